@@ -1,0 +1,3 @@
+//! Vector kernels, portable elementary functions and seeded random streams.
+
+pub mod random;

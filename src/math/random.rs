@@ -1,0 +1,87 @@
+//! Seeded random streams, built on raw ChaCha words because `rand`'s samplers change between versions.
+
+use rand_chacha::{
+    ChaCha8Rng,
+    rand_core::{Rng, SeedableRng},
+};
+
+/// What a stream is for. Each purpose has its own, so that a new draw never shifts an old one.
+/// The numbers are part of the recipe.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Shape = 1,
+    Activation = 2,
+    UnitActivations = 3,
+    Density = 4,
+    Edges = 5,
+    LearningRate = 6,
+    WeightDecay = 7,
+    Weights = 8,
+    RowOrder = 9,
+    Candidates = 10,
+    Split = 11,
+    Thinning = 12,
+    Bins = 13,
+    Lasso = 14,
+    Dropout = 15,
+    DropoutMasks = 16,
+}
+
+pub struct Stream(ChaCha8Rng);
+
+impl Stream {
+    pub fn new(seed: u64, purpose: Purpose) -> Self {
+        Self::at(seed, purpose, [0, 0])
+    }
+
+    /// One of many streams of a purpose, such as the row order of one replica in one epoch.
+    pub fn at(seed: u64, purpose: Purpose, place: [u64; 2]) -> Self {
+        let mut key = [0; 32];
+        for (bytes, word) in key.chunks_exact_mut(8).zip([seed, purpose as u64, place[0], place[1]]) {
+            bytes.copy_from_slice(&word.to_le_bytes());
+        }
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// Uniform in `0..bound`, with a bias below `bound / 2^64`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.word()) * bound as u128) >> 64) as usize
+    }
+
+    /// Uniform in `0.0..1.0`.
+    pub fn unit(&mut self) -> f64 {
+        (self.word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Log-uniform between two positive numbers.
+    pub fn log_uniform(&mut self, low: f64, high: f64) -> f64 {
+        low * libm::pow(high / low, self.unit())
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
+
+/// A bijective scramble of 64 bits (the SplitMix64 finaliser), for hashes and stateless draws.
+#[inline]
+pub fn mix(mut word: u64) -> u64 {
+    word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}
+
+/// A hash that is the same on every platform and in every version. It guards against accidents, not forgery.
+pub fn hash_bytes(bytes: &[u8]) -> u64 {
+    bytes.chunks(8).fold(mix(bytes.len() as u64 + 1), |hash, chunk| {
+        let mut word = [0; 8];
+        word[..chunk.len()].copy_from_slice(chunk);
+        mix(hash ^ u64::from_le_bytes(word))
+    })
+}
