@@ -3,7 +3,10 @@
 mod data;
 mod error;
 mod math;
+mod metrics;
+mod network;
 mod notice;
+mod parallel;
 mod text;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,3 +1,19 @@
 //! Vector kernels, portable elementary functions and seeded random streams.
+//!
+//! Every kernel vectorises across independent results and fuses each multiply-add, so all instruction sets give the
+//! same bits. Everything below [`vector::vectorised`] must be `#[inline(always)]`, or it is compiled for the baseline.
 
+pub mod adam;
+pub mod elementary;
+pub mod products;
 pub mod random;
+pub mod transpose;
+pub mod vector;
+
+pub fn sigmoid(log_odds: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-log_odds))
+}
+
+pub fn logit(probability: f64) -> f64 {
+    libm::log(probability / (1.0 - probability))
+}

@@ -85,3 +85,17 @@ pub fn hash_bytes(bytes: &[u8]) -> u64 {
         mix(hash ^ u64::from_le_bytes(word))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn draws_have_known_answers() {
+        let mut stream = Stream::new(7, Purpose::Shape);
+        let mut items = [0, 1, 2, 3, 4];
+        let drawn = (stream.word(), stream.below(1000), stream.unit(), stream.log_uniform(0.1, 10.0));
+        stream.shuffle(&mut items);
+        assert_eq!(format!("{drawn:?} {items:?} {}", hash_bytes(b"seedscan!")), "PIN");
+    }
+}

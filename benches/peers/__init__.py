@@ -1,0 +1,1 @@
+"""Runs seedscan beside its peers; `benches/compare` is the way in."""

@@ -1,0 +1,148 @@
+//! Sums that are computed in parts and merged in order, so that it does not matter who computed each part.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ByClass, Rates, Truth};
+
+/// Parts have a fixed size, so the order of addition does not depend on the thread or rank count.
+pub const CHUNK_ROWS: usize = 2048;
+
+/// Count, mean and variance.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spread {
+    count: u64,
+    mean: f64,
+    squared_deviations: f64,
+}
+
+impl Spread {
+    pub fn of(values: &[f32], measure: impl Fn(f32) -> f64) -> Self {
+        let part = |values: &[f32]| Self::of_part(&values.iter().map(|&value| measure(value)).collect::<Vec<_>>());
+        values.chunks(CHUNK_ROWS).map(part).fold(Self::default(), Self::merge)
+    }
+
+    pub fn of_part(values: &[f64]) -> Self {
+        let mean = values.iter().sum::<f64>() / values.len().max(1) as f64;
+        let squared_deviations = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+        Self { count: values.len() as u64, mean, squared_deviations }
+    }
+
+    pub fn merge(self, other: Self) -> Self {
+        let count = self.count + other.count;
+        let (gap, share) = (other.mean - self.mean, other.count as f64 / count.max(1) as f64);
+        let between = gap * gap * self.count as f64 * share;
+        let squared_deviations = self.squared_deviations + other.squared_deviations + between;
+        Self { count, mean: self.mean + gap * share, squared_deviations }
+    }
+
+    pub fn mean(self) -> f64 {
+        self.mean
+    }
+
+    pub fn deviation(self) -> f64 {
+        (self.squared_deviations / self.count.max(1) as f64).sqrt()
+    }
+}
+
+/// The weight of rows with each outcome: their number, if they have no weights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Confusion {
+    pub true_positives: f64,
+    pub false_positives: f64,
+    pub false_negatives: f64,
+    pub true_negatives: f64,
+}
+
+impl Confusion {
+    pub fn positives(self) -> f64 {
+        self.true_positives + self.false_negatives
+    }
+
+    pub fn negatives(self) -> f64 {
+        self.false_positives + self.true_negatives
+    }
+
+    pub fn total(self) -> f64 {
+        self.positives() + self.negatives()
+    }
+
+    /// As it would be without thinning.
+    pub fn inflated(self, by: ByClass<f64>) -> Self {
+        Self {
+            true_positives: self.true_positives * by.positive,
+            false_positives: self.false_positives * by.negative,
+            false_negatives: self.false_negatives * by.positive,
+            true_negatives: self.true_negatives * by.negative,
+        }
+    }
+
+    /// FPR and FNR.
+    pub fn rates(self, rates: Rates, inflation: ByClass<f64>) -> (f64, f64) {
+        match rates {
+            Rates::Class => (self.false_positives / self.negatives(), self.false_negatives / self.positives()),
+            Rates::All => {
+                let all = self.inflated(inflation);
+                (all.false_positives / all.total(), all.false_negatives / all.total())
+            }
+        }
+    }
+
+    pub fn precision(self) -> f64 {
+        self.true_positives / (self.true_positives + self.false_positives)
+    }
+}
+
+/// The outcomes at one cutoff, and each class's summed cross-entropy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub confusion: Confusion,
+    negative_loss: f64,
+    positive_loss: f64,
+}
+
+impl Tally {
+    pub fn of(outputs: &[f32], truth: &Truth, cutoff: f64) -> Self {
+        let parts = (0..outputs.len()).step_by(CHUNK_ROWS).map(|first| first..outputs.len().min(first + CHUNK_ROWS));
+        parts.map(|rows| Self::of_part(outputs, truth, rows, cutoff)).fold(Self::default(), Self::merge)
+    }
+
+    pub fn of_part(outputs: &[f32], truth: &Truth, rows: Range<usize>, cutoff: f64) -> Self {
+        let mut tally = Self::default();
+        for row in rows {
+            let (output, weight) = (f64::from(outputs[row]), truth.weight(row));
+            let softplus = output.max(0.0) + libm::log1p(libm::exp(-output.abs()));
+            let Self { confusion, negative_loss, positive_loss } = &mut tally;
+            let (outcome, loss) = match (truth.is_positive(row), output >= cutoff) {
+                (true, true) => (&mut confusion.true_positives, positive_loss),
+                (true, false) => (&mut confusion.false_negatives, positive_loss),
+                (false, true) => (&mut confusion.false_positives, negative_loss),
+                (false, false) => (&mut confusion.true_negatives, negative_loss),
+            };
+            *outcome += weight;
+            *loss += weight * (softplus - f64::from(truth.targets[row]) * output);
+        }
+        tally
+    }
+
+    pub fn merge(self, other: Self) -> Self {
+        let (ours, theirs) = (self.confusion, other.confusion);
+        Self {
+            confusion: Confusion {
+                true_positives: ours.true_positives + theirs.true_positives,
+                false_positives: ours.false_positives + theirs.false_positives,
+                false_negatives: ours.false_negatives + theirs.false_negatives,
+                true_negatives: ours.true_negatives + theirs.true_negatives,
+            },
+            negative_loss: self.negative_loss + other.negative_loss,
+            positive_loss: self.positive_loss + other.positive_loss,
+        }
+    }
+
+    /// Mean cross-entropy.
+    pub fn loss(self, inflation: ByClass<f64>) -> f64 {
+        let sum = self.negative_loss * inflation.negative + self.positive_loss * inflation.positive;
+        sum / self.confusion.inflated(inflation).total()
+    }
+}

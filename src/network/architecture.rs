@@ -1,0 +1,77 @@
+//! A network without its weights: features, layers and activations.
+
+use std::ops::Range;
+
+use super::Activation;
+use crate::{
+    data::Feature,
+    math::{products::Dims, vector::LANES},
+};
+
+pub const MOST_LAYERS: usize = 64;
+pub const MOST_WEIGHTS: u64 = 100_000_000;
+
+#[derive(Debug, PartialEq)]
+pub struct Architecture {
+    pub features: Vec<Feature>,
+    /// The hidden layers, then the output layer.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Layer {
+    pub dims: Dims,
+    pub activations: Vec<Activation>,
+    start: usize,
+}
+
+impl Architecture {
+    /// `layers` gives the activation of each unit of each layer; there is at least one of each.
+    pub fn new(features: Vec<Feature>, layers: impl IntoIterator<Item = Vec<Activation>>) -> Self {
+        let (mut inputs, mut start) = (features.len(), 0);
+        let layers = layers.into_iter().map(|activations| {
+            let layer = Layer { dims: Dims { inputs, units: activations.len() }, activations, start };
+            (inputs, start) = (layer.dims.units, layer.parameters().end);
+            layer
+        });
+        Self { layers: layers.collect(), features }
+    }
+
+    pub fn output_layer(&self) -> &Layer {
+        &self.layers[self.layers.len() - 1]
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.output_layer().dims.units
+    }
+
+    /// The length of the parameter array.
+    pub fn lanes(&self) -> usize {
+        self.output_layer().parameters().end
+    }
+}
+
+impl Layer {
+    #[inline]
+    pub fn weights(&self) -> Range<usize> {
+        self.start..self.start + self.dims.weight_lanes()
+    }
+
+    #[inline]
+    pub fn biases(&self) -> Range<usize> {
+        self.weights().end..self.weights().end + self.dims.panels()
+    }
+
+    #[inline]
+    pub fn parameters(&self) -> Range<usize> {
+        self.start..self.biases().end
+    }
+
+    pub(super) fn weight_place(&self, unit: usize, input: usize) -> usize {
+        self.start + unit / LANES * self.dims.inputs + input
+    }
+
+    pub(super) fn bias_place(&self, unit: usize) -> usize {
+        self.biases().start + unit / LANES
+    }
+}

@@ -1,0 +1,90 @@
+//! Architectures, their weights, and the forward and backward passes.
+
+mod activation;
+mod architecture;
+mod passes;
+pub mod reference;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use activation::Activation;
+pub use architecture::{Architecture, Layer, MOST_LAYERS, MOST_WEIGHTS};
+pub use passes::{Dropout, Slice, Workspace};
+
+use crate::math::vector::{LANES, Lanes};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    pub architecture: Arc<Architecture>,
+    /// Layer after layer, as `math::products` lays them out. Lanes past a layer's last unit stay zero.
+    pub parameters: Vec<Lanes>,
+}
+
+/// One unit, spelled out for files and for the plain reference.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub activation: Activation,
+    pub bias: f32,
+    /// One for each unit or feature of the layer before; 0 is an absent edge.
+    pub weights: Vec<f32>,
+}
+
+impl Network {
+    pub fn zeros(architecture: Arc<Architecture>) -> Self {
+        Self { parameters: Lanes::zeros(architecture.lanes()), architecture }
+    }
+
+    /// The same architecture with other parameters.
+    pub fn with(&self, parameters: Vec<Lanes>) -> Self {
+        Self { architecture: Arc::clone(&self.architecture), parameters }
+    }
+
+    /// Each unit must have one weight for each unit or feature of the layer before.
+    pub fn from_units(features: Vec<crate::data::Feature>, layers: &[Vec<Unit>]) -> Self {
+        let activations = layers.iter().map(|units| units.iter().map(|unit| unit.activation).collect());
+        let architecture = Arc::new(Architecture::new(features, activations));
+        let mut network = Self::zeros(Arc::clone(&architecture));
+        for (layer, units) in architecture.layers.iter().zip(layers) {
+            for (index, unit) in units.iter().enumerate() {
+                *network.bias_mut(layer, index) = unit.bias;
+                for (input, &weight) in unit.weights.iter().enumerate() {
+                    *network.weight_mut(layer, index, input) = weight;
+                }
+            }
+        }
+        network
+    }
+
+    pub fn units(&self) -> Vec<Vec<Unit>> {
+        let unit = |layer: &Layer, index: usize| Unit {
+            activation: layer.activations[index],
+            bias: self.parameters[layer.bias_place(index)].0[index % LANES],
+            weights: (0..layer.dims.inputs)
+                .map(|input| self.parameters[layer.weight_place(index, input)].0[index % LANES])
+                .collect(),
+        };
+        let layers = self.architecture.layers.iter();
+        layers.map(|layer| (0..layer.dims.units).map(|index| unit(layer, index)).collect()).collect()
+    }
+
+    pub fn weight_mut(&mut self, layer: &Layer, unit: usize, input: usize) -> &mut f32 {
+        &mut self.parameters[layer.weight_place(unit, input)].0[unit % LANES]
+    }
+
+    pub fn bias_mut(&mut self, layer: &Layer, unit: usize) -> &mut f32 {
+        &mut self.parameters[layer.bias_place(unit)].0[unit % LANES]
+    }
+
+    /// Adds `shift` to the first output, which is the one that is ranked.
+    pub fn shift_output(&mut self, shift: f32) {
+        let place = self.architecture.output_layer().bias_place(0);
+        self.parameters[place].0[0] += shift;
+    }
+
+    pub fn is_finite(&self) -> bool {
+        // Without an early exit inside a line of lanes, this vectorises.
+        self.parameters.iter().all(|lanes| lanes.0.iter().fold(true, |all, value| all & value.is_finite()))
+    }
+}

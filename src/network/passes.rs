@@ -1,0 +1,202 @@
+//! The forward and backward passes, a few groups of 16 rows at a time.
+
+use fearless_simd::{f32x16, prelude::*, u32x16};
+use ndarray::Array2;
+
+use super::{Activation, Architecture, Layer, Network};
+use crate::math::{
+    elementary::sigmoid,
+    products::{self, Sums},
+    random::mix,
+    transpose,
+    vector::{LANES, Lanes, vectorised},
+};
+
+/// Few enough rows that a layer's values stay in the first-level cache.
+const PASS_ROWS: usize = 64;
+const PASS_GROUPS: usize = PASS_ROWS / LANES;
+
+/// Room for one pass, so that a step allocates nothing.
+pub struct Workspace {
+    columns: Vec<Lanes>,
+    /// The features, then each layer's values.
+    values: Vec<Vec<Lanes>>,
+    /// Each layer's slopes, which the backward pass turns into deltas.
+    slopes: Vec<Vec<Lanes>>,
+    deltas_by_row: Vec<Lanes>,
+}
+
+/// Rows whose gradients are added up in order, by one thread.
+#[derive(Clone, Copy)]
+pub struct Slice<'a> {
+    pub inputs: &'a Array2<f32>,
+    pub targets: &'a Array2<f32>,
+    /// The weight in the loss of every row of `inputs`.
+    pub weights: &'a [f32],
+    pub rows: &'a [u32],
+    /// Multiplies the whole loss: one over the rows of the batch.
+    pub scale: f32,
+    pub dropout: Dropout,
+}
+
+/// Silences a share of the hidden units for each row. Which ones depends only on the key and the rows of the pass.
+#[derive(Clone, Copy, Default)]
+pub struct Dropout {
+    pub share: f32,
+    pub key: u64,
+}
+
+impl Workspace {
+    pub fn new(architecture: &Architecture, columns: usize) -> Self {
+        let room = |width: usize| Lanes::zeros(PASS_GROUPS * width);
+        let layers = || architecture.layers.iter().map(|layer| room(layer.dims.units));
+        let panels = architecture.layers.iter().map(|layer| layer.dims.panels()).max().unwrap_or_default();
+        Self {
+            columns: Lanes::zeros(columns),
+            values: [room(architecture.features.len())].into_iter().chain(layers()).collect(),
+            slopes: layers().collect(),
+            deltas_by_row: Lanes::zeros(panels * PASS_ROWS),
+        }
+    }
+}
+
+/// The kernels take groups in pairs.
+fn groups_for(rows: &[u32]) -> usize {
+    rows.len().div_ceil(2 * LANES) * 2
+}
+
+impl Network {
+    /// (rows, outputs), row-major. A row's outputs do not depend on the rows around it.
+    pub fn outputs(&self, inputs: &Array2<f32>, rows: &[u32]) -> Vec<f32> {
+        let mut room = Workspace::new(&self.architecture, inputs.ncols());
+        let width = self.architecture.outputs();
+        let mut outputs = Vec::with_capacity(rows.len() * width);
+        for rows in rows.chunks(PASS_ROWS) {
+            self.forward(&mut room, inputs, rows, Dropout::default());
+            let values = &room.values[self.architecture.layers.len()];
+            for row in 0..rows.len() {
+                outputs.extend(values[row / LANES * width..][..width].iter().map(|lanes| lanes.0[row % LANES]));
+            }
+        }
+        outputs
+    }
+
+    /// The output that is ranked, for each row.
+    pub fn first_outputs(&self, inputs: &Array2<f32>, rows: &[u32]) -> Vec<f32> {
+        self.outputs(inputs, rows).into_iter().step_by(self.architecture.outputs()).collect()
+    }
+
+    /// Writes the gradient of the slice's cross-entropy. The slice is not empty, and the outputs are log-odds.
+    pub fn gradient(&self, room: &mut Workspace, slice: Slice, gradient: &mut [Lanes]) {
+        for (pass, rows) in slice.rows.chunks(PASS_ROWS).enumerate() {
+            let sums = if pass == 0 { Sums::Start } else { Sums::Continue };
+            self.forward(room, slice.inputs, rows, slice.dropout);
+            vectorised!(simd => self.output_deltas(simd, room, Slice { rows, ..slice }));
+            for (depth, layer) in self.architecture.layers.iter().enumerate().rev() {
+                self.backward(room, (depth, layer), groups_for(rows), &mut gradient[layer.parameters()], sums);
+            }
+        }
+    }
+
+    fn forward(&self, room: &mut Workspace, inputs: &Array2<f32>, rows: &[u32], dropout: Dropout) {
+        let groups = groups_for(rows);
+        vectorised!(simd => self.encode(simd, room, inputs, rows));
+        for (depth, layer) in self.architecture.layers.iter().enumerate() {
+            let (below, above) = room.values.split_at_mut(depth + 1);
+            let inputs = &below[depth][..groups * layer.dims.inputs];
+            let (values, slopes) = (&mut above[0][..groups * layer.dims.units], &mut room.slopes[depth]);
+            let parameters = &self.parameters[layer.parameters()];
+            vectorised!(simd => products::forward(simd, layer.dims, parameters, inputs, values));
+            vectorised!(simd => activate(simd, &layer.activations, values, slopes));
+            if dropout.share > 0.0 && depth + 1 < self.architecture.layers.len() {
+                let key = mix(dropout.key ^ mix((u64::from(rows[0]) << 8) + depth as u64));
+                vectorised!(simd => drop_out(simd, Dropout { key, ..dropout }, values, slopes));
+            }
+        }
+    }
+
+    /// Lanes past the last row repeat it; their deltas are zero.
+    #[inline(always)]
+    fn encode<S: Simd>(&self, simd: S, room: &mut Workspace, inputs: &Array2<f32>, rows: &[u32]) {
+        let features = &self.architecture.features;
+        let (cells, width) = (inputs.as_slice().expect("samples are row-major"), inputs.ncols());
+        let line = |place: usize| &cells[rows[place.min(rows.len() - 1)] as usize * width..][..width];
+        for (group, values) in room.values[0].chunks_exact_mut(features.len()).take(groups_for(rows)).enumerate() {
+            for four in 0..4 {
+                let first = group * LANES + 4 * four;
+                let lines = [line(first), line(first + 1), line(first + 2), line(first + 3)];
+                transpose::four_lines(simd, lines, four, &mut room.columns);
+            }
+            for (place, feature) in features.iter().enumerate() {
+                let value = feature.compute(simd, &room.columns, &values[..place]);
+                values[place].store(value);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn output_deltas<S: Simd>(&self, simd: S, room: &mut Workspace, slice: Slice) {
+        let (depth, outputs) = (self.architecture.layers.len(), self.architecture.outputs());
+        let targets = slice.targets.as_slice().expect("targets are row-major");
+        for group in 0..groups_for(slice.rows) {
+            let rows = slice.rows.get(group * LANES..).unwrap_or_default();
+            for output in 0..outputs {
+                let (mut wanted, mut weights) = (Lanes::default(), Lanes::default());
+                for (lane, &row) in rows.iter().take(LANES).enumerate() {
+                    wanted.0[lane] = targets[row as usize * outputs + output];
+                    weights.0[lane] = slice.weights[row as usize];
+                }
+                let error = sigmoid(room.values[depth][group * outputs + output].load(simd)) - wanted.load(simd);
+                // An error this small teaches nothing, and its products would be slow denormals.
+                let error = error.abs().simd_lt(1e-8).select(f32x16::splat(simd, 0.0), error);
+                room.slopes[depth - 1][group * outputs + output].store(error * weights.load(simd) * slice.scale);
+            }
+        }
+    }
+
+    fn backward(
+        &self,
+        room: &mut Workspace,
+        (depth, layer): (usize, &Layer),
+        groups: usize,
+        gradient: &mut [Lanes],
+        sums: Sums,
+    ) {
+        let (below, above) = room.slopes.split_at_mut(depth);
+        let inputs = &room.values[depth][..groups * layer.dims.inputs];
+        let deltas = &above[0][..groups * layer.dims.units];
+        let by_row = &mut room.deltas_by_row;
+        vectorised!(simd => products::gradient(simd, layer.dims, (inputs, deltas), by_row, gradient, sums));
+        if let Some(slopes) = below.last_mut() {
+            let parameters = &self.parameters[layer.parameters()];
+            vectorised!(simd => products::backward(simd, layer.dims, parameters, deltas, slopes));
+        }
+    }
+}
+
+#[inline(always)]
+fn activate<S: Simd>(simd: S, activations: &[Activation], values: &mut [Lanes], slopes: &mut [Lanes]) {
+    let units = activations.len();
+    for (values, slopes) in values.chunks_exact_mut(units).zip(slopes.chunks_exact_mut(units)) {
+        for ((value, slope), activation) in values.iter_mut().zip(slopes).zip(activations) {
+            let applied = activation.apply(value.load(simd));
+            value.store(applied.0);
+            slope.store(applied.1);
+        }
+    }
+}
+
+/// Survivors are scaled up, so that the finished network needs no correction.
+#[inline(always)]
+fn drop_out<S: Simd>(simd: S, dropout: Dropout, values: &mut [Lanes], slopes: &mut [Lanes]) {
+    let mut counters = u32x16::from_fn(simd, |lane| mix(dropout.key.wrapping_add(lane as u64)) as u32);
+    let threshold = (f64::from(dropout.share) * f64::from(u32::MAX)) as u32;
+    let (dropped, kept) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0 / (1.0 - dropout.share)));
+    for (value, slope) in values.iter_mut().zip(slopes) {
+        counters += 0x9e37_79b9;
+        let draws = (counters ^ (counters >> 15)) * 0x85eb_ca6b;
+        let factor = draws.simd_lt(threshold).select(dropped, kept);
+        value.store(value.load(simd) * factor);
+        slope.store(slope.load(simd) * factor);
+    }
+}

@@ -1,0 +1,46 @@
+//! Where work runs: the threads of this process, and the ranks of a cluster.
+
+mod cluster;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod stop;
+mod workers;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use cluster::Cluster;
+pub use stop::Stop;
+pub use workers::{Workers, contain_panic};
+
+use crate::Result;
+
+/// The settings of the machine. Nothing in here can change a result.
+pub struct Machine {
+    pub workers: Workers,
+    pub cluster: Cluster,
+    pub stop: Stop,
+}
+
+impl Machine {
+    /// One process.
+    pub fn local(threads: usize) -> Result<Self> {
+        Ok(Self { workers: Workers::start(threads)?, cluster: Cluster::alone(), stop: Stop::default() })
+    }
+
+    /// Threads over all ranks, supposing that the ranks are alike.
+    pub fn cores(&self) -> usize {
+        self.workers.threads() * self.cluster.ranks()
+    }
+
+    /// Divides jobs among ranks and their threads. Every rank passes the same items, and gets all results in order.
+    pub fn map<T, R>(&self, items: Vec<T>, job: impl Fn(T) -> Result<R> + Send + Sync + 'static) -> Result<Vec<R>>
+    where
+        T: Send + 'static,
+        R: Serialize + DeserializeOwned + Send + 'static,
+    {
+        let share = self.cluster.share(items.len());
+        let ours = items.into_iter().skip(share.start).take(share.len()).collect();
+        let results = self.workers.map_in_order(ours, job)?;
+        Ok(self.cluster.all_gather(results)?.into_iter().flatten().collect())
+    }
+}

@@ -1,0 +1,56 @@
+//! The few calls into MPI. All are made from the thread that called [`start`].
+
+use std::cell::RefCell;
+
+use mpi::{
+    Threading,
+    datatype::PartitionMut,
+    environment::Universe,
+    topology::SimpleCommunicator,
+    traits::{Communicator, CommunicatorCollectives},
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Error, Result};
+
+thread_local! {
+    static UNIVERSE: RefCell<Option<Universe>> = const { RefCell::new(None) };
+}
+
+/// This process's rank, and the number of ranks.
+pub fn start() -> Result<(usize, usize)> {
+    let (universe, _) =
+        mpi::initialize_with_threading(Threading::Funneled).ok_or_else(|| Error::failure("MPI was already started"))?;
+    let world = universe.world();
+    UNIVERSE.set(Some(universe));
+    Ok((world.rank() as usize, world.size() as usize))
+}
+
+pub fn all_gather<T: Serialize + DeserializeOwned>(ours: &T) -> Result<Vec<T>> {
+    let garbled = |cause| Error::failure(format!("a message between ranks is garbled: {cause}"));
+    let world = SimpleCommunicator::world();
+    let message = postcard::to_stdvec(ours).map_err(garbled)?;
+    let mut lengths = vec![0u64; world.size() as usize];
+    world.all_gather_into(&(message.len() as u64), &mut lengths[..]);
+
+    let total = i32::try_from(lengths.iter().sum::<u64>()).map_err(|_| {
+        Error::failure("the ranks' messages come to more than the 2 GiB that MPI can count")
+            .cure("Use a smaller network, --batch, --ensemble or --replicas.")
+    })?;
+    let counts: Vec<i32> = lengths.iter().map(|&length| length as i32).collect();
+    let starts: Vec<i32> = counts.iter().scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
+    let mut all = vec![0u8; total as usize];
+    world.all_gather_varcount_into(&message[..], &mut PartitionMut::new(&mut all[..], &counts[..], &starts[..]));
+
+    let parts = starts.iter().zip(&counts).map(|(&start, &count)| &all[start as usize..][..count as usize]);
+    parts.map(|part| postcard::from_bytes(part).map_err(garbled)).collect()
+}
+
+pub fn finish(status: u8) {
+    // Dropping the universe finalises MPI.
+    if let Some(universe) = UNIVERSE.take()
+        && status != 0
+    {
+        universe.world().abort(status.into());
+    }
+}
