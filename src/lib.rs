@@ -1,6 +1,9 @@
 //! Races seeded random neural networks on labelled samples, and ranks their seeds.
 
+mod cli;
 mod data;
+mod files;
+mod report;
 mod error;
 mod math;
 mod metrics;

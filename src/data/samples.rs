@@ -2,15 +2,8 @@
 
 use ndarray::Array2;
 
-use super::Schema;
-use crate::notice::Notice;
-
-/// One value for each class.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ByClass<T> {
-    pub negative: T,
-    pub positive: T,
-}
+use super::{Profile, Schema, SplitOptions};
+use crate::{metrics::ByClass, notice::Notice};
 
 #[derive(Clone, Debug)]
 pub struct Samples {
@@ -73,4 +66,8 @@ pub struct Dataset {
     pub split: Split,
     pub fingerprints: Fingerprints,
     pub notices: Vec<Notice>,
+    /// How the main files were read. Its notices are among `notices`.
+    pub profile: Profile,
+    /// The options that gave `split`, with [`ValidationRule::Automatic`](super::ValidationRule) resolved.
+    pub split_options: SplitOptions,
 }

@@ -1,0 +1,79 @@
+//! From sample files to a dataset.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Dataset, Fingerprints, InputOptions, Label, Profile, Reader, Schema, SplitOptions, TestRule, ValidationRule, Wanted,
+    label::Side,
+    split::{Pile, Sampler, Seated},
+    survey::survey,
+};
+use crate::{Result, notice::Notice};
+
+/// Reads `files` as one table, works out its label and inputs, and splits it.
+pub fn load(files: &[PathBuf], options: &InputOptions, split: &SplitOptions) -> Result<Dataset> {
+    split.check()?;
+    let (survey, sampler) = survey(files, options, split.group.as_deref(), || Sampler::new(split))?;
+    let mut rows = sampler.finish();
+    rows.store.select_inputs(&survey.kept);
+    if matches!(survey.schema.label, Label::Classes { .. }) {
+        rows.store.set_classes(survey.positive);
+    }
+    // These columns are known by name now, and a number might mean another column in another file.
+    let options = InputOptions { label: None, weight: None, ..options.clone() };
+    Loaded { schema: survey.schema, profile: survey.profile, rows, positive: survey.positive }.complete(&options)
+}
+
+/// Reads `files` the way a model does, and splits them.
+pub fn load_as(files: &[PathBuf], schema: &Schema, options: &InputOptions, split: &SplitOptions) -> Result<Dataset> {
+    split.check()?;
+    let mut reader = Reader::open_grouped(files, schema, options, Wanted::Labelled, split.group.as_deref())?;
+    let mut sampler = Sampler::new(split);
+    reader.drain_into(&mut sampler)?;
+    let (profile, positive) = (reader.profile(), reader.positive_side());
+    let reading = reader.finish();
+    let schema = Schema { label: reading.label.unwrap_or_else(|| schema.label.clone()), ..schema.clone() };
+    Loaded { schema, profile: Profile { notices: reading.notices, ..profile }, rows: sampler.finish(), positive }.complete(options)
+}
+
+/// The main samples, before any validation or test file joins them.
+pub(super) struct Loaded {
+    pub schema: Schema,
+    pub profile: Profile,
+    pub rows: Seated,
+    pub positive: Side,
+}
+
+impl Loaded {
+    pub fn complete(mut self, options: &InputOptions) -> Result<Dataset> {
+        let split_options = self.rows.options.clone();
+        let mut notices = self.profile.notices.clone();
+        let mut fingerprints = Fingerprints { main: self.profile.fingerprint.clone(), validation_file: None, test_file: None };
+        if let ValidationRule::File(file) = &split_options.validation {
+            fingerprints.validation_file = Some(self.join_file(file, Pile::Validation, options, &mut notices)?);
+        }
+        if let TestRule::File(file) = &split_options.test {
+            fingerprints.test_file = Some(self.join_file(file, Pile::Test, options, &mut notices)?);
+        }
+        if fingerprints.test_file.is_some() && fingerprints.test_file == fingerprints.validation_file {
+            notices.push(Notice::Warning("--test and --validation hold the same samples, so the test figures are optimistic".to_owned()));
+        }
+        let (samples, split) = self.rows.into_split(self.positive)?;
+        Ok(Dataset { schema: self.schema, samples, split, fingerprints, notices, profile: self.profile, split_options })
+    }
+
+    /// Returns the file's fingerprint.
+    fn join_file(&mut self, file: &Path, pile: Pile, options: &InputOptions, notices: &mut Vec<Notice>) -> Result<String> {
+        let mut reader = Reader::open(&[file.to_owned()], &self.schema, options, Wanted::Labelled)?;
+        let mut sampler = Sampler::whole(&self.rows.options, pile);
+        reader.drain_into(&mut sampler)?;
+        self.rows.join(self.positive, sampler.finish(), reader.positive_side());
+        let reading = reader.finish();
+        notices.extend(reading.notices);
+        if reading.fingerprint == self.profile.fingerprint {
+            let flag = if pile == Pile::Test { "--test" } else { "--validation" };
+            notices.push(Notice::Warning(format!("{flag} holds the training samples, so its figures are optimistic")));
+        }
+        Ok(reading.fingerprint)
+    }
+}

@@ -1,0 +1,111 @@
+//! What cells and column names look like: dates, dressed-up numbers, identifiers and labels.
+
+use super::cells::DecimalMark;
+
+const MONTHS: [&str; 12] = [
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december",
+];
+const LABEL_NAMES: [&str; 5] = ["label", "class", "target", "outcome", "y"];
+
+/// Whether a cell is meant as a number, even if it cannot be read as one: `1,234.5`, `$12`, `40%`, `inf`.
+pub fn like_number(cell: &str) -> bool {
+    let is_dressing = |letter: char| letter.is_whitespace() || ",.'’%$€£¥()−".contains(letter);
+    let bare: String = cell.chars().filter(|&letter| !is_dressing(letter)).collect();
+    DecimalMark::Either.parse(cell).is_some()
+        || is_infinity(cell)
+        || (DecimalMark::Point.parse(&bare).is_some() && !like_date(cell) && !is_code(cell))
+}
+
+/// `'3'` and `10.0.0.1` are written that way to show that they are not quantities.
+fn is_code(cell: &str) -> bool {
+    cell.starts_with('\'') || (cell.matches('.').count() > 1 && cell.split('.').skip(1).any(|part| part.len() < 3))
+}
+
+pub fn is_infinity(cell: &str) -> bool {
+    fast_float2::parse(cell).is_ok_and(f64::is_infinite)
+}
+
+/// Dates and times in the usual spellings: `2024-03-01T12:00`, `1/3/24`, `1 Mar 2024`, `12:30:05`.
+pub fn like_date(cell: &str) -> bool {
+    if cell.len() > 48 {
+        return false;
+    }
+    let numbers: Vec<&str> = cell.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
+    let names_month = cell.split(|letter: char| !letter.is_alphabetic()).any(|word| {
+        word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word.to_lowercase()))
+    });
+    let starts_with = |parts: &[&str], separator: &str| cell.starts_with(&parts.join(separator));
+    match numbers[..] {
+        [_, _, ..] if names_month => true,
+        [year] if names_month => year.len() == 4,
+        [hour, minute, ..] if starts_with(&[hour, minute], ":") => hour.len() <= 2 && minute.len() == 2,
+        [first, second, third, ..] => {
+            matches!((first.len(), second.len(), third.len()), (4, 1..=2, 1..=2) | (1..=2, 1..=2, 2 | 4))
+                && ["-", "/", "."].iter().any(|separator| starts_with(&[first, second, third], separator))
+        }
+        _ => false,
+    }
+}
+
+/// `id`, `patient_id`, `PassengerId` and `index`, but not `acid` or `refractive_index`.
+pub fn names_identifier(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let words: Vec<&str> = lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let in_camel_case =
+        ["Id", "ID"].iter().any(|end| name.strip_suffix(end).is_some_and(|stem| stem.ends_with(char::is_lowercase)));
+    in_camel_case
+        || matches!(
+            words[..],
+            ["id", ..]
+                | [.., "id" | "uuid" | "guid" | "identifier"]
+                | ["index" | "idx" | "rowid" | "rownames" | "rownumber"]
+                | ["row", "names" | "number"]
+                | ["unnamed", "0"]
+        )
+}
+
+pub fn names_label(name: &str) -> bool {
+    LABEL_NAMES.iter().any(|label| name.eq_ignore_ascii_case(label))
+}
+
+/// Tells a column of numbers, perhaps with stray words, from a column of text, perhaps with numeric codes.
+#[derive(Default)]
+pub struct Vote {
+    numbers: u64,
+    distinct_numbers: u64,
+    words: u64,
+    distinct_words: u64,
+}
+
+impl Vote {
+    /// Counts the cells of one distinct value that is not missing.
+    pub fn add(&mut self, value: &str, cells: u64) {
+        if like_number(value) {
+            self.numbers += cells;
+            self.distinct_numbers += 1;
+        } else {
+            self.words += cells;
+            self.distinct_words += 1;
+        }
+    }
+
+    pub fn over<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
+        let mut cells: Vec<&str> = cells.collect();
+        cells.sort_unstable();
+        let mut vote = Self::default();
+        cells.chunk_by(|one, other| one == other).for_each(|same| vote.add(same[0], same.len() as u64));
+        vote
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.numbers + self.words == 0
+    }
+
+    pub fn is_for_numbers(&self) -> bool {
+        // Ticket numbers and the like mix in too many different words for those to be slips.
+        let mixed_codes = self.distinct_words >= 20 && self.words * 5 >= self.numbers + self.words;
+        // A few words among many different numbers stand for missing values, however often they occur.
+        let placeholders = self.distinct_numbers >= 10 * self.distinct_words.max(1);
+        !mixed_codes && (self.numbers > self.words || placeholders)
+    }
+}

@@ -1,0 +1,153 @@
+//! Cutting the first record off a text, and into cells.
+
+use std::ops::Range;
+
+use super::{MAX_COLUMNS, too_many_columns};
+use crate::{Error, Result, data::Delimiter};
+
+/// The cells of a record, as ranges of its line, or of `unquoted` if the line has quotes.
+#[derive(Default)]
+pub struct Cells {
+    pub ranges: Vec<Range<u32>>,
+    pub unquoted: String,
+    pub has_quotes: bool,
+}
+
+/// How much of the text a record took.
+pub struct Extent {
+    pub bytes: usize,
+    pub lines: u64,
+}
+
+impl Cells {
+    /// `None` if the record may go on past `text`, which cannot be so if `text` `is_complete`.
+    pub fn cut(&mut self, text: &str, delimiter: Delimiter, is_complete: bool) -> Result<Option<Extent>> {
+        let bytes = text.as_bytes();
+        self.ranges.clear();
+        let stop = memchr::memchr3(b'\n', b'\r', b'"', bytes).unwrap_or(bytes.len());
+        self.has_quotes = bytes.get(stop) == Some(&b'"');
+        let end = if self.has_quotes {
+            let Some(end) = self.cut_quoted(text, delimiter, is_complete)? else { return Ok(None) };
+            end
+        } else {
+            match delimiter {
+                Delimiter::Byte(byte) => self.cut_at_byte(&bytes[..stop], byte),
+                Delimiter::Spaces => self.cut_at_spaces(&bytes[..stop]),
+            }
+            stop
+        };
+        if self.ranges.len() > MAX_COLUMNS {
+            return Err(too_many_columns());
+        }
+        let line_end = match bytes[end..] {
+            [] | [b'\r'] if !is_complete => return Ok(None),
+            [] => 0,
+            [b'\r', b'\n', ..] => 2,
+            _ => 1,
+        };
+        let inner_lines = if self.has_quotes { count_line_ends(&bytes[..end]) } else { 0 };
+        Ok(Some(Extent { bytes: end + line_end, lines: 1 + inner_lines }))
+    }
+
+    /// Cells are a few bytes long, too short to pay for a `memchr` each, so this tests eight bytes at a time.
+    fn cut_at_byte(&mut self, line: &[u8], delimiter: u8) {
+        const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+        let (words, tail) = line.as_chunks::<8>();
+        let mut last = [!delimiter; 8];
+        last[..tail.len()].copy_from_slice(tail);
+        let (mut start, mut offset) = (0, 0);
+        for word in words.iter().chain([&last]) {
+            let difference = u64::from_le_bytes(*word) ^ u64::from_le_bytes([delimiter; 8]);
+            let mut matches = !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
+            while matches != 0 {
+                let end = offset + matches.trailing_zeros() / 8;
+                self.ranges.push(start..end);
+                start = end + 1;
+                matches &= matches - 1;
+            }
+            offset += 8;
+            if self.ranges.len() > MAX_COLUMNS {
+                return;
+            }
+        }
+        self.ranges.push(start..line.len() as u32);
+    }
+
+    fn cut_at_spaces(&mut self, line: &[u8]) {
+        let mut start = 0;
+        let ranges = line.split(|&byte| is_space(byte)).map(|cell| {
+            let range = start..start + cell.len() as u32;
+            start = range.end + 1;
+            range
+        });
+        self.ranges.extend(ranges.filter(|range| !range.is_empty()).take(MAX_COLUMNS + 1));
+    }
+
+    /// Returns where the record's last line ends. A quote is special only at the start of a cell.
+    fn cut_quoted(&mut self, text: &str, delimiter: Delimiter, is_complete: bool) -> Result<Option<usize>> {
+        let bytes = text.as_bytes();
+        let is_delimiter = |byte: u8| delimiter == Delimiter::Byte(byte) || (delimiter == Delimiter::Spaces && is_space(byte));
+        let is_padding = |byte: u8| is_space(byte) && delimiter != Delimiter::Byte(byte);
+        let run = |from: usize, goes_on: &dyn Fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&byte| goes_on(byte)).count();
+        // A comment may hold a lone quote, so it never goes on to the next line.
+        let is_comment = text.starts_with('#');
+        let reach = if is_comment { memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()) } else { bytes.len() };
+        self.unquoted.clear();
+        let mut at = 0;
+        while self.ranges.len() <= MAX_COLUMNS {
+            let start = self.unquoted.len();
+            at = run(at, &is_padding);
+            if delimiter == Delimiter::Spaces && matches!(bytes.get(at), None | Some(b'\n' | b'\r')) {
+                break;
+            }
+            if bytes.get(at) == Some(&b'"') {
+                match self.unquote(&text[at..reach]) {
+                    Some(length) => at += length,
+                    None if is_comment => at = reach,
+                    None if is_complete => return Err(self.unclosed_quote()),
+                    None => return Ok(None),
+                }
+            }
+            let end = run(at, &|byte| !is_delimiter(byte) && !matches!(byte, b'\n' | b'\r'));
+            // What looked like the closing quote opens a cell on a later line.
+            if !text[at..end].trim().is_empty() && self.unquoted[start..].contains(['\n', '\r']) {
+                return Err(self.unclosed_quote());
+            }
+            self.unquoted.push_str(&text[at..end]);
+            self.ranges.push(start as u32..self.unquoted.len() as u32);
+            if !bytes.get(end).is_some_and(|&byte| is_delimiter(byte)) {
+                return Ok(Some(end));
+            }
+            at = end + 1;
+        }
+        Ok(Some(at))
+    }
+
+    /// Appends what stands between the quotes that `text` starts with, and returns their extent.
+    fn unquote(&mut self, text: &str) -> Option<usize> {
+        let mut at = 1;
+        loop {
+            let quote = at + memchr::memchr(b'"', &text.as_bytes()[at..])?;
+            self.unquoted.push_str(&text[at..quote]);
+            if text.as_bytes().get(quote + 1) != Some(&b'"') {
+                return Some(quote + 1);
+            }
+            self.unquoted.push('"');
+            at = quote + 2;
+        }
+    }
+
+    pub fn unclosed_quote(&self) -> Error {
+        Error::failure(format!("the quote that opens column {} is never closed", self.ranges.len() + 1))
+            .cure("Close it, or remove it; a quote inside a quoted cell is written twice.")
+    }
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+fn count_line_ends(bytes: &[u8]) -> u64 {
+    let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n');
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(ends_line).count() as u64
+}

@@ -1,0 +1,3 @@
+//! Accounts of a run for people: the terminal summary and the HTML page.
+
+pub mod samples;

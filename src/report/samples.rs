@@ -1,0 +1,134 @@
+//! How sample files were read and split, in words.
+
+use crate::{
+    data::{
+        ByClass, ColumnProfile, Dataset, FileProfile, Format, Part, Profile, Role, SplitOrder, Validation,
+        wording::{counted, listed, shortened},
+    },
+    text,
+};
+
+/// The text of `inspect FILE`.
+pub fn describe(profile: &Profile) -> String {
+    let files = profile.files.iter().map(|file| ("file", format!("{}: {}", file.name, dialect(file))));
+    let lines = [("label", label(profile)), ("samples", samples(profile))].into_iter().chain(files);
+    let mut page: String = lines.map(|(heading, line)| format!("{heading:<8} {line}\n")).collect();
+
+    let names: Vec<String> = profile.columns.iter().map(|column| shortened(&column.name)).collect();
+    let width = names.iter().map(|name| name.chars().count()).fold("name".len(), usize::max);
+    let row = |place: &str, name: &str, role: &str, missing: &str, values: &str| {
+        format!("{place:>6}  {name:<width$}  {role:<8}  {missing:>9}  {values}").trim_end().to_owned() + "\n"
+    };
+    page += "\n";
+    page += &row("column", "name", "role", "missing", "values");
+    for ((place, column), name) in (1..).zip(&profile.columns).zip(&names) {
+        page += &row(&format!("{place}"), name, role(column.role), &text::count(column.missing), &values(column));
+    }
+    page
+}
+
+/// Headings and lines for the top of a run's summary.
+pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
+    let parts = parts(dataset);
+    let mut lines = vec![("label", label(&dataset.profile)), ("samples", samples(&dataset.profile)), ("split", split(dataset, &parts))];
+    let thinned = parts.iter().filter(|(_, part)| part.kept != part.found).map(|(name, Part { kept, found, .. })| {
+        let share = |kept, found| format!("{} of {}", text::count(kept), text::count(found));
+        format!("{name} keeps {} positive and {} negative", share(kept.positive, found.positive), share(kept.negative, found.negative))
+    });
+    let thinned: Vec<String> = thinned.collect();
+    if !thinned.is_empty() {
+        lines.push(("thinned", format!("{} (--max-samples)", thinned.join("; "))));
+    }
+    lines
+}
+
+fn label(profile: &Profile) -> String {
+    let side = |positive: bool| {
+        listed(profile.label_values.iter().filter(|value| value.positive == positive).map(|value| shortened(&value.value)))
+    };
+    let outputs = if profile.outputs > 1 { format!(", the first of {} outputs", profile.outputs) } else { String::new() };
+    format!(
+        "{}{outputs}: positive {} ({}), negative {} ({})",
+        shortened(&profile.label),
+        side(true),
+        counted(profile.positives, "row"),
+        side(false),
+        counted(profile.negatives, "row")
+    )
+}
+
+fn samples(profile: &Profile) -> String {
+    let with_role = |role| profile.columns.iter().filter(move |column| column.role == role);
+    let (numbers, categories) = (with_role(Role::Number).count(), with_role(Role::Category).count());
+    let missing: u64 = with_role(Role::Number).chain(with_role(Role::Category)).map(|column| column.missing).sum();
+    let mut line = format!("{}, {}", counted(profile.rows, "row"), counted(numbers + categories, "input"));
+    if categories > 0 {
+        line += &format!(" ({} categorical)", text::count(categories));
+    }
+    if missing > 0 {
+        line += &format!(", {}", counted(missing, "missing cell"));
+    }
+    line.extend(with_role(Role::Weight).map(|column| format!(", weighted by {}", shortened(&column.name))));
+    line
+}
+
+fn parts(dataset: &Dataset) -> Vec<(&'static str, &Part)> {
+    let split = &dataset.split;
+    let validation = match &split.validation {
+        Validation::HeldOut(part) => Some(part),
+        Validation::Folds(_) => None,
+    };
+    let parts = [("training", Some(&split.training)), ("validation", validation), ("calibration", split.calibration.as_ref()), ("test", split.test.as_ref())];
+    parts.into_iter().filter_map(|(name, part)| Some((name, part?))).collect()
+}
+
+fn split(dataset: &Dataset, parts: &[(&str, &Part)]) -> String {
+    let size = |ByClass { negative, positive }: ByClass<u64>| text::count(negative + positive);
+    let mut pieces: Vec<String> = parts.iter().map(|(name, part)| format!("{} {name}", size(part.found))).collect();
+    if let Validation::Folds(folds) = &dataset.split.validation {
+        pieces[0] += &format!(", validated in {} folds", folds.len());
+    }
+    if dataset.split_options.order == SplitOrder::Ordered {
+        pieces.push("in file order".to_owned());
+    }
+    pieces.extend(dataset.split_options.group.iter().map(|group| format!("grouped by {}", shortened(group))));
+    pieces.join(", ")
+}
+
+fn dialect(file: &FileProfile) -> String {
+    let mut facts = vec![format!("{}-separated", file.delimiter)];
+    if file.format == Format::BbtoolsVectors {
+        facts.insert(0, "BBTools vectors".to_owned());
+    }
+    if file.decimal_comma {
+        facts.push("decimal commas".to_owned());
+    }
+    facts.push(if file.header { "with a header" } else { "no header" }.to_owned());
+    if file.title_lines > 0 {
+        facts.push(format!("{} skipped", counted(file.title_lines, "title line")));
+    }
+    facts.join(", ")
+}
+
+fn role(role: Role) -> &'static str {
+    match role {
+        Role::Number => "number",
+        Role::Category => "category",
+        Role::Label => "label",
+        Role::Weight => "weight",
+        Role::Group => "group",
+        Role::Ignored => "ignored",
+    }
+}
+
+fn values(column: &ColumnProfile) -> String {
+    match (column.reason, column.range, column.distinct) {
+        (Some(reason), ..) => reason.describe().to_owned(),
+        (_, Some((low, high)), _) => format!("{} to {}", text::exact(low), text::exact(high)),
+        (_, _, Some(distinct)) => {
+            let shown: Vec<String> = column.commonest.iter().map(|value| shortened(value)).collect();
+            format!("{}: {}{}", counted(distinct, "value"), shown.join(", "), if distinct > shown.len() { ", …" } else { "" })
+        }
+        _ => String::new(),
+    }
+}
