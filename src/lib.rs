@@ -2,14 +2,14 @@
 
 mod cli;
 mod data;
-mod files;
-mod report;
 mod error;
+mod files;
 mod math;
 mod metrics;
 mod network;
 mod notice;
 mod parallel;
+mod report;
 mod text;
 
 pub use error::{Error, ErrorKind, Result};

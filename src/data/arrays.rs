@@ -35,17 +35,26 @@ pub fn from_arrays(inputs: ArrayView2<'_, f64>, labels: &[bool], split: &SplitOp
         let side = Side::of(label, labels[0]);
         for (place, &value) in values.iter().enumerate() {
             parsed[place] = add(&mut columns[place], value, side).map_err(|BadCell| {
-                Error::failure(format!("the input at [{row}, {place}] is {value:e}, beyond the limit of 3.4e38")).cure("Use NaN for a missing value.")
+                Error::failure(format!("the input at [{row}, {place}] is {value:e}, beyond the limit of 3.4e38"))
+                    .cure("Use NaN for a missing value.")
             })?;
         }
         tally.seen += 1;
         tally.by_side[side as usize] += 1;
         sides.add(side as u64);
-        sampler.push(&Row { inputs: &parsed, targets: &[f32::from(label)], weight: None, side, group: None, origin: tally.seen })?;
+        sampler.push(&Row {
+            inputs: &parsed,
+            targets: &[f32::from(label)],
+            weight: None,
+            side,
+            group: None,
+            origin: tally.seen,
+        })?;
     }
 
     let positive = Side::of(true, labels[0]);
-    schema.inputs = columns.iter().map(|column| InputColumn { name: column.name.clone(), kind: Kept::of(column).kind }).collect();
+    schema.inputs =
+        columns.iter().map(|column| InputColumn { name: column.name.clone(), kind: Kept::of(column).kind }).collect();
     let chains = [sides, Chain::default(), Chain::default()];
     let fingerprint = samples_fingerprint(columns.iter().map(|column| column.chain), chains, positive);
     let profiles = columns.iter().map(ColumnProfile::of_input).collect();
@@ -56,7 +65,11 @@ pub fn from_arrays(inputs: ArrayView2<'_, f64>, labels: &[bool], split: &SplitOp
 fn check(inputs: ArrayView2<'_, f64>, labels: &[bool], split: &SplitOptions) -> Result<()> {
     split.check()?;
     if inputs.nrows() != labels.len() {
-        Err(Error::usage(format!("there are {} of inputs, but {}", counted(inputs.nrows(), "row"), counted(labels.len(), "label"))))
+        Err(Error::usage(format!(
+            "there are {} of inputs, but {}",
+            counted(inputs.nrows(), "row"),
+            counted(labels.len(), "label")
+        )))
     } else if inputs.is_empty() {
         Err(Error::usage("the matrix of inputs is empty"))
     } else if inputs.ncols() > MAX_COLUMNS {

@@ -2,7 +2,8 @@
 
 /// Besides these, an empty cell is always missing.
 pub const USUAL_MISSING: [&str; 17] = [
-    "NA", "N/A", "n/a", "NaN", "nan", "NAN", "-nan", "?", ".", "null", "Null", "NULL", "None", "#N/A", "#NA", "<NA>", "\\N",
+    "NA", "N/A", "n/a", "NaN", "nan", "NAN", "-nan", "?", ".", "null", "Null", "NULL", "None", "#N/A", "#NA", "<NA>",
+    "\\N",
 ];
 
 const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];

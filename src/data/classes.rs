@@ -27,7 +27,9 @@ pub fn key(value: &str) -> String {
 /// The target that a word such as `yes` or `false` stands for.
 pub fn obvious_target(value: &str) -> Option<f64> {
     let key = key(value);
-    OBVIOUS.iter().find_map(|&(positive, negative)| (key == positive).then_some(1.0).or((key == negative).then_some(0.0)))
+    OBVIOUS
+        .iter()
+        .find_map(|&(positive, negative)| (key == positive).then_some(1.0).or((key == negative).then_some(0.0)))
 }
 
 /// Of two values with their counts: the obvious one, the larger number, or the rarer; at a tie, the later in the alphabet.

@@ -75,9 +75,10 @@ impl Column {
             name,
             match kind {
                 ColumnKind::Number { offset } => Values::Numbers(Numbers::new(*offset)),
-                ColumnKind::Category { values } => {
-                    Values::Text(Box::new(Text { other_code: values.len() as f32, ..*Text::new(Dictionary::fixed(values)) }))
-                }
+                ColumnKind::Category { values } => Values::Text(Box::new(Text {
+                    other_code: values.len() as f32,
+                    ..*Text::new(Dictionary::fixed(values))
+                })),
             },
         )
     }
@@ -131,14 +132,21 @@ impl Column {
 
 impl Numbers {
     fn new(offset: f64) -> Self {
-        Self { offset, ranges: [(f64::INFINITY, f64::NEG_INFINITY); 2], steps: 0, previous: f64::NAN, distinct: Vec::new() }
+        Self {
+            offset,
+            ranges: [(f64::INFINITY, f64::NEG_INFINITY); 2],
+            steps: 0,
+            previous: f64::NAN,
+            distinct: Vec::new(),
+        }
     }
 
     /// Takes the median of the first values as the offset, if `f32` would blur them.
     pub fn suited_to(mut values: Vec<f64>) -> Self {
         values.sort_unstable_by(f64::total_cmp);
         let Some(&median) = values.get(values.len() / 2) else { return Self::new(0.0) };
-        let mut distances: Vec<f64> = values.iter().map(|value| (value - median).abs()).filter(|&distance| distance > 0.0).collect();
+        let mut distances: Vec<f64> =
+            values.iter().map(|value| (value - median).abs()).filter(|&distance| distance > 0.0).collect();
         distances.sort_unstable_by(f64::total_cmp);
         let is_blurred = match distances.get(distances.len() / 2) {
             Some(&spread) => spread < median.abs() * FINEST_SPREAD,
@@ -205,14 +213,17 @@ pub fn not_a_number(cell: &str, name: &str, mark: DecimalMark, freedom: Freedom)
     let or_ignore = or_flags(&format!("--ignore {name}"));
     let or_either = or_flags(&format!("--categorical {name} or --ignore {name}"));
     if mark.parse(cell).is_some() {
-        Error::failure(format!("{shown} is too large: the limit is 3.4e38")).cure(format!("Scale the column down{or_ignore}"))
+        Error::failure(format!("{shown} is too large: the limit is 3.4e38"))
+            .cure(format!("Scale the column down{or_ignore}"))
     } else if looks::is_infinity(cell) {
-        Error::failure(format!("{shown} is infinite")).cure(format!("Fix the cell, count it as missing with --missing={word}{or_ignore}"))
+        Error::failure(format!("{shown} is infinite"))
+            .cure(format!("Fix the cell, count it as missing with --missing={word}{or_ignore}"))
     } else if looks::like_number(cell) {
         let mark = if mark == DecimalMark::Comma { "a decimal comma" } else { "a decimal point" };
         Error::failure(format!("{shown} is not a plain number"))
             .cure(format!("Write it with {mark} and no thousands separator, currency or percent sign{or_either}"))
     } else {
-        Error::failure(format!("{shown} is not a number")).cure(format!("Fix the cell, count it as missing with --missing={word}{or_either}"))
+        Error::failure(format!("{shown} is not a number"))
+            .cure(format!("Fix the cell, count it as missing with --missing={word}{or_either}"))
     }
 }

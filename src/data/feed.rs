@@ -29,7 +29,10 @@ pub enum Pick {
     Required(usize),
     IfPresent(usize),
     /// What the user gave to a flag.
-    Given { column: String, flag: &'static str },
+    Given {
+        column: String,
+        flag: &'static str,
+    },
 }
 
 pub struct Feed {
@@ -53,7 +56,12 @@ pub struct Opener {
 
 impl Opener {
     /// Also opens the first file.
-    pub fn start(files: &[PathBuf], options: &InputOptions, expected: Names, empty_rows: EmptyRows) -> Result<(Self, Table)> {
+    pub fn start(
+        files: &[PathBuf],
+        options: &InputOptions,
+        expected: Names,
+        empty_rows: EmptyRows,
+    ) -> Result<(Self, Table)> {
         if files.iter().filter(|file| file.as_os_str() == "-").count() > 1 {
             return Err(Error::usage("stdin is given twice").cure("Give - only once."));
         }
@@ -61,19 +69,32 @@ impl Opener {
         for file in files.iter().filter(|file| file.as_os_str() != "-") {
             file.metadata().map_err(|cause| Error::io("read", file, &cause))?;
         }
-        let mut opener = Self { pending: files.iter().cloned().collect(), options: options.clone(), expected, empty_rows };
+        let mut opener =
+            Self { pending: files.iter().cloned().collect(), options: options.clone(), expected, empty_rows };
         let first = opener.next()?.ok_or_else(|| Error::usage("no sample file is given"))?;
         Ok((opener, first))
     }
 
     fn next(&mut self) -> Result<Option<Table>> {
-        self.pending.pop_front().map(|path| Table::open(&path, &self.options, &self.expected, self.empty_rows)).transpose()
+        self.pending
+            .pop_front()
+            .map(|path| Table::open(&path, &self.options, &self.expected, self.empty_rows))
+            .transpose()
     }
 }
 
 impl Feed {
     pub fn new(opener: Opener, table: Table, layout: Layout, extras: Extras, parser: Parser) -> Result<Self> {
-        let mut feed = Self { parser, table, places: Places::default(), layout, files: Vec::new(), notices: Vec::new(), extras, opener };
+        let mut feed = Self {
+            parser,
+            table,
+            places: Places::default(),
+            layout,
+            files: Vec::new(),
+            notices: Vec::new(),
+            extras,
+            opener,
+        };
         feed.enter_table()?;
         Ok(feed)
     }
@@ -102,7 +123,9 @@ impl Feed {
         self.places = self.locate().map_err(|error| error.at(self.table.file()))?;
         let is_weighted = self.places.weight.is_some();
         if !self.files.is_empty() && is_weighted != self.parser.is_weighted {
-            return Err(Error::failure("only some of the files have weights").at(self.table.file()).cure("Give them all a weight column, or none."));
+            return Err(Error::failure("only some of the files have weights")
+                .at(self.table.file())
+                .cure("Give them all a weight column, or none."));
         }
         self.parser.is_weighted = is_weighted;
         self.files.push(FileProfile::of(&self.table));
@@ -112,7 +135,8 @@ impl Feed {
     fn locate(&mut self) -> Result<Places> {
         let found = self.layout.find_in(&mut self.table.shape)?;
         let place = |pick: &Pick| self.place_of(pick, &found);
-        let places_of = |picks: &[Pick]| picks.iter().filter_map(|pick| place(pick).transpose()).collect::<Result<Vec<_>>>();
+        let places_of =
+            |picks: &[Pick]| picks.iter().filter_map(|pick| place(pick).transpose()).collect::<Result<Vec<_>>>();
         let place_of = |pick: &Option<Pick>| pick.as_ref().map_or(Ok(None), place);
         let labels = places_of(&self.extras.labels)?;
         let vector_weight = self.table.shape.dims.and_then(|dims| dims.weight).filter(|_| !labels.is_empty());
@@ -126,7 +150,8 @@ impl Feed {
         };
         if let Some(&place) = places.labels.iter().find(|place| places.inputs.contains(place)) {
             let name = shortened(&self.table.shape.names.all()[place]);
-            return Err(Error::failure(format!("column {name} would be both an input and the label")).cure("Give --label another column."));
+            return Err(Error::failure(format!("column {name} would be both an input and the label"))
+                .cure("Give --label another column."));
         }
         Ok(places)
     }
@@ -137,7 +162,11 @@ impl Feed {
             Pick::IfPresent(column) => Ok(found[*column]),
             Pick::Required(column) if found[*column].is_some() => Ok(found[*column]),
             Pick::Required(column) => {
-                let cure = if self.layout.labels.contains(column) { "Add it, or name the label column with --label." } else { "Add it." };
+                let cure = if self.layout.labels.contains(column) {
+                    "Add it, or name the label column with --label."
+                } else {
+                    "Add it."
+                };
                 Err(self.layout.absent(&[*column], shape).cure(cure))
             }
             Pick::Given { column, flag } => {

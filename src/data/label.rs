@@ -72,7 +72,11 @@ impl Classes {
     /// With no `positive` values, they are worked out at the end.
     pub fn new(column: &str, positive: &[String], negative: &[String]) -> Self {
         let keys = |values: &[String]| values.iter().map(|value| classes::key(value)).collect();
-        let rule = if positive.is_empty() { Rule::Discover } else { Rule::Given { positive: keys(positive), negative: keys(negative) } };
+        let rule = if positive.is_empty() {
+            Rule::Discover
+        } else {
+            Rule::Given { positive: keys(positive), negative: keys(negative) }
+        };
         Self {
             column: column.to_owned(),
             values: Vec::new(),
@@ -172,11 +176,14 @@ impl Classes {
     /// Names the values that a model does not know, and the likeliest `--positive`.
     pub fn unknown_values(&self) -> Error {
         let unknown: Vec<&Value> = self.of_class(Class::Unknown).collect();
-        let alike = unknown.iter().find(|value| self.given_positive.iter().any(|known| classes::resemble(known, &value.text)));
+        let alike =
+            unknown.iter().find(|value| self.given_positive.iter().any(|known| classes::resemble(known, &value.text)));
         let likeliest = match (alike, &unknown[..], self.of_class(Class::Positive).next()) {
             (_, _, Some(known)) => argument(&known.text),
             (Some(value), ..) => argument(&value.text),
-            (None, [one, other], _) if classes::first_is_positive((&one.text, one.rows), (&other.text, other.rows)) => argument(&one.text),
+            (None, [one, other], _) if classes::first_is_positive((&one.text, one.rows), (&other.text, other.rows)) => {
+                argument(&one.text)
+            }
             (None, [_, other], _) => argument(&other.text),
             _ => "VALUES".to_owned(),
         };

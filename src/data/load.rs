@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Dataset, Fingerprints, InputOptions, Label, Profile, Reader, Schema, SplitOptions, TestRule, ValidationRule, Wanted,
+    Dataset, Fingerprints, InputOptions, Label, Profile, Reader, Schema, SplitOptions, TestRule, ValidationRule,
+    Wanted,
     label::Side,
     split::{Pile, Sampler, Seated},
     survey::survey,
@@ -33,7 +34,8 @@ pub fn load_as(files: &[PathBuf], schema: &Schema, options: &InputOptions, split
     let (profile, positive) = (reader.profile(), reader.positive_side());
     let reading = reader.finish();
     let schema = Schema { label: reading.label.unwrap_or_else(|| schema.label.clone()), ..schema.clone() };
-    Loaded { schema, profile: Profile { notices: reading.notices, ..profile }, rows: sampler.finish(), positive }.complete(options)
+    Loaded { schema, profile: Profile { notices: reading.notices, ..profile }, rows: sampler.finish(), positive }
+        .complete(options)
 }
 
 /// The main samples, before any validation or test file joins them.
@@ -48,7 +50,8 @@ impl Loaded {
     pub fn complete(mut self, options: &InputOptions) -> Result<Dataset> {
         let split_options = self.rows.options.clone();
         let mut notices = self.profile.notices.clone();
-        let mut fingerprints = Fingerprints { main: self.profile.fingerprint.clone(), validation_file: None, test_file: None };
+        let mut fingerprints =
+            Fingerprints { main: self.profile.fingerprint.clone(), validation_file: None, test_file: None };
         if let ValidationRule::File(file) = &split_options.validation {
             fingerprints.validation_file = Some(self.join_file(file, Pile::Validation, options, &mut notices)?);
         }
@@ -56,14 +59,22 @@ impl Loaded {
             fingerprints.test_file = Some(self.join_file(file, Pile::Test, options, &mut notices)?);
         }
         if fingerprints.test_file.is_some() && fingerprints.test_file == fingerprints.validation_file {
-            notices.push(Notice::Warning("--test and --validation hold the same samples, so the test figures are optimistic".to_owned()));
+            notices.push(Notice::Warning(
+                "--test and --validation hold the same samples, so the test figures are optimistic".to_owned(),
+            ));
         }
         let (samples, split) = self.rows.into_split(self.positive)?;
         Ok(Dataset { schema: self.schema, samples, split, fingerprints, notices, profile: self.profile, split_options })
     }
 
     /// Returns the file's fingerprint.
-    fn join_file(&mut self, file: &Path, pile: Pile, options: &InputOptions, notices: &mut Vec<Notice>) -> Result<String> {
+    fn join_file(
+        &mut self,
+        file: &Path,
+        pile: Pile,
+        options: &InputOptions,
+        notices: &mut Vec<Notice>,
+    ) -> Result<String> {
         let mut reader = Reader::open(&[file.to_owned()], &self.schema, options, Wanted::Labelled)?;
         let mut sampler = Sampler::whole(&self.rows.options, pile);
         reader.drain_into(&mut sampler)?;

@@ -64,7 +64,10 @@ impl Layout {
         };
         let (first, width) = (usize::from(shape.has_index()), shape.width());
         let mismatch = |has: String| {
-            Error::failure(format!("the file has {has}, but {} expected", counted(features.len(), "input column") + " are"))
+            Error::failure(format!(
+                "the file has {has}, but {} expected",
+                counted(features.len(), "input column") + " are"
+            ))
         };
 
         if let Some(dims) = shape.dims {
@@ -82,12 +85,14 @@ impl Layout {
             let orders = [&all, &unlabelled, &unweighted, &features, &self.inputs, &labelled_inputs];
             // With no header, columns at the end that start out empty were taken for padding.
             let widest = if shape.header.is_none() { shape.padded_width.max(width) } else { width };
-            let order = orders.into_iter().find(|order| (width..=widest).contains(&(first + order.len()))).ok_or_else(|| {
-                mismatch(counted(width, "column")).cure(format!(
+            let order = orders.into_iter().find(|order| (width..=widest).contains(&(first + order.len()))).ok_or_else(
+                || {
+                    mismatch(counted(width, "column")).cure(format!(
                     "Columns are matched by position: give all {} of the original table, with or without the label.",
                     all.len()
                 ))
-            })?;
+                },
+            )?;
             place(order, first..first + order.len());
             if first + order.len() > width {
                 shape.names = Names::numbered(order.len());

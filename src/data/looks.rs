@@ -3,7 +3,18 @@
 use super::cells::DecimalMark;
 
 const MONTHS: [&str; 12] = [
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december",
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
 ];
 const LABEL_NAMES: [&str; 5] = ["label", "class", "target", "outcome", "y"];
 
@@ -30,10 +41,11 @@ pub fn like_date(cell: &str) -> bool {
     if cell.len() > 48 {
         return false;
     }
-    let numbers: Vec<&str> = cell.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
-    let names_month = cell.split(|letter: char| !letter.is_alphabetic()).any(|word| {
-        word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word.to_lowercase()))
-    });
+    let numbers: Vec<&str> =
+        cell.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
+    let names_month = cell
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|word| word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word.to_lowercase())));
     let starts_with = |parts: &[&str], separator: &str| cell.starts_with(&parts.join(separator));
     match numbers[..] {
         [_, _, ..] if names_month => true,
@@ -50,7 +62,8 @@ pub fn like_date(cell: &str) -> bool {
 /// `id`, `patient_id`, `PassengerId` and `index`, but not `acid` or `refractive_index`.
 pub fn names_identifier(name: &str) -> bool {
     let lower = name.to_lowercase();
-    let words: Vec<&str> = lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let in_camel_case =
         ["Id", "ID"].iter().any(|end| name.strip_suffix(end).is_some_and(|stem| stem.ends_with(char::is_lowercase)));
     in_camel_case

@@ -3,12 +3,12 @@
 //! `table` cuts a file into cells, and `feed` turns the rows of several files into samples. A new table goes through
 //! `plan` and `survey`, which work out its [`Schema`]; a [`Reader`] follows one. Either way, `split` seats the rows.
 
-mod encoder;
 mod arrays;
 mod cells;
 mod classes;
 mod column;
 mod dictionary;
+mod encoder;
 mod feed;
 mod fingerprint;
 mod label;
@@ -29,8 +29,8 @@ mod table;
 mod verdict;
 pub(crate) mod wording;
 
-pub use encoder::{Encoder, Encoding, Feature, MOST_BINS, Scaling};
 pub use arrays::from_arrays;
+pub use encoder::{Encoder, Encoding, Feature, MOST_BINS, Scaling};
 pub use load::{load, load_as};
 pub use options::{Charset, Delimiter, InputOptions};
 pub use profile::{ColumnProfile, FileProfile, Format, Profile, Role};

@@ -54,8 +54,11 @@ impl Names {
     pub fn pick(&self, given: &str, flag: &str) -> Result<usize> {
         let by_number = || given.parse::<usize>().ok()?.checked_sub(1).filter(|&place| place < self.names.len());
         self.find(given).or_else(by_number).ok_or_else(|| {
-            Error::failure(format!("there is no column {} for {flag}", quoted(given)))
-                .cure(format!("Give a number from 1 to {}, or one of: {}.", self.names.len(), self.listed()))
+            Error::failure(format!("there is no column {} for {flag}", quoted(given))).cure(format!(
+                "Give a number from 1 to {}, or one of: {}.",
+                self.names.len(),
+                self.listed()
+            ))
         })
     }
 

@@ -125,15 +125,24 @@ impl Parser {
     }
 
     pub fn row(&self) -> Row<'_> {
-        Row { inputs: &self.inputs, targets: &self.targets, weight: self.weight, side: self.side, group: self.group, origin: self.tally.seen }
+        Row {
+            inputs: &self.inputs,
+            targets: &self.targets,
+            weight: self.weight,
+            side: self.side,
+            group: self.group,
+            origin: self.tally.seen,
+        }
     }
 
     fn read_inputs(&mut self, table: &Table, record: Record<'_>, places: &[usize]) -> Result<()> {
         let context = Context { decimal_mark: table.decimal_mark, missing: &self.missing, side: self.side };
         let complaint = |name: &str, place: usize| {
-            column::not_a_number(record.cell(place), name, table.decimal_mark, self.freedom).at(table.place(record.line, Some(place)))
+            column::not_a_number(record.cell(place), name, table.decimal_mark, self.freedom)
+                .at(table.place(record.line, Some(place)))
         };
-        for (index, ((column, &place), input)) in self.columns.iter_mut().zip(places).zip(&mut self.inputs).enumerate() {
+        for (index, ((column, &place), input)) in self.columns.iter_mut().zip(places).zip(&mut self.inputs).enumerate()
+        {
             let was_unknown = matches!(column.values, Values::Unknown(_));
             *input = column.read(record.cell(place), &context).map_err(|_| complaint(&column.name, place))?;
             if was_unknown && matches!(column.values, Values::Text(_)) {
@@ -233,7 +242,9 @@ fn read_weight(table: &Table, record: Record<'_>, place: usize) -> Result<f32> {
         None if !looks::is_infinity(cell) => format!("the weight {} is missing or not a number", quoted(cell)),
         _ => format!("the weight {} is too large", quoted(cell)),
     };
-    Err(Error::failure(why).at(table.place(record.line, Some(place))).cure("Give the row a positive weight, or 0 to skip it."))
+    Err(Error::failure(why)
+        .at(table.place(record.line, Some(place)))
+        .cure("Give the row a positive weight, or 0 to skip it."))
 }
 
 fn bad_target(cell: &str) -> Error {

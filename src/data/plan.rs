@@ -52,13 +52,19 @@ impl Plan {
         let head = Head { rows: table.head(), missing: Missing::given_or_usual(options.missing.as_deref()) };
         let uses = assign_uses(&table, &head, options, group).map_err(|error| error.at(table.file()))?;
         let names = table.shape.names.clone();
-        let categorical = names.pick_all(&options.categorical, "--categorical").map_err(|error| error.at(table.file()))?;
-        let places = |wanted: &[Use]| (0..uses.len()).filter(|&place| wanted.contains(&uses[place])).collect::<Vec<_>>();
+        let categorical =
+            names.pick_all(&options.categorical, "--categorical").map_err(|error| error.at(table.file()))?;
+        let places =
+            |wanted: &[Use]| (0..uses.len()).filter(|&place| wanted.contains(&uses[place])).collect::<Vec<_>>();
 
         let inputs = places(&[Use::Candidate, Use::Chosen, Use::Identifier]);
         let column = |&place: &usize| {
             let text = Text::new(Dictionary::one_of(inputs.len()));
-            let values = if categorical[place] || uses[place] == Use::Identifier { Values::Text(text) } else { head.values(place, &table, text) };
+            let values = if categorical[place] || uses[place] == Use::Identifier {
+                Values::Text(text)
+            } else {
+                head.values(place, &table, text)
+            };
             Column::new(&names.all()[place], values)
         };
         let columns: Vec<Column> = inputs.iter().map(column).collect();
@@ -83,7 +89,8 @@ impl Plan {
         };
         let matching = if table.shape.header.is_some() { Matching::Name } else { Matching::Position };
         let layout = Layout { names, matching, inputs, labels, weight };
-        let mut feed = Feed::new(opener, table, layout, extras, Parser::new(columns, label_reader, head.missing, Freedom::Open))?;
+        let mut feed =
+            Feed::new(opener, table, layout, extras, Parser::new(columns, label_reader, head.missing, Freedom::Open))?;
         if is_bare_vectors {
             let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --label if the label is elsewhere";
             feed.notices.push(Notice::Warning(warning.to_owned()));
@@ -97,8 +104,11 @@ fn assign_uses(table: &Table, head: &Head, options: &InputOptions, group: Option
     let mut uses = vec![Use::Candidate; table.shape.width()];
     let mut claim = |place: usize, purpose: Use, flag: &str| match std::mem::replace(&mut uses[place], purpose) {
         Use::Candidate => Ok(()),
-        _ => Err(Error::failure(format!("column {} is given to {flag}, but it has another use", shortened(&names.all()[place])))
-            .cure("Give each column to only one of --label, --weight, --group and --inputs.")),
+        _ => Err(Error::failure(format!(
+            "column {} is given to {flag}, but it has another use",
+            shortened(&names.all()[place])
+        ))
+        .cure("Give each column to only one of --label, --weight, --group and --inputs.")),
     };
     if let Some(label) = &options.label {
         claim(names.pick(label, "--label")?, Use::Label, "--label")?;
@@ -111,10 +121,17 @@ fn assign_uses(table: &Table, head: &Head, options: &InputOptions, group: Option
         claim(names.pick(group, "--group")?, Use::Group, "--group")?;
     }
     let ignored = names.pick_all(&options.ignore, "--ignore")?;
-    for (place, _) in names.pick_all(&options.inputs, "--inputs")?.iter().enumerate().filter(|&(place, &chosen)| chosen && !ignored[place]) {
+    for (place, _) in names
+        .pick_all(&options.inputs, "--inputs")?
+        .iter()
+        .enumerate()
+        .filter(|&(place, &chosen)| chosen && !ignored[place])
+    {
         claim(place, Use::Chosen, "--inputs")?;
     }
-    for (purpose, _) in uses.iter_mut().zip(ignored).filter(|(purpose, ignored)| *ignored && **purpose == Use::Candidate) {
+    for (purpose, _) in
+        uses.iter_mut().zip(ignored).filter(|(purpose, ignored)| *ignored && **purpose == Use::Candidate)
+    {
         *purpose = Use::Ignored;
     }
     for place in dims.into_iter().flat_map(|dims| dims.output_places()) {
@@ -124,7 +141,9 @@ fn assign_uses(table: &Table, head: &Head, options: &InputOptions, group: Option
         }
     }
     if !uses.contains(&Use::Label) {
-        let label = head.guess_label(names, &uses, options).ok_or_else(|| Error::failure("no column is left to be the label").cure("Name it with --label."))?;
+        let label = head
+            .guess_label(names, &uses, options)
+            .ok_or_else(|| Error::failure("no column is left to be the label").cure("Name it with --label."))?;
         uses[label] = Use::Label;
     }
     let categorical = names.pick_all(&options.categorical, "--categorical")?;
@@ -163,7 +182,9 @@ impl Head {
     fn values(&self, place: usize, table: &Table, text: Box<Text>) -> Values {
         let numbers: Vec<f64> = self.cells(place).filter_map(|cell| table.decimal_mark.parse(cell)).collect();
         let cells = self.cells(place).count();
-        if table.shape.dims.is_some() || (cells > 0 && (numbers.len() == cells || Vote::over(self.cells(place)).is_for_numbers())) {
+        if table.shape.dims.is_some()
+            || (cells > 0 && (numbers.len() == cells || Vote::over(self.cells(place)).is_for_numbers()))
+        {
             Values::Numbers(Numbers::suited_to(numbers))
         } else if cells < FEWEST_VOTES && numbers.is_empty() {
             Values::Unknown(text)
@@ -175,14 +196,20 @@ impl Head {
     /// A file sorted by class shows one value at its top, so the guess is checked once every row has been read.
     fn guess_label(&self, names: &Names, uses: &[Use], options: &InputOptions) -> Option<usize> {
         let free = || (0..uses.len()).filter(|&place| uses[place] == Use::Candidate);
-        let named: Vec<(usize, HashSet<String>)> =
-            free().filter(|&place| looks::names_label(&names.all()[place])).map(|place| (place, self.labels(place))).collect();
+        let named: Vec<(usize, HashSet<String>)> = free()
+            .filter(|&place| looks::names_label(&names.all()[place]))
+            .map(|place| (place, self.labels(place)))
+            .collect();
         let only = |test: &dyn Fn(&HashSet<String>) -> bool| {
             let mut passed = named.iter().filter(|(_, values)| test(values));
             passed.next().filter(|_| passed.next().is_none()).map(|(place, _)| *place)
         };
-        let holds_positive = |values: &HashSet<String>| options.positive.iter().any(|value| values.contains(&classes::key(value)));
-        only(&holds_positive).or_else(|| only(&|values| values.len() == 2)).or_else(|| only(&|values| values.len() <= 2)).or_else(|| free().next_back())
+        let holds_positive =
+            |values: &HashSet<String>| options.positive.iter().any(|value| values.contains(&classes::key(value)));
+        only(&holds_positive)
+            .or_else(|| only(&|values| values.len() == 2))
+            .or_else(|| only(&|values| values.len() <= 2))
+            .or_else(|| free().next_back())
     }
 
     /// BBTools reads tab-separated numbers with no header at all, and their targets may be fractions.

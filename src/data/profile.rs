@@ -116,7 +116,13 @@ impl LeftOut {
 
 impl Profile {
     /// The counts, and a label of fractional targets.
-    pub(super) fn of_targets(label: &[String], tally: &Tally, positive: Side, columns: Vec<ColumnProfile>, fingerprint: String) -> Self {
+    pub(super) fn of_targets(
+        label: &[String],
+        tally: &Tally,
+        positive: Side,
+        columns: Vec<ColumnProfile>,
+        fingerprint: String,
+    ) -> Self {
         let rows = positive.as_positive(tally.by_side);
         let value = |value: &str, rows, positive| LabelValue { value: value.to_owned(), rows, positive };
         Self {
@@ -141,7 +147,11 @@ impl Profile {
         if let Labels::Classes(classes) = &parser.labels {
             let values = classes.values.iter();
             self.label_values = values
-                .map(|value| LabelValue { value: value.text.clone(), rows: value.rows, positive: value.class == Class::Positive })
+                .map(|value| LabelValue {
+                    value: value.text.clone(),
+                    rows: value.rows,
+                    positive: value.class == Class::Positive,
+                })
                 .collect();
             self.positive = classes.of_class(Class::Positive).map(|value| &*value.text).collect::<Vec<_>>().join(",");
         }

@@ -62,7 +62,13 @@ impl Reader {
         Self::open_grouped(files, schema, options, wanted, None)
     }
 
-    pub(super) fn open_grouped(files: &[PathBuf], schema: &Schema, options: &InputOptions, wanted: Wanted, group: Option<&str>) -> Result<Self> {
+    pub(super) fn open_grouped(
+        files: &[PathBuf],
+        schema: &Schema,
+        options: &InputOptions,
+        wanted: Wanted,
+        group: Option<&str>,
+    ) -> Result<Self> {
         schema.check()?;
         let layout = layout_of(schema);
         let missing = options.missing.clone().unwrap_or_else(|| schema.missing.clone());
@@ -79,7 +85,11 @@ impl Reader {
                     Some(column) => vec![given(column, "--label")],
                     None => layout.labels.iter().copied().map(Pick::Required).collect(),
                 };
-                let weight = options.weight.as_deref().map(|column| given(column, "--weight")).or(layout.weight.map(Pick::IfPresent));
+                let weight = options
+                    .weight
+                    .as_deref()
+                    .map(|column| given(column, "--weight"))
+                    .or(layout.weight.map(Pick::IfPresent));
                 let group = group.map(|column| given(column, "--group"));
                 (Extras { labels: picks, weight, group, ..Extras::default() }, labels, EmptyRows::Skip)
             }
@@ -90,10 +100,15 @@ impl Reader {
         let parser = Parser::new(columns, labels, Missing::new(&missing), Freedom::FixedByModel);
         let mut feed = Feed::new(opener, table, layout, extras, parser)?;
         if let (Wanted::Labelled, Some(weight), false) = (&wanted, &schema.weight, feed.parser.is_weighted) {
-            let warning = format!("{} has no column {}, so its rows weigh the same; --weight names one", feed.name(), quoted(weight));
+            let warning = format!(
+                "{} has no column {}, so its rows weigh the same; --weight names one",
+                feed.name(),
+                quoted(weight)
+            );
             feed.notices.push(Notice::Warning(warning));
         }
-        let copied_names = feed.places.copied.iter().map(|&place| feed.table.shape.names.all()[place].clone()).collect();
+        let copied_names =
+            feed.places.copied.iter().map(|&place| feed.table.shape.names.all()[place].clone()).collect();
         Ok(Self { feed, copied_names, known_label: options.positive.is_empty().then(|| schema.label.clone()) })
     }
 
@@ -178,7 +193,8 @@ impl Reader {
             _ => None,
         });
         let unseen = listed(unseen);
-        (!unseen.is_empty()).then(|| Notice::Warning(format!("{}: unseen categories count as rare ones: {unseen}", self.feed.name())))
+        (!unseen.is_empty())
+            .then(|| Notice::Warning(format!("{}: unseen categories count as rare ones: {unseen}", self.feed.name())))
     }
 }
 
@@ -195,10 +211,14 @@ fn layout_of(schema: &Schema) -> Layout {
 
 fn label_reader(schema: &Schema, options: &InputOptions) -> Result<Labels> {
     if schema.outputs() > 1 && (options.label.is_some() || !options.positive.is_empty()) {
-        return Err(Error::usage(format!("--label and --positive are for one output, and the model has {}", schema.outputs()))
-            .cure("Give a file with a column of targets for each output."));
+        return Err(Error::usage(format!(
+            "--label and --positive are for one output, and the model has {}",
+            schema.outputs()
+        ))
+        .cure("Give a file with a column of targets for each output."));
     }
-    let classes = |positive, negative| Labels::Classes(Box::new(Classes::new(&schema.label.columns()[0], positive, negative)));
+    let classes =
+        |positive, negative| Labels::Classes(Box::new(Classes::new(&schema.label.columns()[0], positive, negative)));
     Ok(match &schema.label {
         _ if !options.positive.is_empty() => classes(&options.positive, &[]),
         Label::Classes { positive, negative, .. } => classes(positive, negative),

@@ -40,7 +40,12 @@ pub fn profile(files: &[PathBuf], options: &InputOptions, group: Option<&str>) -
 }
 
 /// Reads the files once, or twice where their first rows pointed to the wrong label.
-pub fn survey<S: Sink>(files: &[PathBuf], options: &InputOptions, group: Option<&str>, new_sink: impl Fn() -> S) -> Result<(Survey, S)> {
+pub fn survey<S: Sink>(
+    files: &[PathBuf],
+    options: &InputOptions,
+    group: Option<&str>,
+    new_sink: impl Fn() -> S,
+) -> Result<(Survey, S)> {
     let (mut plan, mut sink) = (Plan::new(files, options, group)?, new_sink());
     while let Some(row) = plan.feed.next()? {
         sink.push(&row)?;
@@ -84,7 +89,10 @@ impl Plan {
         let classes = self.classes()?;
         let holds_positive = matches!(classes.check_positive(), Ok(None)) && classes.is_given();
         let is_named = looks::names_label(&classes.column) && (classes.values.len() == 2 || holds_positive);
-        let last = self.columns().last().filter(|&(place, _)| place > self.feed.layout.labels[0] && self.uses[place] == Use::Candidate);
+        let last = self
+            .columns()
+            .last()
+            .filter(|&(place, _)| place > self.feed.layout.labels[0] && self.uses[place] == Use::Candidate);
         match (&self.rival_labels()[..], last) {
             _ if holds_positive => None,
             ([], _) if is_named => None,
@@ -96,11 +104,15 @@ impl Plan {
 
     fn check(&mut self, options: &InputOptions) -> Result<()> {
         let (parser, files) = (&self.feed.parser, self.feed.name());
-        if let Some((_, complaint)) = parser.first_words.iter().find(|(index, _)| verdict::is_mostly_numbers(&parser.columns[*index])) {
+        if let Some((_, complaint)) =
+            parser.first_words.iter().find(|(index, _)| verdict::is_mostly_numbers(&parser.columns[*index]))
+        {
             return Err(complaint.clone());
         }
         if parser.tally.seen == 0 {
-            return Err(Error::failure(format!("{files} has no rows of samples")).cure("Check that it is the right file."));
+            return Err(
+                Error::failure(format!("{files} has no rows of samples")).cure("Check that it is the right file.")
+            );
         }
         let two_valued = self.columns().filter(|(_, column)| verdict::is_two_valued(column));
         let other_label = match listed(two_valued.map(|(_, column)| shortened(&column.name))) {
@@ -109,7 +121,11 @@ impl Plan {
         };
         if parser.tally.rows() == 0 {
             let label = quoted(&self.feed.layout.names.all()[self.feed.layout.labels[0]]);
-            let why = if parser.tally.unlabelled > 0 { format!("no row has a label in column {label}") } else { "every weight is 0".to_owned() };
+            let why = if parser.tally.unlabelled > 0 {
+                format!("no row has a label in column {label}")
+            } else {
+                "every weight is 0".to_owned()
+            };
             return Err(Error::failure(why).at(files).cure(format!("Fill the column in, or {other_label}.")));
         }
         let Some(classes) = self.classes() else { return Ok(()) };
@@ -134,19 +150,29 @@ impl Plan {
         let (parser, layout) = (&self.feed.parser, &self.feed.layout);
         let columns = self.column_profiles();
         let is_input = |&(_, (place, _)): &(usize, (usize, &Column))| columns[place].role != Role::Ignored;
-        let kept: Vec<(usize, Kept)> = self.columns().enumerate().filter(is_input).map(|(index, (_, column))| (index, Kept::of(column))).collect();
-        let left_out = columns.iter().filter_map(|column| Some((column, column.reason.filter(|&why| why != LeftOut::Unwanted)?)));
-        let left_out = listed(left_out.map(|(column, why)| format!("{} ({})", shortened(&column.name), why.describe())));
+        let kept: Vec<(usize, Kept)> =
+            self.columns().enumerate().filter(is_input).map(|(index, (_, column))| (index, Kept::of(column))).collect();
+        let left_out =
+            columns.iter().filter_map(|column| Some((column, column.reason.filter(|&why| why != LeftOut::Unwanted)?)));
+        let left_out =
+            listed(left_out.map(|(column, why)| format!("{} ({})", shortened(&column.name), why.describe())));
         if kept.is_empty() {
             let left_out = if left_out.is_empty() { left_out } else { format!("; left out: {left_out}") };
-            return Err(Error::failure(format!("no column is left to be an input{left_out}")).at(self.feed.name()).cure("Name the inputs with --inputs."));
+            return Err(Error::failure(format!("no column is left to be an input{left_out}"))
+                .at(self.feed.name())
+                .cure("Name the inputs with --inputs."));
         }
 
         let name = |&place: &usize| layout.names.all()[place].clone();
-        let input = |(index, kept): &(usize, Kept)| InputColumn { name: parser.columns[*index].name.clone(), kind: kept.kind.clone() };
+        let input = |(index, kept): &(usize, Kept)| InputColumn {
+            name: parser.columns[*index].name.clone(),
+            kind: kept.kind.clone(),
+        };
         let schema = Schema {
             inputs: kept.iter().map(input).collect(),
-            label: self.classes().map_or_else(|| Label::Targets { columns: layout.labels.iter().map(name).collect() }, Classes::label),
+            label: self
+                .classes()
+                .map_or_else(|| Label::Targets { columns: layout.labels.iter().map(name).collect() }, Classes::label),
             weight: layout.weight.as_ref().map(name),
             missing: parser.missing.words().to_vec(),
             columns: layout.names.all().to_vec(),
@@ -159,7 +185,8 @@ impl Plan {
         }
         notices.extend(self.warnings(&columns, options).into_iter().map(Notice::Warning));
         let fingerprint = parser.fingerprint(kept.iter().map(|(index, _)| *index), positive);
-        let profile = Profile::of_targets(schema.label.columns(), &parser.tally, positive, columns, fingerprint).with_classes(parser);
+        let profile = Profile::of_targets(schema.label.columns(), &parser.tally, positive, columns, fingerprint)
+            .with_classes(parser);
         Ok(Survey { schema, profile: Profile { files: self.feed.files, notices, ..profile }, positive, kept })
     }
 
@@ -170,8 +197,12 @@ impl Plan {
             Use::Label => Some(ColumnProfile::new(name, Role::Label, parser.tally.unlabelled)),
             Use::Weight => Some(ColumnProfile::new(name, Role::Weight, 0)),
             Use::Group => Some(ColumnProfile::new(name, Role::Group, 0)),
-            Use::Ignored => Some(ColumnProfile::new(name, Role::Ignored, ignored_missing.next()?).left_out(LeftOut::Unwanted)),
-            Use::Index => Some(ColumnProfile::new(name, Role::Ignored, ignored_missing.next()?).left_out(LeftOut::Index)),
+            Use::Ignored => {
+                Some(ColumnProfile::new(name, Role::Ignored, ignored_missing.next()?).left_out(LeftOut::Unwanted))
+            }
+            Use::Index => {
+                Some(ColumnProfile::new(name, Role::Ignored, ignored_missing.next()?).left_out(LeftOut::Index))
+            }
             Use::Identifier => Some(ColumnProfile::of_input(parsed.next()?).left_out(LeftOut::Identifier)),
             Use::Chosen => Some(ColumnProfile::of_input(parsed.next()?)),
             Use::Candidate => {
@@ -189,7 +220,9 @@ impl Plan {
         for (place, column) in self.columns() {
             let (name, flag) = (shortened(&column.name), argument(&column.name));
             if self.uses[place] == Use::Identifier && !self.uses.contains(&Use::Group) && verdict::repeats(column) {
-                warnings.push(format!("the identifier {name} repeats; give --group {flag} to keep its rows on one side of the split"));
+                warnings.push(format!(
+                    "the identifier {name} repeats; give --group {flag} to keep its rows on one side of the split"
+                ));
             }
             if profiles[place].role == Role::Ignored {
                 continue;
@@ -201,16 +234,22 @@ impl Plan {
                 && text.others > 0
             {
                 let cells = counted(text.others, "cell");
-                warnings.push(format!("{name} has too many values to count, so {cells} were taken as rare; --ignore {flag} leaves it out"));
+                warnings.push(format!(
+                    "{name} has too many values to count, so {cells} were taken as rare; --ignore {flag} leaves it out"
+                ));
             }
         }
         if let Some(first) = giveaways.first().cloned() {
             let names = listed(giveaways);
-            warnings.push(format!("{names}: alone gives the label away; if it is not known before the label is, give --ignore {first}"));
+            warnings.push(format!(
+                "{names}: alone gives the label away; if it is not known before the label is, give --ignore {first}"
+            ));
         }
         if let (None, Some(rival), Some(classes)) = (&options.label, self.rival_labels().first(), self.classes()) {
             let (label, rival) = (shortened(&classes.column), argument(&rival.name));
-            warnings.push(format!("the label is {label}, and {rival} is an input; give --label {rival} if that is the label"));
+            warnings.push(format!(
+                "the label is {label}, and {rival} is an input; give --label {rival} if that is the label"
+            ));
         }
         warnings
     }

@@ -107,7 +107,10 @@ pub fn check_outputs(outputs: &[&Path], inputs: &[&Path]) -> Result<()> {
         }
         let refused = |cause| Error::io("create", output, &cause).cure("Choose a folder that exists and is writable.");
         let target = resolve(output).map_err(refused)?;
-        if inputs.iter().any(|input| is_same_file(&target, if is_standard(input) { Path::new("/dev/stdin") } else { input })) {
+        if inputs
+            .iter()
+            .any(|input| is_same_file(&target, if is_standard(input) { Path::new("/dev/stdin") } else { input }))
+        {
             return Err(Error::failure(format!("{name} is also an input")).cure("Give the output another name."));
         }
         if taken.contains(&target) {

@@ -30,7 +30,8 @@ impl Step {
     /// Step `number`, from 1, with no decay or lasso.
     pub fn new(number: u64, learning_rate: f64) -> Self {
         // The moments start at zero; after a few thousand steps that no longer shows in an `f32`.
-        let warmed = |kept: f32| if number > 4096 { 1.0 } else { 1.0 - libm::exp(number as f64 * libm::log(kept.into())) };
+        let warmed =
+            |kept: f32| if number > 4096 { 1.0 } else { 1.0 - libm::exp(number as f64 * libm::log(kept.into())) };
         let size = learning_rate * warmed(SQUARE_KEPT).sqrt() / warmed(MEAN_KEPT);
         Self { size: size as f32, average_rate: 8.0 / (number + 7) as f32, kept: 1.0, shrink: 0.0 }
     }

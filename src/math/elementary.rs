@@ -74,8 +74,12 @@ mod tests {
         for step in -20_000..=20_000 {
             let x = step as f32 * (step as f32).abs() * 1e-7;
             let (wide, large) = (f64::from(x), f64::from(x * 1e3));
-            let truth =
-                [libm::exp(wide), crate::math::sigmoid(wide), libm::tanh(wide), libm::log1p(large.abs()).copysign(large)];
+            let truth = [
+                libm::exp(wide),
+                crate::math::sigmoid(wide),
+                libm::tanh(wide),
+                libm::log1p(large.abs()).copysign(large),
+            ];
             let found = evaluate(levels[0].1, x);
             for (found, truth) in found.into_iter().zip(truth) {
                 assert!((f64::from(found) - truth).abs() <= 5e-7 * truth.abs().max(1.0), "{found} for {truth} at {x}");

@@ -49,7 +49,14 @@ pub struct Evaluation {
 
 impl Evaluation {
     /// `tally` is at `cutoff`, if there is one.
-    pub(crate) fn new(truth: &Truth, roc: &Roc, tally: Tally, cutoff: Option<Cutoff>, rates: Rates, scale: Scale) -> Self {
+    pub(crate) fn new(
+        truth: &Truth,
+        roc: &Roc,
+        tally: Tally,
+        cutoff: Option<Cutoff>,
+        rates: Rates,
+        scale: Scale,
+    ) -> Self {
         let defined = |value: f64| value.is_finite().then_some(value);
         let at_cutoff = |value: f64| cutoff.and(defined(value));
         let counts = tally.confusion;

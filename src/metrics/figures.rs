@@ -28,7 +28,13 @@ pub enum RankBy {
 
 impl Figures {
     /// At the cutoff given, or else at the one that meets the target on these rows. `None` if an output is not finite.
-    pub fn measure(outputs: &[f32], truth: &Truth, target: Target, rates: Rates, given: Option<Cutoff>) -> Option<Self> {
+    pub fn measure(
+        outputs: &[f32],
+        truth: &Truth,
+        target: Target,
+        rates: Rates,
+        given: Option<Cutoff>,
+    ) -> Option<Self> {
         if !outputs.iter().all(|output| output.is_finite()) {
             return None;
         }

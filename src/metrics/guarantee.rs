@@ -24,7 +24,10 @@ impl Guarantee {
         }
         match target.held_rate() {
             Some(rate) if rate > 0.0 => Ok(Self { target, rate, confidence }),
-            _ => Err(Error::usage(format!("--confidence cannot guarantee {target}")).cure("Give an --fpr or --fnr above 0.")),
+            _ => {
+                Err(Error::usage(format!("--confidence cannot guarantee {target}"))
+                    .cure("Give an --fpr or --fnr above 0."))
+            }
         }
     }
 
@@ -60,7 +63,8 @@ impl Guarantee {
     /// `roc` must be of unweighted rows that took no part in scaling, training or ranking.
     pub fn cutoff(self, roc: &Roc, scale: Scale) -> Result<Cutoff> {
         let all = roc.confusion(0);
-        let allowed = self.allowed_errors(ByClass { negative: all.negatives() as u64, positive: all.positives() as u64 })?;
+        let allowed =
+            self.allowed_errors(ByClass { negative: all.negatives() as u64, positive: all.positives() as u64 })?;
         let on_these_rows = match self.target {
             Target::Fpr(_) => Target::Fpr(allowed as f64 / all.negatives()),
             _ => Target::Fnr(allowed as f64 / all.positives()),

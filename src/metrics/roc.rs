@@ -58,7 +58,10 @@ impl Roc {
 
     /// The chance that a positive outscores a negative, a tie counting half.
     pub fn auc(&self) -> f64 {
-        let strips = self.called.windows(2).map(|pair| (pair[1].negative - pair[0].negative) * (pair[1].positive + pair[0].positive));
+        let strips = self
+            .called
+            .windows(2)
+            .map(|pair| (pair[1].negative - pair[0].negative) * (pair[1].positive + pair[0].positive));
         let all = self.called[self.outputs.len()];
         strips.sum::<f64>() / (2.0 * all.negative * all.positive)
     }

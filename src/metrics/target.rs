@@ -96,7 +96,11 @@ impl Target {
             Self::Cutoff(score) if scale == Scale::Raw => (score.is_finite(), "that is finite"),
             Self::Cutoff(score) => ((0.0..=1.0).contains(&score), "from 0 to 1"),
         };
-        if valid { Ok(()) } else { Err(Error::usage(format!("{self} is out of range")).cure(format!("Give a value {range}."))) }
+        if valid {
+            Ok(())
+        } else {
+            Err(Error::usage(format!("{self} is out of range")).cure(format!("Give a value {range}.")))
+        }
     }
 
     /// The rate that is held, if one is.

@@ -74,7 +74,8 @@ impl Activation {
                 (gate.mul_add_precise(2.0, -1.0), (gate + gate) * (one - gate))
             }
             Self::Msig | Self::Emsig => {
-                let (gain, floor) = if self == Self::Msig { (Self::MSIG_GAIN, 0.0) } else { (2.0 * Self::MSIG_GAIN, -1.0) };
+                let (gain, floor) =
+                    if self == Self::Msig { (Self::MSIG_GAIN, 0.0) } else { (2.0 * Self::MSIG_GAIN, -1.0) };
                 let gate = sigmoid(x.abs().mul_add_precise(-2.0, 5.0));
                 (gate.mul_add_precise(gain, floor), (gate * (one - gate) * (2.0 * gain)).copysign(-x))
             }

@@ -91,7 +91,8 @@ impl Network {
         for (pass, rows) in slice.rows.chunks(PASS_ROWS).enumerate() {
             let sums = if pass == 0 { Sums::Start } else { Sums::Continue };
             self.forward(room, slice.inputs, rows, slice.dropout);
-            vectorised!(simd => self.output_deltas(simd, room, Slice { rows, ..slice }));
+            let pass = Slice { rows, ..slice };
+            vectorised!(simd => self.output_deltas(simd, room, pass));
             for (depth, layer) in self.architecture.layers.iter().enumerate().rev() {
                 self.backward(room, (depth, layer), groups_for(rows), &mut gradient[layer.parameters()], sums);
             }

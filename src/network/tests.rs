@@ -24,9 +24,15 @@ impl Case {
         let layers: Vec<Vec<Unit>> = (1..dims.len())
             .map(|depth| {
                 let unit = |index: usize| Unit {
-                    activation: if depth + 1 < dims.len() { activations[index % activations.len()] } else { Activation::Linear },
+                    activation: if depth + 1 < dims.len() {
+                        activations[index % activations.len()]
+                    } else {
+                        Activation::Linear
+                    },
                     bias: draw(0.5, 1.0),
-                    weights: (0..dims[depth - 1]).map(|_| draw(2.0 / (dims[depth - 1] as f64).sqrt(), density)).collect(),
+                    weights: (0..dims[depth - 1])
+                        .map(|_| draw(2.0 / (dims[depth - 1] as f64).sqrt(), density))
+                        .collect(),
                 };
                 (0..dims[depth]).map(unit).collect()
             })
@@ -85,10 +91,18 @@ fn gradients_match_finite_differences() {
             let what = format!("{activations:?}, density {density}, {outputs} outputs");
             for (depth, layer) in found.layers.iter().enumerate() {
                 for (place, found) in layer.weights.indexed_iter() {
-                    assert_close([found], [&difference(&|plain, step| plain.layers[depth].weights[place] += step)], &what);
+                    assert_close(
+                        [found],
+                        [&difference(&|plain, step| plain.layers[depth].weights[place] += step)],
+                        &what,
+                    );
                 }
                 for (unit, found) in layer.biases.indexed_iter() {
-                    assert_close([found], [&difference(&|plain, step| plain.layers[depth].biases[unit] += step)], &what);
+                    assert_close(
+                        [found],
+                        [&difference(&|plain, step| plain.layers[depth].biases[unit] += step)],
+                        &what,
+                    );
                 }
             }
         }
@@ -98,8 +112,10 @@ fn gradients_match_finite_differences() {
 #[test]
 fn kernels_match_the_reference_at_every_tile_edge() {
     let widths = (1..=19).chain([31, 32, 33, 47, 48, 49, 65]);
-    for (width, rows) in widths.flat_map(|width| [1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 129].map(|rows| (width, rows))) {
-        let case = Case::new(&[width, 66 - width, width, 1 + width % 18], &[Activation::Tanh, Activation::Swish], 1.0, rows);
+    for (width, rows) in widths.flat_map(|width| [1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 129].map(|rows| (width, rows)))
+    {
+        let case =
+            Case::new(&[width, 66 - width, width, 1 + width % 18], &[Activation::Tanh, Activation::Swish], 1.0, rows);
         let what = format!("width {width}, {rows} rows");
         let (plain, inputs) = (Plain::<f64>::new(&case.network), case.inputs.mapv(f64::from));
         let outputs: Vec<f64> = case.network.outputs(&case.inputs, &case.rows).into_iter().map(f64::from).collect();

@@ -30,8 +30,10 @@ impl Cluster {
         #[cfg(feature = "mpi")]
         return super::mpi::start().map(|(rank, ranks)| Self { rank, ranks });
         #[cfg(not(feature = "mpi"))]
-        Err(Error::usage("an MPI launcher started this seedscan, which was built without MPI: every rank would repeat the work")
-            .cure("Build it with `--features mpi`, or run `scan --shard I/N` jobs without the launcher."))
+        Err(Error::usage(
+            "an MPI launcher started this seedscan, which was built without MPI: every rank would repeat the work",
+        )
+        .cure("Build it with `--features mpi`, or run `scan --shard I/N` jobs without the launcher."))
     }
 
     pub fn rank(&self) -> usize {
@@ -67,8 +69,10 @@ impl Cluster {
         let all = self.all_gather(setup.to_owned())?;
         match all.iter().position(|theirs| *theirs != all[0]) {
             None => Ok(()),
-            Some(rank) => Err(Error::failure(format!("ranks 0 and {rank} differ in {what}: {} against {}", all[0], all[rank]))
-                .cure("Give every rank the same files, flags and version of seedscan.")),
+            Some(rank) => {
+                Err(Error::failure(format!("ranks 0 and {rank} differ in {what}: {} against {}", all[0], all[rank]))
+                    .cure("Give every rank the same files, flags and version of seedscan."))
+            }
         }
     }
 

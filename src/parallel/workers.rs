@@ -158,7 +158,8 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error_and_the_workers_live_on() {
         let workers = Workers::start(3).unwrap();
-        let failed = workers.map_in_order((0..50).collect(), |job: u32| if job == 7 { panic!("job {job}") } else { Ok(job) });
+        let failed =
+            workers.map_in_order((0..50).collect(), |job: u32| if job == 7 { panic!("job {job}") } else { Ok(job) });
         assert!(failed.unwrap_err().to_string().contains("panicked: job 7"));
         assert_eq!(workers.map_in_order(vec![1, 2], |job| Ok(job + 1)).unwrap(), [2, 3]);
     }

@@ -30,10 +30,18 @@ pub fn describe(profile: &Profile) -> String {
 /// Headings and lines for the top of a run's summary.
 pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
     let parts = parts(dataset);
-    let mut lines = vec![("label", label(&dataset.profile)), ("samples", samples(&dataset.profile)), ("split", split(dataset, &parts))];
+    let mut lines = vec![
+        ("label", label(&dataset.profile)),
+        ("samples", samples(&dataset.profile)),
+        ("split", split(dataset, &parts)),
+    ];
     let thinned = parts.iter().filter(|(_, part)| part.kept != part.found).map(|(name, Part { kept, found, .. })| {
         let share = |kept, found| format!("{} of {}", text::count(kept), text::count(found));
-        format!("{name} keeps {} positive and {} negative", share(kept.positive, found.positive), share(kept.negative, found.negative))
+        format!(
+            "{name} keeps {} positive and {} negative",
+            share(kept.positive, found.positive),
+            share(kept.negative, found.negative)
+        )
     });
     let thinned: Vec<String> = thinned.collect();
     if !thinned.is_empty() {
@@ -44,9 +52,12 @@ pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
 
 fn label(profile: &Profile) -> String {
     let side = |positive: bool| {
-        listed(profile.label_values.iter().filter(|value| value.positive == positive).map(|value| shortened(&value.value)))
+        listed(
+            profile.label_values.iter().filter(|value| value.positive == positive).map(|value| shortened(&value.value)),
+        )
     };
-    let outputs = if profile.outputs > 1 { format!(", the first of {} outputs", profile.outputs) } else { String::new() };
+    let outputs =
+        if profile.outputs > 1 { format!(", the first of {} outputs", profile.outputs) } else { String::new() };
     format!(
         "{}{outputs}: positive {} ({}), negative {} ({})",
         shortened(&profile.label),
@@ -78,7 +89,12 @@ fn parts(dataset: &Dataset) -> Vec<(&'static str, &Part)> {
         Validation::HeldOut(part) => Some(part),
         Validation::Folds(_) => None,
     };
-    let parts = [("training", Some(&split.training)), ("validation", validation), ("calibration", split.calibration.as_ref()), ("test", split.test.as_ref())];
+    let parts = [
+        ("training", Some(&split.training)),
+        ("validation", validation),
+        ("calibration", split.calibration.as_ref()),
+        ("test", split.test.as_ref()),
+    ];
     parts.into_iter().filter_map(|(name, part)| Some((name, part?))).collect()
 }
 
@@ -127,7 +143,12 @@ fn values(column: &ColumnProfile) -> String {
         (_, Some((low, high)), _) => format!("{} to {}", text::exact(low), text::exact(high)),
         (_, _, Some(distinct)) => {
             let shown: Vec<String> = column.commonest.iter().map(|value| shortened(value)).collect();
-            format!("{}: {}{}", counted(distinct, "value"), shown.join(", "), if distinct > shown.len() { ", …" } else { "" })
+            format!(
+                "{}: {}{}",
+                counted(distinct, "value"),
+                shown.join(", "),
+                if distinct > shown.len() { ", …" } else { "" }
+            )
         }
         _ => String::new(),
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    data::{Delimiter, Charset, InputOptions},
+    data::{Charset, Delimiter, InputOptions},
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -7,7 +7,8 @@ pub fn count(text: &str) -> Result<u64, String> {
         return Ok(count);
     }
     let exponents = [('k', 3), ('m', 6), ('g', 9)];
-    let scientific = exponents.iter().find_map(|&(suffix, power)| Some(format!("{}e{power}", plain.strip_suffix(suffix)?)));
+    let scientific =
+        exponents.iter().find_map(|&(suffix, power)| Some(format!("{}e{power}", plain.strip_suffix(suffix)?)));
     match scientific.unwrap_or(plain).parse::<f64>() {
         Ok(count) if count >= u64::MAX as f64 => Err("the number is too large".to_owned()),
         Ok(count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as u64),
@@ -20,7 +21,9 @@ pub fn rate(text: &str) -> Result<f64, String> {
     let text = text.trim();
     // Moving the exponent gives exactly the number that 0.007 does, where 0.7 / 100 does not.
     let value = match text.strip_suffix('%').map(str::trim) {
-        Some(percent) => format!("{percent}e-2").parse().or_else(|_| percent.parse().map(|percent: f64| percent / 100.0)),
+        Some(percent) => {
+            format!("{percent}e-2").parse().or_else(|_| percent.parse().map(|percent: f64| percent / 100.0))
+        }
         None => text.parse::<f64>(),
     };
     match value {
@@ -35,7 +38,9 @@ mod tests {
 
     #[test]
     fn counts_take_suffixes_and_exponents() {
-        for (text, value) in [("7", 7), ("10k", 10_000), ("1.1K", 1_100), ("2m", 2_000_000), ("1g", 1_000_000_000), ("1e5", 100_000)] {
+        for (text, value) in
+            [("7", 7), ("10k", 10_000), ("1.1K", 1_100), ("2m", 2_000_000), ("1g", 1_000_000_000), ("1e5", 100_000)]
+        {
             assert_eq!(count(text), Ok(value));
         }
         assert_eq!(count("18446744073709551615"), Ok(u64::MAX));

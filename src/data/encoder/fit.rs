@@ -55,7 +55,8 @@ fn fit_number(mut values: Vec<f32>, marks_missing: bool) -> Scaling {
     let median = values.get(values.len() / 2).copied().unwrap_or_default();
     let centred = |value: f32| f64::from(value) - f64::from(median);
     let scale = inverse(Spread::of(&values, |value| centred(value).abs()).mean());
-    let logs = Spread::of(&values, |value| libm::log1p(centred(value).abs() * f64::from(scale)).copysign(centred(value)));
+    let logs =
+        Spread::of(&values, |value| libm::log1p(centred(value).abs() * f64::from(scale)).copysign(centred(value)));
     Scaling {
         median,
         scale,

@@ -26,7 +26,10 @@ pub enum Encoding {
     Raw,
     Number(Scaling),
     /// Each of `codes` has a feature, and all other codes share one.
-    Category { codes: Vec<u32>, marks_missing: bool },
+    Category {
+        codes: Vec<u32>,
+        marks_missing: bool,
+    },
 }
 
 /// A number `x` becomes `(signed_log((x - median) × scale) - mean) × gain`. A missing one counts as the median.

@@ -64,7 +64,10 @@ impl Hands {
         } else if self.calibration.picks() {
             Seat { pile: Pile::Calibration, fold: 0 }
         } else {
-            Seat { pile: if self.validation.picks() { Pile::Validation } else { Pile::Training }, fold: self.folds.draw() }
+            Seat {
+                pile: if self.validation.picks() { Pile::Validation } else { Pile::Training },
+                fold: self.folds.draw(),
+            }
         }
     }
 }

@@ -107,15 +107,25 @@ impl SplitOptions {
         let shares = self.shares();
         let is_share = |share: f64| share > 0.0 && share < 1.0;
         match self.validation {
-            ValidationRule::Fraction(share) if !is_share(share) => Err(Error::usage("--validation-fraction must be above 0 and below 1")),
+            ValidationRule::Fraction(share) if !is_share(share) => {
+                Err(Error::usage("--validation-fraction must be above 0 and below 1"))
+            }
             ValidationRule::Folds(folds) if !(2..=MAX_FOLDS).contains(&folds) => {
                 Err(Error::usage(format!("--folds must be from 2 to {MAX_FOLDS}")))
             }
-            _ if !(0.0..1.0).contains(&shares.test) => Err(Error::usage("--test-fraction must be at least 0 and below 1")),
-            _ if !self.calibration_fraction.is_none_or(is_share) => Err(Error::usage("--calibration-fraction must be above 0 and below 1")),
-            _ if shares.training() < 1e-9 => Err(Error::usage("the validation, calibration and test fractions leave no rows to train on")
-                .cure("Make them add up to less than 1.")),
-            _ if self.max_samples.is_some_and(|rows| rows < 2) => Err(Error::usage("--max-samples must be at least 2, a row of each class")),
+            _ if !(0.0..1.0).contains(&shares.test) => {
+                Err(Error::usage("--test-fraction must be at least 0 and below 1"))
+            }
+            _ if !self.calibration_fraction.is_none_or(is_share) => {
+                Err(Error::usage("--calibration-fraction must be above 0 and below 1"))
+            }
+            _ if shares.training() < 1e-9 => {
+                Err(Error::usage("the validation, calibration and test fractions leave no rows to train on")
+                    .cure("Make them add up to less than 1."))
+            }
+            _ if self.max_samples.is_some_and(|rows| rows < 2) => {
+                Err(Error::usage("--max-samples must be at least 2, a row of each class"))
+            }
             _ => Ok(()),
         }
     }

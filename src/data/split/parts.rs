@@ -41,7 +41,8 @@ impl Seated {
     }
 
     fn part(&self, pile: Pile, positive: Side) -> Result<Part> {
-        let rows: Vec<u32> = (0..).zip(&self.store.tags).filter(|(_, tag)| tag.seat.pile == pile).map(|(row, _)| row).collect();
+        let rows: Vec<u32> =
+            (0..).zip(&self.store.tags).filter(|(_, tag)| tag.seat.pile == pile).map(|(row, _)| row).collect();
         let kept = self.require_both_classes(&rows, pile, positive)?;
         Ok(Part { rows, kept, found: positive.as_positive(self.found[pile as usize]) })
     }

@@ -38,8 +38,12 @@ impl Sampler {
     /// For the main files.
     pub fn new(options: &SplitOptions) -> Self {
         match options.order {
-            SplitOrder::Stratified => Self::with(options, Seating::Dealt(Box::new(Dealer::new(options))), Cap::of_piles(options)),
-            SplitOrder::Ordered => Self::with(options, Seating::Ordered(Timeline::default()), [Cap::before_seating(options); PILES]),
+            SplitOrder::Stratified => {
+                Self::with(options, Seating::Dealt(Box::new(Dealer::new(options))), Cap::of_piles(options))
+            }
+            SplitOrder::Ordered => {
+                Self::with(options, Seating::Ordered(Timeline::default()), [Cap::before_seating(options); PILES])
+            }
         }
     }
 
@@ -115,7 +119,9 @@ impl Sink for Sampler {
             return Ok(());
         }
         if self.store.tags.len() == MAX_KEPT_ROWS || self.store.push(row, tag).is_err() {
-            return Err(Error::failure("the samples do not fit in memory").cure("Keep fewer of them with --max-samples."));
+            return Err(
+                Error::failure("the samples do not fit in memory").cure("Keep fewer of them with --max-samples.")
+            );
         }
         if self.store.tags.len() >= self.thin_at {
             self.thinner.thin(&mut self.store, &self.found);

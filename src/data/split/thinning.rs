@@ -2,7 +2,10 @@
 //!
 //! A quota never grows as rows arrive, so the rows kept do not depend on when the store is thinned.
 
-use super::{PILES, Pile, SplitOptions, store::{Store, Tag}};
+use super::{
+    PILES, Pile, SplitOptions,
+    store::{Store, Tag},
+};
 use crate::math::random::{Purpose, Stream, mix};
 
 const ERRORS_TO_RESOLVE: f64 = 100.0;
@@ -44,7 +47,8 @@ impl Cap {
     /// The common class gives way first, down to equal shares.
     fn quotas(self, [first, second]: [u64; 2]) -> [u64; 2] {
         let half = self.total / 2;
-        [self.total - second.min(half), self.total - first.min(self.total - half)].map(|quota| quota.max(self.class_floor))
+        [self.total - second.min(half), self.total - first.min(self.total - half)]
+            .map(|quota| quota.max(self.class_floor))
     }
 }
 

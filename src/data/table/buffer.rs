@@ -50,7 +50,8 @@ impl Buffer {
             }
             Err(cause) => {
                 let failed = Error::failure(format!("cannot read on: {cause}"));
-                self.end = Some(Err(failed.cure("If the file is compressed, it is damaged: copy or download it again.")));
+                self.end =
+                    Some(Err(failed.cure("If the file is compressed, it is damaged: copy or download it again.")));
             }
         }
         if std::mem::take(&mut self.at_start)

@@ -35,7 +35,8 @@ pub fn sample(records: &mut Records) -> Result<Vec<Line>> {
 /// The commonest number of cells; of two as common, the one on the later line, since titles come first.
 pub fn usual_width(lines: &[Line]) -> usize {
     let only_hashes = lines.iter().all(|line| line.has_hash);
-    let widths: Vec<usize> = lines.iter().filter(|line| only_hashes || !line.has_hash).map(|line| line.cells.len()).collect();
+    let widths: Vec<usize> =
+        lines.iter().filter(|line| only_hashes || !line.has_hash).map(|line| line.cells.len()).collect();
     widths.iter().copied().max_by_key(|width| widths.iter().filter(|&other| other == width).count()).unwrap_or(0)
 }
 

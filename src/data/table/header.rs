@@ -33,10 +33,12 @@ pub struct Clues<'a> {
 /// `lines` must not be empty.
 pub fn find_top(lines: &[Line], clues: &Clues<'_>) -> Result<Top> {
     let padded_width = usual_width(lines);
-    let is_comment = |line: &Line| line.has_hash && (line.cells.len() != padded_width || is_padded_comment(line, clues.missing));
+    let is_comment =
+        |line: &Line| line.has_hash && (line.cells.len() != padded_width || is_padded_comment(line, clues.missing));
     let mut lines: Vec<&Line> = lines.iter().filter(|line| !is_comment(line)).collect();
     // Of several `#` lines as wide as the table, those above a row of names are comments after all.
-    while matches!(lines[..], [first, second, ..] if first.has_hash && is_all_words(second, clues) && has_numbers(&lines[2..])) {
+    while matches!(lines[..], [first, second, ..] if first.has_hash && is_all_words(second, clues) && has_numbers(&lines[2..]))
+    {
         lines.remove(0);
     }
     let lower_half = &lines[lines.len() / 2..];
@@ -60,7 +62,10 @@ pub fn find_top(lines: &[Line], clues: &Clues<'_>) -> Result<Top> {
     let is_short = first.cells.len() + 1 == body_width && first.filled() > 1 && is_all_words(first, clues);
     let cells: Vec<&str> = is_short.then_some("").into_iter().chain(first.cells.iter().map(String::as_str)).collect();
 
-    if clues.header.map_or_else(|| is_header(&cells, body, clues).map_err(|error| error.at(format!("line {}", first.number))), Ok)? {
+    if clues.header.map_or_else(
+        || is_header(&cells, body, clues).map_err(|error| error.at(format!("line {}", first.number))),
+        Ok,
+    )? {
         let width = (first.filled() + usize::from(is_short)).max(body_width.min(cells.len()));
         let mut header: Vec<String> = cells[..width].iter().map(|&name| name.to_owned()).collect();
         if first.has_hash && header[0] != "#" {
@@ -109,7 +114,8 @@ impl Evidence {
     fn gather(first: &[&str], body: &[&Line], missing: &Missing) -> Self {
         let mut evidence = Self::default();
         for (place, &cell) in first.iter().enumerate().filter(|(_, cell)| !missing.has_word(cell)) {
-            let mut below: Vec<&str> = body.iter().map(|line| line.cell(place)).filter(|cell| !missing.has_word(cell)).collect();
+            let mut below: Vec<&str> =
+                body.iter().map(|line| line.cell(place)).filter(|cell| !missing.has_word(cell)).collect();
             let vote = Vote::over(below.iter().copied());
             if looks::like_number(cell) && (vote.is_for_numbers() || vote.is_empty()) {
                 evidence.numbers_over_numbers.push(DecimalMark::Either.parse(cell).unwrap_or(f64::NAN));
@@ -118,7 +124,8 @@ impl Evidence {
             } else if below.contains(&cell) {
                 // A header that comes again is still a header.
                 let is_whole_row = |line: &&Line| line.cells.iter().eq(first);
-                evidence.repeated_words += usize::from(body.iter().any(|line| line.cell(place) == cell && !is_whole_row(line)));
+                evidence.repeated_words +=
+                    usize::from(body.iter().any(|line| line.cell(place) == cell && !is_whole_row(line)));
             } else {
                 let cells = below.len();
                 below.sort_unstable();
@@ -137,7 +144,8 @@ fn is_header(first: &[&str], body: &[&Line], clues: &Clues<'_>) -> Result<bool> 
     let is_new = |place: usize| body.iter().all(|line| line.cell(place) != first[place]);
     let is_known = |name: &str| !looks::like_number(name) && clues.expected.find(name).is_some();
     let names_label = |name: &str| name.len() > 1 && looks::names_label(name);
-    let has_known_name = (0..first.len()).any(|place| (is_known(first[place]) || names_label(first[place])) && is_new(place));
+    let has_known_name =
+        (0..first.len()).any(|place| (is_known(first[place]) || names_label(first[place])) && is_new(place));
     // Years and wavelengths rise from column to column, and pandas numbers unnamed columns from 0.
     let rises = numbers.len() >= 3 && numbers.is_sorted_by(|left, right| left < right);
     let counts = rises && numbers.iter().zip(0..).all(|(&number, place)| number == f64::from(place));
@@ -152,8 +160,12 @@ fn is_header(first: &[&str], body: &[&Line], clues: &Clues<'_>) -> Result<bool> 
     }
     let undecided = |why: String| Error::failure(format!("cannot tell whether this row is a header: {why}"));
     match words_over_numbers.first() {
-        Some(&place) => Err(undecided(format!("{} in column {} is not a number, unlike the cells below it", quoted(first[place]), place + 1))
-            .cure("Give --header if it is one; otherwise fix the cell.")),
+        Some(&place) => Err(undecided(format!(
+            "{} in column {} is not a number, unlike the cells below it",
+            quoted(first[place]),
+            place + 1
+        ))
+        .cure("Give --header if it is one; otherwise fix the cell.")),
         None if !numbers.is_empty() || repeated_words > new_words => Ok(false),
         None if body.is_empty() || (new_words > 0 && repeated_words == 0) => Ok(true),
         None => Err(undecided("it is text, like the rows below it".to_owned()).cure("Give --header or --no-header.")),

@@ -66,7 +66,8 @@ impl Table {
         records.delimiter = options.delimiter.map_or_else(|| dialect::find_delimiter(&mut records, expected), Ok)?;
         let lines = dialect::sample(&mut records)?;
         let missing = Missing::given_or_usual(options.missing.as_deref());
-        let empty = || Error::failure(format!("{} holds no table", records.file)).cure("Check that it is the right file.");
+        let empty =
+            || Error::failure(format!("{} holds no table", records.file)).cure("Check that it is the right file.");
         let (dims, top) = match vectors {
             Some((dims, header)) => {
                 let width = dims.width();
@@ -199,8 +200,12 @@ impl Shape {
         } else {
             "Complete the row, or remove it; a line that starts with # is a comment."
         };
-        Error::failure(format!("the row has {}, but the table has {}", counted(record.len(), "cell"), counted(self.width(), "column")))
-            .cure(cure)
+        Error::failure(format!(
+            "the row has {}, but the table has {}",
+            counted(record.len(), "cell"),
+            counted(self.width(), "column")
+        ))
+        .cure(cure)
     }
 }
 

@@ -80,7 +80,8 @@ impl Records {
                 return Err(if self.cells.has_quotes && rest.contains(['\n', '\r']) && extent.is_none() {
                     self.cells.unclosed_quote()
                 } else {
-                    Error::failure("the line is longer than 64 MiB, the limit").cure("Put each sample on a line of its own.")
+                    Error::failure("the line is longer than 64 MiB, the limit")
+                        .cure("Put each sample on a line of its own.")
                 });
             }
             if let Some(extent) = extent {

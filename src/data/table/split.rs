@@ -86,9 +86,12 @@ impl Cells {
     /// Returns where the record's last line ends. A quote is special only at the start of a cell.
     fn cut_quoted(&mut self, text: &str, delimiter: Delimiter, is_complete: bool) -> Result<Option<usize>> {
         let bytes = text.as_bytes();
-        let is_delimiter = |byte: u8| delimiter == Delimiter::Byte(byte) || (delimiter == Delimiter::Spaces && is_space(byte));
+        let is_delimiter =
+            |byte: u8| delimiter == Delimiter::Byte(byte) || (delimiter == Delimiter::Spaces && is_space(byte));
         let is_padding = |byte: u8| is_space(byte) && delimiter != Delimiter::Byte(byte);
-        let run = |from: usize, goes_on: &dyn Fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&byte| goes_on(byte)).count();
+        let run = |from: usize, goes_on: &dyn Fn(u8) -> bool| {
+            from + bytes[from..].iter().take_while(|&&byte| goes_on(byte)).count()
+        };
         // A comment may hold a lone quote, so it never goes on to the next line.
         let is_comment = text.starts_with('#');
         let reach = if is_comment { memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()) } else { bytes.len() };

@@ -36,12 +36,14 @@ impl Dims {
 
     /// Concatenated files repeat their headers, which must agree.
     pub fn check_repeat(self, comment: Record<'_>) -> Result<()> {
-        let mut declared = Declared { inputs: Some(self.inputs), outputs: Some(self.outputs), is_weighted: self.weight.is_some() };
+        let mut declared =
+            Declared { inputs: Some(self.inputs), outputs: Some(self.outputs), is_weighted: self.weight.is_some() };
         declared.read(comment)?;
         if declared.dims()? == Some(self) {
             return Ok(());
         }
-        Err(Error::failure("this header line disagrees with the one at the top").cure("Join only vector files of the same shape."))
+        Err(Error::failure("this header line disagrees with the one at the top")
+            .cure("Join only vector files of the same shape."))
     }
 }
 
@@ -50,7 +52,9 @@ impl Declared {
         let mut words = comment.cells().flat_map(str::split_whitespace);
         let Some(key @ ("#dims" | "#inputs" | "#outputs")) = words.next() else { return Ok(()) };
         let words: Vec<&str> = words.collect();
-        if words.is_empty() || !words.iter().all(|word| word.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())) {
+        if words.is_empty()
+            || !words.iter().all(|word| word.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()))
+        {
             return Ok(());
         }
         let count = |word: &str| if word.starts_with('-') { 0 } else { word.parse().unwrap_or(usize::MAX) };
@@ -58,7 +62,8 @@ impl Declared {
             ("#inputs", [inputs]) => self.inputs = Some(count(inputs)),
             ("#outputs", [outputs]) => self.outputs = Some(count(outputs)),
             ("#dims", [inputs, outputs, weight @ ..]) if matches!(weight, [] | ["0" | "1"]) => {
-                *self = Self { inputs: Some(count(inputs)), outputs: Some(count(outputs)), is_weighted: weight == ["1"] };
+                *self =
+                    Self { inputs: Some(count(inputs)), outputs: Some(count(outputs)), is_weighted: weight == ["1"] };
             }
             _ => return Err(malformed()),
         }
@@ -88,7 +93,8 @@ pub fn find(records: &mut Records) -> Result<Option<(Dims, Option<Vec<String>>)>
     // A fault in the text itself comes up again when the rows are read.
     let _ = records.look_ahead(|record| {
         if record.has_hash {
-            outcome = declared.read(record).and_then(|()| declared.dims().map(drop)).map_err(|error| (error, record.line));
+            outcome =
+                declared.read(record).and_then(|()| declared.dims().map(drop)).map_err(|error| (error, record.line));
             if record.cell(0).starts_with("##") && record.len() > 1 {
                 names = record.cells().map(|name| name.trim_start_matches('#').to_owned()).collect();
             }
