@@ -4,6 +4,8 @@ mod cli;
 mod data;
 mod error;
 mod files;
+#[doc(hidden)]
+pub mod internal;
 mod math;
 mod metrics;
 mod network;

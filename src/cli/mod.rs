@@ -1,3 +1,122 @@
 //! The command line: one file for each command.
 
+mod completions;
+mod console;
+mod inspect;
 mod options;
+mod signals;
+
+use std::{process::ExitCode, sync::LazyLock};
+
+use clap::Parser;
+
+use crate::{
+    Error, ErrorKind, Result,
+    math::vector,
+    parallel::{self, Cluster, Machine, Stop, Workers},
+};
+use console::Console;
+use signals::Signals;
+
+static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
+    let level = vector::level_name().unwrap_or("none that SEEDSCAN_SIMD names");
+    let mpi = if cfg!(feature = "mpi") { "yes" } else { "no" };
+    format!("{}\nvector instructions: {level}\nMPI: {mpi}", env!("CARGO_PKG_VERSION"))
+});
+
+#[derive(Parser)]
+#[command(
+    name = "seedscan",
+    version,
+    long_version = LONG_VERSION.as_str(),
+    max_term_width = 120,
+    about = "Race seeded random neural networks on labelled samples, and rank their seeds",
+    before_help = "\
+Examples:
+  seedscan scan samples.csv --model model.json > ranking.csv
+  seedscan predict model.json new.csv > scores.csv"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Worker threads; results never depend on them [default: the cores that this process may use]
+    #[arg(long, global = true, value_name = "N", help_heading = "General")]
+    threads: Option<usize>,
+
+    /// Print only warnings and errors on stderr
+    #[arg(short, long, global = true, help_heading = "General")]
+    quiet: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Inspect(inspect::Args),
+    Completions(completions::Args),
+}
+
+/// What every command runs in.
+struct Context {
+    machine: Machine,
+    console: Console,
+    signals: Signals,
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Inspect(args) => inspect::run(args, context),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+
+    fn is_shared_among_ranks(&self) -> bool {
+        false
+    }
+}
+
+/// The whole program.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let status = match Context::start(&cli) {
+        Ok(context) => match parallel::contain_panic(|| cli.command.run(&context)) {
+            Ok(()) => context.signals.exit_status().unwrap_or(0),
+            Err(error) => conclude(&error, context.signals.exit_status()),
+        },
+        Err(error) => conclude(&error, None),
+    };
+    Cluster::leave(status);
+    status.into()
+}
+
+impl Context {
+    fn start(cli: &Cli) -> Result<Self> {
+        vector::level_name()?;
+        let cluster = Cluster::join()?;
+        if cluster.ranks() > 1 && !cli.command.is_shared_among_ranks() {
+            return Err(Error::usage("only scan, train and evaluate divide their work among MPI ranks")
+                .cure("Run this command without the launcher."));
+        }
+        let console = match (cluster.is_leader(), cli.quiet) {
+            (false, _) => Console::ErrorsOnly,
+            (true, true) => Console::Quiet,
+            (true, false) => Console::Normal,
+        };
+        let stop = Stop::default();
+        let signals = Signals::watch(&stop)?;
+        let workers = Workers::start(cli.threads.unwrap_or_else(parallel::usable_cores))?;
+        Ok(Self { machine: Machine { workers, cluster, stop }, console, signals })
+    }
+}
+
+/// Reports the error, and gives the exit status.
+fn conclude(error: &Error, after_signal: Option<u8>) -> u8 {
+    let status = match error.kind() {
+        ErrorKind::ClosedPipe => return 0,
+        ErrorKind::Failure => 1,
+        ErrorKind::Usage => 2,
+        ErrorKind::Interrupted => after_signal.unwrap_or(1),
+    };
+    console::report(error);
+    status
+}

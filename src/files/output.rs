@@ -95,7 +95,12 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
 }
 
 /// Refuses, before any work is done, outputs that could not be written or that would destroy something.
-pub fn check_outputs(outputs: &[&Path], inputs: &[&Path]) -> Result<()> {
+pub fn check_outputs<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let outputs: Vec<&Path> = outputs.into_iter().map(PathBuf::as_path).collect();
+    let inputs: Vec<&Path> = inputs.into_iter().map(PathBuf::as_path).collect();
     if outputs.iter().filter(|path| is_standard(path)).count() > 1 {
         return Err(Error::usage("two outputs go to stdout").cure("Give one of them a file name."));
     }

@@ -96,6 +96,9 @@ mod tests {
         let mut items = [0, 1, 2, 3, 4];
         let drawn = (stream.word(), stream.below(1000), stream.unit(), stream.log_uniform(0.1, 10.0));
         stream.shuffle(&mut items);
-        assert_eq!(format!("{drawn:?} {items:?} {}", hash_bytes(b"seedscan!")), "PIN");
+        assert_eq!(
+            format!("{drawn:?} {items:?} {}", hash_bytes(b"seedscan!")),
+            "(16046041343225761205, 53, 0.0017921363610271523, 1.5889339743024768) [4, 3, 1, 0, 2] 7014020898187729106"
+        );
     }
 }

@@ -77,7 +77,7 @@ impl Cluster {
     }
 
     /// Ends this rank's part. After a failure it ends the whole job, or the others would wait for this rank for ever.
-    pub fn leave(&self, _status: u8) {
+    pub fn leave(_status: u8) {
         #[cfg(feature = "mpi")]
         super::mpi::finish(_status);
     }

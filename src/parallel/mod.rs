@@ -21,6 +21,11 @@ pub struct Machine {
     pub stop: Stop,
 }
 
+/// The cores that this process may use.
+pub fn usable_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Machine {
     /// One process.
     pub fn local(threads: usize) -> Result<Self> {

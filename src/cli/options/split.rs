@@ -1,6 +1,6 @@
 //! The flags that say how rows are divided and thinned.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::values;
 use crate::{
@@ -101,7 +101,7 @@ impl SplitArgs {
     }
 
     /// The sample files that these flags name.
-    pub fn files(&self) -> Vec<&Path> {
-        self.validation.iter().chain(&self.test).map(PathBuf::as_path).collect()
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.validation.iter().chain(&self.test)
     }
 }

@@ -38,7 +38,7 @@ impl Pile {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Seat {
+pub struct Seat {
     pile: Pile,
     /// For training and validation rows, in case folds are used.
     fold: u8,

@@ -1,0 +1,3 @@
+//! What the binary and the benchmarks need. None of it is part of the API, and any of it may change.
+
+pub use crate::cli::run as run_command_line;

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    seedscan::internal::run_command_line()
+}
