@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use serde::{Deserialize, Serialize};
 
-use super::vector::{Lanes, vectorised};
+use super::vector::{Fused, Lanes, vectorised};
 
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.99;
@@ -53,14 +53,14 @@ fn update_with<S: Simd>(
     for (((gradient, moments), weights), average) in gradient.iter().zip(moments).zip(weights).zip(average) {
         // The floors and flushes keep every value clear of the denormal range, which is slow.
         let gradient = gradient.load(simd);
-        let mean = flush(moments.mean.load(simd).mul_add_precise(MEAN_KEPT, gradient * (1.0 - MEAN_KEPT)), 1e-20);
-        let news = (gradient * (1.0 - SQUARE_KEPT)).mul_add_precise(gradient, 1e-18);
-        let square = moments.square.load(simd).mul_add_precise(SQUARE_KEPT, news);
-        let moved = (mean * -step.size).mul_add_precise(rough_inverse_root(square), weights.load(simd) * step.kept);
+        let mean = flush(moments.mean.load(simd).fma(MEAN_KEPT, gradient * (1.0 - MEAN_KEPT)), 1e-20);
+        let news = (gradient * (1.0 - SQUARE_KEPT)).fma(gradient, 1e-18);
+        let square = moments.square.load(simd).fma(SQUARE_KEPT, news);
+        let moved = (mean * -step.size).fma(rough_inverse_root(square), weights.load(simd) * step.kept);
         let size = moved.abs() - step.shrink;
         let weight = size.simd_lt(1e-12).select(f32x16::splat(simd, 0.0), size.copysign(moved));
         let past = average.load(simd);
-        average.store(flush((weight - past).mul_add_precise(step.average_rate, past), 1e-12));
+        average.store(flush((weight - past).fma(step.average_rate, past), 1e-12));
         weights.store(weight);
         moments.mean.store(mean);
         moments.square.store(square);
@@ -77,7 +77,7 @@ fn flush<S: Simd>(value: f32x16<S>, below: f32) -> f32x16<S> {
 #[inline(always)]
 fn rough_inverse_root<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     let guess: f32x16<S> = (u32x16::splat(x.simd, 0x5f37_5a86) - (x.bitcast::<u32x16<S>>() >> 1)).bitcast();
-    guess * (x * guess).mul_add_precise(guess * -0.5, 1.5)
+    guess * (x * guess).fma(guess * -0.5, 1.5)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, prelude::*};
 
 use super::{
     transpose,
-    vector::{LANES, Lanes, is_wide},
+    vector::{Fused, LANES, Lanes, is_scalar, is_wide},
 };
 
 /// The sizes of a layer's weights.
@@ -45,6 +45,8 @@ fn cover<S: Simd>(simd: S, product: &mut impl Blocks<S>, scalars: usize, vectors
     for vector in paired..vectors {
         if is_wide::<S>() {
             cover_strip::<S, 8, 1>(simd, product, scalars, vector);
+        } else if is_scalar(simd) {
+            (0..scalars).for_each(|scalar| product.block::<1, 1>(simd, scalar, vector));
         } else {
             cover_strip::<S, 6, 1>(simd, product, scalars, vector);
         }
@@ -88,7 +90,7 @@ fn multiply_add<S: Simd, const N: usize, const V: usize>(
     for (n, sums) in sums.iter_mut().enumerate() {
         let scalar = f32x16::splat(simd, scalar(n));
         for (sum, vector) in sums.iter_mut().zip(vectors) {
-            *sum = scalar.mul_add_precise(vector[depth].load(simd), *sum);
+            *sum = scalar.fma(vector[depth].load(simd), *sum);
         }
     }
 }

@@ -30,13 +30,60 @@ impl Lanes {
     }
 }
 
-/// Runs an expression with the instruction set in use.
+/// Runs an expression with the instruction set in use, or the one given.
+///
+/// Levels without a fused multiply-add all take the scalar arm: each arm is another copy of every kernel to compile.
 macro_rules! vectorised {
     ($simd:ident => $work:expr) => {
-        fearless_simd::dispatch!($crate::math::vector::level(), $simd => $work)
+        $crate::math::vector::vectorised!($crate::math::vector::level(), $simd => $work)
+    };
+    ($level:expr, $simd:ident => $work:expr) => {
+        match $level {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx512($simd) => $simd.vectorize(#[inline(always)] || $work),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx2($simd) => $simd.vectorize(#[inline(always)] || $work),
+            #[cfg(target_arch = "aarch64")]
+            fearless_simd::Level::Neon($simd) => $simd.vectorize(#[inline(always)] || $work),
+            _ => {
+                let $simd = fearless_simd::Fallback::new();
+                $crate::math::vector::apart(|| $work)
+            }
+        }
     };
 }
 pub(crate) use vectorised;
+
+/// Keeps the scalar arm, and its large stack frame, out of the caller.
+#[inline(never)]
+pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline(always)]
+pub fn is_scalar<S: Simd>(simd: S) -> bool {
+    matches!(simd.level(), Level::Fallback(_))
+}
+
+/// A multiply-add that rounds once on every instruction set.
+pub trait Fused<S: Simd> {
+    /// `self × factor + addend`
+    fn fma(self, factor: impl SimdInto<f32x16<S>, S>, addend: impl SimdInto<f32x16<S>, S>) -> Self;
+}
+
+impl<S: Simd> Fused<S> for f32x16<S> {
+    #[inline(always)]
+    fn fma(self, factor: impl SimdInto<Self, S>, addend: impl SimdInto<Self, S>) -> Self {
+        let (factor, addend) = (factor.simd_into(self.simd), addend.simd_into(self.simd));
+        if is_scalar(self.simd) { emulated_fma(self, factor, addend) } else { self.mul_add_precise(factor, addend) }
+    }
+}
+
+/// Inlined, the emulation is long enough to make the kernels take minutes to compile.
+#[inline(never)]
+fn emulated_fma<S: Simd>(value: f32x16<S>, factor: f32x16<S>, addend: f32x16<S>) -> f32x16<S> {
+    value.mul_add_precise(factor, addend)
+}
 
 /// Whether a register holds all 16 lanes, which leaves room for larger blocks of sums.
 #[inline(always)]
@@ -77,8 +124,6 @@ pub fn available_levels() -> Vec<(&'static str, Level)> {
         ("avx512", best.as_avx512().map(Level::Avx512)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         ("avx2", best.as_avx2().map(Level::Avx2)),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
         #[cfg(target_arch = "aarch64")]
         ("neon", best.as_neon().map(Level::Neon)),
         ("scalar", Some(Level::fallback())),

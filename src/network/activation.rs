@@ -5,7 +5,10 @@ use std::{fmt, str::FromStr};
 use fearless_simd::{f32x16, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::math::elementary::{exp, sigmoid, signed_log, tanh};
+use crate::math::{
+    elementary::{exp, sigmoid, signed_log, tanh},
+    vector::Fused,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,11 +61,11 @@ impl Activation {
             Self::Swish => {
                 let gate = sigmoid(x);
                 let value = x * gate;
-                (value, value.mul_add_precise(one - gate, gate))
+                (value, value.fma(one - gate, gate))
             }
             Self::Tanh => {
                 let value = tanh(x);
-                (value, (-value).mul_add_precise(value, one))
+                (value, (-value).fma(value, one))
             }
             Self::Sigmoid => {
                 let value = sigmoid(x);
@@ -71,13 +74,13 @@ impl Activation {
             Self::Rslog => (signed_log(x), one / (x.abs() + 1.0)),
             Self::Esig => {
                 let gate = sigmoid(x);
-                (gate.mul_add_precise(2.0, -1.0), (gate + gate) * (one - gate))
+                (gate.fma(2.0, -1.0), (gate + gate) * (one - gate))
             }
             Self::Msig | Self::Emsig => {
                 let (gain, floor) =
                     if self == Self::Msig { (Self::MSIG_GAIN, 0.0) } else { (2.0 * Self::MSIG_GAIN, -1.0) };
-                let gate = sigmoid(x.abs().mul_add_precise(-2.0, 5.0));
-                (gate.mul_add_precise(gain, floor), (gate * (one - gate) * (2.0 * gain)).copysign(-x))
+                let gate = sigmoid(x.abs().fma(-2.0, 5.0));
+                (gate.fma(gain, floor), (gate * (one - gate) * (2.0 * gain)).copysign(-x))
             }
             Self::Bell => {
                 let value = exp(-(x * x));
