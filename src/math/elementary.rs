@@ -40,8 +40,9 @@ pub fn signed_log<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     let mantissa: f32x16<S> = (bits - (twos << 23)).bitcast(); // in √½..√2
     let ratio = (mantissa - 1.0) / (mantissa + 1.0);
     let series = ratio * polynomial(ratio * ratio, [2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0]);
-    let log = twos.to_float::<f32x16<S>>().fma(LN_2, series).copysign(x);
-    x.abs().simd_le(f32::MAX).select(log, x)
+    let log = twos.to_float::<f32x16<S>>().fma(LN_2, series);
+    // The sign goes on last: for AVX-512, LLVM 22 miscompiles a choice between `log.copysign(x)` and `x`.
+    x.abs().simd_le(f32::MAX).select(log, x).copysign(x)
 }
 
 /// Horner's rule, highest power first.
