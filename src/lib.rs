@@ -8,6 +8,7 @@ mod files;
 pub mod internal;
 mod math;
 mod metrics;
+mod model;
 mod network;
 mod notice;
 mod parallel;

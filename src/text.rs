@@ -1,4 +1,6 @@
-//! How numbers are written, for files and for people.
+//! How numbers and cells are written, for files and for people.
+
+use std::borrow::Cow;
 
 /// The shortest text that reads back as exactly `value`.
 pub fn exact(value: f64) -> String {
@@ -20,4 +22,14 @@ pub fn significant(value: f64, digits: usize) -> f64 {
 /// A share as a percentage of three significant digits.
 pub fn percent(share: f64) -> String {
     format!("{}%", significant(share * 100.0, 3))
+}
+
+/// A user's cell, with an apostrophe before it if a spreadsheet would take it for a formula.
+pub fn inert(cell: &str) -> Cow<'_, str> {
+    let is_number = || cell.replace(',', ".").parse().is_ok_and(f64::is_finite);
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number() || cell.starts_with(['\t', '\r']) {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
 }

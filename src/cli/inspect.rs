@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, options::input::InputArgs};
-use crate::{Error, Result, data, files, report};
+use crate::{Error, Result, data, files, model::Model, report};
 
 #[derive(clap::Args)]
 #[command(
@@ -37,9 +37,17 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     files::check_outputs(&args.output, &args.files)?;
-    let profile = data::profile(&args.files, &args.input.options()?, args.group.as_deref())?;
-    context.console.notices(&profile.notices);
-    let page = if args.json { json(&profile)? } else { report::samples::describe(&profile) };
+    let page = match &args.files[..] {
+        [file] if Model::is_at(file) => {
+            let model = Model::load(file)?;
+            if args.json { json(&report::model::outline(&model))? } else { report::model::describe(&model) }
+        }
+        files => {
+            let profile = data::profile(files, &args.input.options()?, args.group.as_deref())?;
+            context.console.notices(&profile.notices);
+            if args.json { json(&profile)? } else { report::samples::describe(&profile) }
+        }
+    };
     files::write(args.output.as_deref(), page.as_bytes())
 }
 

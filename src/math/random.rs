@@ -86,6 +86,11 @@ pub fn hash_bytes(bytes: &[u8]) -> u64 {
     })
 }
 
+/// A hash as text. It starts with a letter, so that a spreadsheet leaves it alone.
+pub fn hash_name(letter: char, bytes: &[u8]) -> String {
+    format!("{letter}{:016x}", hash_bytes(bytes))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,18 @@
 //! Sums that are computed in parts and merged in order, so that it does not matter who computed each part.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 use super::{ByClass, Rates, Truth};
+use crate::{Result, parallel::Machine};
 
 /// Parts have a fixed size, so the order of addition does not depend on the thread or rank count.
 pub const CHUNK_ROWS: usize = 2048;
+
+pub fn chunks(rows: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..rows).step_by(CHUNK_ROWS).map(move |first| first..rows.min(first + CHUNK_ROWS))
+}
 
 /// Count, mean and variance.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,8 +109,16 @@ pub struct Tally {
 
 impl Tally {
     pub fn of(outputs: &[f32], truth: &Truth, cutoff: f64) -> Self {
-        let parts = (0..outputs.len()).step_by(CHUNK_ROWS).map(|first| first..outputs.len().min(first + CHUNK_ROWS));
-        parts.map(|rows| Self::of_part(outputs, truth, rows, cutoff)).fold(Self::default(), Self::merge)
+        let parts = chunks(outputs.len()).map(|rows| Self::of_part(outputs, truth, rows, cutoff));
+        parts.fold(Self::default(), Self::merge)
+    }
+
+    /// The same tally, with the parts divided among threads and ranks.
+    pub fn shared(outputs: &Arc<Vec<f32>>, truth: &Arc<Truth>, cutoff: f64, machine: &Machine) -> Result<Self> {
+        let (outputs, truth) = (Arc::clone(outputs), Arc::clone(truth));
+        let parts = chunks(outputs.len()).collect();
+        let parts = machine.map(parts, move |rows| Ok(Self::of_part(&outputs, &truth, rows, cutoff)))?;
+        Ok(parts.into_iter().fold(Self::default(), Self::merge))
     }
 
     pub fn of_part(outputs: &[f32], truth: &Truth, rows: Range<usize>, cutoff: f64) -> Self {

@@ -45,6 +45,13 @@ impl Architecture {
         self.output_layer().dims.units
     }
 
+    /// The activation that all hidden units share, if they do. With no hidden units it is linear.
+    pub fn hidden_activation(&self) -> Option<Activation> {
+        let mut hidden = self.layers[..self.layers.len() - 1].iter().flat_map(|layer| &layer.activations);
+        let first = hidden.next().copied().unwrap_or(Activation::Linear);
+        hidden.all(|&activation| activation == first).then_some(first)
+    }
+
     /// The length of the parameter array.
     pub fn lanes(&self) -> usize {
         self.output_layer().parameters().end

@@ -83,6 +83,15 @@ impl Network {
         self.parameters[place].0[0] += shift;
     }
 
+    /// Biases, and edges that are not zero.
+    pub fn weights(&self) -> u64 {
+        let in_layer = |layer: &Layer| {
+            let edges = self.parameters[layer.weights()].iter().flat_map(|lanes| lanes.0);
+            (edges.filter(|&weight| weight != 0.0).count() + layer.dims.units) as u64
+        };
+        self.architecture.layers.iter().map(in_layer).sum()
+    }
+
     pub fn is_finite(&self) -> bool {
         // Without an early exit inside a line of lanes, this vectorises.
         self.parameters.iter().all(|lanes| lanes.0.iter().fold(true, |all, value| all & value.is_finite()))

@@ -10,7 +10,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use cluster::Cluster;
 pub use stop::Stop;
-pub use workers::{Workers, contain_panic};
+pub use workers::{Pending, Workers, contain_panic};
 
 use crate::Result;
 

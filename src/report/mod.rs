@@ -1,3 +1,4 @@
 //! Accounts of a run for people: the terminal summary and the HTML page.
 
+pub mod model;
 pub mod samples;

@@ -83,7 +83,7 @@ impl Encoder {
         self.columns.len() == schema.inputs.len()
             && self.columns.iter().zip(&schema.inputs).all(|(encoding, column)| match (encoding, &column.kind) {
                 (Encoding::Raw, ColumnKind::Number { .. }) => true,
-                (Encoding::Number(scaling), ColumnKind::Number { .. }) => scaling.knots.is_sorted_by(|a, b| a < b),
+                (Encoding::Number(scaling), ColumnKind::Number { .. }) => scaling.is_sound(),
                 (Encoding::Category { codes, .. }, ColumnKind::Category { values }) => {
                     codes.is_sorted_by(|a, b| a < b) && codes.iter().all(|&code| (code as usize) < values.len())
                 }
@@ -93,6 +93,11 @@ impl Encoder {
 }
 
 impl Scaling {
+    fn is_sound(&self) -> bool {
+        [self.median, self.scale, self.mean, self.gain].iter().chain(&self.knots).all(|value| value.is_finite())
+            && self.knots.is_sorted_by(|a, b| a < b)
+    }
+
     fn ramps(&self, column: usize, bins: usize) -> impl Iterator<Item = Feature> {
         let finest = self.knots.len().saturating_sub(1);
         let bins = bins.min(finest);

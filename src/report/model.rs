@@ -1,0 +1,118 @@
+//! What a model holds and how it did, in words and as JSON.
+
+use serde_json::{Value, json};
+
+use crate::{
+    data::{
+        ColumnKind, Label,
+        wording::{counted, listed, shortened},
+    },
+    metrics::{Rates, Scale},
+    model::{Aim, FORMAT, Member, Model, Quality, Rows},
+    text::{count, exact, percent, significant},
+};
+
+/// The text of `inspect MODEL`.
+pub fn describe(model: &Model) -> String {
+    let score = match model.scale {
+        Scale::LogOdds => "the sigmoid of the networks' mean log-odds",
+        Scale::Raw => "the imported network's output, which is not a probability",
+    };
+    let mut lines = vec![("model", size(model)), ("score", score.to_owned()), ("label", label(&model.schema.label))];
+    lines.extend(quality(model));
+    lines.extend(model.history.settings.iter().map(|settings| ("settings", settings.replace(char::is_control, " "))));
+    lines.extend(model.history.trained_on.first().map(|data| ("data", shortened(data))));
+    lines.extend(model.tags.iter().map(|(key, value)| ("tag", format!("{} = {}", shortened(key), shortened(value)))));
+    lines.extend(model.members.iter().map(|member| ("network", network(model, member))));
+    lines.extend(model.schema.inputs.iter().map(|input| {
+        let kind = match &input.kind {
+            ColumnKind::Number { .. } => "number".to_owned(),
+            ColumnKind::Category { values } => format!("category ({})", listed(values.iter().map(|v| shortened(v)))),
+        };
+        ("input", format!("{}: {kind}", shortened(&input.name)))
+    }));
+    lines.into_iter().map(|(heading, line)| format!("{heading:<11} {line}\n")).collect()
+}
+
+/// The value of `inspect MODEL --json`.
+pub fn outline(model: &Model) -> Value {
+    let networks = model.members.iter().map(|member| {
+        json!({
+            "dims": dims(model, member),
+            "activation": activation(member),
+            "bins": member.bins,
+            "weights": member.network.weights(),
+            "origin": member.origin,
+        })
+    });
+    json!({
+        "format": FORMAT,
+        "inputs": model.schema.inputs,
+        "label": model.schema.label,
+        "scale": model.scale,
+        "cutoff": model.cutoff.map(|cutoff| cutoff.score),
+        "target": model.aim.map(|aim| aim.target),
+        "rates": model.rates(),
+        "confidence": model.aim.and_then(|aim| aim.confidence),
+        "figures": model.history.figures,
+        "settings": model.history.settings,
+        "data": model.history.trained_on.first(),
+        "tags": model.tags,
+        "networks": networks.collect::<Vec<_>>(),
+    })
+}
+
+pub fn size(model: &Model) -> String {
+    let weights: u64 = model.members.iter().map(|member| member.network.weights()).sum();
+    format!("{}, {}", counted(model.members.len(), "network"), counted(weights, "weight"))
+}
+
+/// The cutoff, and the figures at it.
+pub fn quality(model: &Model) -> Vec<(&'static str, String)> {
+    let cutoff = match (model.cutoff, model.aim) {
+        (None, _) => "none; `seedscan calibrate` chooses one".to_owned(),
+        (Some(cutoff), None) => exact(cutoff.score),
+        (Some(cutoff), Some(aim)) => format!("{}, for {}", significant(cutoff.score, 6), flags(aim)),
+    };
+    let figures = model.history.figures.iter().map(|(&rows, &quality)| figures(rows, quality));
+    [("cutoff", cutoff)].into_iter().chain(figures).collect()
+}
+
+pub fn figures(rows: Rows, Quality { fpr, fnr, auc, .. }: Quality) -> (&'static str, String) {
+    (rows.name(), format!("FPR {}, FNR {}, AUC {auc:.4}", percent(fpr), percent(fnr)))
+}
+
+pub fn flags(aim: Aim) -> String {
+    let mut flags = aim.target.to_string();
+    flags.extend((aim.rates == Rates::All).then_some(" --rates all"));
+    flags.extend(aim.confidence.map(|confidence| format!(" --confidence {}", exact(confidence))));
+    flags
+}
+
+fn label(label: &Label) -> String {
+    let names = |names: &[String]| listed(names.iter().map(|name| shortened(name)));
+    match label {
+        Label::Classes { column, positive, negative } => {
+            let negative = if negative.is_empty() { "anything else".to_owned() } else { names(negative) };
+            format!("{}: positive {}, negative {negative}", shortened(column), names(positive))
+        }
+        Label::Targets { columns } => format!("{}: positive from 0.5", names(columns)),
+    }
+}
+
+fn network(model: &Model, member: &Member) -> String {
+    let mut line =
+        format!("{} {}, {} weights", dims(model, member), activation(member), count(member.network.weights()));
+    line.extend((member.bins > 0).then(|| format!(", {}", counted(member.bins, "bin"))));
+    line.extend(member.origin.map(|origin| format!(", seed {}, epoch {}", origin.seed, origin.best_epoch)));
+    line
+}
+
+fn dims(model: &Model, member: &Member) -> String {
+    let widths = member.network.architecture.layers.iter().map(|layer| format!("x{}", layer.dims.units));
+    [model.schema.inputs.len().to_string()].into_iter().chain(widths).collect()
+}
+
+fn activation(member: &Member) -> &'static str {
+    member.network.architecture.hidden_activation().map_or("mixed", |activation| activation.name())
+}
