@@ -6,57 +6,40 @@ pub const USUAL_MISSING: [&str; 17] = [
     "\\N",
 ];
 
-const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-
 /// What stands between the whole part of a number and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
     Point,
     Comma,
-    /// The top of the file held only whole numbers.
+    /// The file has held only whole numbers so far.
     Either,
 }
 
 impl DecimalMark {
+    pub fn byte(self) -> u8 {
+        if self == Self::Comma { b',' } else { b'.' }
+    }
+
     /// The finite number that `cell` spells, if any.
     #[inline]
     pub fn parse(self, cell: &str) -> Option<f64> {
-        let mark = if self == Self::Comma { b',' } else { b'.' };
-        short_decimal(cell.as_bytes(), mark).or_else(|| self.parse_any(cell))
-    }
-
-    #[inline(never)]
-    fn parse_any(self, cell: &str) -> Option<f64> {
         let value: f64 = match self {
-            Self::Point => fast_float2::parse(cell).ok()?,
             Self::Comma if cell.contains('.') => return None,
-            Self::Comma | Self::Either => fast_float2::parse(cell.replace(',', ".")).ok()?,
+            Self::Comma | Self::Either if cell.contains(',') => fast_float2::parse(cell.replace(',', ".")).ok()?,
+            _ => fast_float2::parse(cell).ok()?,
         };
         value.is_finite().then_some(value)
     }
-}
 
-/// Up to 15 digits and their power of ten are exact in `f64`, so one division rounds correctly.
-#[inline]
-fn short_decimal(cell: &[u8], mark: u8) -> Option<f64> {
-    let negative = *cell.first()? == b'-';
-    let digits = &cell[usize::from(negative)..];
-    if digits.len() > 15 {
-        return None;
-    }
-    let (mut whole, mut mark_at) = (0i64, None);
-    for (at, &byte) in digits.iter().enumerate() {
-        match byte.wrapping_sub(b'0') {
-            digit @ 0..10 => whole = whole * 10 + i64::from(digit),
-            _ if byte == mark && mark_at.is_none() => mark_at = Some(at),
-            _ => return None,
+    /// The mark of the first fraction among `cells`.
+    pub fn shown_by<'a>(mut cells: impl Iterator<Item = &'a str>) -> Self {
+        let has_mark = |cell: &str| cell.bytes().any(|byte| matches!(byte, b'.' | b','));
+        match cells.find(|cell| has_mark(cell) && Self::Either.parse(cell).is_some()) {
+            Some(fraction) if fraction.contains(',') => Self::Comma,
+            Some(_) => Self::Point,
+            None => Self::Either,
         }
     }
-    if digits.len() == usize::from(mark_at.is_some()) {
-        return None;
-    }
-    let size = whole as f64 / POWERS_OF_TEN[mark_at.map_or(0, |at| digits.len() - at - 1)];
-    Some(f64::from_bits(size.to_bits() | u64::from(negative) << 63))
 }
 
 /// The cells that stand for no value.
@@ -81,6 +64,12 @@ impl Missing {
         &self.words
     }
 
+    /// What to give `--missing` so that `cell` is missing too: it replaces the list, so words given before must stay.
+    pub fn list_with(&self, cell: &str) -> String {
+        let given = if self.words == USUAL_MISSING { &[] } else { &self.words[..] };
+        given.iter().map(String::as_str).chain([cell]).collect::<Vec<_>>().join(",")
+    }
+
     pub fn has_word(&self, cell: &str) -> bool {
         cell.is_empty()
             || self.words.iter().any(|word| word == cell)
@@ -89,6 +78,6 @@ impl Missing {
 
     #[inline]
     pub fn has_number(&self, value: f64) -> bool {
-        self.numbers.iter().any(|&number| number == value)
+        !self.numbers.is_empty() && self.numbers.contains(&value)
     }
 }

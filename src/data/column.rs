@@ -4,7 +4,7 @@ use super::{
     ColumnKind,
     cells::{DecimalMark, Missing},
     dictionary::Dictionary,
-    fingerprint::Chain,
+    fingerprint::{Chain, Numbering},
     label::Side,
     looks,
     wording::{argument, quoted},
@@ -46,6 +46,7 @@ pub struct Numbers {
 
 pub struct Text {
     pub dictionary: Dictionary,
+    numbering: Numbering,
     /// Cells whose value is not in the dictionary, and their code.
     pub others: u64,
     other_code: f32,
@@ -101,7 +102,7 @@ impl Column {
             let hash = hash_bytes(cell.as_bytes());
             let known = text.dictionary.code(hash);
             if known.is_some() || !context.missing.has_word(cell) {
-                self.chain.add(hash);
+                self.chain.add(text.numbering.number(hash));
                 return Ok(text.add(known, cell, hash, context.side));
             }
         }
@@ -181,7 +182,14 @@ impl Numbers {
 
 impl Text {
     pub fn new(dictionary: Dictionary) -> Box<Self> {
-        Box::new(Self { dictionary, others: 0, other_code: OTHER, first_other: None, cells_before_others: 0 })
+        Box::new(Self {
+            dictionary,
+            numbering: Numbering::default(),
+            others: 0,
+            other_code: OTHER,
+            first_other: None,
+            cells_before_others: 0,
+        })
     }
 
     fn add(&mut self, known: Option<usize>, cell: &str, hash: u64, side: Side) -> f32 {
@@ -204,8 +212,8 @@ pub enum Freedom {
 }
 
 /// Why `cell` cannot be a value of the numeric column `name`.
-pub fn not_a_number(cell: &str, name: &str, mark: DecimalMark, freedom: Freedom) -> Error {
-    let (shown, name, word) = (quoted(cell), argument(name), argument(cell));
+pub fn not_a_number(cell: &str, name: &str, mark: DecimalMark, missing: &Missing, freedom: Freedom) -> Error {
+    let (shown, name, word) = (quoted(cell), argument(name), argument(&missing.list_with(cell)));
     let or_flags = |flags: &str| match freedom {
         Freedom::Open => format!(", or use {flags}."),
         Freedom::FixedByModel => ".".to_owned(),

@@ -1,6 +1,9 @@
 //! Hashes of parsed samples. Each column has its own, because which columns are used is known only at the end.
 
+use super::dictionary::ByHash;
 use crate::math::random::mix;
+
+const MAX_NUMBERED_VALUES: usize = 1_000;
 
 /// A hash of a sequence, cheap enough to take every cell.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +24,22 @@ impl Chain {
     #[inline]
     pub fn add_missing(&mut self) {
         self.add(u64::MAX);
+    }
+}
+
+/// Numbers text values in order of appearance, so that a fingerprint does not depend on how categories are spelled.
+#[derive(Default)]
+pub struct Numbering(ByHash<u64>);
+
+impl Numbering {
+    /// A value that finds no room stands for itself.
+    pub fn number(&mut self, hash: u64) -> u64 {
+        let next = self.0.len();
+        match self.0.get(&hash) {
+            Some(&number) => number,
+            None if next < MAX_NUMBERED_VALUES => *self.0.entry(hash).or_insert(next as u64),
+            None => hash,
+        }
     }
 }
 

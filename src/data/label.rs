@@ -174,19 +174,22 @@ impl Classes {
     }
 
     /// Names the values that a model does not know, and the likeliest `--positive`.
-    pub fn unknown_values(&self) -> Error {
+    /// If the flag `also_reads_training` samples, it has to keep their positive values.
+    pub fn unknown_values(&self, also_reads_training: bool) -> Error {
         let unknown: Vec<&Value> = self.of_class(Class::Unknown).collect();
         let alike =
             unknown.iter().find(|value| self.given_positive.iter().any(|known| classes::resemble(known, &value.text)));
         let likeliest = match (alike, &unknown[..], self.of_class(Class::Positive).next()) {
-            (_, _, Some(known)) => argument(&known.text),
-            (Some(value), ..) => argument(&value.text),
+            (_, _, Some(known)) => &known.text,
+            (Some(value), ..) => &value.text,
             (None, [one, other], _) if classes::first_is_positive((&one.text, one.rows), (&other.text, other.rows)) => {
-                argument(&one.text)
+                &one.text
             }
-            (None, [_, other], _) => argument(&other.text),
-            _ => "VALUES".to_owned(),
+            (None, [_, other], _) => &other.text,
+            _ => "VALUES",
         };
+        let kept = self.given_positive.iter().filter(|&known| also_reads_training && known != likeliest);
+        let likeliest = argument(&kept.map(String::as_str).chain([likeliest]).collect::<Vec<_>>().join(","));
         let names = listed(unknown.iter().map(|value| quoted(&value.text)));
         let positive = listed(self.given_positive.iter().map(|value| quoted(value)));
         Error::failure(format!("unknown labels: {names}; in the training samples the positive one is {positive}"))

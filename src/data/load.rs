@@ -76,6 +76,7 @@ impl Loaded {
         notices: &mut Vec<Notice>,
     ) -> Result<String> {
         let mut reader = Reader::open(&[file.to_owned()], &self.schema, options, Wanted::Labelled)?;
+        reader.is_beside_training = true;
         let mut sampler = Sampler::whole(&self.rows.options, pile);
         reader.drain_into(&mut sampler)?;
         self.rows.join(self.positive, sampler.finish(), reader.positive_side());

@@ -18,10 +18,10 @@ const MONTHS: [&str; 12] = [
 ];
 const LABEL_NAMES: [&str; 5] = ["label", "class", "target", "outcome", "y"];
 
-/// Whether a cell is meant as a number, even if it cannot be read as one: `1,234.5`, `$12`, `40%`, `inf`.
+/// Whether a cell is meant as a number, even if it cannot be read as one: `1,234.5`, `$12`, `40%`, `3-`, `inf`.
 pub fn like_number(cell: &str) -> bool {
     let is_dressing = |letter: char| letter.is_whitespace() || ",.'’%$€£¥()−".contains(letter);
-    let bare: String = cell.chars().filter(|&letter| !is_dressing(letter)).collect();
+    let bare: String = cell.strip_suffix('-').unwrap_or(cell).chars().filter(|&letter| !is_dressing(letter)).collect();
     DecimalMark::Either.parse(cell).is_some()
         || is_infinity(cell)
         || (DecimalMark::Point.parse(&bare).is_some() && !like_date(cell) && !is_code(cell))

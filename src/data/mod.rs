@@ -7,6 +7,7 @@ mod arrays;
 mod cells;
 mod classes;
 mod column;
+mod decimal;
 mod dictionary;
 mod encoder;
 mod feed;

@@ -60,7 +60,7 @@ pub struct Parser {
     pub ignored_missing: Vec<u64>,
     /// Where the first label of [`Class::Unknown`] stood. From there on, labels are only counted.
     pub unknown_label_at: Option<String>,
-    /// For each column that turned out to be text only after the head, the complaint about its first word.
+    /// For each column that was taken for text, the complaint about its first word, in case it is numbers after all.
     pub first_words: Vec<(usize, Error)>,
     freedom: Freedom,
     first_is_positive: Option<bool>,
@@ -136,18 +136,44 @@ impl Parser {
     }
 
     fn read_inputs(&mut self, table: &Table, record: Record<'_>, places: &[usize]) -> Result<()> {
+        let mut index = self.read_short_numbers(record, places, 0, table.decimal_mark.byte());
+        while let Some(&place) = places.get(index) {
+            self.read_input(table, record, index, place)?;
+            index = self.read_short_numbers(record, places, index + 1, table.decimal_mark.byte());
+        }
+        Ok(())
+    }
+
+    /// Reads inputs from `first` on, and returns the first that needs [`Self::read_input`].
+    #[inline(always)]
+    fn read_short_numbers(&mut self, record: Record<'_>, places: &[usize], first: usize, mark: u8) -> usize {
+        let cells = self.columns[first..].iter_mut().zip(&places[first..]).zip(&mut self.inputs[first..]);
+        for (index, ((column, &place), input)) in cells.enumerate() {
+            if let Values::Numbers(numbers) = &mut column.values
+                && let Some(value) = record.short_number(place, mark)
+                && !self.missing.has_number(value)
+                && let Ok(parsed) = numbers.add(value, self.side)
+            {
+                column.chain.add_number(value);
+                *input = parsed;
+            } else {
+                return first + index;
+            }
+        }
+        places.len()
+    }
+
+    fn read_input(&mut self, table: &Table, record: Record<'_>, index: usize, place: usize) -> Result<()> {
         let context = Context { decimal_mark: table.decimal_mark, missing: &self.missing, side: self.side };
-        let complaint = |name: &str, place: usize| {
-            column::not_a_number(record.cell(place), name, table.decimal_mark, self.freedom)
+        let (column, cell) = (&mut self.columns[index], record.cell(place));
+        let complaint = |name: &str| {
+            column::not_a_number(cell, name, table.decimal_mark, &self.missing, self.freedom)
                 .at(table.place(record.line, Some(place)))
         };
-        for (index, ((column, &place), input)) in self.columns.iter_mut().zip(places).zip(&mut self.inputs).enumerate()
-        {
-            let was_unknown = matches!(column.values, Values::Unknown(_));
-            *input = column.read(record.cell(place), &context).map_err(|_| complaint(&column.name, place))?;
-            if was_unknown && matches!(column.values, Values::Text(_)) {
-                self.first_words.push((index, complaint(&column.name, place)));
-            }
+        let was_unknown = matches!(column.values, Values::Unknown(_));
+        self.inputs[index] = column.read(cell, &context).map_err(|_| complaint(&column.name))?;
+        if was_unknown && matches!(column.values, Values::Text(_)) {
+            self.first_words.push((index, complaint(&column.name)));
         }
         Ok(())
     }

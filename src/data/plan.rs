@@ -6,7 +6,7 @@ use super::{
     Delimiter, InputOptions, Matching,
     cells::Missing,
     classes,
-    column::{Column, Freedom, Numbers, Text, Values},
+    column::{self, Column, Freedom, Numbers, Text, Values},
     dictionary::Dictionary,
     feed::{Extras, Feed, Opener, Pick},
     label::Classes,
@@ -58,16 +58,18 @@ impl Plan {
             |wanted: &[Use]| (0..uses.len()).filter(|&place| wanted.contains(&uses[place])).collect::<Vec<_>>();
 
         let inputs = places(&[Use::Candidate, Use::Chosen, Use::Identifier]);
+        let is_text = |place: usize| categorical[place] || uses[place] == Use::Identifier;
         let column = |&place: &usize| {
             let text = Text::new(Dictionary::one_of(inputs.len()));
-            let values = if categorical[place] || uses[place] == Use::Identifier {
-                Values::Text(text)
-            } else {
-                head.values(place, &table, text)
-            };
+            let values = if is_text(place) { Values::Text(text) } else { head.values(place, &table, text) };
             Column::new(&names.all()[place], values)
         };
         let columns: Vec<Column> = inputs.iter().map(column).collect();
+        let first_words = (inputs.iter().enumerate())
+            .filter(|&(_, &place)| !is_text(place))
+            .filter(|&(index, _)| matches!(columns[index].values, Values::Text(_)))
+            .filter_map(|(index, &place)| Some((index, head.first_word(place, &table)?)))
+            .collect();
 
         let labels = places(&[Use::Label]);
         let label_names: Vec<String> = labels.iter().map(|&place| names.all()[place].clone()).collect();
@@ -89,8 +91,9 @@ impl Plan {
         };
         let matching = if table.shape.header.is_some() { Matching::Name } else { Matching::Position };
         let layout = Layout { names, matching, inputs, labels, weight };
-        let mut feed =
-            Feed::new(opener, table, layout, extras, Parser::new(columns, label_reader, head.missing, Freedom::Open))?;
+        let mut parser = Parser::new(columns, label_reader, head.missing, Freedom::Open);
+        parser.first_words = first_words;
+        let mut feed = Feed::new(opener, table, layout, extras, parser)?;
         if is_bare_vectors {
             let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --label if the label is elsewhere";
             feed.notices.push(Notice::Warning(warning.to_owned()));
@@ -191,6 +194,15 @@ impl Head {
         } else {
             Values::Text(text)
         }
+    }
+
+    /// The complaint about the first cell that is no number.
+    fn first_word(&self, place: usize, table: &Table) -> Option<Error> {
+        let is_word = |cell| !self.missing.has_word(cell) && table.decimal_mark.parse(cell).is_none();
+        let row = self.rows.iter().find(|row| is_word(row.cell(place)))?;
+        let name = &table.shape.names.all()[place];
+        let complaint = column::not_a_number(row.cell(place), name, table.decimal_mark, &self.missing, Freedom::Open);
+        Some(complaint.at(table.place(row.number, Some(place))))
     }
 
     /// A file sorted by class shows one value at its top, so the guess is checked once every row has been read.

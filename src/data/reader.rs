@@ -55,6 +55,8 @@ pub struct Reader {
     copied_names: Vec<String>,
     /// The schema's label, unless a flag replaced its values.
     known_label: Option<Label>,
+    /// Whether the same flags also read the training samples, as they do for `--validation` and `--test` files.
+    pub(super) is_beside_training: bool,
 }
 
 impl Reader {
@@ -109,7 +111,8 @@ impl Reader {
         }
         let copied_names =
             feed.places.copied.iter().map(|&place| feed.table.shape.names.all()[place].clone()).collect();
-        Ok(Self { feed, copied_names, known_label: options.positive.is_empty().then(|| schema.label.clone()) })
+        let known_label = options.positive.is_empty().then(|| schema.label.clone());
+        Ok(Self { feed, copied_names, known_label, is_beside_training: false })
     }
 
     pub fn copied_names(&self) -> Vec<String> {
@@ -145,7 +148,7 @@ impl Reader {
 
     fn check_labels(&self) -> Result<()> {
         match (&self.feed.parser.labels, &self.feed.parser.unknown_label_at) {
-            (Labels::Classes(classes), Some(place)) => Err(classes.unknown_values().at(place)),
+            (Labels::Classes(classes), Some(place)) => Err(classes.unknown_values(self.is_beside_training).at(place)),
             (Labels::Classes(classes), None) if self.known_label.is_none() => {
                 classes.check_positive().map(drop).map_err(|error| error.at(self.feed.name()))
             }

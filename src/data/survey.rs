@@ -84,6 +84,15 @@ impl Plan {
         self.columns().filter(is_rival).map(|(_, column)| column).collect()
     }
 
+    /// An input that the user may have meant as the label. A `y` of many values is more likely a coordinate.
+    fn passed_over_label(&self) -> Option<&Column> {
+        let is_named = |name: &str| name.len() > 1 && looks::names_label(name);
+        let took_last = self.classes().is_some_and(|classes| !looks::names_label(&classes.column));
+        let named =
+            self.columns().find(|&(place, column)| self.uses[place] == Use::Candidate && is_named(&column.name));
+        self.rival_labels().first().copied().or(named.filter(|_| took_last).map(|(_, column)| column))
+    }
+
     /// The label by the rule, now that every row is known, if it is not the one that was guessed.
     fn truer_label(&self) -> Option<String> {
         let classes = self.classes()?;
@@ -136,9 +145,16 @@ impl Plan {
                 .cure(format!("Name the positive ones with --positive, or {other_label}.")));
         }
         if classes.values.len() == 1 && options.positive.is_empty() {
+            let cure = match parser.tally.unlabelled {
+                0 => "Add samples of the other class".to_owned(),
+                rows => format!(
+                    "It is missing in {}: fill it in, give a --missing list without that word",
+                    counted(rows, "row")
+                ),
+            };
             return Err(Error::failure(format!("the label column {label} has only one value: {tally}"))
                 .at(files)
-                .cure(format!("Add samples of the other class, or {other_label}.")));
+                .cure(format!("{cure}, or {other_label}.")));
         }
         let absent = classes.check_positive().map_err(|error| error.at(files))?;
         self.feed.notices.extend(absent);
@@ -245,7 +261,7 @@ impl Plan {
                 "{names}: alone gives the label away; if it is not known before the label is, give --ignore {first}"
             ));
         }
-        if let (None, Some(rival), Some(classes)) = (&options.label, self.rival_labels().first(), self.classes()) {
+        if let (None, Some(rival), Some(classes)) = (&options.label, self.passed_over_label(), self.classes()) {
             let (label, rival) = (shortened(&classes.column), argument(&rival.name));
             warnings.push(format!(
                 "the label is {label}, and {rival} is an input; give --label {rival} if that is the label"

@@ -52,9 +52,9 @@ pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
 
 fn label(profile: &Profile) -> String {
     let side = |positive: bool| {
-        listed(
-            profile.label_values.iter().filter(|value| value.positive == positive).map(|value| shortened(&value.value)),
-        )
+        let values = profile.label_values.iter().filter(|value| value.positive == positive);
+        let list = listed(values.map(|value| shortened(&value.value)));
+        if list.is_empty() { "none".to_owned() } else { list }
     };
     let outputs =
         if profile.outputs > 1 { format!(", the first of {} outputs", profile.outputs) } else { String::new() };

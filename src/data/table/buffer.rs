@@ -6,13 +6,15 @@ use crate::{Error, Result, files::Input};
 
 /// Small enough to stay in the processor's cache between reading and parsing.
 const BLOCK_BYTES: usize = 64 << 10;
-const NOT_TEXT: [(&[u8], &str, &str); 6] = [
+const NOT_TEXT: [(&[u8], &str, &str); 8] = [
     (b"PK\x03\x04", "a workbook or a zip archive", "Save the sheet as CSV, or unzip the archive."),
     (b"\xd0\xcf\x11\xe0", "an Excel workbook", "Save the sheet as CSV."),
     (b"PAR1\x15", "a Parquet file", "Convert it to CSV, for example with pandas.read_parquet(…).to_csv(…)."),
     (b"ARROW1\0", "an Arrow file", "Convert it to CSV, for example with pandas.read_feather(…).to_csv(…)."),
     (b"\x93NUMPY", "a NumPy array", "Write it as text with numpy.savetxt."),
     (b"SQLite format 3\0", "an SQLite database", "Export the table as CSV."),
+    (b"[{\"", "JSON", "Convert it to CSV, for example with pandas.read_json(…).to_csv(…)."),
+    (b"{\"", "JSON", "Convert it to CSV, for example with pandas.read_json(…, lines=True).to_csv(…)."),
 ];
 
 pub struct Buffer {

@@ -16,11 +16,16 @@ pub fn sample(records: &mut Records) -> Result<Vec<Line>> {
     let (mut lines, mut plain_lines, mut cells) = (Vec::new(), 0, 0);
     let outcome = records.look_ahead(|record| {
         if !record.is_blank() {
-            // Of a long run of comments, only the last can be a header.
             if record.has_hash && plain_lines == 0 && lines.len() == SAMPLE_LINES {
+                if are_rows(&lines[SAMPLE_LINES / 2..]) {
+                    return false;
+                }
+                // Of a long run of comments, only the last can be a header.
                 lines.clear();
             }
-            lines.push(record.to_line());
+            if !record.has_hash || lines.len() < 2 * SAMPLE_LINES {
+                lines.push(record.to_line());
+            }
             plain_lines += usize::from(!record.has_hash);
             cells += if plain_lines > 0 { record.len() } else { 0 };
         }
@@ -30,6 +35,12 @@ pub fn sample(records: &mut Records) -> Result<Vec<Line>> {
         Err(fault) if plain_lines < 2 => Err(fault),
         _ => Ok(lines),
     }
+}
+
+/// Rows start with `#` too where the first column holds colours or ticket numbers.
+fn are_rows(lines: &[Line]) -> bool {
+    let has_number = |line: &Line| line.cells.iter().any(|cell| DecimalMark::Either.parse(cell).is_some());
+    lines.iter().all(|line| line.cells.len() == lines[0].cells.len() && line.cell(0) != "#" && has_number(line))
 }
 
 /// The commonest number of cells; of two as common, the one on the later line, since titles come first.

@@ -31,7 +31,7 @@ pub struct Clues<'a> {
 }
 
 /// `lines` must not be empty.
-pub fn find_top(lines: &[Line], clues: &Clues<'_>) -> Result<Top> {
+pub fn find_top(lines: &[Line], clues: &Clues<'_>, file: &str) -> Result<Top> {
     let padded_width = usual_width(lines);
     let is_comment =
         |line: &Line| line.has_hash && (line.cells.len() != padded_width || is_padded_comment(line, clues.missing));
@@ -63,7 +63,7 @@ pub fn find_top(lines: &[Line], clues: &Clues<'_>) -> Result<Top> {
     let cells: Vec<&str> = is_short.then_some("").into_iter().chain(first.cells.iter().map(String::as_str)).collect();
 
     if clues.header.map_or_else(
-        || is_header(&cells, body, clues).map_err(|error| error.at(format!("line {}", first.number))),
+        || is_header(&cells, body, clues).map_err(|error| error.at(format!("{file}, line {}", first.number))),
         Ok,
     )? {
         let width = (first.filled() + usize::from(is_short)).max(body_width.min(cells.len()));
@@ -77,7 +77,9 @@ pub fn find_top(lines: &[Line], clues: &Clues<'_>) -> Result<Top> {
     let is_plain_title = |line: &Line| line.filled() == 1 && line.cells.len() == 1 && !looks::like_number(line.cell(0));
     let title_lines = lines[..start].iter().take_while(|line| is_plain_title(line)).count();
     let width = body_width.max(first.filled().min(padded_width));
-    Ok(Top { header: None, width, padded_width, body_line: lines[title_lines].number, title_lines })
+    // Rows of empty cells are not among `lines`, but may be samples.
+    let body_line = if title_lines == 0 && width > 1 { 1 } else { lines[title_lines].number };
+    Ok(Top { header: None, width, padded_width, body_line, title_lines })
 }
 
 /// A spreadsheet pads a comment with empty cells.
@@ -165,7 +167,7 @@ fn is_header(first: &[&str], body: &[&Line], clues: &Clues<'_>) -> Result<bool> 
             quoted(first[place]),
             place + 1
         ))
-        .cure("Give --header if it is one; otherwise fix the cell.")),
+        .cure("Give --header if it is one; otherwise fix the cell, or give --no-header.")),
         None if !numbers.is_empty() || repeated_words > new_words => Ok(false),
         None if body.is_empty() || (new_words > 0 && repeated_words == 0) => Ok(true),
         None => Err(undecided("it is text, like the rows below it".to_owned()).cure("Give --header or --no-header.")),

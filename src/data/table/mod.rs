@@ -76,7 +76,7 @@ impl Table {
             None if lines.is_empty() => return Err(empty()),
             None => {
                 let clues = Clues { header: options.header, expected, missing: &missing };
-                (None, header::find_top(&lines, &clues).map_err(|error| error.at(&records.file))?)
+                (None, header::find_top(&lines, &clues, &records.file)?)
             }
         };
         if top.width == 0 {
@@ -138,6 +138,9 @@ impl Table {
                 false
             };
             if is_row {
+                if self.decimal_mark == DecimalMark::Either {
+                    self.decimal_mark = DecimalMark::shown_by(record.cells());
+                }
                 self.is_record_due = self.blank_lines > 0;
                 return Ok(true);
             }

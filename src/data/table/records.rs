@@ -5,7 +5,7 @@ use std::{ops::Range, path::Path};
 use super::{buffer::Buffer, split::Cells};
 use crate::{
     Error, Result,
-    data::{Delimiter, InputOptions},
+    data::{Delimiter, InputOptions, decimal},
     files,
 };
 
@@ -36,6 +36,7 @@ pub struct Record<'a> {
     /// Whether the line starts with `#`.
     pub has_hash: bool,
     pub has_quotes: bool,
+    /// Goes on past the record, so that a number can be read a word at a time.
     text: &'a str,
     ranges: &'a [Range<u32>],
 }
@@ -100,7 +101,7 @@ impl Records {
     /// The record that [`Self::advance`] moved to.
     #[inline]
     pub fn current(&self) -> Record<'_> {
-        let raw = &self.buffer.text[self.current.byte..self.next.byte];
+        let raw = &self.buffer.text[self.current.byte..];
         Record {
             line: self.current.line,
             has_hash: raw.starts_with('#'),
@@ -149,6 +150,14 @@ impl<'a> Record<'a> {
             [_] if cell.as_bytes()[0].is_ascii_graphic() => cell,
             _ => cell.trim(),
         }
+    }
+
+    /// A quick way to most numbers. `None` says nothing: the cell may be a number of another form.
+    #[inline(always)]
+    pub fn short_number(&self, place: usize, mark: u8) -> Option<f64> {
+        let range = self.ranges.get(place)?;
+        let window = self.text.as_bytes().get(range.start as usize..)?.first_chunk()?;
+        decimal::parse_short(window, range.end.wrapping_sub(range.start) as usize, mark)
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {

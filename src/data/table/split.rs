@@ -49,23 +49,19 @@ impl Cells {
         Ok(Some(Extent { bytes: end + line_end, lines: 1 + inner_lines }))
     }
 
-    /// Cells are a few bytes long, too short to pay for a `memchr` each, so this tests eight bytes at a time.
+    /// Cells are a few bytes long, too short to pay for a `memchr` each, so this marks a block's delimiters at once.
     fn cut_at_byte(&mut self, line: &[u8], delimiter: u8) {
-        const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
-        let (words, tail) = line.as_chunks::<8>();
-        let mut last = [!delimiter; 8];
+        let (blocks, tail) = line.as_chunks::<64>();
+        let mut last = [!delimiter; 64];
         last[..tail.len()].copy_from_slice(tail);
-        let (mut start, mut offset) = (0, 0);
-        for word in words.iter().chain([&last]) {
-            let difference = u64::from_le_bytes(*word) ^ u64::from_le_bytes([delimiter; 8]);
-            let mut matches = !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
-            while matches != 0 {
-                let end = offset + matches.trailing_zeros() / 8;
-                self.ranges.push(start..end);
-                start = end + 1;
-                matches &= matches - 1;
-            }
-            offset += 8;
+        let mut start = 0;
+        for (block, offset) in blocks.iter().chain([&last]).zip((0..).step_by(64)) {
+            let mut marks = places_of(delimiter, block);
+            self.ranges.extend((0..marks.count_ones()).map(|_| {
+                let end = offset | marks.trailing_zeros();
+                marks &= marks.wrapping_sub(1);
+                std::mem::replace(&mut start, end.wrapping_add(1))..end
+            }));
             if self.ranges.len() > MAX_COLUMNS {
                 return;
             }
@@ -144,6 +140,16 @@ impl Cells {
         Error::failure(format!("the quote that opens column {} is never closed", self.ranges.len() + 1))
             .cure("Close it, or remove it; a quote inside a quoted cell is written twice.")
     }
+}
+
+/// One bit for each byte of `block`, set where it is `wanted`.
+#[inline]
+fn places_of(wanted: u8, block: &[u8; 64]) -> u64 {
+    /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let flags: [u8; 64] = std::array::from_fn(|at| u8::from(block[at] == wanted));
+    let words = flags.as_chunks::<8>().0.iter().rev();
+    words.fold(0, |marks, &word| marks << 8 | u64::from_le_bytes(word).wrapping_mul(GATHER) >> 56)
 }
 
 fn is_space(byte: u8) -> bool {
