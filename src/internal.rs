@@ -1,3 +1,4 @@
 //! What the binary and the benchmarks need. None of it is part of the API, and any of it may change.
 
 pub use crate::cli::run as run_command_line;
+pub mod loading;
