@@ -2,6 +2,7 @@
 
 mod completions;
 mod console;
+mod export;
 mod inspect;
 mod options;
 mod signals;
@@ -52,6 +53,7 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Inspect(inspect::Args),
+    Export(export::Args),
     Completions(completions::Args),
 }
 
@@ -66,6 +68,7 @@ impl Command {
     fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Inspect(args) => inspect::run(args, context),
+            Self::Export(args) => export::run(args, context),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -40,6 +40,6 @@ pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
 pub use schema::{ColumnKind, InputColumn, Label, Matching, Schema};
 pub use split::{SMALL_TABLE_ROWS, SplitOptions, SplitOrder, TestRule, ValidationRule};
 pub use survey::profile;
-pub use table::{SmallTable, read_small_table};
+pub use table::{MAX_COLUMNS, SmallTable, read_small_table};
 
 pub use crate::metrics::ByClass;

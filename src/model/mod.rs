@@ -1,6 +1,8 @@
 //! An encoder, networks and a cutoff; what can be done with them, and their file formats.
 
+mod bbnet;
 mod evaluate;
+mod export;
 mod json;
 mod predict;
 
@@ -10,6 +12,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 pub use evaluate::Scored;
+pub use export::ExportFormat;
 pub use json::FORMAT;
 pub use predict::Shown;
 
@@ -122,6 +125,8 @@ impl Model {
         let text = files::read_text(path)?;
         let model = if json::is_json(&text) {
             json::parse(&text)
+        } else if bbnet::is_bbnet(&text) {
+            bbnet::parse(&text)
         } else {
             Err(Error::failure("this is not a model").cure("Give a file that --model wrote, or a BBTools .bbnet."))
         };
@@ -133,7 +138,7 @@ impl Model {
         let mut start = Vec::new();
         files::can_reread(path)
             && files::open(path, None).is_ok_and(|input| input.take(256).read_to_end(&mut start).is_ok())
-            && json::is_json(&String::from_utf8_lossy(&start))
+            && [json::is_json, bbnet::is_bbnet].iter().any(|is_model| is_model(&String::from_utf8_lossy(&start)))
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {

@@ -1,0 +1,107 @@
+static float seedscan_sigmoid(float x) {
+    return 1.0f / (1.0f + expf(-x));
+}
+
+static float seedscan_clamp(float x, float low, float high) {
+    return x < low ? low : x > high ? high : x;
+}
+
+static float seedscan_activate(int activation, float x) {
+    switch (activation) {
+    case SEEDSCAN_RELU: return x <= 0.0f ? 0.0f : x;
+    case SEEDSCAN_SWISH: return x * seedscan_sigmoid(x);
+    case SEEDSCAN_TANH: return tanhf(x);
+    case SEEDSCAN_SIGMOID: return seedscan_sigmoid(x);
+    case SEEDSCAN_RSLOG: return copysignf(log1pf(fabsf(x)), x);
+    case SEEDSCAN_ESIG: return 2.0f * seedscan_sigmoid(x) - 1.0f;
+    case SEEDSCAN_MSIG: return seedscan_sigmoid(5.0f - 2.0f * fabsf(x)) * SEEDSCAN_MSIG_GAIN;
+    case SEEDSCAN_EMSIG: return 2.0f * seedscan_sigmoid(5.0f - 2.0f * fabsf(x)) * SEEDSCAN_MSIG_GAIN - 1.0f;
+    case SEEDSCAN_BELL: return expf(-x * x);
+    default: return x;
+    }
+}
+
+/* `named` is the input that last matched one of its own categories, whose features come before its other one. */
+static float seedscan_encode(const struct seedscan_feature *feature, const float *inputs, long *named) {
+    float x = inputs[feature->input];
+    float line = isnan(x) ? 0.0f : (x - feature->origin) * feature->slope;
+    switch (feature->kind) {
+    case SEEDSCAN_SCALED:
+        line = seedscan_clamp(line, -SEEDSCAN_LARGEST_SCALED, SEEDSCAN_LARGEST_SCALED);
+        return (seedscan_activate(SEEDSCAN_RSLOG, line) - feature->centre) * feature->gain;
+    case SEEDSCAN_RAMP: return isnan(x) ? 0.0f : seedscan_clamp(line, 0.0f, 1.0f) - feature->centre;
+    case SEEDSCAN_MISSING: return isnan(x) ? 1.0f : 0.0f;
+    case SEEDSCAN_CATEGORY:
+        if (x != feature->origin) return 0.0f;
+        *named = feature->input;
+        return 1.0f;
+    case SEEDSCAN_OTHER_CATEGORY: return isnan(x) || *named == feature->input ? 0.0f : 1.0f;
+    default: return x;
+    }
+}
+
+/* Adds one network's outputs to `totals`. */
+static void seedscan_run(const struct seedscan_network *network, const float *inputs, float *totals) {
+    float values[SEEDSCAN_WIDEST] = {0.0f}, sums[SEEDSCAN_WIDEST];
+    long named = -1;
+    for (int depth = 0; depth < network->depth; depth++) {
+        const struct seedscan_layer *layer = &network->layers[depth];
+        for (long unit = 0; unit < layer->units; unit++) sums[unit] = layer->biases[unit];
+        for (long input = 0; input < layer->inputs; input++) {
+            const float *weights = &layer->weights[input * layer->units];
+            float value = depth == 0 ? seedscan_encode(&network->features[input], inputs, &named) : values[input];
+            if (value == 0.0f) continue;
+            for (long unit = 0; unit < layer->units; unit++) sums[unit] += weights[unit] * value;
+        }
+        for (long unit = 0; unit < layer->units; unit++) {
+            values[unit] = seedscan_activate(layer->activations[unit], sums[unit]);
+        }
+    }
+    for (long output = 0; output < SEEDSCAN_OUTPUTS; output++) totals[output] += values[output];
+}
+
+/* The networks' mean outputs, before any sigmoid. */
+static void seedscan_outputs(const float *inputs, float *outputs) {
+    const size_t networks = sizeof seedscan_networks / sizeof *seedscan_networks;
+    for (long output = 0; output < SEEDSCAN_OUTPUTS; output++) outputs[output] = 0.0f;
+    for (size_t network = 0; network < networks; network++) seedscan_run(&seedscan_networks[network], inputs, outputs);
+    for (long output = 0; output < SEEDSCAN_OUTPUTS; output++) outputs[output] /= (float)networks;
+}
+
+SEEDSCAN_API void seedscan_scores(const float *inputs, float *scores) {
+    seedscan_outputs(inputs, scores);
+    for (long output = 0; output < SEEDSCAN_OUTPUTS; output++) {
+        scores[output] = isfinite(scores[output]) ? seedscan_activate(SEEDSCAN_SCORE, scores[output]) : NAN;
+    }
+}
+
+SEEDSCAN_API float seedscan_score(const float *inputs) {
+    float scores[SEEDSCAN_OUTPUTS];
+    seedscan_scores(inputs, scores);
+    return scores[0];
+}
+
+/* Scores saturate, so the decision is made on the output. */
+SEEDSCAN_API int seedscan_predict(const float *inputs) {
+    float outputs[SEEDSCAN_OUTPUTS];
+    seedscan_outputs(inputs, outputs);
+    if (!isfinite(outputs[0]) || isnan(SEEDSCAN_OUTPUT_CUTOFF)) return -1;
+    return outputs[0] >= SEEDSCAN_OUTPUT_CUTOFF;
+}
+
+/* The place of `text` in a list, or else that of the list's end. */
+static long seedscan_find(const char *const *list, const char *text) {
+    long place = 0;
+    while (list[place] != NULL && strcmp(list[place], text) != 0) place++;
+    return place;
+}
+
+SEEDSCAN_API float seedscan_category(int input, const char *text) {
+    if (input < 0 || input >= SEEDSCAN_INPUTS || seedscan_columns[input].categories == NULL) return NAN;
+    if (text == NULL || seedscan_missing[seedscan_find(seedscan_missing, text)] != NULL) return NAN;
+    return (float)seedscan_find(seedscan_columns[input].categories, text);
+}
+
+SEEDSCAN_API const char *seedscan_input_name(int input) {
+    return input < 0 || input >= SEEDSCAN_INPUTS ? NULL : seedscan_columns[input].name;
+}

@@ -1,0 +1,72 @@
+//! A model as one C99 file: its own tables, between an interface and functions that are the same for every model.
+
+mod literals;
+mod tables;
+
+use super::least_f32_from;
+use crate::{
+    data::{ColumnKind, Feature},
+    metrics::Scale,
+    model::Model,
+    network::Activation,
+    text::exact,
+};
+use literals::{float, string};
+
+#[derive(Clone, Copy)]
+pub enum Linkage {
+    External,
+    /// For a header, which several files of one program may include.
+    Static,
+}
+
+pub fn text(model: &Model, linkage: Linkage) -> String {
+    let sections = [
+        &introduction(model),
+        "#ifndef SEEDSCAN_MODEL\n#define SEEDSCAN_MODEL\n",
+        &definitions(model, linkage),
+        include_str!("interface.c"),
+        &tables::columns(&model.schema),
+        &tables::networks(&model.members),
+        include_str!("functions.c"),
+        "#endif\n",
+    ];
+    sections.join("\n")
+}
+
+fn introduction(model: &Model) -> String {
+    let mut lines = vec![
+        format!("A classifier exported by seedscan {}. C99; link with -lm.", env!("CARGO_PKG_VERSION")),
+        "It allocates nothing and keeps no state, so any thread may call it.".to_owned(),
+        String::new(),
+        format!("Cutoff: {}", model.cutoff.map_or("none".to_owned(), |cutoff| exact(cutoff.score))),
+    ];
+    lines.extend(model.tags.iter().map(|(key, value)| format!("Tag: {} = {}", string(key), string(value))));
+    lines.push("Inputs, unscaled, with NaN for a missing value:".to_owned());
+    lines.extend(model.schema.inputs.iter().enumerate().map(|(place, input)| {
+        let kind = if matches!(input.kind, ColumnKind::Category { .. }) { ", from seedscan_category" } else { "" };
+        format!("{place:>5}  {}{kind}", string(&input.name))
+    }));
+    let lines: String = lines.iter().map(|line| format!(" * {line}").trim_end().to_owned() + "\n").collect();
+    format!("/*\n{lines} */\n")
+}
+
+fn definitions(model: &Model, linkage: Linkage) -> String {
+    let layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
+    let score = if model.scale == Scale::LogOdds { Activation::Sigmoid } else { Activation::Linear };
+    let api = match linkage {
+        Linkage::External => "extern",
+        Linkage::Static => "static inline",
+    };
+    let definitions = [
+        ("INPUTS", model.schema.inputs.len().to_string()),
+        ("OUTPUTS", model.schema.outputs().to_string()),
+        ("WIDEST", layers.map(|layer| layer.dims.units).fold(1, usize::max).to_string()),
+        ("SCORE", tables::activation(score)),
+        ("OUTPUT_CUTOFF", model.cutoff.map_or("NAN".to_owned(), |cutoff| float(least_f32_from(cutoff.output)))),
+        ("MSIG_GAIN", float(Activation::MSIG_GAIN)),
+        ("LARGEST_SCALED", float(Feature::LARGEST_SCALED)),
+        ("API", api.to_owned()),
+    ];
+    definitions.iter().map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n")).collect()
+}

@@ -1,0 +1,115 @@
+//! Building an ONNX graph one operator at a time.
+
+use std::{cell::RefCell, fmt};
+
+use super::proto::{self, Element};
+
+/// A tensor in the graph.
+#[derive(Clone, Copy)]
+pub enum Value {
+    Inputs,
+    Constant(usize),
+    Computed(usize),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Inputs => out.write_str("inputs"),
+            Self::Constant(number) => write!(out, "constant_{number}"),
+            Self::Computed(number) => write!(out, "value_{number}"),
+        }
+    }
+}
+
+/// Adding to it takes `&self`, so that calls nest as a formula does.
+pub struct Graph(RefCell<proto::Graph>);
+
+impl Graph {
+    pub fn new(columns: usize) -> Self {
+        let inputs = vec![by_rows(Value::Inputs.to_string(), Element::Float, Some(columns))];
+        Self(proto::Graph { name: "seedscan".to_owned(), inputs, ..Default::default() }.into())
+    }
+
+    pub fn finish(self) -> proto::Graph {
+        self.0.into_inner()
+    }
+
+    pub fn op(&self, operator: &str, inputs: &[Value]) -> Value {
+        self.node(operator, inputs, None, None)
+    }
+
+    /// An operator with one integer attribute.
+    pub fn op_with(&self, operator: &str, inputs: &[Value], name: &str, integer: i64) -> Value {
+        let attribute = proto::Attribute { name: name.to_owned(), integer, kind: proto::INTEGER_ATTRIBUTE };
+        self.node(operator, inputs, Some(attribute), None)
+    }
+
+    /// Makes `value`, which has one item for each row, an output.
+    pub fn output(&self, name: &str, element: Element, value: Value) {
+        self.node("Identity", &[value], None, Some(name));
+        self.0.borrow_mut().outputs.push(by_rows(name.to_owned(), element, None));
+    }
+
+    fn node(&self, operator: &str, inputs: &[Value], attribute: Option<proto::Attribute>, name: Option<&str>) -> Value {
+        let nodes = &mut self.0.borrow_mut().nodes;
+        let value = Value::Computed(nodes.len());
+        let output = name.map_or_else(|| value.to_string(), str::to_owned);
+        let inputs = inputs.iter().map(Value::to_string).collect();
+        nodes.push(proto::Node { inputs, output, op_type: operator.to_owned(), attribute });
+        value
+    }
+
+    pub fn scalar(&self, value: f32) -> Value {
+        self.floats(&[], [value])
+    }
+
+    pub fn vector(&self, values: impl IntoIterator<Item = f32>) -> Value {
+        let values: Vec<f32> = values.into_iter().collect();
+        self.floats(&[values.len()], values)
+    }
+
+    pub fn floats(&self, dims: &[usize], values: impl IntoIterator<Item = f32>) -> Value {
+        self.constant(dims, Element::Float, values.into_iter().flat_map(f32::to_le_bytes).collect())
+    }
+
+    pub fn integers(&self, dims: &[usize], values: impl IntoIterator<Item = i64>) -> Value {
+        self.constant(dims, Element::Int64, values.into_iter().flat_map(i64::to_le_bytes).collect())
+    }
+
+    fn constant(&self, dims: &[usize], element: Element, raw_data: Vec<u8>) -> Value {
+        let constants = &mut self.0.borrow_mut().initializers;
+        let value = Value::Constant(constants.len());
+        let dims = dims.iter().map(|&size| size as i64).collect();
+        constants.push(proto::Tensor { dims, data_type: element as i32, name: value.to_string(), raw_data });
+        value
+    }
+
+    pub fn cast(&self, value: Value, element: Element) -> Value {
+        self.op_with("Cast", &[value], "to", element as i64)
+    }
+
+    /// Some columns of a matrix, which may repeat.
+    pub fn columns(&self, matrix: Value, columns: &[usize]) -> Value {
+        let columns = self.integers(&[columns.len()], columns.iter().map(|&column| column as i64));
+        self.op_with("Gather", &[matrix, columns], "axis", 1)
+    }
+
+    /// One matrix from parts, each of which names the places of its columns.
+    pub fn interleave(&self, parts: Vec<(Value, Vec<usize>)>) -> Value {
+        let (values, places): (Vec<Value>, Vec<Vec<usize>>) = parts.into_iter().unzip();
+        let joined = if let [only] = values[..] { only } else { self.op_with("Concat", &values, "axis", 1) };
+        let places = places.concat();
+        let mut order: Vec<usize> = (0..places.len()).collect();
+        order.sort_by_key(|&column| places[column]);
+        if places.is_sorted() { joined } else { self.columns(joined, &order) }
+    }
+}
+
+/// A vector or matrix with any number of rows.
+fn by_rows(name: String, element: Element, columns: Option<usize>) -> proto::ValueInfo {
+    let mut dims = vec![proto::Dimension { size: None, name: Some("rows".to_owned()) }];
+    dims.extend(columns.map(|columns| proto::Dimension { size: Some(columns as i64), name: None }));
+    let tensor_type = proto::TensorType { elem_type: element as i32, shape: proto::Shape { dims } };
+    proto::ValueInfo { name, kind: proto::Type { tensor_type } }
+}
