@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod bbtools;
 mod completions;
 mod console;
 mod export;
@@ -54,6 +55,7 @@ struct Cli {
 enum Command {
     Inspect(inspect::Args),
     Export(export::Args),
+    Bbtools(bbtools::Args),
     Completions(completions::Args),
 }
 
@@ -69,6 +71,7 @@ impl Command {
         match self {
             Self::Inspect(args) => inspect::run(args, context),
             Self::Export(args) => export::run(args, context),
+            Self::Bbtools(args) => bbtools::run(args, context),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -12,6 +12,7 @@ use signal_hook::{
 
 use crate::{Error, Result, parallel::Stop};
 
+#[derive(Clone)]
 pub struct Signals {
     exit_at_once: Arc<AtomicBool>,
     exit_status: Arc<AtomicUsize>,

@@ -11,6 +11,7 @@ use std::{collections::BTreeMap, io::Read, path::Path};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+pub use bbnet::check_tag as check_bbnet_tag;
 pub use evaluate::Scored;
 pub use export::ExportFormat;
 pub use json::FORMAT;

@@ -4,6 +4,8 @@ mod coding;
 mod fold;
 mod header;
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::{collections::BTreeMap, sync::Arc};

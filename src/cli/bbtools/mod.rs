@@ -1,0 +1,90 @@
+//! `seedscan bbtools`
+
+mod flags;
+mod keys;
+mod line;
+mod plan;
+mod settings;
+
+use super::{Cli, Context};
+use crate::{
+    Error, Result, files,
+    parallel::{Cluster, Machine, Workers},
+};
+use line::Line;
+use plan::Plan;
+use settings::Settings;
+
+#[derive(clap::Args)]
+#[command(
+    about = "Translate a BBTools train.sh command line into native commands, and run them",
+    before_help = "\
+Examples:
+  seedscan bbtools in=vectors.tsv dims=5,24,18,1 out=net.bbnet
+  seedscan bbtools in=vectors.tsv mindims=5,8,1 maxdims=5,64,1 scan=200 fpr=0.001 out=net.bbnet --dry-run
+  seedscan bbtools in=fresh.tsv net=net.bbnet evaluate"
+)]
+pub struct Args {
+    /// The arguments of train.sh; those with no counterpart are listed and dropped
+    #[arg(value_name = "KEY=VALUE", required = true)]
+    words: Vec<String>,
+
+    /// Print the commands on stdout, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    jvm: JvmArgs,
+}
+
+/// Declared as flags, so that ours can still follow them.
+#[derive(clap::Args)]
+struct JvmArgs {
+    #[arg(short = 'X', hide = true)]
+    extra: Vec<String>,
+    #[arg(short = 'e', hide = true, value_parser = ["a", "oom"])]
+    enabled: Vec<String>,
+    #[arg(short = 'd', hide = true, value_parser = ["a"])]
+    disabled: Vec<String>,
+    #[arg(long, hide = true)]
+    add_modules: Vec<String>,
+}
+
+impl JvmArgs {
+    fn words(&self) -> impl Iterator<Item = String> {
+        [("-X", &self.extra), ("-e", &self.enabled), ("-d", &self.disabled), ("--add-modules=", &self.add_modules)]
+            .into_iter()
+            .flat_map(|(flag, values)| values.iter().map(move |value| format!("{flag}{value}")))
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let mut settings = Settings::read(&args.words)?;
+    args.jvm.words().for_each(|word| settings.drop_word(&word, keys::JVM));
+    let plan = Plan::new(settings)?;
+    let commands: Vec<Cli> = plan.lines.iter().map(Line::parse).collect::<Result<_>>()?;
+    plan.warnings.iter().for_each(|warning| context.console.warn(warning));
+    if args.dry_run {
+        return files::write(None, plan.lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes());
+    }
+
+    files::check_outputs(&plan.writes, &plan.reads)?;
+    if let Some(taken) = plan.writes.iter().find(|output| !plan.overwrites && output.is_file()) {
+        return Err(Error::failure(format!("{} exists", taken.display())).cure("Add ow to overwrite it."));
+    }
+    for (line, cli) in plan.lines.iter().zip(commands) {
+        context.console.line("running", line);
+        cli.command.run(&with_threads(context, cli.threads)?)?;
+        // A command that saves its work on a signal ends without an error.
+        if context.signals.exit_status().is_some() {
+            return Err(Error::interrupted());
+        }
+    }
+    Ok(())
+}
+
+fn with_threads(context: &Context, threads: Option<usize>) -> Result<Context> {
+    let workers = Workers::start(threads.unwrap_or(context.machine.workers.threads()))?;
+    let machine = Machine { workers, cluster: Cluster::alone(), stop: context.machine.stop.clone() };
+    Ok(Context { machine, console: context.console, signals: context.signals.clone() })
+}
