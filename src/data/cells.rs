@@ -1,5 +1,7 @@
 //! The value of one cell: a number, or missing.
 
+use super::wording::flag_list;
+
 /// Besides these, an empty cell is always missing.
 pub const USUAL_MISSING: [&str; 17] = [
     "NA", "N/A", "n/a", "NaN", "nan", "NAN", "-nan", "?", ".", "null", "Null", "NULL", "None", "#N/A", "#NA", "<NA>",
@@ -23,6 +25,12 @@ impl DecimalMark {
     /// The finite number that `cell` spells, if any.
     #[inline]
     pub fn parse(self, cell: &str) -> Option<f64> {
+        // Some locales and most typeset tables write a minus sign in place of the hyphen.
+        self.parse_ascii(cell).or_else(|| self.parse_ascii(&format!("-{}", cell.strip_prefix('−')?)))
+    }
+
+    #[inline]
+    fn parse_ascii(self, cell: &str) -> Option<f64> {
         let value: f64 = match self {
             Self::Comma if cell.contains('.') => return None,
             Self::Comma | Self::Either if cell.contains(',') => fast_float2::parse(cell.replace(',', ".")).ok()?,
@@ -67,7 +75,7 @@ impl Missing {
     /// What to give `--missing` so that `cell` is missing too: it replaces the list, so words given before must stay.
     pub fn list_with(&self, cell: &str) -> String {
         let given = if self.words == USUAL_MISSING { &[] } else { &self.words[..] };
-        given.iter().map(String::as_str).chain([cell]).collect::<Vec<_>>().join(",")
+        flag_list(given.iter().map(String::as_str).chain([cell]))
     }
 
     pub fn has_word(&self, cell: &str) -> bool {

@@ -7,7 +7,7 @@ use super::{
     fingerprint::{Chain, Numbering},
     label::Side,
     looks,
-    wording::{argument, quoted},
+    wording::{argument, flag_list, quoted},
 };
 use crate::{Error, math::random::hash_bytes};
 
@@ -213,7 +213,7 @@ pub enum Freedom {
 
 /// Why `cell` cannot be a value of the numeric column `name`.
 pub fn not_a_number(cell: &str, name: &str, mark: DecimalMark, missing: &Missing, freedom: Freedom) -> Error {
-    let (shown, name, word) = (quoted(cell), argument(name), argument(&missing.list_with(cell)));
+    let (shown, name, word) = (quoted(cell), argument(&flag_list([name])), argument(&missing.list_with(cell)));
     let or_flags = |flags: &str| match freedom {
         Freedom::Open => format!(", or use {flags}."),
         Freedom::FixedByModel => ".".to_owned(),
@@ -227,9 +227,10 @@ pub fn not_a_number(cell: &str, name: &str, mark: DecimalMark, missing: &Missing
         Error::failure(format!("{shown} is infinite"))
             .cure(format!("Fix the cell, count it as missing with --missing={word}{or_ignore}"))
     } else if looks::like_number(cell) {
-        let mark = if mark == DecimalMark::Comma { "a decimal comma" } else { "a decimal point" };
-        Error::failure(format!("{shown} is not a plain number"))
-            .cure(format!("Write it with {mark} and no thousands separator, currency or percent sign{or_either}"))
+        let example = if mark == DecimalMark::Comma { "-1234,5" } else { "-1234.5" };
+        Error::failure(format!("{shown} is not a plain number")).cure(format!(
+            "Write it like {example}, with no thousands separator, brackets, currency or percent sign{or_either}"
+        ))
     } else {
         Error::failure(format!("{shown} is not a number"))
             .cure(format!("Fix the cell, count it as missing with --missing={word}{or_either}"))

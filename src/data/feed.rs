@@ -5,10 +5,9 @@ use std::{collections::VecDeque, path::PathBuf};
 use super::{
     InputOptions,
     locate::{Found, Layout},
-    names::Names,
     parser::{Parser, Places, Row},
     profile::FileProfile,
-    table::{EmptyRows, Table},
+    table::{EmptyRows, Expected, Table},
     wording::{listed, shortened},
 };
 use crate::{Error, Result, notice::Notice};
@@ -50,7 +49,7 @@ pub struct Feed {
 pub struct Opener {
     pending: VecDeque<PathBuf>,
     options: InputOptions,
-    expected: Names,
+    expected: Expected,
     empty_rows: EmptyRows,
 }
 
@@ -59,7 +58,7 @@ impl Opener {
     pub fn start(
         files: &[PathBuf],
         options: &InputOptions,
-        expected: Names,
+        expected: Expected,
         empty_rows: EmptyRows,
     ) -> Result<(Self, Table)> {
         if files.iter().filter(|file| file.as_os_str() == "-").count() > 1 {
@@ -128,6 +127,7 @@ impl Feed {
                 .cure("Give them all a weight column, or none."));
         }
         self.parser.is_weighted = is_weighted;
+        self.notices.extend(self.table.doubt.take().map(Notice::Warning));
         self.files.push(FileProfile::of(&self.table));
         Ok(())
     }

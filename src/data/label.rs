@@ -7,7 +7,7 @@ use super::{
     cells::Missing,
     classes,
     dictionary::ByHash,
-    wording::{argument, listed, quoted},
+    wording::{argument, flag_list, listed, quoted},
 };
 use crate::{Error, Result, math::random::hash_bytes, notice::Notice, text};
 
@@ -189,7 +189,7 @@ impl Classes {
             _ => "VALUES",
         };
         let kept = self.given_positive.iter().filter(|&known| also_reads_training && known != likeliest);
-        let likeliest = argument(&kept.map(String::as_str).chain([likeliest]).collect::<Vec<_>>().join(","));
+        let likeliest = argument(&flag_list(kept.map(String::as_str).chain([likeliest])));
         let names = listed(unknown.iter().map(|value| quoted(&value.text)));
         let positive = listed(self.given_positive.iter().map(|value| quoted(value)));
         Error::failure(format!("unknown labels: {names}; in the training samples the positive one is {positive}"))

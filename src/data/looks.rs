@@ -36,6 +36,13 @@ pub fn is_infinity(cell: &str) -> bool {
     fast_float2::parse(cell).is_ok_and(f64::is_infinite)
 }
 
+/// `#N/A`, `#DIV/0!`, `#NAME?`: what a formula leaves in a cell, and no comment.
+pub fn is_spreadsheet_error(cell: &str) -> bool {
+    let Some(name) = cell.strip_prefix('#') else { return false };
+    name == "N/A"
+        || (name.ends_with(['!', '?']) && !name.contains(|letter: char| letter.is_lowercase() || letter == ' '))
+}
+
 /// Dates and times in the usual spellings: `2024-03-01T12:00`, `1/3/24`, `1 Mar 2024`, `12:30:05`.
 pub fn like_date(cell: &str) -> bool {
     if cell.len() > 48 {

@@ -12,6 +12,7 @@ mod dictionary;
 mod encoder;
 mod feed;
 mod fingerprint;
+mod head;
 mod label;
 mod load;
 mod locate;
@@ -27,6 +28,8 @@ mod schema;
 mod split;
 mod survey;
 mod table;
+#[cfg(test)]
+mod tests;
 mod verdict;
 pub(crate) mod wording;
 

@@ -265,7 +265,8 @@ fn read_weight(table: &Table, record: Record<'_>, place: usize) -> Result<f32> {
     let why = match table.decimal_mark.parse(cell).map(|weight| weight as f32) {
         Some(weight @ 0.0..=f32::MAX) => return Ok(weight),
         Some(..0.0) => format!("the weight {} is negative", quoted(cell)),
-        None if !looks::is_infinity(cell) => format!("the weight {} is missing or not a number", quoted(cell)),
+        None if cell.is_empty() => "the weight is missing".to_owned(),
+        None if !looks::is_infinity(cell) => format!("the weight {} is not a number", quoted(cell)),
         _ => format!("the weight {} is too large", quoted(cell)),
     };
     Err(Error::failure(why)

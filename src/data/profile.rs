@@ -9,6 +9,7 @@ use super::{
     label::{Class, Side},
     parser::{Labels, Parser, Tally},
     table::Table,
+    wording::flag_list,
 };
 use crate::notice::Notice;
 
@@ -153,7 +154,7 @@ impl Profile {
                     positive: value.class == Class::Positive,
                 })
                 .collect();
-            self.positive = classes.of_class(Class::Positive).map(|value| &*value.text).collect::<Vec<_>>().join(",");
+            self.positive = flag_list(classes.of_class(Class::Positive).map(|value| &*value.text));
         }
         self
     }

@@ -15,7 +15,7 @@ use super::{
     parser::{Labels, Parser},
     profile::{ColumnProfile, Profile, Role},
     survey::Sink,
-    table::EmptyRows,
+    table::{EmptyRows, Expected},
     wording::{counted, listed, quoted, shortened},
 };
 use crate::{Error, Result, notice::Notice};
@@ -96,8 +96,7 @@ impl Reader {
                 (Extras { labels: picks, weight, group, ..Extras::default() }, labels, EmptyRows::Skip)
             }
         };
-        let expected = Names::new(schema.inputs.iter().map(|input| &input.name));
-        let (opener, table) = Opener::start(files, &options, expected, empty_rows)?;
+        let (opener, table) = Opener::start(files, &options, Expected::of_schema(schema), empty_rows)?;
         let columns = schema.inputs.iter().map(|input| Column::of_kind(&input.name, &input.kind)).collect();
         let parser = Parser::new(columns, labels, Missing::new(&missing), Freedom::FixedByModel);
         let mut feed = Feed::new(opener, table, layout, extras, parser)?;

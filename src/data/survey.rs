@@ -246,6 +246,10 @@ impl Plan {
             if verdict::gives_label_away(column, &self.feed.parser.tally) {
                 giveaways.push(flag.clone());
             }
+            if verdict::vanishes(column) {
+                warnings
+                    .push(format!("{name} varies by under 1e-38, which is lost; scale it up or take its logarithm"));
+            }
             if let Values::Text(text) = &column.values
                 && text.others > 0
             {
@@ -256,9 +260,10 @@ impl Plan {
             }
         }
         if let Some(first) = giveaways.first().cloned() {
+            let subject = if giveaways.len() == 1 { "" } else { "each of " };
             let names = listed(giveaways);
             warnings.push(format!(
-                "{names}: alone gives the label away; if it is not known before the label is, give --ignore {first}"
+                "{subject}{names} alone gives the label away; if it is not known before the label is, give --ignore {first}"
             ));
         }
         if let (None, Some(rival), Some(classes)) = (&options.label, self.passed_over_label(), self.classes()) {

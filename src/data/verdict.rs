@@ -96,6 +96,12 @@ pub fn is_mostly_numbers(column: &Column) -> bool {
     vote.is_for_numbers()
 }
 
+/// Whether the column varies, but by too little for `f32` to hold.
+pub fn vanishes(column: &Column) -> bool {
+    let Values::Numbers(numbers) = &column.values else { return false };
+    numbers.range().is_some_and(|(low, high)| low < high && high - low < f32::MIN_POSITIVE.into())
+}
+
 pub fn repeats(column: &Column) -> bool {
     matches!(&column.values, Values::Text(text) if text.dictionary.entries.iter().any(|entry| entry.count() > 1))
 }

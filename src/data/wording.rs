@@ -17,11 +17,20 @@ pub fn argument(value: &str) -> String {
     let value = shortened(value);
     if !value.is_empty() && value.chars().all(|letter| letter.is_alphanumeric() || "_-+.,/".contains(letter)) {
         value
-    } else if value.contains('\'') {
+    } else if value.contains('\'') && !value.contains(['"', '$', '`', '\\', '!']) {
         format!("\"{value}\"")
     } else {
-        format!("'{value}'")
+        format!("'{}'", value.replace('\'', r"'\''"))
     }
+}
+
+/// Values as a flag takes them: separated by commas, and quoted as in a CSV file if they hold one.
+pub fn flag_list<'a>(values: impl IntoIterator<Item = &'a str>) -> String {
+    let item = |value: &str| match value.contains(',') || value.starts_with('"') {
+        true => format!("\"{}\"", value.replace('"', "\"\"")),
+        false => value.to_owned(),
+    };
+    values.into_iter().map(item).collect::<Vec<_>>().join(",")
 }
 
 /// The first few of `items`, and how many more there are.

@@ -38,7 +38,8 @@ pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Input> {
     // `niffler` calls every early failure "too short", and takes a header that starts `BZ` for bzip2.
     let mut magic = Vec::new();
     raw.by_ref().take(MAGIC_BYTES as u64).read_to_end(&mut magic).map_err(failed)?;
-    let is_plain = magic.len() < MAGIC_BYTES || (magic.starts_with(b"BZ") && !magic.starts_with(b"BZh"));
+    let is_plain =
+        magic.len() < MAGIC_BYTES || (magic.starts_with(b"BZ") && !matches!(magic[2..], [b'h', b'1'..=b'9', _]));
     let mut bytes: Input = Box::new(Cursor::new(magic).chain(raw));
     if !is_plain {
         (bytes, _) = niffler::send::get_reader(bytes).map_err(|_| {

@@ -14,19 +14,19 @@ pub struct InputArgs {
     pub label: Option<String>,
 
     /// The labels of the positive class [default: true or yes, the larger number, else the rarer label]
-    #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     pub positive: Vec<String>,
 
     /// Use exactly these columns as inputs; 3..7 is a range
-    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    #[arg(long, value_name = "COLS")]
     pub inputs: Vec<String>,
 
     /// Leave these columns out
-    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    #[arg(long, value_name = "COLS")]
     pub ignore: Vec<String>,
 
     /// Read these columns as categories, even if they hold numbers
-    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    #[arg(long, value_name = "COLS")]
     pub categorical: Vec<String>,
 
     /// The column that weighs each row in the loss and the rates
@@ -34,7 +34,7 @@ pub struct InputArgs {
     pub weight: Option<String>,
 
     /// The cells that count as missing, besides empty ones [default: NA, NaN, ?, null, #N/A and the like]
-    #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     pub missing: Option<Vec<String>>,
 
     /// What separates cells: comma, tab, semicolon, pipe, space or one character [default: detected]
@@ -56,10 +56,9 @@ pub struct InputArgs {
 
 impl InputArgs {
     pub fn options(&self) -> Result<InputOptions> {
-        let trimmed = |values: &[String]| values.iter().map(|value| value.trim().to_owned()).collect::<Vec<_>>();
-        let list = |values: &[String], flag: &str| match trimmed(values) {
-            values if values.contains(&String::new()) => Err(Error::usage(format!("{flag} has an empty item"))),
-            values => Ok(values),
+        let list = |lists: &[String], flag: &str| match items(lists) {
+            items if items.contains(&String::new()) => Err(Error::usage(format!("{flag} has an empty item"))),
+            items => Ok(items),
         };
         Ok(InputOptions {
             label: self.label.clone(),
@@ -68,10 +67,20 @@ impl InputArgs {
             ignore: list(&self.ignore, "--ignore")?,
             categorical: list(&self.categorical, "--categorical")?,
             weight: self.weight.clone(),
-            missing: self.missing.as_deref().map(trimmed),
+            missing: self.missing.as_deref().map(items),
             delimiter: self.delimiter,
             header: (self.header || self.no_header).then_some(self.header),
             encoding: self.encoding,
         })
     }
+}
+
+/// A list is read as a line of CSV, so that an item in quotes can hold a comma.
+fn items(lists: &[String]) -> Vec<String> {
+    let items_of = |list: &String| {
+        let reader = csv::ReaderBuilder::new().has_headers(false).trim(csv::Trim::All).from_reader(list.as_bytes());
+        let record = reader.into_records().flatten().next();
+        record.map_or_else(|| vec![String::new()], |record| record.iter().map(String::from).collect())
+    };
+    lists.iter().flat_map(items_of).collect()
 }

@@ -73,7 +73,15 @@ impl Seated {
             (Pile::Calibration, ..) => ("the calibration rows", "raise --calibration-fraction"),
             (Pile::Test, ..) => ("the test rows", "raise --test-fraction"),
         };
+        let is_thinned =
+            self.options.max_samples.is_some_and(|cap| self.found[Pile::Training as usize].iter().sum::<u64>() > cap);
         let cure = match (self.options.order, &self.options.group) {
+            (SplitOrder::Stratified, None)
+                if is_thinned
+                    && matches!((pile, &self.options.validation), (Pile::Validation, ValidationRule::Folds(_))) =>
+            {
+                format!("Raise --max-samples, add samples of that class, or {flag}.")
+            }
             (SplitOrder::Ordered, _) => "If the file is sorted by class, leave out --split ordered.".to_owned(),
             (_, Some(_)) => format!("It needs more groups: add some, try another --split-seed, or {flag}."),
             (_, None) => format!("Add samples of that class, or {flag}."),

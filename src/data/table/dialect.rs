@@ -83,16 +83,27 @@ pub fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimit
     }
 }
 
+/// A cell such as `1.234` in a semicolon file where no number shows what a point means.
+pub fn doubtful_point(rows: &[Line], delimiter: Delimiter) -> Option<(&Line, usize)> {
+    let cells = rows.iter().flat_map(|row| (0..row.cells.len()).map(move |place| (row, place)));
+    let has_point = |cell: &str| cell.contains('.') && DecimalMark::Point.parse(cell).is_some();
+    let mut pointed = cells.filter(|&(row, place)| delimiter == Delimiter::SEMICOLON && has_point(row.cell(place)));
+    let first = pointed.clone().next();
+    first.filter(|_| pointed.all(|(row, place)| may_mark_thousands(row.cell(place), '.')))
+}
+
+fn may_mark_thousands(number: &str, mark: char) -> bool {
+    let (whole, fraction) = number.trim_start_matches('-').split_once(mark).unwrap_or_default();
+    fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+}
+
 pub fn find_decimal_mark(rows: &[Line], delimiter: Delimiter) -> DecimalMark {
     let (mut points, mut commas, mut plain_commas) = (0, 0, 0);
     let numbers = rows.iter().flat_map(|row| &row.cells).filter(|cell| DecimalMark::Either.parse(cell).is_some());
     for number in numbers {
         points += usize::from(number.contains('.'));
-        if let Some((whole, fraction)) = number.trim_start_matches('-').split_once(',') {
-            commas += 1;
-            // The comma of `1,234` may well mark thousands.
-            plain_commas += usize::from(fraction.len() != 3 || whole.len() > 3 || whole.starts_with('0'));
-        }
+        commas += usize::from(number.contains(','));
+        plain_commas += usize::from(number.contains(',') && !may_mark_thousands(number, ','));
     }
     match delimiter {
         Delimiter::SEMICOLON if commas > points => DecimalMark::Comma,

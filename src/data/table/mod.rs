@@ -2,6 +2,7 @@
 
 mod buffer;
 mod dialect;
+mod expected;
 mod header;
 mod records;
 mod small;
@@ -10,6 +11,7 @@ mod vectors;
 
 use std::path::Path;
 
+pub use expected::Expected;
 pub use records::{Line, Record};
 pub use small::{SmallTable, read_small_table};
 pub use vectors::Dims;
@@ -18,8 +20,9 @@ use self::{header::Clues, records::Records};
 use super::{
     Delimiter, InputOptions,
     cells::{DecimalMark, Missing},
+    looks,
     names::Names,
-    wording::{counted, shortened},
+    wording::{counted, quoted, shortened},
 };
 use crate::{Error, Result};
 
@@ -41,6 +44,8 @@ pub struct Table {
     pub shape: Shape,
     pub decimal_mark: DecimalMark,
     pub title_lines: usize,
+    /// A warning about a guess that may be wrong.
+    pub doubt: Option<String>,
     records: Records,
     empty_rows: EmptyRows,
     /// Rows still to give for blank lines, before the record in `records`, and whether that is still to give too.
@@ -59,11 +64,11 @@ pub struct Shape {
 }
 
 impl Table {
-    /// `expected` are names that the header is likely to hold.
-    pub fn open(path: &Path, options: &InputOptions, expected: &Names, empty_rows: EmptyRows) -> Result<Self> {
+    pub fn open(path: &Path, options: &InputOptions, expected: &Expected, empty_rows: EmptyRows) -> Result<Self> {
         let mut records = Records::open(path, options)?;
         let vectors = vectors::find(&mut records)?;
-        records.delimiter = options.delimiter.map_or_else(|| dialect::find_delimiter(&mut records, expected), Ok)?;
+        records.delimiter =
+            options.delimiter.map_or_else(|| dialect::find_delimiter(&mut records, &expected.names), Ok)?;
         let lines = dialect::sample(&mut records)?;
         let missing = Missing::given_or_usual(options.missing.as_deref());
         let empty =
@@ -88,12 +93,21 @@ impl Table {
             shape: Shape { names, header: top.header, dims, padded_width: top.padded_width, missing },
             decimal_mark: DecimalMark::Point,
             title_lines: top.title_lines,
+            doubt: None,
             records,
             empty_rows,
             blank_lines: 0,
             is_record_due: false,
         };
-        table.decimal_mark = dialect::find_decimal_mark(&table.head(), table.delimiter());
+        let head = table.head();
+        table.decimal_mark = dialect::find_decimal_mark(&head, table.delimiter());
+        table.doubt = dialect::doubtful_point(&head, table.delimiter()).map(|(row, place)| {
+            format!(
+                "{}: the point in {} is read as a decimal point; if it marks thousands, save the file without it",
+                table.place(row.number, Some(place)),
+                quoted(row.cell(place))
+            )
+        });
         Ok(table)
     }
 
@@ -128,7 +142,7 @@ impl Table {
         while self.records.advance()? {
             let record = self.records.current();
             let is_row = if !record.is_blank() {
-                self.shape.is_row(record).map_err(|error| error.at(self.place(record.line, None)))?
+                self.shape.is_row(record).map_err(|(error, column)| error.at(self.place(record.line, column)))?
             } else if self.empty_rows == EmptyRows::Skip {
                 false
             } else if record.len() > 1 || record.has_quotes {
@@ -157,11 +171,11 @@ impl Table {
 
     /// A line, and perhaps a column, as messages name them.
     pub fn place(&self, line: u64, column: Option<usize>) -> String {
-        let column = match (column, &self.shape.header) {
-            (None, _) => String::new(),
-            (Some(place), None) => format!(", column {}", place + 1),
-            (Some(place), Some(_)) => format!(", column {} ({})", place + 1, shortened(&self.shape.names.all()[place])),
-        };
+        let name = |place: usize| self.shape.names.all().get(place).filter(|_| self.shape.header.is_some());
+        let column = column.map_or_else(String::new, |place| match name(place) {
+            Some(name) => format!(", column {} ({})", place + 1, shortened(name)),
+            None => format!(", column {}", place + 1),
+        });
         format!("{}, line {line}{column}", self.file())
     }
 }
@@ -176,14 +190,14 @@ impl Shape {
         self.header.as_ref().is_some_and(|header| header[0].is_empty())
     }
 
-    /// Comments and repeats of the header are not rows, and a ragged record is an error.
+    /// Comments and repeats of the header are not rows, and a ragged record is an error, which comes with its column.
     #[inline]
-    fn is_row(&self, record: Record<'_>) -> Result<bool> {
+    fn is_row(&self, record: Record<'_>) -> Result<bool, (Error, Option<usize>)> {
         let width = self.width();
         let fits = record.len() >= width && (width..record.len()).all(|place| record.cell(place).is_empty());
         if record.has_hash {
-            if let Some(dims) = self.dims {
-                return dims.check_repeat(record).map(|()| false);
+            if let Some(dims) = self.dims.filter(|_| !looks::is_spreadsheet_error(record.cell(0))) {
+                return dims.check_repeat(record).map(|()| false).map_err(|error| (error, None));
             }
             let is_padded = record.cells().skip(1).all(str::is_empty) && record.len() > 1;
             if !fits || (is_padded && !self.missing.has_word(record.cell(0))) {
@@ -191,14 +205,16 @@ impl Shape {
             }
         }
         if !fits {
-            return Err(self.ragged(record));
+            return Err((self.ragged(record), Some(record.len().min(width))));
         }
         let is_name = |(name, cell): (&String, &str)| name == cell.trim_start_matches(['#', '\u{feff}']);
         Ok(!self.header.as_ref().is_some_and(|header| width > 1 && header.iter().zip(record.cells()).all(is_name)))
     }
 
     fn ragged(&self, record: Record<'_>) -> Error {
-        let cure = if record.len() > self.width() {
+        let cure = if self.dims.is_some() {
+            "Fix the row, or the counts of inputs and outputs at the top of the file."
+        } else if record.len() > self.width() {
             "Remove the extra cells, or put quotes round a cell that holds the delimiter."
         } else {
             "Complete the row, or remove it; a line that starts with # is a comment."

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{EmptyRows, Table};
+use super::{EmptyRows, Expected, Table};
 use crate::{
     Error, Result,
-    data::{InputOptions, cells::DecimalMark, names::Names},
+    data::{InputOptions, cells::DecimalMark},
 };
 
 const MAX_CELLS: usize = 50_000_000;
@@ -21,7 +21,7 @@ pub struct SmallTable {
 /// Reads a table that has a header, in any dialect.
 pub fn read_small_table(path: &Path) -> Result<SmallTable> {
     let options = InputOptions { header: Some(true), ..InputOptions::default() };
-    let mut table = Table::open(path, &options, &Names::default(), EmptyRows::Skip)?;
+    let mut table = Table::open(path, &options, &Expected::default(), EmptyRows::Skip)?;
     let header = table.shape.names.all().to_vec();
     let mut rows = Vec::new();
     while table.advance()? {
