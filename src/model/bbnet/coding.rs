@@ -43,9 +43,9 @@ pub fn a48(value: f32) -> impl Iterator<Item = char> {
     (0..digits).rev().map(move |place| char::from(ZERO + (bits >> (6 * place) & 63) as u8))
 }
 
-/// Rising places as a bit set: four to a character, lowest first.
+/// Rising places as a bit set: four to a character, lowest first. BBTools reads the characters in pairs.
 pub fn bit_set(places: &[u32]) -> String {
-    let mut letters = vec![ZERO; places.last().map_or(1, |&last| last as usize / 4 + 1)];
+    let mut letters = vec![ZERO; places.last().map_or(2, |&last| last as usize / 8 * 2 + 2)];
     places.iter().for_each(|&place| letters[place as usize / 4] += 1 << (place % 4));
     letters.into_iter().map(char::from).collect()
 }
@@ -87,6 +87,7 @@ mod tests {
     #[test]
     fn a_bit_set_holds_four_places_to_a_character() {
         assert_eq!(bit_set(&[2, 3, 4]), "<1");
+        assert_eq!(bit_set(&[0, 8]), "1010");
         assert_eq!(places_in("<10", 5), Some(vec![2, 3, 4]));
         assert_eq!(places_in("<1", 4), None);
         assert_eq!(places_in("@", 8), None);

@@ -4,6 +4,7 @@ mod coding;
 mod fold;
 mod header;
 mod read;
+mod relu;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -44,7 +45,9 @@ pub fn is_bbnet(text: &str) -> bool {
 }
 
 pub fn parse(text: &str) -> Result<Model> {
-    read::net(text).map(Net::into_model)
+    let mut net = read::net(text)?;
+    relu::restore(&mut net.layers);
+    Ok(net.into_model())
 }
 
 /// `model` has no offsets.

@@ -80,6 +80,8 @@ fn assert_scores_alike(model: &Model, samples: &Array2<f32>, (copy, raw_samples)
 fn assert_round_trip(model: &Model) {
     let (copy, samples) = (read_back(model).unwrap(), samples());
     assert_scores_alike(model, &samples, (&copy, &samples));
+    let as_bbtools_reads_it = fold::net(model, &mut Vec::new()).unwrap().into_model();
+    assert_scores_alike(model, &samples, (&as_bbtools_reads_it, &samples));
     assert_eq!((copy.cutoff.unwrap().score, &copy.tags), (0.3, &model.tags));
 }
 
@@ -96,6 +98,16 @@ fn members_may_differ_in_depth_and_bins() {
     assert_round_trip(&model(&members, 1));
     assert_round_trip(&model(&members.repeat(5), 3));
     assert_round_trip(&Model { scale: Scale::Raw, ..model(&members, 2) });
+}
+
+#[test]
+fn relus_are_read_back_as_relus() {
+    let model = model(&[(0, &[20, 15, 10])], 1);
+    let activations = |model: &Model| -> Vec<_> {
+        let layers = model.members[0].network.architecture.layers.iter();
+        layers.rev().skip(1).take(3).map(|layer| layer.activations.clone()).collect()
+    };
+    assert_eq!(activations(&read_back(&model).unwrap()), activations(&model));
 }
 
 #[test]

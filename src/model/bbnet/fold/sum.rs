@@ -1,9 +1,9 @@
 //! Linear steps cost no cells: they are carried along as sums until an activation needs one.
 
-use crate::{model::bbnet::Cell, network::Activation};
-
-/// BBTools has no ReLU, but `swish(k × x) / k` is within `0.28 / k` of it. A power of two adds no rounding.
-const RELU_GAIN: f64 = (1 << 20) as f64;
+use crate::{
+    model::bbnet::{Cell, relu},
+    network::Activation,
+};
 
 /// A constant plus some cells of one layer, each times a weight.
 #[derive(Clone, Default)]
@@ -40,7 +40,8 @@ impl Sum {
     /// Adds a cell to the next layer, and gives the activation of this sum in terms of that layer.
     pub fn through(&self, activation: Activation, layer: &mut Vec<Cell>) -> Self {
         if activation == Activation::Relu {
-            return self.times(RELU_GAIN).through(Activation::Swish, layer).times(1.0 / RELU_GAIN);
+            let gain = f64::from(relu::GAIN);
+            return self.times(gain).through(Activation::Swish, layer).times(1.0 / gain);
         }
         let edges = self.terms.iter().map(|&(place, weight)| (place, weight as f32));
         layer.push(Cell { activation, bias: self.constant as f32, edges: edges.collect() });
