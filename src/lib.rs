@@ -13,6 +13,8 @@ mod network;
 mod notice;
 mod parallel;
 mod report;
+mod scan;
 mod text;
+mod train;
 
 pub use error::{Error, ErrorKind, Result};

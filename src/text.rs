@@ -33,3 +33,8 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
         cell.into()
     }
 }
+
+/// A word that a shell reads back as it is.
+pub fn shell_word(word: &str) -> String {
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+}

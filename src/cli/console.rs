@@ -23,7 +23,7 @@ impl Console {
     /// One line of a summary.
     pub fn line(self, heading: &str, text: impl Display) {
         if self == Self::Normal {
-            print(format!("{HEADING}{heading:<10}{HEADING:#} {text}"));
+            print(format!("{HEADING}{heading:<11}{HEADING:#} {text}"));
         }
     }
 

@@ -1,12 +1,20 @@
 //! The command line: one file for each command.
 
 mod bbtools;
+mod calibrate;
 mod completions;
 mod console;
+mod evaluate;
 mod export;
 mod inspect;
+mod merge;
 mod options;
+mod predict;
+mod progress;
+mod saving;
+mod scan;
 mod signals;
+mod train;
 
 use std::{process::ExitCode, sync::LazyLock};
 
@@ -15,7 +23,7 @@ use clap::Parser;
 use crate::{
     Error, ErrorKind, Result,
     math::vector,
-    parallel::{self, Cluster, Machine, Stop, Workers},
+    parallel::{self, Cluster, Machine, Stop},
 };
 use console::Console;
 use signals::Signals;
@@ -53,7 +61,13 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Scan(Box<scan::Args>),
+    Train(Box<train::Args>),
+    Predict(predict::Args),
+    Evaluate(evaluate::Args),
+    Calibrate(calibrate::Args),
     Inspect(inspect::Args),
+    Merge(merge::Args),
     Export(export::Args),
     Bbtools(bbtools::Args),
     Completions(completions::Args),
@@ -69,7 +83,13 @@ struct Context {
 impl Command {
     fn run(self, context: &Context) -> Result<()> {
         match self {
+            Self::Scan(args) => scan::run(*args, context),
+            Self::Train(args) => train::run(*args, context),
+            Self::Predict(args) => predict::run(args, context),
+            Self::Evaluate(args) => evaluate::run(args, context),
+            Self::Calibrate(args) => calibrate::run(args, context),
             Self::Inspect(args) => inspect::run(args, context),
+            Self::Merge(args) => merge::run(args, context),
             Self::Export(args) => export::run(args, context),
             Self::Bbtools(args) => bbtools::run(args, context),
             Self::Completions(args) => completions::run(args),
@@ -77,7 +97,7 @@ impl Command {
     }
 
     fn is_shared_among_ranks(&self) -> bool {
-        false
+        matches!(self, Self::Scan(_) | Self::Train(_) | Self::Evaluate(_))
     }
 }
 
@@ -110,8 +130,11 @@ impl Context {
         };
         let stop = Stop::default();
         let signals = Signals::watch(&stop)?;
-        let workers = Workers::start(cli.threads.unwrap_or_else(parallel::usable_cores))?;
-        Ok(Self { machine: Machine { workers, cluster, stop }, console, signals })
+        if cluster.ranks() > 1 && cli.threads.is_some_and(|threads| threads > 1) && parallel::usable_cores() == 1 {
+            console.warn("the launcher has bound each rank to one core, which its --threads share; use --bind-to none");
+        }
+        let machine = Machine::new(cli.threads.unwrap_or_else(parallel::usable_cores), cluster, stop)?;
+        Ok(Self { machine, console, signals })
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Moments {
 /// The scalars of one step.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
-    size: f32,
+    pub size: f32,
     average_rate: f32,
     /// The share of a weight that decay leaves.
     pub kept: f32,

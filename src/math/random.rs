@@ -24,7 +24,6 @@ pub enum Purpose {
     Bins = 13,
     Lasso = 14,
     Dropout = 15,
-    DropoutMasks = 16,
 }
 
 pub struct Stream(ChaCha8Rng);

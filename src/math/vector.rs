@@ -105,6 +105,13 @@ pub fn add(total: &mut [Lanes], part: &[Lanes]) {
     });
 }
 
+/// `values *= factors`, lane by lane.
+pub fn multiply(values: &mut [Lanes], factors: &[Lanes]) {
+    vectorised!(simd => for (value, factor) in values.iter_mut().zip(factors) {
+        value.store(value.load(simd) * factor.load(simd));
+    });
+}
+
 /// The mean of equally long arrays: added in order, divided once.
 pub fn mean<'a>(parts: impl IntoIterator<Item = &'a [Lanes]>) -> Vec<Lanes> {
     let mut parts = parts.into_iter();

@@ -53,6 +53,14 @@ impl RankBy {
         if target == Target::default() { Self::Auc } else { Self::Error }
     }
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Auc => "auc",
+            Self::Loss => "loss",
+        }
+    }
+
     /// `Less` if `a` is the better: by this column, then by AUC, then by loss.
     pub fn compare(self, a: &Figures, b: &Figures) -> Ordering {
         let (by_auc, by_loss) = (b.auc.total_cmp(&a.auc), a.loss.total_cmp(&b.loss));

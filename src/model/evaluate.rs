@@ -102,10 +102,14 @@ impl Model {
         Ok(Evaluation::new(&scored.truth, &scored.roc, tally, self.cutoff, rates, self.scale))
     }
 
+    pub fn check_aim(&self, aim: Aim) -> Result<()> {
+        aim.target.check(self.scale).and(aim.guarantee().map(drop))
+    }
+
     /// The same networks with a cutoff chosen on these rows. The figures at the old cutoff are dropped.
     pub fn calibrated(&self, scored: &Scored, aim: Aim) -> Result<Self> {
-        let Aim { target, rates, confidence } = aim;
-        target.check(self.scale)?;
+        let Aim { target, rates, .. } = aim;
+        self.check_aim(aim)?;
         let rows = scored.truth.rows();
         let lacking =
             [(rows.positive, "positive"), (rows.negative, "negative")].into_iter().find(|&(rows, _)| rows == 0);
@@ -117,9 +121,9 @@ impl Model {
                     .cure("Give samples of both classes."));
             }
         }
-        let cutoff = match confidence {
+        let cutoff = match aim.guarantee()? {
             Some(_) if scored.truth.weights.is_some() => return Err(Guarantee::refuse_with("weighted rows")),
-            Some(confidence) => Guarantee::new(target, rates, confidence)?.cutoff(&scored.roc, self.scale)?,
+            Some(guarantee) => guarantee.cutoff(&scored.roc, self.scale)?,
             None => target.cutoff(&scored.roc, rates, self.scale),
         };
         let mut model = Self { cutoff: Some(cutoff), aim: Some(aim), ..self.clone() };

@@ -1,5 +1,6 @@
 //! An encoder, networks and a cutoff; what can be done with them, and their file formats.
 
+mod aim;
 mod bbnet;
 mod evaluate;
 mod export;
@@ -11,6 +12,7 @@ use std::{collections::BTreeMap, io::Read, path::Path};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+pub use aim::Aim;
 pub use bbnet::check_tag as check_bbnet_tag;
 pub use evaluate::Scored;
 pub use export::ExportFormat;
@@ -21,7 +23,7 @@ use crate::{
     Error, Result,
     data::{Encoder, Schema},
     files,
-    metrics::{Cutoff, Figures, Rates, Scale, Target},
+    metrics::{Cutoff, Figures, Rates, Scale},
     network::Network,
 };
 
@@ -59,14 +61,6 @@ pub struct Origin {
     pub lasso: f64,
     pub dropout: f64,
     pub best_epoch: u32,
-}
-
-/// The rule that chooses a cutoff.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Aim {
-    pub target: Target,
-    pub rates: Rates,
-    pub confidence: Option<f64>,
 }
 
 /// What a model has seen, and how it did. Empty for an imported network.

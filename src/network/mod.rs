@@ -9,9 +9,11 @@ mod tests;
 
 use std::sync::Arc;
 
+use ndarray::Array2;
+
 pub use activation::Activation;
 pub use architecture::{Architecture, Layer, MOST_LAYERS, MOST_WEIGHTS};
-pub use passes::{Dropout, Slice, Workspace};
+pub use passes::{Dropout, Slice, View, Workspace};
 
 use crate::math::vector::{LANES, Lanes};
 
@@ -39,6 +41,15 @@ impl Network {
     /// The same architecture with other parameters.
     pub fn with(&self, parameters: Vec<Lanes>) -> Self {
         Self { architecture: Arc::clone(&self.architecture), parameters }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View { architecture: &self.architecture, parameters: &self.parameters }
+    }
+
+    /// (rows, outputs), row-major.
+    pub fn outputs(&self, inputs: &Array2<f32>, rows: &[u32]) -> Vec<f32> {
+        self.view().outputs(inputs, rows)
     }
 
     /// Each unit must have one weight for each unit or feature of the layer before.

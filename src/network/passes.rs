@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use ndarray::Array2;
 
-use super::{Activation, Architecture, Layer, Network};
+use super::{Activation, Architecture, Layer};
 use crate::math::{
     elementary::sigmoid,
     products::{self, Sums},
@@ -65,10 +65,17 @@ fn groups_for(rows: &[u32]) -> usize {
     rows.len().div_ceil(2 * LANES) * 2
 }
 
-impl Network {
+/// A network whose parameters are held elsewhere.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub architecture: &'a Architecture,
+    pub parameters: &'a [Lanes],
+}
+
+impl View<'_> {
     /// (rows, outputs), row-major. A row's outputs do not depend on the rows around it.
     pub fn outputs(&self, inputs: &Array2<f32>, rows: &[u32]) -> Vec<f32> {
-        let mut room = Workspace::new(&self.architecture, inputs.ncols());
+        let mut room = Workspace::new(self.architecture, inputs.ncols());
         let width = self.architecture.outputs();
         let mut outputs = Vec::with_capacity(rows.len() * width);
         for rows in rows.chunks(PASS_ROWS) {

@@ -51,7 +51,11 @@ impl Case {
         // Stale contents must not show through.
         let mut gradient = vec![Lanes([9.0; LANES]); network.parameters.len()];
         let mut room = Workspace::new(&network.architecture, inputs.ncols());
-        network.gradient(&mut room, Slice { inputs, targets, weights, rows, scale: 1.0, dropout }, &mut gradient);
+        network.view().gradient(
+            &mut room,
+            Slice { inputs, targets, weights, rows, scale: 1.0, dropout },
+            &mut gradient,
+        );
         network.with(gradient)
     }
 

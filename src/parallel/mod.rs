@@ -1,6 +1,7 @@
 //! Where work runs: the threads of this process, and the ranks of a cluster.
 
 mod cluster;
+mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod stop;
@@ -9,6 +10,7 @@ mod workers;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use cluster::Cluster;
+pub use memory::times_in_memory;
 pub use stop::Stop;
 pub use workers::{Pending, Workers, contain_panic};
 
@@ -19,6 +21,7 @@ pub struct Machine {
     pub workers: Workers,
     pub cluster: Cluster,
     pub stop: Stop,
+    cores: usize,
 }
 
 /// The cores that this process may use.
@@ -27,14 +30,19 @@ pub fn usable_cores() -> usize {
 }
 
 impl Machine {
-    /// One process.
-    pub fn local(threads: usize) -> Result<Self> {
-        Ok(Self { workers: Workers::start(threads)?, cluster: Cluster::alone(), stop: Stop::default() })
+    pub fn new(threads: usize, cluster: Cluster, stop: Stop) -> Result<Self> {
+        let workers = Workers::start(threads)?;
+        Ok(Self { cores: cluster.all_gather(threads)?.into_iter().sum(), workers, cluster, stop })
     }
 
-    /// Threads over all ranks, supposing that the ranks are alike.
+    /// One process.
+    pub fn local(threads: usize) -> Result<Self> {
+        Self::new(threads, Cluster::alone(), Stop::default())
+    }
+
+    /// Threads over all ranks. Every rank has the same number, so it may decide how they divide their work.
     pub fn cores(&self) -> usize {
-        self.workers.threads() * self.cluster.ranks()
+        self.cores
     }
 
     /// Divides jobs among ranks and their threads. Every rank passes the same items, and gets all results in order.

@@ -1,4 +1,6 @@
 //! Accounts of a run for people: the terminal summary and the HTML page.
 
+pub mod evaluation;
 pub mod model;
 pub mod samples;
+pub mod scan;

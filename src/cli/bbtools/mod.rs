@@ -9,7 +9,7 @@ mod settings;
 use super::{Cli, Context};
 use crate::{
     Error, Result, files,
-    parallel::{Cluster, Machine, Workers},
+    parallel::{Cluster, Machine},
 };
 use line::Line;
 use plan::Plan;
@@ -84,7 +84,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 }
 
 fn with_threads(context: &Context, threads: Option<usize>) -> Result<Context> {
-    let workers = Workers::start(threads.unwrap_or(context.machine.workers.threads()))?;
-    let machine = Machine { workers, cluster: Cluster::alone(), stop: context.machine.stop.clone() };
+    let threads = threads.unwrap_or(context.machine.workers.threads());
+    let machine = Machine::new(threads, Cluster::alone(), context.machine.stop.clone())?;
     Ok(Context { machine, console: context.console, signals: context.signals.clone() })
 }

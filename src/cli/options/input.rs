@@ -3,6 +3,7 @@
 use crate::{
     Error, Result,
     data::{Charset, Delimiter, InputOptions},
+    text::shell_word,
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -55,6 +56,28 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// The flags that were given, as they would be typed.
+    pub fn flags(&self) -> Vec<String> {
+        let list = |values: &[String]| (!values.is_empty()).then(|| values.join(","));
+        let valued = [
+            ("label", self.label.clone()),
+            ("positive", list(&self.positive)),
+            ("inputs", list(&self.inputs)),
+            ("ignore", list(&self.ignore)),
+            ("categorical", list(&self.categorical)),
+            ("weight", self.weight.clone()),
+            ("missing", self.missing.as_ref().map(|values| values.join(","))),
+            ("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
+            (
+                "encoding",
+                self.encoding.map(|charset| charset.decoder().map_or("utf-8", |known| known.name()).to_owned()),
+            ),
+        ];
+        let valued = valued.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", shell_word(&value?))));
+        let switches = [("--header", self.header), ("--no-header", self.no_header)];
+        valued.chain(switches.into_iter().filter(|&(_, is_set)| is_set).map(|(flag, _)| flag.to_owned())).collect()
+    }
+
     pub fn options(&self) -> Result<InputOptions> {
         let list = |lists: &[String], flag: &str| match items(lists) {
             items if items.contains(&String::new()) => Err(Error::usage(format!("{flag} has an empty item"))),

@@ -1,0 +1,53 @@
+//! The flags that give the operating point.
+
+use super::values;
+use crate::{
+    metrics::{Rates, Target},
+    model::Aim,
+};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Target")]
+pub struct TargetArgs {
+    /// Minimise the larger of FPR and M × FNR [default: 1]
+    #[arg(long, value_name = "M", value_parser = values::real, group = "target")]
+    crossover: Option<f64>,
+
+    /// Hold the false positive rate at or below this, such as 0.01 or 1%
+    #[arg(long, value_name = "RATE", value_parser = values::rate, group = "target")]
+    fpr: Option<f64>,
+
+    /// Hold the false negative rate at or below this
+    #[arg(long, value_name = "RATE", value_parser = values::rate, group = "target")]
+    fnr: Option<f64>,
+
+    /// Minimise the cost, where a false negative costs R false positives
+    #[arg(long, value_name = "R", value_parser = values::real, group = "target")]
+    cost: Option<f64>,
+
+    /// Call scores from this one up positive
+    #[arg(long, value_name = "SCORE", value_parser = values::real, group = "target", allow_negative_numbers = true)]
+    cutoff: Option<f64>,
+
+    /// What false positives and false negatives are divided by [default: class]
+    #[arg(long, value_name = "BY")]
+    rates: Option<Rates>,
+
+    /// Make the model's --fpr or --fnr hold on new data with this probability, such as 0.95
+    #[arg(long, value_name = "P", value_parser = values::rate)]
+    confidence: Option<f64>,
+}
+
+impl TargetArgs {
+    /// Overrides what was given, and leaves the rest of `base`.
+    pub fn apply(&self, base: Aim) -> Aim {
+        let target = (self.crossover.map(Target::Crossover))
+            .or(self.fpr.map(Target::Fpr))
+            .or(self.fnr.map(Target::Fnr))
+            .or(self.cost.map(Target::Cost))
+            .or(self.cutoff.map(Target::Cutoff))
+            .unwrap_or(base.target);
+        let inherited = base.confidence.filter(|_| target.held_rate().is_some());
+        Aim { target, rates: self.rates.unwrap_or(base.rates), confidence: self.confidence.or(inherited) }
+    }
+}

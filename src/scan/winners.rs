@@ -1,0 +1,41 @@
+//! The networks behind the best rows, from whichever rank has them, or else trained again from their seeds.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::best::Best;
+use crate::{
+    Error, Result,
+    math::vector::Lanes,
+    parallel::Machine,
+    train::{Plan, Problem, Row, Trained, Trainee},
+};
+
+pub fn collect(
+    problem: &Arc<Problem>,
+    rows: &[Row],
+    at_hand: Best<Vec<Vec<Lanes>>>,
+    machine: &Machine,
+) -> Result<Vec<Trained>> {
+    let ours = at_hand.into_sorted().into_iter().filter(|(row, _)| rows.contains(row));
+    let ours: Vec<_> = ours.map(|(row, parameters)| (row.candidate.seed, parameters)).collect();
+    let mut parameters: HashMap<_, _> = machine.cluster.all_gather(ours)?.into_iter().flatten().collect();
+
+    let missing = rows.iter().filter(|row| !parameters.contains_key(&row.candidate.seed)).cloned().collect();
+    let (shared, stop) = (Arc::clone(problem), machine.stop.clone());
+    parameters.extend(machine.map(missing, move |row: Row| {
+        let mut trainee = Trainee::new(Plan::new(&shared, row.candidate.clone()), 1);
+        trainee.train_until(row.best_epoch, &stop)?;
+        let best = trainee.state.best.filter(|best| best.figures == row.figures).ok_or_else(|| {
+            Error::failure(format!("seed {} does not repeat the result in the checkpoint", row.candidate.seed))
+                .cure("Give --checkpoint a new folder.")
+        })?;
+        Ok((row.candidate.seed, best.parameters))
+    })?);
+
+    let trained = |row: &Row| {
+        let plan = Plan::new(problem, row.candidate.clone());
+        let folds = parameters.remove(&row.candidate.seed).into_iter().flatten();
+        Trained { row: row.clone(), networks: folds.map(|fold| plan.network(fold)).collect() }
+    };
+    Ok(rows.iter().map(trained).collect())
+}

@@ -1,0 +1,193 @@
+//! One network in training: its weights, its optimiser, and its place in its rows.
+
+use serde::{Deserialize, Serialize};
+
+use super::Plan;
+use crate::{
+    Result,
+    math::{
+        adam::{self, Moments},
+        random::{Purpose, Stream, mix},
+        sigmoid,
+        vector::{self, Lanes},
+    },
+    network::{Dropout, Slice, Workspace},
+    parallel::Stop,
+};
+
+/// Slices have a fixed size, so the order of addition does not depend on the thread or rank count.
+pub const SLICE_ROWS: usize = 256;
+/// With `--focus`, one epoch in this many is a full pass.
+const FOCUS_PERIOD: u32 = 4;
+
+/// Checkpoints store this, so its fields are part of their format.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Learner {
+    fold: usize,
+    replica: usize,
+    pub weights: Vec<Lanes>,
+    /// The running average of the weights, which is what is judged and saved.
+    pub average: Vec<Lanes>,
+    moments: Vec<Moments>,
+    pub steps: u64,
+    pub rows_seen: u64,
+    epoch: u32,
+    rows_done: usize,
+    hard_rows: Vec<u32>,
+    /// This epoch's rows. Empty between epochs, and drawn again when it is needed.
+    #[serde(skip)]
+    order: Vec<u32>,
+}
+
+#[derive(Clone, Default)]
+pub struct Batch {
+    rows: Vec<u32>,
+    dropout: Dropout,
+}
+
+/// Room for the gradient of a batch.
+pub struct Scratch {
+    room: Workspace,
+    pub gradient: Vec<Lanes>,
+    slice: Vec<Lanes>,
+}
+
+impl Learner {
+    pub fn new(weights: Vec<Lanes>, fold: usize, replica: usize) -> Self {
+        let (average, moments) = (weights.clone(), vec![Moments::default(); weights.len()]);
+        let (hard_rows, order) = (Vec::new(), Vec::new());
+        Self {
+            fold,
+            replica,
+            weights,
+            average,
+            moments,
+            steps: 0,
+            rows_seen: 0,
+            epoch: 0,
+            rows_done: 0,
+            hard_rows,
+            order,
+        }
+    }
+
+    /// Trains on this thread, up to the first end of a batch that is `goal` epochs from the start.
+    pub fn advance(&mut self, plan: &Plan, goal: f64, scratch: &mut Scratch, stop: &Stop) -> Result<()> {
+        let mut batch = Batch::default();
+        while self.next_batch(plan, goal, &mut batch) {
+            scratch.compute(plan, &self.weights, &batch, stop)?;
+            self.apply(plan, &mut scratch.gradient);
+        }
+        Ok(())
+    }
+
+    /// Fills `batch`, unless the goal has been reached.
+    pub fn next_batch(&mut self, plan: &Plan, goal: f64, batch: &mut Batch) -> bool {
+        let left = goal - f64::from(self.epoch);
+        if left > 0.0 && self.order.is_empty() {
+            self.order = self.draw_order(plan);
+        }
+        if self.rows_done as f64 >= left * self.order.len() as f64 {
+            return false;
+        }
+        batch.rows.clear();
+        batch.rows.extend(self.order[self.rows_done..].iter().take(plan.problem.batch));
+        let key =
+            [self.stream_number(), self.steps].into_iter().fold(mix(plan.candidate.seed), |key, part| mix(key ^ part));
+        batch.dropout = Dropout { share: plan.candidate.dropout as f32, key };
+        self.rows_done += batch.rows.len();
+        self.rows_seen += batch.rows.len() as u64;
+        if self.rows_done == self.order.len() {
+            (self.epoch, self.rows_done, self.order) = (self.epoch + 1, 0, Vec::new());
+        }
+        true
+    }
+
+    pub fn apply(&mut self, plan: &Plan, gradient: &mut [Lanes]) {
+        if let Some(mask) = &plan.mask {
+            vector::multiply(gradient, &mask.parameters);
+        }
+        self.steps += 1;
+        for (run, step) in plan.steps(self.steps) {
+            let (moments, weights) = (&mut self.moments[run.clone()], &mut self.weights[run.clone()]);
+            adam::update(step, &gradient[run.clone()], moments, weights, &mut self.average[run]);
+        }
+    }
+
+    fn stream_number(&self) -> u64 {
+        ((self.replica as u64) << 32) | self.fold as u64
+    }
+
+    fn draw_order(&mut self, plan: &Plan) -> Vec<u32> {
+        let training = &plan.problem.folds[self.fold].training;
+        let mut order = match (plan.problem.recipe.focus.filter(|&share| share < 1.0), self.epoch % FOCUS_PERIOD) {
+            (None, _) | (_, 0) => training.clone(),
+            (Some(share), phase) => {
+                if phase == 1 && self.rows_done == 0 {
+                    self.hard_rows = self.hardest(plan, training, share);
+                }
+                self.hard_rows.clone()
+            }
+        };
+        Stream::at(plan.candidate.seed, Purpose::RowOrder, [self.stream_number(), self.epoch.into()])
+            .shuffle(&mut order);
+        order
+    }
+
+    /// The share of `rows` with the largest errors, and at least a batch.
+    fn hardest(&self, plan: &Plan, rows: &[u32], share: f64) -> Vec<u32> {
+        let samples = &plan.problem.dataset.samples;
+        let outputs = plan.view(&self.average).first_outputs(&samples.inputs, rows);
+        let error = |(&row, output): (&u32, f32)| {
+            let miss = (sigmoid(output.into()) - f64::from(samples.targets[[row as usize, 0]])).abs();
+            (miss * f64::from(plan.problem.loss_weights[row as usize]), row)
+        };
+        let mut errors: Vec<(f64, u32)> = rows.iter().zip(outputs).map(error).collect();
+        errors.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let kept = ((rows.len() as f64 * share).round() as usize).max(plan.problem.batch);
+        errors.into_iter().take(kept).map(|(_, row)| row).collect()
+    }
+}
+
+impl Batch {
+    pub fn slices(&self) -> usize {
+        self.rows.len().div_ceil(SLICE_ROWS)
+    }
+
+    fn slice<'a>(&'a self, plan: &'a Plan, number: usize) -> Slice<'a> {
+        let problem = &plan.problem;
+        Slice {
+            inputs: &problem.dataset.samples.inputs,
+            targets: &problem.dataset.samples.targets,
+            weights: &problem.loss_weights,
+            rows: &self.rows[number * SLICE_ROWS..self.rows.len().min((number + 1) * SLICE_ROWS)],
+            // The rows of an epoch's short last batch count no more than the others.
+            scale: 1.0 / problem.batch.min(problem.folds[0].training.len()) as f32,
+            dropout: self.dropout,
+        }
+    }
+}
+
+impl Scratch {
+    pub fn new(plan: &Plan) -> Self {
+        let room = Workspace::new(&plan.architecture, plan.problem.dataset.samples.inputs.ncols());
+        Self { room, gradient: Lanes::zeros(plan.architecture.lanes()), slice: Vec::new() }
+    }
+
+    /// The gradient of a whole batch: that of its first slice, plus the others in order.
+    pub fn compute(&mut self, plan: &Plan, weights: &[Lanes], batch: &Batch, stop: &Stop) -> Result<()> {
+        stop.check()?;
+        self.compute_slice(plan, weights, batch, 0);
+        for number in 1..batch.slices() {
+            stop.check()?;
+            self.slice.resize(self.gradient.len(), Lanes::default());
+            plan.view(weights).gradient(&mut self.room, batch.slice(plan, number), &mut self.slice);
+            vector::add(&mut self.gradient, &self.slice);
+        }
+        Ok(())
+    }
+
+    pub fn compute_slice(&mut self, plan: &Plan, weights: &[Lanes], batch: &Batch, number: usize) {
+        plan.view(weights).gradient(&mut self.room, batch.slice(plan, number), &mut self.gradient);
+    }
+}
