@@ -163,7 +163,9 @@ impl Numbers {
         *high = if value > *high { value } else { *high };
         self.steps += u64::from(value - self.previous == 1.0);
         self.previous = value;
-        if self.distinct.len() < 3 && !self.distinct.contains(&value) {
+        // Without a branch on each value, which a column of 0 and 1 would make unpredictable.
+        if self.distinct.len() < 3 && !self.distinct.iter().fold(false, |is_known, &known| is_known | (known == value))
+        {
             self.distinct.push(value);
         }
         let input = (value - self.offset) as f32 + 0.0;

@@ -53,6 +53,10 @@ impl Delimiter {
         (Self::COMMA, "comma"),
         (Self::Spaces, "space"),
     ];
+
+    pub(crate) fn can_separate(self) -> bool {
+        !matches!(self, Self::Byte(b'"' | b'\r' | b'\n' | 0x80..))
+    }
 }
 
 impl FromStr for Delimiter {
@@ -64,7 +68,7 @@ impl FromStr for Delimiter {
             (Some(&(delimiter, _)), _) => Ok(delimiter),
             (_, b"\\t") => Ok(Self::TAB),
             (_, b" " | b"spaces") => Ok(Self::Spaces),
-            (_, &[byte]) if !b"\"\r\n".contains(&byte) => Ok(Self::Byte(byte)),
+            (_, &[byte]) if Self::Byte(byte).can_separate() => Ok(Self::Byte(byte)),
             _ => Err("give comma, tab, semicolon, pipe, space, or one ASCII character".to_owned()),
         }
     }

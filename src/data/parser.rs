@@ -1,7 +1,7 @@
 //! From a row of cells to a sample.
 
 use super::{
-    cells::Missing,
+    cells::{DecimalMark, Missing},
     classes,
     column::{self, Column, Context, Freedom, Values},
     fingerprint::{Chain, fingerprint},
@@ -66,6 +66,7 @@ pub struct Parser {
     first_is_positive: Option<bool>,
     /// Sides, fractional targets and weights.
     chains: [Chain; 3],
+    short_numbers: Vec<f64>,
     inputs: Vec<f32>,
     targets: Vec<f32>,
     weight: Option<f32>,
@@ -81,6 +82,7 @@ impl Parser {
             Labels::Targets(names) => names.len(),
         };
         Self {
+            short_numbers: vec![0.0; columns.len()],
             inputs: vec![0.0; columns.len()],
             targets: vec![0.0; outputs],
             columns,
@@ -135,29 +137,31 @@ impl Parser {
         }
     }
 
+    /// Parsing a number is one long chain of dependent steps. In a loop of their own, several cells overlap.
     fn read_inputs(&mut self, table: &Table, record: Record<'_>, places: &[usize]) -> Result<()> {
-        let mut index = self.read_short_numbers(record, places, 0, table.decimal_mark.byte());
+        record.short_numbers(places, table.decimal_mark.byte(), &mut self.short_numbers);
+        let mut index = self.add_numbers(record, places, 0, table.decimal_mark);
         while let Some(&place) = places.get(index) {
             self.read_input(table, record, index, place)?;
-            index = self.read_short_numbers(record, places, index + 1, table.decimal_mark.byte());
+            index = self.add_numbers(record, places, index + 1, table.decimal_mark);
         }
         Ok(())
     }
 
     /// Reads inputs from `first` on, and returns the first that needs [`Self::read_input`].
     #[inline(always)]
-    fn read_short_numbers(&mut self, record: Record<'_>, places: &[usize], first: usize, mark: u8) -> usize {
-        let cells = self.columns[first..].iter_mut().zip(&places[first..]).zip(&mut self.inputs[first..]);
-        for (index, ((column, &place), input)) in cells.enumerate() {
+    fn add_numbers(&mut self, record: Record<'_>, places: &[usize], first: usize, mark: DecimalMark) -> usize {
+        let cells = self.columns[first..].iter_mut().zip(&self.short_numbers[first..]).zip(&mut self.inputs[first..]);
+        for (index, ((column, &short), input)) in (first..).zip(cells) {
             if let Values::Numbers(numbers) = &mut column.values
-                && let Some(value) = record.short_number(place, mark)
+                && let Some(value) = if short.is_nan() { mark.parse(record.cell(places[index])) } else { Some(short) }
                 && !self.missing.has_number(value)
                 && let Ok(parsed) = numbers.add(value, self.side)
             {
                 column.chain.add_number(value);
                 *input = parsed;
             } else {
-                return first + index;
+                return index;
             }
         }
         places.len()

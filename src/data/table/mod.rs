@@ -65,6 +65,9 @@ pub struct Shape {
 
 impl Table {
     pub fn open(path: &Path, options: &InputOptions, expected: &Expected, empty_rows: EmptyRows) -> Result<Self> {
+        if !options.delimiter.is_none_or(Delimiter::can_separate) {
+            return Err(Error::usage("the delimiter must be an ASCII character, and no quote or line end"));
+        }
         let mut records = Records::open(path, options)?;
         let vectors = vectors::find(&mut records)?;
         records.delimiter =

@@ -152,9 +152,16 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// A quick way to most numbers. `None` says nothing: the cell may be a number of another form.
+    /// A quick way to most numbers. NaN says nothing: the cell may be a number of another form.
+    #[inline(never)]
+    pub fn short_numbers(self, places: &[usize], mark: u8, numbers: &mut [f64]) {
+        for (number, &place) in numbers.iter_mut().zip(places) {
+            *number = self.short_number(place, mark).unwrap_or(f64::NAN);
+        }
+    }
+
     #[inline(always)]
-    pub fn short_number(&self, place: usize, mark: u8) -> Option<f64> {
+    fn short_number(&self, place: usize, mark: u8) -> Option<f64> {
         let range = self.ranges.get(place)?;
         let window = self.text.as_bytes().get(range.start as usize..)?.first_chunk()?;
         decimal::parse_short(window, range.end.wrapping_sub(range.start) as usize, mark)

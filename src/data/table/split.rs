@@ -31,7 +31,7 @@ impl Cells {
             end
         } else {
             match delimiter {
-                Delimiter::Byte(byte) => self.cut_at_byte(&bytes[..stop], byte),
+                Delimiter::Byte(byte) => self.cut_at_byte(&bytes[..stop], byte, 0),
                 Delimiter::Spaces => self.cut_at_spaces(&bytes[..stop]),
             }
             stop
@@ -50,15 +50,15 @@ impl Cells {
     }
 
     /// Cells are a few bytes long, too short to pay for a `memchr` each, so this marks a block's delimiters at once.
-    fn cut_at_byte(&mut self, line: &[u8], delimiter: u8) {
+    fn cut_at_byte(&mut self, line: &[u8], delimiter: u8, origin: u32) {
         let (blocks, tail) = line.as_chunks::<64>();
         let mut last = [!delimiter; 64];
         last[..tail.len()].copy_from_slice(tail);
-        let mut start = 0;
-        for (block, offset) in blocks.iter().chain([&last]).zip((0..).step_by(64)) {
+        let mut start = origin;
+        for (block, offset) in blocks.iter().chain([&last]).zip((origin..).step_by(64)) {
             let mut marks = places_of(delimiter, block);
             self.ranges.extend((0..marks.count_ones()).map(|_| {
-                let end = offset | marks.trailing_zeros();
+                let end = offset.wrapping_add(marks.trailing_zeros());
                 marks &= marks.wrapping_sub(1);
                 std::mem::replace(&mut start, end.wrapping_add(1))..end
             }));
@@ -66,7 +66,7 @@ impl Cells {
                 return;
             }
         }
-        self.ranges.push(start..line.len() as u32);
+        self.ranges.push(start..origin + line.len() as u32);
     }
 
     fn cut_at_spaces(&mut self, line: &[u8]) {
@@ -94,6 +94,11 @@ impl Cells {
         self.unquoted.clear();
         let mut at = 0;
         while self.ranges.len() <= MAX_COLUMNS {
+            if let Delimiter::Byte(byte) = delimiter
+                && bytes.get(at) != Some(&b'"')
+            {
+                at += self.copy_plain_cells(&text[at..], byte);
+            }
             let start = self.unquoted.len();
             at = run(at, &is_padding);
             if delimiter == Delimiter::Spaces && matches!(bytes.get(at), None | Some(b'\n' | b'\r')) {
@@ -114,12 +119,23 @@ impl Cells {
             }
             self.unquoted.push_str(&text[at..end]);
             self.ranges.push(start as u32..self.unquoted.len() as u32);
+            // Numbers are parsed quickly only if no digit follows them.
+            self.unquoted.push(' ');
             if !bytes.get(end).is_some_and(|&byte| is_delimiter(byte)) {
                 return Ok(Some(end));
             }
             at = end + 1;
         }
         Ok(Some(at))
+    }
+
+    /// Takes in one go the cells before the next that has a quote or ends the line, and returns their extent.
+    fn copy_plain_cells(&mut self, text: &str, delimiter: u8) -> usize {
+        let stop = memchr::memchr3(b'\n', b'\r', b'"', text.as_bytes()).unwrap_or(text.len());
+        let Some(end) = memchr::memrchr(delimiter, &text.as_bytes()[..stop]) else { return 0 };
+        self.cut_at_byte(&text.as_bytes()[..end], delimiter, self.unquoted.len() as u32);
+        self.unquoted.push_str(&text[..=end]);
+        end + 1
     }
 
     /// Appends what stands between the quotes that `text` starts with, and returns their extent.

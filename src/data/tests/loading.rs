@@ -106,6 +106,12 @@ fn unknown_labels_in_a_test_file_get_a_flag_that_suits_both_files() {
 }
 
 #[test]
+fn a_delimiter_that_could_split_a_character_is_refused() {
+    let options = InputOptions { delimiter: Some(Delimiter::Byte(0xa9)), ..InputOptions::default() };
+    assert_fails(load(&[File::of("é,b\n").path()], &options, &held_out(0.2)), &["ASCII"]);
+}
+
+#[test]
 fn a_matrix_is_the_same_as_its_file() {
     let value =
         |(row, column): (usize, usize)| if row == 3 { f64::NAN } else { (row * 37 % 11) as f64 + [0.5, 1e9][column] };
