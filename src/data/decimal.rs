@@ -1,53 +1,101 @@
 //! The short decimals that fill most tables, parsed eight digits at a time.
 //!
-//! Signs and lengths vary from cell to cell, so nothing here branches on them.
+//! Up to fifteen digits and their power of ten are exact in `f64`, so one division rounds correctly.
+
+use fearless_simd::Simd;
+
+use crate::math::vector::vectorised;
 
 /// A sign, seven digits, the mark, and eight more digits.
-pub const WINDOW: usize = 18;
+const WINDOW: usize = 17;
+/// The cells in the widest vector register.
+const LANES: usize = 8;
+const POWERS_OF_TEN: [i32; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
-const POWERS_OF_TEN: [i64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-/// By sign, and then by decimal places.
-const DIVISORS: [[f64; 9]; 2] =
-    [[1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8], [-1e0, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7, -1e8]];
+/// A cell, with what follows it in its text, which lets it be read a word at a time.
+#[derive(Clone, Copy)]
+pub struct Window<'a> {
+    pub bytes: &'a [u8; WINDOW],
+    pub length: usize,
+}
 
-/// The number in the first `length` bytes of `window`. `None` if it is none, or has too many digits to be quick.
-///
-/// Fifteen digits and their power of ten are exact in `f64`, so the one division rounds correctly.
-#[inline(always)]
-pub fn parse_short(window: &[u8; WINDOW], length: usize, mark: u8) -> Option<f64> {
-    let sign = usize::from(window[0] == b'-');
-    match length.wrapping_sub(sign) {
-        length @ 1..=9 => in_one_word(window, sign, length, mark),
-        length @ 10..=16 => in_two_words(window, sign, length, mark),
-        _ => None,
+/// Parses the cells of a row side by side.
+pub struct ShortNumbers {
+    /// NaN says nothing: the cell may be a number of another form.
+    pub values: Vec<f64>,
+    first_words: Vec<u64>,
+    second_words: Vec<u64>,
+    lengths: Vec<u64>,
+}
+
+impl ShortNumbers {
+    pub fn new(cells: usize) -> Self {
+        let zeros = vec![0; cells.next_multiple_of(LANES)];
+        Self { values: vec![0.0; zeros.len()], first_words: zeros.clone(), second_words: zeros.clone(), lengths: zeros }
+    }
+
+    #[inline(never)]
+    pub fn parse<'a>(&mut self, cells: impl Iterator<Item = Option<Window<'a>>>, mark: u8) {
+        let lanes = self.first_words.iter_mut().zip(&mut self.second_words).zip(&mut self.lengths);
+        for (((first, second), length), cell) in lanes.zip(cells) {
+            (*first, *second, *length) =
+                cell.map_or((0, 0, 0), |cell| (cell.word(0), cell.word(8), cell.length as u64));
+        }
+        vectorised!(_simd => parse_lanes(&self.first_words, &self.second_words, &self.lengths, mark, &mut self.values));
     }
 }
 
-/// Up to eight digits: those after the mark move up to close its gap.
 #[inline(always)]
-fn in_one_word(window: &[u8; WINDOW], sign: usize, length: usize, mark: u8) -> Option<f64> {
-    let (first, moved_up) = (Digits::at(window, sign), Digits::at(window, sign + 1));
-    let whole_digits = first.run();
-    let count = length - usize::from((window[sign + whole_digits] == mark) & (whole_digits < length));
-    let places = count.checked_sub(whole_digits).filter(|_| (1..=8).contains(&count))?;
-    let digits = Digits(first.until_other_then(moved_up).0 << (64 - 8 * count));
-    let is_whole_or_marked = (places == 0) | (count < length);
-    (is_whole_or_marked & (digits.others() == 0)).then(|| f64::from(digits.value()) / DIVISORS[sign][places])
+fn parse_lanes(first_words: &[u64], second_words: &[u64], lengths: &[u64], mark: u8, values: &mut [f64]) {
+    for (((&first, &second), &length), value) in first_words.iter().zip(second_words).zip(lengths).zip(values) {
+        *value = up_to_eight_digits(first, second, length, mark);
+    }
 }
 
-/// Up to seven digits before the mark, and eight after.
+/// Has no branch, table or overflow check, so that the compiler vectorises the loop round it.
 #[inline(always)]
-fn in_two_words(window: &[u8; WINDOW], sign: usize, length: usize, mark: u8) -> Option<f64> {
-    let whole = Digits::at(window, sign);
-    let whole_digits = whole.run().min(7);
-    let fraction = Digits::at(window, sign + whole_digits + 1);
-    let places = length - whole_digits - 1;
-    if window[sign + whole_digits] != mark || places > fraction.run() {
-        return None;
+fn up_to_eight_digits(first: u64, second: u64, length: u64, mark: u8) -> f64 {
+    let is_negative = first & 0xff == u64::from(b'-');
+    let from_byte = |byte: u32| first >> (8 * byte) | second << (64 - 8 * byte);
+    let text = Digits::of(if is_negative { from_byte(1) } else { first });
+    let moved_up = Digits::of(if is_negative { from_byte(2) } else { from_byte(1) });
+    let length = length.wrapping_sub(u64::from(is_negative));
+
+    // Masks of bytes: those past the cell, those of the whole part, and the one after that.
+    let outside = if length < 8 { u64::MAX.wrapping_shl((length << 3) as u32) } else { 0 };
+    let stops = text.others() >> 7 | outside;
+    let whole = stops.wrapping_sub(1) & !stops;
+    let gap = (whole << 8 | 0xff) & !whole & !outside;
+    let is_marked = (text.0 ^ each_byte(mark ^ b'0')) & gap == 0;
+
+    // The fraction moves up to close the gap, and zeros go in front.
+    let count = length.wrapping_sub(u64::from(gap != 0));
+    let padding = (count << 3).wrapping_neg() as u32;
+    let digits = Digits((text.0 & whole | moved_up.0 & !whole).wrapping_shl(padding));
+    let scale = f64::from(Digits((each_byte(9) & !whole).wrapping_shl(padding)).value()) + 1.0;
+    let is_number = is_marked & (count.wrapping_sub(1) < 8) & (digits.others() == 0);
+    let value = f64::from(digits.value()) / if is_negative { -scale } else { scale };
+    if is_number { value } else { f64::NAN }
+}
+
+impl Window<'_> {
+    /// The cell's value, if it has up to seven digits, then `mark`, then up to eight.
+    #[inline(always)]
+    pub fn fraction(self, mark: u8) -> Option<f64> {
+        let sign = usize::from(self.bytes[0] == b'-');
+        let whole = Digits::of(self.word(sign));
+        let gap = sign + whole.run().min(7);
+        let fraction = Digits::of(self.word(gap + 1));
+        let places = self.length.checked_sub(gap + 1).filter(|places| (1..=fraction.run()).contains(places))?;
+        let scale = f64::from(POWERS_OF_TEN[places]);
+        let scaled = f64::from(whole.first(gap - sign).value()) * scale + f64::from(fraction.first(places).value());
+        (self.bytes[gap] == mark).then(|| scaled / [scale, -scale][sign])
     }
-    let scaled = i64::from(whole.first(whole_digits).value()) * POWERS_OF_TEN[places]
-        + i64::from(fraction.first(places).value());
-    Some(scaled as f64 / DIVISORS[sign][places])
+
+    #[inline(always)]
+    fn word(self, start: usize) -> u64 {
+        u64::from_le_bytes(self.bytes[start..].first_chunk().copied().unwrap_or_default())
+    }
 }
 
 /// Eight bytes, the first lowest, in which the characters `0` to `9` have become their values.
@@ -56,11 +104,11 @@ struct Digits(u64);
 
 impl Digits {
     #[inline(always)]
-    fn at(window: &[u8; WINDOW], start: usize) -> Self {
-        Self(u64::from_le_bytes(window[start..].first_chunk().copied().unwrap_or_default()) ^ each_byte(b'0'))
+    fn of(text: u64) -> Self {
+        Self(text ^ each_byte(b'0'))
     }
 
-    /// The highest bit of each byte that is no digit.
+    /// The highest bit of each byte that is no digit. After the first such byte, digits may be flagged too.
     #[inline(always)]
     fn others(self) -> u64 {
         (self.0.wrapping_add(each_byte(0x80 - 10)) | self.0) & each_byte(0x80)
@@ -72,14 +120,6 @@ impl Digits {
         self.others().trailing_zeros() as usize / 8
     }
 
-    /// The leading digits, and from there on the bytes of `rest`.
-    #[inline(always)]
-    fn until_other_then(self, rest: Self) -> Self {
-        let others = self.others() >> 7;
-        let leading = others.wrapping_sub(1) & !others;
-        Self(self.0 & leading | rest.0 & !leading)
-    }
-
     /// The first `count` digits, with zeros before them.
     #[inline(always)]
     fn first(self, count: usize) -> Self {
@@ -89,13 +129,14 @@ impl Digits {
 
     /// Each step joins neighbours: into pairs, fours, and all eight.
     #[inline(always)]
-    fn value(self) -> u32 {
+    fn value(self) -> i32 {
         let pairs = (self.0.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
+        (fours & 0xffff).wrapping_mul(10_000).wrapping_add(fours >> 32) as i32
     }
 }
 
+#[inline(always)]
 const fn each_byte(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
 }
@@ -106,9 +147,18 @@ mod tests {
 
     use super::*;
 
-    fn parse(cell: &str, after: &str) -> Option<u64> {
+    /// The bits that each of the two ways gives.
+    fn parse(cell: &str, after: &str) -> [Option<u64>; 2] {
         let text = format!("{cell}{after:9<WINDOW$}");
-        parse_short(text.as_bytes().first_chunk().unwrap(), cell.len(), b'.').map(f64::to_bits)
+        let window = Window { bytes: text.as_bytes().first_chunk().unwrap(), length: cell.len() };
+        let mut row = ShortNumbers::new(1);
+        row.parse([Some(window)].into_iter(), b'.');
+        [Some(row.values[0]).filter(|value| !value.is_nan()), window.fraction(b'.')]
+            .map(|value| value.map(f64::to_bits))
+    }
+
+    fn standard(cell: &str) -> Option<u64> {
+        cell.parse().ok().map(f64::to_bits)
     }
 
     proptest! {
@@ -120,17 +170,24 @@ mod tests {
         })]
 
         #[test]
-        fn short_decimals_have_the_bits_of_the_standard_parser(
-            cell in r"-?([0-9]{1,7}|[0-9]{0,7}\.[0-9]{1,8}|[0-9]{1,7}\.)",
-            after in "[-.,é][-0-9.,é]{0,3}",
+        fn eight_digits_have_the_bits_of_the_standard_parser(
+            cell in r"-?([0-9]{1,8}|[0-9]{0,3}\.[0-9]{1,5}|[0-9]{1,7}\.[0-9]?|[0-9]\.[0-9]{7})",
+            after in "[-0-9.,é]{0,3}",
         ) {
-            prop_assert_eq!(parse(&cell, &after), Some(cell.parse::<f64>().unwrap().to_bits()));
+            prop_assert_eq!(parse(&cell, &after)[0], standard(&cell));
         }
 
         #[test]
-        fn anything_else_is_declined_or_right(cell in "[-0-9./:eé ]{0,4}|[0-9.]{0,20}", after in "[-0-9.,]{0,3}") {
-            let standard = cell.parse::<f64>().ok().map(f64::to_bits);
-            prop_assert!(parse(&cell, &after).is_none_or(|bits| Some(bits) == standard));
+        fn longer_fractions_have_them_too(cell in r"-?[0-9]{0,7}\.[0-9]{1,8}", after in "[-0-9.,é]{0,3}") {
+            prop_assert_eq!(parse(&cell, &after)[1], standard(&cell));
+        }
+
+        #[test]
+        fn anything_else_is_declined_or_right(
+            cell in "[-0-9./:eé ]{0,4}|-?[0-9]{0,9}[-.,eé]?[0-9]{0,9}[.e ]?|[0-9.]{0,20}",
+            after in "[-0-9.,]{0,3}",
+        ) {
+            prop_assert!(parse(&cell, &after).into_iter().all(|bits| bits.is_none() || bits == standard(&cell)));
         }
     }
 }

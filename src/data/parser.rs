@@ -4,6 +4,7 @@ use super::{
     cells::{DecimalMark, Missing},
     classes,
     column::{self, Column, Context, Freedom, Values},
+    decimal::ShortNumbers,
     fingerprint::{Chain, fingerprint},
     label::{Class, Classes, Side},
     looks,
@@ -66,7 +67,7 @@ pub struct Parser {
     first_is_positive: Option<bool>,
     /// Sides, fractional targets and weights.
     chains: [Chain; 3],
-    short_numbers: Vec<f64>,
+    short_numbers: ShortNumbers,
     inputs: Vec<f32>,
     targets: Vec<f32>,
     weight: Option<f32>,
@@ -82,7 +83,7 @@ impl Parser {
             Labels::Targets(names) => names.len(),
         };
         Self {
-            short_numbers: vec![0.0; columns.len()],
+            short_numbers: ShortNumbers::new(columns.len()),
             inputs: vec![0.0; columns.len()],
             targets: vec![0.0; outputs],
             columns,
@@ -137,9 +138,8 @@ impl Parser {
         }
     }
 
-    /// Parsing a number is one long chain of dependent steps. In a loop of their own, several cells overlap.
     fn read_inputs(&mut self, table: &Table, record: Record<'_>, places: &[usize]) -> Result<()> {
-        record.short_numbers(places, table.decimal_mark.byte(), &mut self.short_numbers);
+        self.short_numbers.parse(places.iter().map(move |&place| record.window(place)), table.decimal_mark.byte());
         let mut index = self.add_numbers(record, places, 0, table.decimal_mark);
         while let Some(&place) = places.get(index) {
             self.read_input(table, record, index, place)?;
@@ -151,10 +151,11 @@ impl Parser {
     /// Reads inputs from `first` on, and returns the first that needs [`Self::read_input`].
     #[inline(always)]
     fn add_numbers(&mut self, record: Record<'_>, places: &[usize], first: usize, mark: DecimalMark) -> usize {
-        let cells = self.columns[first..].iter_mut().zip(&self.short_numbers[first..]).zip(&mut self.inputs[first..]);
+        let cells =
+            self.columns[first..].iter_mut().zip(&self.short_numbers.values[first..]).zip(&mut self.inputs[first..]);
         for (index, ((column, &short), input)) in (first..).zip(cells) {
             if let Values::Numbers(numbers) = &mut column.values
-                && let Some(value) = if short.is_nan() { mark.parse(record.cell(places[index])) } else { Some(short) }
+                && let Some(value) = if short.is_nan() { record.number(places[index], mark) } else { Some(short) }
                 && !self.missing.has_number(value)
                 && let Ok(parsed) = numbers.add(value, self.side)
             {

@@ -5,7 +5,7 @@ use std::{ops::Range, path::Path};
 use super::{buffer::Buffer, split::Cells};
 use crate::{
     Error, Result,
-    data::{Delimiter, InputOptions, decimal},
+    data::{Delimiter, InputOptions, cells::DecimalMark, decimal::Window},
     files,
 };
 
@@ -152,19 +152,17 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// A quick way to most numbers. NaN says nothing: the cell may be a number of another form.
-    #[inline(never)]
-    pub fn short_numbers(self, places: &[usize], mark: u8, numbers: &mut [f64]) {
-        for (number, &place) in numbers.iter_mut().zip(places) {
-            *number = self.short_number(place, mark).unwrap_or(f64::NAN);
-        }
+    /// `None` near the end of the text that has been read.
+    #[inline(always)]
+    pub fn window(&self, place: usize) -> Option<Window<'a>> {
+        let range = self.ranges.get(place)?;
+        let bytes = self.text.as_bytes().get(range.start as usize..)?.first_chunk()?;
+        Some(Window { bytes, length: range.end.wrapping_sub(range.start) as usize })
     }
 
     #[inline(always)]
-    fn short_number(&self, place: usize, mark: u8) -> Option<f64> {
-        let range = self.ranges.get(place)?;
-        let window = self.text.as_bytes().get(range.start as usize..)?.first_chunk()?;
-        decimal::parse_short(window, range.end.wrapping_sub(range.start) as usize, mark)
+    pub fn number(&self, place: usize, mark: DecimalMark) -> Option<f64> {
+        self.window(place).and_then(|window| window.fraction(mark.byte())).or_else(|| mark.parse(self.cell(place)))
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {

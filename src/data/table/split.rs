@@ -119,8 +119,6 @@ impl Cells {
             }
             self.unquoted.push_str(&text[at..end]);
             self.ranges.push(start as u32..self.unquoted.len() as u32);
-            // Numbers are parsed quickly only if no digit follows them.
-            self.unquoted.push(' ');
             if !bytes.get(end).is_some_and(|&byte| is_delimiter(byte)) {
                 return Ok(Some(end));
             }
@@ -134,7 +132,7 @@ impl Cells {
         let stop = memchr::memchr3(b'\n', b'\r', b'"', text.as_bytes()).unwrap_or(text.len());
         let Some(end) = memchr::memrchr(delimiter, &text.as_bytes()[..stop]) else { return 0 };
         self.cut_at_byte(&text.as_bytes()[..end], delimiter, self.unquoted.len() as u32);
-        self.unquoted.push_str(&text[..=end]);
+        self.unquoted.push_str(&text[..end]);
         end + 1
     }
 
