@@ -1,5 +1,28 @@
-//! Races seeded random neural networks on labelled samples, and ranks their seeds.
+//! Races seeded random neural networks on labelled samples, ranks their seeds, and turns the best into a classifier.
+//!
+//! The same samples and settings give the same bytes, on any machine and with any number of threads.
+//!
+//! ```
+//! use seedscan::{Samples, Settings, Target, ndarray::{Array2, array}};
+//!
+//! // Points on a grid, positive inside a circle.
+//! let inputs = Array2::from_shape_fn((900, 2), |(row, axis)| [row / 30, row % 30][axis] as f64 / 15.0 - 1.0);
+//! let labels: Vec<bool> = inputs.rows().into_iter().map(|point| point.dot(&point) < 0.5).collect();
+//! let samples = Samples::from_arrays(inputs.view(), &labels);
+//!
+//! let found = samples.scan(&Settings::default().target(Target::Fpr(0.02)).candidates(6).epochs(20))?;
+//! let best = &found.networks[0];
+//! assert!(best.fpr <= 0.02 && best.auc > 0.99);
+//!
+//! let predictions = found.model.predict(array![[0.0, 0.1], [0.9, -0.9]].view())?;
+//! assert_eq!((predictions[0].positive, predictions[1].positive), (Some(true), Some(false)));
+//! # Ok::<(), seedscan::Error>(())
+//! ```
 
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod api;
 mod cli;
 mod data;
 mod error;
@@ -17,4 +40,8 @@ mod scan;
 mod text;
 mod train;
 
+pub use api::{Found, Model, Network, Prediction, Samples, Settings};
 pub use error::{Error, ErrorKind, Result};
+pub use metrics::{Evaluation, Target};
+/// The version whose arrays this crate takes.
+pub use ndarray;

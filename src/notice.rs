@@ -8,3 +8,13 @@ pub enum Notice {
     /// The result may mislead.
     Warning(String),
 }
+
+impl Notice {
+    /// The text of the warnings among `notices`.
+    pub fn warnings(notices: Vec<Self>) -> Vec<String> {
+        notices
+            .into_iter()
+            .filter_map(|notice| if let Self::Warning(text) = notice { Some(text) } else { None })
+            .collect()
+    }
+}

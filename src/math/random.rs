@@ -24,6 +24,7 @@ pub enum Purpose {
     Bins = 13,
     Lasso = 14,
     Dropout = 15,
+    Resampling = 16,
 }
 
 pub struct Stream(ChaCha8Rng);

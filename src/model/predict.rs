@@ -35,7 +35,7 @@ struct Lines {
 
 impl Model {
     /// Rows enough to be worth a job, and few enough to keep memory flat.
-    pub(super) fn chunk_rows(&self, copied: usize) -> usize {
+    pub fn chunk_rows(&self, copied: usize) -> usize {
         (CHUNK_CELLS / (self.schema.inputs.len() + copied)).clamp(32, MOST_CHUNK_ROWS)
     }
 

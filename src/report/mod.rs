@@ -2,5 +2,6 @@
 
 pub mod evaluation;
 pub mod model;
+pub mod page;
 pub mod samples;
 pub mod scan;

@@ -126,7 +126,7 @@ fn dialect(file: &FileProfile) -> String {
     facts.join(", ")
 }
 
-fn role(role: Role) -> &'static str {
+pub fn role(role: Role) -> &'static str {
     match role {
         Role::Number => "number",
         Role::Category => "category",
@@ -137,7 +137,7 @@ fn role(role: Role) -> &'static str {
     }
 }
 
-fn values(column: &ColumnProfile) -> String {
+pub fn values(column: &ColumnProfile) -> String {
     match (column.reason, column.range, column.distinct) {
         (Some(reason), ..) => reason.describe().to_owned(),
         (_, Some((low, high)), _) => format!("{} to {}", text::exact(low), text::exact(high)),

@@ -25,6 +25,10 @@ impl Seeds {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = u64> {
+        (0..self.count()).map(|position| self.at(position))
+    }
+
     pub fn at(&self, position: u64) -> u64 {
         match *self {
             Self::Listed(ref seeds) => seeds[position as usize],

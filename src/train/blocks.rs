@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Candidate, Ensemble, Mode, Plan, Problem, SLICE_ROWS, Traffic, Trained, Trainee};
+use super::{Candidate, Ensemble, Mode, Plan, Problem, SLICE_ROWS, Space, Traffic, Trained, Trainee};
 use crate::{
     Error, Result,
     metrics::CHUNK_ROWS,
@@ -40,6 +40,16 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of_seeds(
+        problem: &Arc<Problem>,
+        space: &Space,
+        seeds: impl Iterator<Item = u64>,
+        pace: Pace,
+    ) -> Result<Self> {
+        space.check_on(problem)?;
+        Self::of_candidates(problem, seeds.map(|seed| (space.candidate(seed, problem), problem.epochs)).collect(), pace)
+    }
+
     /// There is at least one candidate, and each comes with its most epochs.
     pub fn of_candidates(problem: &Arc<Problem>, candidates: Vec<(Candidate, u32)>, pace: Pace) -> Result<Self> {
         Self::check(problem, candidates.iter().map(|(candidate, _)| candidate), pace)?;

@@ -12,6 +12,15 @@ use crate::{
     text::exact,
 };
 
+const MOST_MEMBERS: usize = 1000;
+
+pub fn check_members(members: usize) -> Result<usize> {
+    match members {
+        1..=MOST_MEMBERS => Ok(members),
+        _ => Err(Error::usage(format!("--ensemble must be from 1 to {MOST_MEMBERS}"))),
+    }
+}
+
 pub struct Ensemble {
     pub model: Model,
     /// The rows that the networks did not train on, with the outputs behind the model's figures.

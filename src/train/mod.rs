@@ -17,7 +17,7 @@ mod trainee;
 
 pub use blocks::{Pace, Run};
 pub use candidate::{Candidate, Dims, Units};
-pub use ensemble::Ensemble;
+pub use ensemble::{Ensemble, Judged, check_members};
 pub use keeper::Keeper;
 pub use learner::{Batch, Learner, SLICE_ROWS, Scratch};
 pub use modes::{Mode, Traffic};

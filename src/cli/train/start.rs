@@ -18,8 +18,6 @@ use crate::{
     train::{self, Candidate, Mode, Problem, Run, Space},
 };
 
-const MOST_MEMBERS: usize = 10_000;
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Start")]
 pub struct StartArgs {
@@ -66,9 +64,7 @@ impl StartArgs {
 
 impl Start {
     pub fn read(Args { start, space, .. }: &Args) -> Result<Self> {
-        if start.ensemble > MOST_MEMBERS {
-            return Err(Error::usage(format!("--ensemble may be at most {MOST_MEMBERS}")));
-        }
+        train::check_members(start.ensemble)?;
         let name = start.files().next().map(|path| display_name(path)).unwrap_or_default();
         let (source, settings) = if let Some(path) = &start.from {
             space.check_keeps_shape("--from")?;
@@ -120,12 +116,7 @@ impl Start {
 
         let adjust = |candidate| args.space.adjust(candidate);
         let run = match &self.source {
-            Source::Seeds(seeds, space) => {
-                space.check_on(&problem)?;
-                let candidates =
-                    (0..seeds.count()).map(|position| (space.candidate(seeds.at(position), &problem), problem.epochs));
-                Run::of_candidates(&problem, candidates.collect(), pace)?
-            }
+            Source::Seeds(seeds, space) => Run::of_seeds(&problem, space, seeds.all(), pace)?,
             Source::Rows(ranking) => {
                 let rows = ranking.rows.iter().map(|placed| &placed.row);
                 let candidates: Vec<(Candidate, u32)> =

@@ -1,5 +1,7 @@
 //! `seedscan scan`
 
+mod commands;
+
 use std::{
     collections::HashSet,
     path::PathBuf,
@@ -18,10 +20,9 @@ use crate::{
     data::{self, SplitOptions, wording::counted},
     files,
     notice::Notice,
-    report,
+    report::{self, page::Page},
     scan::{Journal, Outcome, Scan, Scored, Search, Seeds, Shard},
-    text::shell_word,
-    train::{Ensemble, Problem, Recipe, Row, Space, Span},
+    train::{Ensemble, Problem, Recipe, Row, Space, Span, check_members},
 };
 
 const MOST_LISTED_SEEDS: u64 = 1_000_000;
@@ -143,6 +144,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(ensemble) = &ensemble {
         args.model.iter().try_for_each(|path| ensemble.model.save(path))?;
         saving::save_scores(args.scores.as_deref(), ensemble, context)?;
+        if let Some(path) = &args.report {
+            let command = &args.repeating_command(&scan, &outcome);
+            let page = Page { scan: &scan, outcome: &outcome, ensemble, notices: &notices, command };
+            files::write(Some(path), page.html().as_bytes())?;
+        }
     }
     files::write(args.output.as_deref(), outcome.ranking.to_string().as_bytes())?;
 
@@ -196,6 +202,7 @@ fn race(scan: &Scan, args: &Args, Context { machine, console, signals }: &Contex
 impl Args {
     fn search(&self) -> Result<Search> {
         let (space, SearchArgs { rounds, keep, time, shard, .. }) = (self.space.space()?, &self.search);
+        self.ensemble.map(check_members).transpose()?;
         let ensemble = self.networks_wanted(&space);
         Ok(Search {
             space,
@@ -229,20 +236,6 @@ impl Args {
             ));
         }
         notices
-    }
-
-    fn next_command(&self) -> String {
-        let word = |path: &PathBuf| shell_word(&path.to_string_lossy());
-        let ranking = self.output.as_ref().map_or("ranking.csv".to_owned(), word);
-        match (&self.model, self.search.shard) {
-            (Some(model), _) => format!("seedscan predict {} NEW.csv > scores.csv", word(model)),
-            (_, Some(_)) => format!("seedscan merge {ranking} OTHER-SHARDS.csv > merged.csv"),
-            _ => {
-                let mut words: Vec<String> = self.files.iter().map(word).chain(self.input.flags()).collect();
-                words.extend(self.recipe.split.validation.iter().map(|file| format!("--validation {}", word(file))));
-                format!("seedscan train {} --from {ranking} --model model.json", words.join(" "))
-            }
-        }
     }
 }
 

@@ -1,0 +1,142 @@
+//! One offline page about a scan. `maud` escapes all text, and every list on it is bounded.
+
+mod chart;
+mod errors;
+mod field;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{model, samples, scan};
+use crate::{
+    data::wording::{counted, listed, shortened},
+    model::Rows,
+    notice::Notice,
+    scan::{Outcome, Ranking, Scan},
+    text::{count, percent, significant},
+    train::Ensemble,
+};
+
+const MOST_ROWS: usize = 50;
+const MOST_COLUMNS: usize = 200;
+
+pub struct Page<'a> {
+    pub scan: &'a Scan,
+    pub outcome: &'a Outcome,
+    /// The saved model, or else the winner.
+    pub ensemble: &'a Ensemble,
+    pub notices: &'a [Notice],
+    pub command: &'a str,
+}
+
+impl Page<'_> {
+    pub fn html(&self) -> String {
+        let (problem, held_out) = (&self.scan.problem, &self.ensemble.held_out);
+        let files = listed(problem.dataset.profile.files.iter().map(|file| shortened(&file.name)));
+        let side = if held_out.contains_key(&Rows::Test) { Rows::Test } else { problem.judged_on() };
+        let rows = counted(held_out[&side].rows.len(), &format!("{} row", side.name()));
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { "seedscan: " (files) }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    h1 { "Scan of " (files) }
+                    (self.verdict(side, &rows))
+                    @for notice in self.notices {
+                        @match notice {
+                            Notice::Warning(text) => p.notice.warning { b { "Warning: " } (text) },
+                            Notice::Note(text) => p.notice { b { "Note: " } (text) },
+                        }
+                    }
+                    h2 { "Errors" }
+                    .charts { @if let Some(cutoff) = self.ensemble.model.cutoff { (errors::charts(&held_out[&side], cutoff, &rows)) } }
+                    h2 { "Ranking" }
+                    (ranking(&self.outcome.ranking, problem.judged_on()))
+                    h2 { "The field" }
+                    .charts { (field::charts(self.outcome, problem, &held_out[&problem.judged_on()])) }
+                    h2 { "What was read" }
+                    (self.reading())
+                    h2 { "To repeat this scan" }
+                    pre { code { (self.command) } }
+                    p.small { "seedscan " (env!("CARGO_PKG_VERSION")) ", data " (self.outcome.ranking.data) }
+                }
+            }
+        };
+        page.into_string() + "\n"
+    }
+
+    fn verdict(&self, side: Rows, rows: &str) -> Markup {
+        let (model, candidates) = (&self.ensemble.model, counted(self.outcome.census.candidates(), "candidate"));
+        let quality = model.history.figures[&side];
+        let cutoff = model.cutoff.map(|cutoff| significant(cutoff.score, 4).to_string()).unwrap_or_default();
+        let cards = [
+            ("false positive rate", percent(quality.fpr)),
+            ("false negative rate", percent(quality.fnr)),
+            ("AUC", format!("{:.4}", quality.auc)),
+            ("cutoff", cutoff),
+        ];
+        html! {
+            p {
+                @match self.outcome.winners.len() {
+                    1 => { "The best of " (candidates) },
+                    members => { "The average of the best " (members) " of " (candidates) },
+                }
+                " (" (model::size(model)) "), at its cutoff for " code { (model::flags(self.scan.problem.recipe.aim)) }
+                ", on the " (rows) ":"
+            }
+            .cards { @for (name, value) in cards { div { b { (value) } (name) } } }
+        }
+    }
+
+    fn reading(&self) -> Markup {
+        let dataset = &self.scan.problem.dataset;
+        let columns = &dataset.profile.columns;
+        html! {
+            dl {
+                @for (heading, text) in samples::summary(dataset).into_iter().chain(scan::plan(self.scan)) {
+                    dt { (heading) } dd { (text) }
+                }
+            }
+            details {
+                summary { (counted(columns.len(), "column")) @if columns.len() > MOST_COLUMNS { ", the first " (MOST_COLUMNS) " shown" } }
+                .scroll { table.words {
+                    tr { th { "name" } th { "role" } th { "missing" } th { "values" } }
+                    @for column in columns.iter().take(MOST_COLUMNS) {
+                        tr {
+                            td { (shortened(&column.name)) } td { (samples::role(column.role)) }
+                            td { (count(column.missing)) } td { (samples::values(column)) }
+                        }
+                    }
+                } }
+            }
+        }
+    }
+}
+
+fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
+    let cells = |row| ranking.cells(row).into_iter().filter(|(name, _)| !["settings", "data", "shard"].contains(name));
+    let rounded = |cell: String| match cell.parse() {
+        Ok(value) if cell.contains('.') => significant(value, 4).to_string(),
+        _ => cell,
+    };
+    html! {
+        .scroll { table {
+            tr { @for (name, _) in cells(&ranking.rows[0]) { th { (name.replace('_', " ")) } } }
+            @for row in ranking.rows.iter().take(MOST_ROWS) {
+                tr { @for (_, cell) in cells(row) { td { (rounded(cell)) } } }
+            }
+        } }
+        p.small {
+            "Each network on its own, on the " (judged_on.name()) " rows unless the column says test."
+            @if ranking.rows.len() > MOST_ROWS { " The CSV has all " (count(ranking.rows.len())) " rows." }
+        }
+    }
+}
+
+fn figure(title: &str, chart: Markup, caption: Markup) -> Markup {
+    html! { figure { h3 { (title) } (chart) figcaption { (caption) } } }
+}
