@@ -1,6 +1,6 @@
 //! Training in blocks: measure the untrained networks, then train and measure in turn.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Candidate, Ensemble, Mode, Plan, Problem, SLICE_ROWS, Space, Traffic, Trained, Trainee};
 use crate::{
@@ -36,6 +36,8 @@ pub struct Run {
     pub epochs: Vec<u32>,
     pub pace: Pace,
     pub settings: String,
+    /// Those of the model that it goes on from.
+    pub tags: BTreeMap<String, String>,
     pub traffic: Traffic,
 }
 
@@ -79,7 +81,7 @@ impl Run {
         let problem = Arc::clone(&trainees[0].plan.problem);
         let block = if pace.block > 1 { format!(" block={}", pace.block) } else { String::new() };
         let settings = format!("{}{block}{}", problem.settings(), pace.mode);
-        Self { problem, trainees, epochs, pace, settings, traffic: Traffic::default() }
+        Self { problem, trainees, epochs, pace, settings, tags: BTreeMap::new(), traffic: Traffic::default() }
     }
 
     /// `measured` is called after every measurement.
@@ -146,7 +148,9 @@ impl Run {
     }
 
     pub fn ensemble(&self, members: &[Trained], workers: &Workers) -> Result<Ensemble> {
-        Ensemble::new(&self.problem, members, self.settings.clone(), workers)
+        let mut ensemble = Ensemble::new(&self.problem, members, self.settings.clone(), workers)?;
+        ensemble.model.tags.clone_from(&self.tags);
+        Ok(ensemble)
     }
 
     /// Says when threads or ranks would stand idle.

@@ -46,6 +46,7 @@ pub fn restart(
     };
     let mut run = Run::new(plans.into_iter().map(trainee).collect(), pace);
     run.settings += &format!(" init={}", model.fingerprint()?);
+    run.tags.clone_from(&model.tags);
     Ok(run)
 }
 
