@@ -21,7 +21,7 @@ use settings::Settings;
     before_help = "\
 Examples:
   seedscan bbtools in=vectors.tsv dims=5,24,18,1 out=net.bbnet
-  seedscan bbtools in=vectors.tsv mindims=5,8,1 maxdims=5,64,1 scan=200 fpr=0.001 out=net.bbnet --dry-run
+  seedscan bbtools in=vectors.tsv scan=200 fpr=0.001 out=net.bbnet --dry-run
   seedscan bbtools in=fresh.tsv net=net.bbnet evaluate"
 )]
 pub struct Args {

@@ -42,7 +42,7 @@ impl Settings {
 
     /// As in BBTools, the last value counts, and `null` unsets a key.
     pub fn take(&mut self, key: Key) -> Option<Setting> {
-        self.take_all(key).pop().filter(|setting| !setting.value().is_some_and(|value| value == "null"))
+        self.take_all(key).pop().filter(|setting| setting.value() != Some("null"))
     }
 
     /// For a number that BBTools leaves unset while it is negative.

@@ -6,6 +6,7 @@ mod tables;
 use super::least_f32_from;
 use crate::{
     data::{ColumnKind, Feature},
+    math::random::hash_name,
     metrics::Scale,
     model::Model,
     network::Activation,
@@ -22,16 +23,16 @@ pub enum Linkage {
 
 pub fn text(model: &Model, linkage: Linkage) -> String {
     let sections = [
-        &introduction(model),
-        "#ifndef SEEDSCAN_MODEL\n#define SEEDSCAN_MODEL\n",
         &definitions(model, linkage),
         include_str!("interface.c"),
         &tables::columns(&model.schema),
         &tables::networks(&model.members),
         include_str!("functions.c"),
-        "#endif\n",
     ];
-    sections.join("\n")
+    let body = sections.join("\n");
+    // With a guard of its own, a second model in one source file fails to compile instead of being skipped.
+    let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
+    format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model))
 }
 
 fn introduction(model: &Model) -> String {
