@@ -1,0 +1,50 @@
+use std::fs::{self, File};
+
+use crate::cases::{AWKWARD_NAMES, Case, stdout_of};
+
+fn compile(case: &Case, words: &str) {
+    let compiler = std::env::var("CC").unwrap_or("cc".to_owned());
+    stdout_of(&mut case.command(compiler, &format!("-std=c99 -O2 -Wall -Wextra -Werror -pedantic {words}")));
+}
+
+/// The names of the inputs, and the predictions.
+fn run_driver(case: &Case) -> (Vec<String>, String) {
+    case.run("export model -o model.c --tag note=*/\"??/");
+    fs::write(case.path("driver.c"), include_str!("driver.c")).unwrap();
+    compile(case, "driver.c -o driver -lm");
+    let rows = csv::Reader::from_path(case.path("new.csv")).unwrap().into_records().map(Result::unwrap);
+    let cells: String = rows.map(|row| row.iter().map(|cell| format!("{cell}\n")).collect::<String>()).collect();
+    fs::write(case.path("cells"), cells).unwrap();
+    let output = stdout_of(case.command(case.path("driver"), "").stdin(File::open(case.path("cells")).unwrap()));
+    let (names, predictions) = output.rsplit_once('\0').unwrap();
+    (names.split('\0').map(String::from).collect(), predictions.to_owned())
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn compiled_c_agrees_with_predict() {
+    for case in Case::all() {
+        case.assert_predicts(run_driver(&case).1.lines());
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn column_names_stay_text() {
+    assert_eq!(run_driver(&Case::mixed_table()).0, AWKWARD_NAMES);
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn a_source_file_links_and_a_header_can_be_included_again() {
+    let case = Case::saturated();
+    case.run("export model -o model.c");
+    case.run("export model -o model.h");
+    let main = "int seedscan_predict(const float *);\nint main(void) { float x = 1; return seedscan_predict(&x); }\n";
+    let user = |name| format!("#include \"model.h\"\n#include \"model.h\"\nint {name}(void) {{ return 0; }}\n");
+    for (name, text) in [("main.c", main.to_owned()), ("one.c", user("one")), ("two.c", user("two"))] {
+        fs::write(case.path(name), text).unwrap();
+    }
+    compile(&case, "main.c one.c two.c model.c -o program -lm");
+    stdout_of(&mut case.command(case.path("program"), ""));
+}

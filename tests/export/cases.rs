@@ -1,0 +1,144 @@
+//! Models that between them use everything an export has to express, each with samples to score.
+
+use std::{fs, path::PathBuf, process::Command};
+
+use serde_json::json;
+use tempfile::TempDir;
+
+/// Text that would end a C comment or string, or splice two lines.
+pub const AWKWARD_NAMES: [&str; 5] = ["a */ b /* c", "say \"hi\" \\", "what??/", "größe %s\u{202e}", "#error\nx"];
+const AWKWARD_CATEGORIES: [&str; 5] = ["red", "*/\"", "back\\", "??/", "grün"];
+
+/// A folder that holds `model` and `new.csv`, whose columns are the model's inputs.
+pub struct Case(TempDir);
+
+/// The stdout of a command that must succeed.
+pub fn stdout_of(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|cause| panic!("cannot run {command:?}: {cause}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Spread evenly from -1 to 1, and unrelated between columns.
+fn noise(row: usize, column: usize) -> f64 {
+    (row as f64 * [2.0_f64, 3.0, 5.0, 7.0, 11.0][column].sqrt()).fract() * 2.0 - 1.0
+}
+
+/// The last number needs an offset, and `f32` holds it exactly.
+fn numbers(row: usize) -> Vec<String> {
+    let stretch = if row >= 3_000 && row.is_multiple_of(7) { 1e5 } else { 1.0 };
+    [noise(row, 0) * stretch, 1.0 / (1.001 - noise(row, 1)), 3e6 + (noise(row, 2) * 200.0).round()]
+        .map(|number| f64::from(number as f32).to_string())
+        .to_vec()
+}
+
+/// Rows from 3,000 on also have unseen categories, and missing cells where training saw none.
+fn mixed_cells(row: usize) -> Vec<String> {
+    let mut cells = numbers(row);
+    cells.extend([AWKWARD_CATEGORIES[row % 5], ["yes", "no", "NA"][row % 3]].map(String::from));
+    for (column, cell, is_due) in [(1, "", row % 9 == 1), (0, "NA", row > 3_400), (3, "new", row > 3_300)] {
+        if is_due && row % 2 == 1 {
+            cells[column] = cell.to_owned();
+        }
+    }
+    cells
+}
+
+impl Case {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, words: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.0).args(words.split_whitespace());
+        command
+    }
+
+    pub fn seedscan(&self, words: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_seedscan"), words)
+    }
+
+    pub fn run(&self, words: &str) -> String {
+        stdout_of(&mut self.seedscan(words))
+    }
+
+    fn write_table(&self, name: &str, rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut table = csv::Writer::from_path(self.path(name)).unwrap();
+        rows.into_iter().for_each(|row| table.write_record(row).unwrap());
+    }
+
+    fn scanned(cells: fn(usize) -> Vec<String>, flags: &str) -> Self {
+        let case = Self::new();
+        let names: Vec<String> = AWKWARD_NAMES.map(String::from)[..cells(0).len()].to_vec();
+        let label = |row| u8::from(noise(row, 0) * noise(row, 1) + noise(row, 2) > noise(row, 3)).to_string();
+        let labelled = (0..2_500).map(|row| [cells(row), vec![label(row)]].concat());
+        case.write_table("train.csv", [[&names[..], &["label".to_owned()]].concat()].into_iter().chain(labelled));
+        case.write_table("new.csv", [names].into_iter().chain((3_000..3_500).map(cells)));
+        case.run(&format!("scan train.csv --candidates 4 --epochs 3 --width 8..24 --model model {flags}"));
+        case
+    }
+
+    /// Categories, missing cells and ramps.
+    pub fn mixed_table() -> Self {
+        Self::scanned(mixed_cells, "--ensemble 4 --bins 0..32")
+    }
+
+    pub fn numbers(flags: &str) -> Self {
+        Self::scanned(numbers, flags)
+    }
+
+    /// Every activation of BBTools, two outputs, no cutoff, and a row that has no score.
+    pub fn imported() -> Self {
+        let case = Self::new();
+        let activations = ["SIG", "TANH", "RSLOG", "SWISH", "ESIG", "MSIG", "EMSIG", "BELL", "LINEAR"];
+        let mut net = "##bbnet\n#dims 2 9 2\n##platform 7\n".to_owned();
+        net.extend((3..).zip(activations).map(|(cell, name)| format!("C{cell} {name} 0.{cell} 1.5 -0.{cell}\n")));
+        net += "C12 RSLOG 0.1 1 -2 3 -1 2 -3 1 2 -1\nC13 SIG 0 1 1 -1 1 -1 1 -1 1 -1\n";
+        fs::write(case.path("model"), net).unwrap();
+        let rows = (0..200).map(|row| [0, 1].map(|column| (noise(row, column) * 4.0).to_string()));
+        let edges = [["column1", "column2"], ["NA", "1"]].map(|row| row.map(String::from));
+        case.write_table("new.csv", edges.into_iter().chain(rows).map(Vec::from));
+        case
+    }
+
+    /// Its log-odds are its input. The cutoff lies between two neighbouring outputs, whose scores both round to 1.
+    pub fn saturated() -> Self {
+        let case = Self::new();
+        let model = json!({
+            "format": 1, "scale": "log_odds", "cutoff": {"output": 30.000_000_1, "score": 1.0}, "aim": null,
+            "history": {"trained_on": [], "figures": {}}, "tags": {}, "encoding": [{"kind": "raw"}],
+            "schema": {
+                "inputs": [{"name": "x", "kind": "number", "offset": 0}], "label": {"kind": "targets", "columns": ["y"]},
+                "missing": ["-999"], "columns": ["x", "y"], "matching": "name",
+            },
+            "networks": [{"bins": 0, "layers": [{"activations": ["linear"], "biases": [0], "weights": [[1]]}]}],
+        });
+        fs::write(case.path("model"), model.to_string()).unwrap();
+        fs::write(case.path("new.csv"), "x\n-200\n25\n30\n30.000002\n200\n").unwrap();
+        case
+    }
+
+    pub fn all() -> [Self; 4] {
+        [Self::mixed_table(), Self::numbers("--ensemble 1 --activations relu"), Self::imported(), Self::saturated()]
+    }
+
+    /// `found` has the rows of `predict`, without its header.
+    pub fn assert_predicts<'a>(&self, found: impl IntoIterator<Item = &'a str>) {
+        let (expected, found) = (self.run("predict model new.csv"), Vec::from_iter(found));
+        assert_eq!(found.len(), expected.lines().count() - 1);
+        let numbers = |line: &str| line.split(',').map(|cell| cell.parse().ok()).collect::<Vec<Option<f64>>>();
+        let agree = |pair| match pair {
+            (Some::<f64>(found), Some::<f64>(expected)) => (found - expected).abs() <= 1e-5 * expected.abs().max(1.0),
+            (found, expected) => found == expected,
+        };
+        for (row, (found, expected)) in found.into_iter().zip(expected.lines().skip(1)).enumerate() {
+            let (ours, theirs) = (numbers(found), numbers(expected));
+            assert!(ours.len() == theirs.len() && ours.into_iter().zip(theirs).all(agree), "{row}: {found} {expected}");
+        }
+    }
+}

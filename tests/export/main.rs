@@ -1,0 +1,7 @@
+//! `seedscan export`: each format is run by its own runtime, and must agree with `predict`.
+
+mod bbnet;
+mod c;
+mod cases;
+mod command;
+mod onnx;

@@ -1,0 +1,41 @@
+"""Checks an exported ONNX file, and prints the rows that `seedscan predict` would, going by its metadata alone.
+
+Usage: run_onnx.py MODEL.onnx SAMPLES.csv
+"""
+
+import csv
+import json
+import math
+import sys
+
+import numpy
+import onnx
+import onnxruntime  # type: ignore[import-untyped]
+
+
+def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
+    columns, categories, missing = (json.loads(metadata[key]) for key in ("columns", "categories", "missing"))
+
+    def value(column: str, cell: str) -> float:
+        if cell == "" or cell in missing:
+            return math.nan
+        if column in categories:
+            return float([*categories[column], cell].index(cell))
+        return float(cell)
+
+    with open(path, newline="", encoding="utf-8") as file:
+        return [[value(column, row[column]) for column in columns] for row in csv.DictReader(file)]
+
+
+def main(model: str, samples: str) -> None:
+    onnx.checker.check_model(model, full_check=True)
+    session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+    inputs = numpy.array(read_inputs(samples, session.get_modelmeta().custom_metadata_map), dtype=numpy.float32)
+    further = [f"score_{number}" for number in range(2, len(session.get_outputs()))]
+    for first, predicted, *rest in zip(*session.run(["score", "predicted", *further], {"inputs": inputs}), strict=True):
+        scores = ["" if math.isnan(score) else str(score) for score in (first, *rest)]
+        print(scores[0], "" if predicted == -1 else predicted, *scores[1:], sep=",")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
