@@ -1,0 +1,150 @@
+//! Runs that are killed, interrupted or grown.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read},
+    process::{Child, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::support::{Folder, QUICK, Ran};
+
+const ENDLESS_SCAN: &str = "scan s.csv --width 4..12 --epochs 9 --validation-fraction 0.25 --candidates 100m -o r.csv";
+
+fn spawn(folder: &Folder, line: &str) -> Child {
+    folder.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn wait_for_results(folder: &Folder) {
+    let lines = || fs::read_to_string(folder.path("work/seedscan-0.log")).map_or(0, |log| log.lines().count());
+    let started = Instant::now();
+    while lines() < 3 {
+        assert!(started.elapsed() < Duration::from_secs(120), "the scan never logged a result");
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn signal(folder: &Folder, name: &str, child: &Child) {
+    assert!(folder.program("sh", &format!("-c 'kill -{name} {}'", child.id())).status().unwrap().success());
+}
+
+#[test]
+fn a_run_killed_at_any_of_twenty_moments_ends_with_the_same_bytes() {
+    let folder = Folder::new();
+    let scan = format!("scan s.csv {QUICK} --candidates 250 --keep 40");
+    let train =
+        "train s.csv --width 48 --epochs 120 --folds 2 --focus 0.7 --mode average --replicas 2 --sync-every 0.7";
+    for command in [&scan, train] {
+        let started = Instant::now();
+        let expected = (folder.ok(&format!("{command} --model m.json")).out, folder.read("m.json"));
+        let (duration, line) = (started.elapsed(), format!("{command} --model again.json --checkpoint work"));
+        let mut resumed = 0;
+        for moment in 0..20 {
+            let mut child = spawn(&folder, &format!("{line} -q"));
+            thread::sleep(duration * moment / 20);
+            child.kill().and_then(|()| child.wait()).unwrap();
+            let ran = folder.ok(&line);
+            resumed += u32::from(ran.err.contains("resumed"));
+            assert!((ran.out, folder.read("again.json")) == expected, "{command} at {moment}");
+            fs::remove_dir_all(folder.path("work")).unwrap();
+        }
+        assert!(resumed > 0);
+    }
+}
+
+#[test]
+fn a_scan_grows_from_its_checkpoint_and_training_goes_on_from_its() {
+    let folder = Folder::new();
+    for (command, less, more, reused) in [
+        (format!("scan s.csv {QUICK}"), "--candidates 150", "--candidates 200", "199 results"),
+        ("train s.csv --width 8 --ensemble 2".to_owned(), "--epochs 4", "--epochs 9", "after 4 epochs"),
+    ] {
+        let expected = (folder.ok(&format!("{command} {more} --model m.json")).out, folder.read("m.json"));
+        folder.ok(&format!("{command} {less} --model less.json --checkpoint work"));
+        let grown = folder.ok(&format!("{command} {more} --model more.json --checkpoint work"));
+        assert!((grown.says(reused).out.clone(), folder.read("more.json")) == expected);
+        fs::remove_dir_all(folder.path("work")).unwrap();
+    }
+}
+
+#[test]
+fn a_log_cut_short_at_any_byte_loses_only_the_unfinished_work() {
+    let folder = Folder::new();
+    folder.write("s.csv", crate::support::samples(60, 1));
+    let scan = "scan s.csv --width 2 --epochs 1 --validation-fraction 0.5 --candidates 2 --threads 1 --checkpoint work";
+    let expected = folder.ok(scan).out;
+    let log = folder.read("work/seedscan-0.log");
+    for length in 0..log.len() {
+        folder.write("work/seedscan-0.log", &log[..length]);
+        let ran = folder.ok(scan);
+        assert_eq!(ran.out, expected);
+        assert_eq!(ran.err.contains("resumed"), log[..=length].matches('\n').count() > 1, "{length}");
+        assert_eq!(folder.read("work/seedscan-0.log").matches("\"score\":{\"weights\"").count().min(2), 2);
+    }
+}
+
+#[test]
+fn a_damaged_snapshot_gives_way_to_the_one_before() {
+    let folder = Folder::new();
+    let train =
+        |epochs| folder.ok(&format!("train s.csv --width 4 --epochs {epochs} --model m.json --checkpoint work"));
+    let expected = folder.ok("train s.csv --width 4 --epochs 6 --model m.json").out;
+    for cut in [0, 10, 400, 2000] {
+        train(2);
+        train(4);
+        let snapshots =
+            [0, 1].map(|number| fs::read(folder.path(&format!("work/seedscan-{number}.snapshot"))).unwrap());
+        folder.write("work/seedscan-0.snapshot", &snapshots[0][..cut]);
+        assert_eq!(train(6).says("resumed").out, expected);
+        fs::remove_dir_all(folder.path("work")).unwrap();
+    }
+}
+
+#[test]
+fn a_checkpoint_of_other_work_is_refused_with_the_reason() {
+    let folder = Folder::new();
+    folder.ok(&format!("scan s.csv {QUICK} --candidates 2 --checkpoint work"));
+    for (line, reason) in [
+        ("scan new.csv", "its samples"),
+        ("scan s.csv --fpr 0.1", "its settings"),
+        ("scan s.csv --layers 1", "its space"),
+        ("scan s.csv --seed 4", "its seeds"),
+        ("train s.csv --model m.json", "its command"),
+    ] {
+        folder.fails(&format!("{line} {QUICK} --checkpoint work"), 1, reason);
+    }
+    folder.ok("train s.csv --epochs 3 --model m.json --checkpoint other");
+    folder.fails("train s.csv --epochs 3 --seed 1 --model m.json --checkpoint other", 1, "its networks");
+    folder.fails("train s.csv --epochs 2 --model m.json --checkpoint other", 1, "is at epoch 3");
+}
+
+#[test]
+fn an_interrupted_scan_shows_its_best_writes_no_ranking_and_frees_its_checkpoint() {
+    for (name, status) in [("INT", 130), ("TERM", 143)] {
+        let folder = Folder::new();
+        let child = spawn(&folder, &format!("{ENDLESS_SCAN} --checkpoint work"));
+        wait_for_results(&folder);
+        let brief = format!("scan s.csv {QUICK} --candidates 3 --checkpoint work");
+        let refused = folder.run(&brief);
+        signal(&folder, name, &child);
+        refused.ends_with(1).says("in use");
+        Ran::from(child.wait_with_output().unwrap()).ends_with(status).says("best so far").says("Run the same command");
+        assert!(!folder.path("r.csv").exists());
+        folder.ok(&brief).says("resumed");
+    }
+}
+
+#[test]
+fn interrupted_training_saves_its_best_model() {
+    let folder = Folder::new();
+    let mut child = spawn(&folder, "train s.csv --epochs 100m --save-every 100m --model m.json -o r.csv");
+    let mut log = BufReader::new(child.stderr.take().unwrap());
+    assert!(log.by_ref().lines().any(|line| line.unwrap().starts_with("block 3")));
+    signal(&folder, "TERM", &child);
+    let mut rest = String::new();
+    log.read_to_string(&mut rest).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert!(rest.contains("is saved in m.json") && !folder.path("r.csv").exists(), "{rest}");
+    assert_eq!(folder.ok("predict m.json new.csv").rows().len(), 600);
+}

@@ -1,0 +1,19 @@
+//! The commands, run as a user runs them. Each has a file of its name.
+
+mod calibrate;
+#[cfg(unix)]
+mod checkpoint;
+mod evaluate;
+mod merge;
+mod model_file;
+mod modes;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod predict;
+mod report;
+mod scan;
+mod space;
+mod support;
+mod targets;
+mod train;
+mod usage;

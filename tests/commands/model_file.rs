@@ -1,0 +1,35 @@
+use serde_json::json;
+
+use crate::support::Folder;
+
+#[test]
+fn inspect_explains_a_model() {
+    let page = Folder::with_model().ok("inspect m.json").out;
+    for fact in ["3 networks", "positive yes, negative no", "for --crossover 1", "validation  FPR", "colour: category"]
+    {
+        assert!(page.contains(fact), "{fact}: {page}");
+    }
+}
+
+#[test]
+fn a_damaged_inconsistent_or_newer_model_gets_a_clear_error() {
+    let folder = Folder::with_model();
+    for (place, value, reason) in [
+        ("/format", json!(2), "newer than this seedscan's"),
+        ("/networks", json!([]), "it has no networks"),
+        ("/networks/1/layers/0/weights/0", json!([1.0]), "network 2: layer 1: a unit has 1 weights"),
+        ("/networks/0/layers/0/biases/0", json!(1e300), "model is"),
+        ("/networks/0/layers/0/activations/0", json!("gelu"), "damaged"),
+        ("/cutoff/score", json!(0.999), "output and score disagree"),
+        ("/encoding", json!([]), "does not fit its input columns"),
+    ] {
+        let mut model = folder.json("m.json");
+        *model.pointer_mut(place).unwrap() = value;
+        folder.write("bad.json", model.to_string());
+        folder.fails("predict bad.json new.csv", 1, reason);
+    }
+    let text = folder.read("m.json");
+    folder.write("bad.json", &text[..text.len() / 2]);
+    folder.fails("predict bad.json new.csv", 1, "bad.json: the model is damaged");
+    folder.fails("predict new.csv m.json", 1, "not a model");
+}

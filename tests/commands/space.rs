@@ -1,0 +1,98 @@
+//! The flags of the space group.
+
+use crate::support::{Folder, Row, number};
+
+fn field(flags: &str) -> Vec<Row> {
+    Folder::new()
+        .ok(&format!("scan s.csv --validation-fraction 0.2 --epochs 1 --candidates 60 --keep 60 {flags}"))
+        .rows()
+}
+
+fn hidden(row: &Row) -> Vec<usize> {
+    let dims: Vec<usize> = row["dims"].split('x').map(|width| width.parse().unwrap()).collect();
+    assert_eq!((dims[0], dims[dims.len() - 1]), (4, 1));
+    dims[1..dims.len() - 1].to_vec()
+}
+
+#[test]
+fn draws_fill_their_ranges_and_stay_inside() {
+    let rows = field("--layers 0..2 --width 3..5 --activations tanh,mixed --learning-rate 0.01..0.02 --weight-decay 0");
+    let sorted = |mut values: Vec<usize>| {
+        values.sort_unstable();
+        values.dedup();
+        values
+    };
+    assert_eq!(sorted(rows.iter().map(|row| hidden(row).len()).collect()), [0, 1, 2]);
+    assert_eq!(sorted(rows.iter().flat_map(hidden).collect()), [3, 4, 5]);
+    for row in &rows {
+        assert!(["tanh", "mixed"].contains(&&*row["activation"]) && row["weight_decay"] == "0");
+        assert!((0.01..=0.02).contains(&number(row, "learning_rate")) && row["learning_rate"].len() <= "0.0123".len());
+    }
+}
+
+#[test]
+fn dims_fix_or_bound_the_layers() {
+    assert!(field("--dims 4x7x3x1").iter().all(|row| hidden(row) == [7, 3]));
+    for layers in field("--min-dims 4x4x1 --max-dims 4x9x6x1").iter().map(hidden) {
+        assert!(matches!(layers[..], [4..=9] | [4..=9, 4..=6]), "{layers:?}");
+    }
+}
+
+#[test]
+fn a_new_range_shifts_no_other_draw() {
+    let shapes = |flags| {
+        let mut rows: Vec<_> = field(flags)
+            .iter()
+            .map(|row| [row["seed"].clone(), row["dims"].clone(), row["weight_decay"].clone()])
+            .collect();
+        rows.sort();
+        rows
+    };
+    assert_eq!(
+        shapes("--width 4..30"),
+        shapes("--width 4..30 --density 0.2..1 --learning-rate 0.01 --activations bell")
+    );
+}
+
+#[test]
+fn a_sparse_network_has_the_weights_that_its_row_says() {
+    let folder = Folder::new();
+    let flags = "--dims 4x10x20x1 --density 0.5 --bins 0 --lasso 0 --activations tanh --validation-fraction 0.2";
+    let row = folder.ok(&format!("train s.csv {flags} --epochs 3 --model m.json")).row();
+    // Three numbers, a mark for missing ones, three colours and their "other" are 8 features.
+    assert_eq!(row["weights"], (10 * (4 + 1) + 20 * (5 + 1) + 21).to_string());
+    let outline: serde_json::Value = serde_json::from_str(&folder.ok("inspect m.json --json").out).unwrap();
+    assert_eq!(outline["networks"][0]["weights"].to_string(), row["weights"]);
+}
+
+#[test]
+fn max_weights_bounds_every_network_and_the_model() {
+    assert!(field("--max-weights 150").iter().all(|row| number(row, "weights") <= 150.0));
+    let folder = Folder::new();
+    folder.ok("scan s.csv --max-weights 150 --validation-fraction 0.2 --epochs 1 --model m.json").says("1 network,");
+}
+
+#[test]
+fn an_impossible_space_is_refused_with_the_reason() {
+    let folder = Folder::new();
+    for (flags, status, reason) in [
+        ("--width 9..3", 2, "lower end first"),
+        ("--width 0..3", 2, "--width must be at least 1"),
+        ("--layers 65", 2, "at most 64 hidden layers"),
+        ("--width 20000 --layers 2", 2, "beyond the limit of 100,000,000"),
+        ("--width 18446744073709551615", 2, "beyond the limit"),
+        ("--width 9000 --layers 2 --folds 100", 1, "of memory"),
+        ("--dims 5x8x1", 1, "use dims 4x8x1"),
+        ("--dims 4x8x1 --layers 2", 2, "cannot be used with"),
+        ("--min-dims 4x9x1 --max-dims 4x8x1", 2, "no network fits"),
+        ("--min-dims 4x8x8x1 --max-dims 4x8x1", 2, "no network fits"),
+        ("--width 64 --max-weights 100", 2, "no network fits --max-weights 100"),
+        ("--activations gelu", 2, "not one of the activations"),
+        ("--density 0..1", 2, "--density 0 is out of range"),
+        ("--learning-rate 0", 2, "--learning-rate 0 is out of range"),
+        ("--dropout 1", 2, "--dropout 1 is out of range"),
+        ("--bins 1000", 2, "--bins 1000 is out of range"),
+    ] {
+        folder.fails(&format!("scan s.csv {flags}"), status, reason);
+    }
+}
