@@ -41,6 +41,24 @@ fn every_wild_file_is_read_without_flags() {
 }
 
 #[test]
+#[ignore = "needs ../shared/wild"]
+fn labels_that_end_in_a_full_stop_are_not_counted_as_negative() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("model.json");
+    let run = |command: &str, flags: &[&str]| {
+        let model = model.to_str().unwrap();
+        let arguments = command.split(' ').map(|word| if word == "MODEL" { model } else { word });
+        cargo_bin_cmd!().current_dir(SHARED).args(arguments).args(flags).output().unwrap()
+    };
+    assert!(run("train wild/adult.data --epochs 1 --model MODEL", &[]).status.success());
+    let refused = run("evaluate MODEL wild/adult.test", &[]);
+    assert_eq!(refused.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("--positive '>50K.'"));
+    let cured = run("evaluate MODEL wild/adult.test", &["--positive", ">50K."]);
+    assert!(String::from_utf8_lossy(&cured.stdout).contains("\n1000,240,"));
+}
+
+#[test]
 #[ignore = "needs ../shared/bbtools"]
 fn vectors_written_for_bbtools_are_read() {
     let profile = inspect("bbtools/phoneme.vectors.tsv");

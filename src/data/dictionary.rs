@@ -58,9 +58,13 @@ impl Dictionary {
         Self { entries: Vec::new(), codes: ByHash::default(), free_bytes }
     }
 
-    /// A dictionary that takes no further values.
+    /// A dictionary that takes no further values, but knows them as other programs would save them.
     pub fn fixed(values: &[String]) -> Self {
-        let codes = values.iter().enumerate().map(|(code, value)| (hash_bytes(value.as_bytes()), code)).collect();
+        let coded = || values.iter().zip(0..);
+        let respelled = coded().flat_map(|(value, code)| respellings(value).into_iter().map(move |text| (text, code)));
+        // A value's own spelling comes later, and so prevails.
+        let spellings = respelled.chain(coded().map(|(value, code)| (value.clone(), code)));
+        let codes = spellings.map(|(text, code)| (hash_bytes(text.as_bytes()), code)).collect();
         let entries = values.iter().map(|value| Entry { text: value.clone(), cells: [0; 2] }).collect();
         Self { entries, codes, free_bytes: 0 }
     }
@@ -77,5 +81,16 @@ impl Dictionary {
         self.codes.insert(hash, code);
         self.entries.push(Entry { text: text.to_owned(), cells: [0; 2] });
         Some(code)
+    }
+}
+
+/// R, pandas and spreadsheets each spell truth values their own way, and pandas writes `3.0` once a code is missing.
+fn respellings(value: &str) -> Vec<String> {
+    const TRUTHS: [[&str; 3]; 2] = [["true", "True", "TRUE"], ["false", "False", "FALSE"]];
+    let whole = value.strip_suffix(".0").unwrap_or(value);
+    match TRUTHS.iter().find(|spellings| spellings.contains(&value)) {
+        Some(spellings) => spellings.map(String::from).to_vec(),
+        None if whole.parse::<i64>().is_ok() => vec![whole.to_owned(), format!("{whole}.0")],
+        None => Vec::new(),
     }
 }

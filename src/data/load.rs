@@ -50,8 +50,12 @@ impl Loaded {
     pub fn complete(mut self, options: &InputOptions) -> Result<Dataset> {
         let split_options = self.rows.options.clone();
         let mut notices = self.profile.notices.clone();
-        let mut fingerprints =
-            Fingerprints { main: self.profile.fingerprint.clone(), validation_file: None, test_file: None };
+        let mut fingerprints = Fingerprints {
+            main: self.profile.fingerprint.clone(),
+            groups: self.rows.groups.clone(),
+            validation_file: None,
+            test_file: None,
+        };
         if let ValidationRule::File(file) = &split_options.validation {
             fingerprints.validation_file = Some(self.join_file(file, Pile::Validation, options, &mut notices)?);
         }

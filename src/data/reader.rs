@@ -55,6 +55,8 @@ pub struct Reader {
     copied_names: Vec<String>,
     /// The schema's label, unless a flag replaced its values.
     known_label: Option<Label>,
+    /// Rows that were given out with every input missing.
+    empty_rows: u64,
     /// Whether the same flags also read the training samples, as they do for `--validation` and `--test` files.
     pub(super) is_beside_training: bool,
 }
@@ -111,7 +113,7 @@ impl Reader {
         let copied_names =
             feed.places.copied.iter().map(|&place| feed.table.shape.names.all()[place].clone()).collect();
         let known_label = options.positive.is_empty().then(|| schema.label.clone());
-        Ok(Self { feed, copied_names, known_label, is_beside_training: false })
+        Ok(Self { feed, copied_names, known_label, empty_rows: 0, is_beside_training: false })
     }
 
     pub fn copied_names(&self) -> Vec<String> {
@@ -125,6 +127,7 @@ impl Reader {
         while rows < max_rows.max(1)
             && let Some(row) = self.feed.next()?
         {
+            self.empty_rows += u64::from(row.inputs.iter().all(|input| input.is_nan()));
             inputs.extend_from_slice(row.inputs);
             targets.extend_from_slice(row.targets);
             weights.extend(row.weight);
@@ -147,6 +150,11 @@ impl Reader {
 
     fn check_labels(&self) -> Result<()> {
         match (&self.feed.parser.labels, &self.feed.parser.unknown_label_at) {
+            (Labels::Classes(_) | Labels::Targets(_), _) if self.feed.parser.tally.rows() == 0 => {
+                Err(Error::failure("there are no labelled rows")
+                    .at(self.feed.name())
+                    .cure("Check that it is the right file, or name the label column with --label."))
+            }
             (Labels::Classes(classes), Some(place)) => Err(classes.unknown_values(self.is_beside_training).at(place)),
             (Labels::Classes(classes), None) if self.known_label.is_none() => {
                 classes.check_positive().map(drop).map_err(|error| error.at(self.feed.name()))
@@ -165,6 +173,10 @@ impl Reader {
         };
         let mut notices = self.feed.notices.clone();
         notices.extend(parser.tally.notices().chain(self.unseen_categories()));
+        if self.empty_rows > 0 {
+            let rows = counted(self.empty_rows, "row");
+            notices.push(Notice::Note(format!("{}: every input is missing in {rows}", self.feed.name())));
+        }
         Reading { fingerprint: parser.fingerprint(0..parser.columns.len(), positive), notices, label }
     }
 

@@ -54,6 +54,8 @@ pub struct Split {
 pub struct Fingerprints {
     /// All the rows of the main files, whatever the split and the thinning.
     pub main: String,
+    /// Their groups, which shape the split but are no part of a sample.
+    pub groups: Option<String>,
     pub validation_file: Option<String>,
     pub test_file: Option<String>,
 }

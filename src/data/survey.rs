@@ -130,12 +130,13 @@ impl Plan {
         };
         if parser.tally.rows() == 0 {
             let label = quoted(&self.feed.layout.names.all()[self.feed.layout.labels[0]]);
-            let why = if parser.tally.unlabelled > 0 {
-                format!("no row has a label in column {label}")
-            } else {
-                "every weight is 0".to_owned()
+            let (why, cure) = match parser.tally.unlabelled {
+                0 => ("every weight is 0".to_owned(), "Give the rows weights of at least 1e-38.".to_owned()),
+                _ => {
+                    (format!("no row has a label in column {label}"), format!("Fill the column in, or {other_label}."))
+                }
             };
-            return Err(Error::failure(why).at(files).cure(format!("Fill the column in, or {other_label}.")));
+            return Err(Error::failure(why).at(files).cure(cure));
         }
         let Some(classes) = self.classes() else { return Ok(()) };
         let (label, tally) = (quoted(&classes.column), classes.tally());

@@ -79,6 +79,7 @@ impl Scan {
         Setup::new([
             ("command", "scan".to_owned()),
             ("samples", self.problem.dataset.fingerprints.main.clone()),
+            ("groups", self.problem.dataset.fingerprints.groups.as_deref().unwrap_or("none").to_owned()),
             ("settings", self.problem.settings()),
             ("space", self.search.space.to_string()),
             ("epochs", self.schedule.to_string()),

@@ -99,6 +99,7 @@ impl Run {
         Setup::new([
             ("command", "train".to_owned()),
             ("samples", self.problem.dataset.fingerprints.main.clone()),
+            ("groups", self.problem.dataset.fingerprints.groups.as_deref().unwrap_or("none").to_owned()),
             ("settings", format!("{}{stop_at}{patience}", self.settings)),
             ("networks", networks),
         ])

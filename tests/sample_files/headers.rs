@@ -23,6 +23,7 @@ fn titles_above_the_header_are_skipped() {
 #[test]
 fn a_title_needs_no_header() {
     inspect("Results\n".to_owned() + &body(), &[]).is_clean();
+    assert_eq!(inspect("Results,,\n".to_owned() + &body(), &[]).json()["files"][0]["title_lines"], 1);
     inspect("sep=;\n".to_owned() + &body().replace(',', ";"), &[]).is_clean();
 }
 

@@ -1,6 +1,7 @@
-//! How sample files are read, as `seedscan inspect` shows it.
+//! How sample files are read, mostly as `seedscan inspect` shows it.
 
 mod columns;
+mod commands;
 mod dialects;
 mod faults;
 mod headers;

@@ -11,6 +11,8 @@ pub struct Seated {
     /// With the validation rule resolved.
     pub options: SplitOptions,
     pub store: Store,
+    /// A hash of the group of every row of the main files, if they are grouped.
+    pub groups: Option<String>,
     pub(super) found: Counts,
 }
 
@@ -82,7 +84,11 @@ impl Seated {
             {
                 format!("Raise --max-samples, add samples of that class, or {flag}.")
             }
-            (SplitOrder::Ordered, _) => "If the file is sorted by class, leave out --split ordered.".to_owned(),
+            (SplitOrder::Ordered, Some(_)) => {
+                "A group goes where its first row does: sort the file by group, or leave out --split ordered."
+                    .to_owned()
+            }
+            (SplitOrder::Ordered, None) => "If the file is sorted by class, leave out --split ordered.".to_owned(),
             (_, Some(_)) => format!("It needs more groups: add some, try another --split-seed, or {flag}."),
             (_, None) => format!("Add samples of that class, or {flag}."),
         };

@@ -10,7 +10,11 @@ use super::{
 };
 use crate::{
     Error, Result,
-    data::{parser::Row, survey::Sink},
+    data::{
+        fingerprint::{Chain, fingerprint},
+        parser::Row,
+        survey::Sink,
+    },
 };
 
 /// Rows are numbered with `u32`, and up to three files are joined.
@@ -23,6 +27,7 @@ pub struct Sampler {
     store: Store,
     rows: u64,
     found: Counts,
+    groups: Chain,
     /// The number of stored rows at which to thin again. Never below a small table, whose seats may still change.
     thin_at: usize,
 }
@@ -60,6 +65,7 @@ impl Sampler {
             store: Store::default(),
             rows: 0,
             found: Counts::default(),
+            groups: Chain::default(),
             thin_at: SMALL_TABLE_ROWS as usize,
         }
     }
@@ -82,7 +88,8 @@ impl Sampler {
             self.store.tags.iter_mut().for_each(|tag| tag.seat = timeline.seat(tag.position, &self.options));
         }
         Thinner::new(Cap::of_piles(&self.options), self.options.seed).thin(&mut self.store, &self.found);
-        Seated { options: self.options, store: self.store, found: self.found }
+        let groups = self.options.group.is_some().then(|| fingerprint([self.groups]));
+        Seated { groups, options: self.options, store: self.store, found: self.found }
     }
 
     fn fills_every_fold(&self) -> bool {
@@ -114,6 +121,7 @@ impl Sink for Sampler {
         };
         let tag = Tag { position: self.rows, seat, side: row.side };
         self.rows += 1;
+        row.group.into_iter().for_each(|group| self.groups.add(group));
         self.found[seat.pile as usize][row.side as usize] += 1;
         if !self.thinner.admits(tag) {
             return Ok(());

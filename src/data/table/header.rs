@@ -68,7 +68,10 @@ pub fn find_top(lines: &[Line], clues: &Clues<'_>, file: &str) -> Result<Top> {
         return Ok(Top { header: Some(header), width, padded_width, body_line: first.number + 1, title_lines: start });
     }
     // With no header below it, only a line of plain words is a title; anything else may be a damaged row.
-    let is_alone = |line: &Line| line.cells.len() == 1 || line.cell(0) == "sep=";
+    let starts_with_numbers = Vote::over(lines[start..].iter().map(|line| line.cell(0))).is_for_numbers();
+    let is_padded =
+        |line: &Line| line.cell(0) == "sep=" || (starts_with_numbers && !clues.missing.has_word(line.cell(0)));
+    let is_alone = |line: &Line| line.cells.len() == 1 || is_padded(line);
     let is_plain_title = |line: &Line| line.filled() == 1 && is_alone(line) && !looks::like_number(line.cell(0));
     let title_lines = lines[..start].iter().take_while(|line| is_plain_title(line)).count();
     let width = body_width.max(first.filled().min(padded_width));

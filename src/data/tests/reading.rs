@@ -96,6 +96,23 @@ fn unseen_categories_share_a_code_and_are_counted() {
 }
 
 #[test]
+fn truth_values_and_codes_are_known_as_other_programs_save_them() {
+    let file = table("smokes,ward,label", 40, |row| format!("{},{},{}", row % 3 == 0, 7 + row / 2 % 2, row % 2));
+    let options = InputOptions { categorical: vec!["ward".into()], ..InputOptions::default() };
+    let schema = load(&[file.path()], &options, &held_out(0.2)).unwrap().schema;
+    assert_eq!(inputs(&schema, "smokes,ward\nFALSE,8.0\nTrue,7.0\n").unwrap(), [1.0, 1.0, 0.0, 0.0].map(Some));
+}
+
+#[test]
+fn a_padded_title_is_no_row_but_missing_cells_are() {
+    let schema = Schema::positional(2, 1);
+    assert_eq!(inputs(&schema, "Results,\n,\n2.5,1\n2.5,1\n").unwrap(), [ROW, ROW].concat());
+    let text = "NA,\n2.5,1\n2.5,1\n";
+    let (_, reading) = read(&schema, text, &InputOptions::default(), Wanted::Inputs { copy: Vec::new() }).unwrap();
+    assert!(matches!(&reading.notices[..], [Notice::Note(note)] if note.ends_with("every input is missing in 1 row")));
+}
+
+#[test]
 fn a_word_in_a_column_of_numbers_is_an_error() {
     assert_fails(inputs(&named(), "dose,town\n1,Bern\nhigh,Bern\n"), &["line 3, column 1 (dose)", "\"high\""]);
 }
@@ -108,6 +125,7 @@ fn unknown_labels_are_never_counted_as_negative() {
     let options = InputOptions { positive: vec!["sick.".into()], ..InputOptions::default() };
     let (chunks, _) = read(&named(), text, &options, Wanted::Labelled).unwrap();
     assert_eq!(chunks[0].targets.as_slice().unwrap(), [0.0, 1.0]);
+    assert_fails(read(&named(), "dose,town,state\n1,Bern,\n", &options, Wanted::Labelled), &["no labelled rows"]);
     assert_fails(
         read(&named(), "dose,town\n1,Bern\n", &options, Wanted::Labelled),
         &["lacks the column state", "--label"],

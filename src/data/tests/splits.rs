@@ -87,6 +87,23 @@ fn a_group_stays_on_one_side_of_every_split() {
 }
 
 #[test]
+fn other_groups_change_only_their_own_fingerprint() {
+    let fingerprints = |size: usize| {
+        let file = table("x,family,label", 200, |row| format!("{},{},{}", 2 * row, row / size, row % 2));
+        file.load(&SplitOptions { group: Some("family".into()), ..held_out(0.2) }).unwrap().fingerprints
+    };
+    assert_eq!(fingerprints(2).main, fingerprints(4).main);
+    assert_ne!(fingerprints(2).groups, fingerprints(4).groups);
+}
+
+#[test]
+fn groups_that_all_start_early_cannot_be_split_in_order() {
+    let file = table("x,family,label", 200, |row| format!("{},{},{}", 2 * row, row % 9, row % 2));
+    let split = SplitOptions { group: Some("family".into()), order: SplitOrder::Ordered, ..held_out(0.2) };
+    assert_fails(file.load(&split), &["sort the file by group"]);
+}
+
+#[test]
 fn a_class_too_small_to_split_is_refused_with_its_count() {
     assert_fails(labelled(100, |row| row == 7).load(&SplitOptions::default()), &["the positive class has 1 row,"]);
     let folds = SplitOptions { validation: ValidationRule::Folds(5), ..SplitOptions::default() };
