@@ -47,7 +47,7 @@ fn columns_are_found_by_name() {
     assert_eq!(Ran::from(piped.unwrap()).ends_with(0).out, expected);
 
     folder.write("short.csv", "a,c,colour\n1,2,red\n");
-    folder.fails("predict m.json short.csv", 1, "\"b\"");
+    folder.fails("predict m.json short.csv", 1, "lacks the column b");
     folder.write("unseen.csv", "a,b,c,colour\n1,2,3,pink\n1,2,3,teal\n");
     let ran = folder.ok("predict m.json unseen.csv");
     assert_eq!(ran.says("colour").rows()[0], ran.rows()[1]);

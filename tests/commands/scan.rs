@@ -4,7 +4,7 @@ use crate::support::{Folder, QUICK, Ran, edited, number, rows, samples, uniform}
 
 #[test]
 fn a_scan_prints_a_ranking_and_a_summary() {
-    let ran = Folder::new().ok("scan s.csv --candidates 12 --width 16 --epochs 27 --test-fraction 0.2");
+    let ran = Folder::new().ok("scan s.csv --candidates 12 --width 16 --epochs 27 --test new.csv");
     assert_eq!(
         ran.out.lines().next().unwrap(),
         "rank,seed,dims,activation,density,learning_rate,weight_decay,bins,lasso,dropout,weights,epochs,best_epoch,\
@@ -12,8 +12,8 @@ fn a_scan_prints_a_ranking_and_a_summary() {
     );
     assert_eq!(ran.rows().len(), 10);
     assert!(number(&ran.row(), "test_auc") > 0.93, "{}", ran.out);
-    ran.says("positive yes").says("600 rows, 4 inputs").says("120 test").says(&format!("seed {}", ran.row()["seed"]));
-    ran.says("seedscan train s.csv --from ranking.csv");
+    ran.says("positive yes").says("600 rows, 4 inputs").says("600 test").says(&format!("seed {}", ran.row()["seed"]));
+    ran.says("seedscan train s.csv --test new.csv --from ranking.csv");
     assert!(!ran.err.contains("optimistic"));
 }
 
