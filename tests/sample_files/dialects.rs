@@ -23,6 +23,13 @@ fn delimiters_are_detected() {
 }
 
 #[test]
+fn a_space_after_each_comma_is_no_delimiter() {
+    let row = |row| format!("{}, \"two\nlines\", red, red, red, {}", fraction(row), row % 2);
+    let table = "Results\nday 1, day 2, day 3, day 4, day 5, sick\n".to_owned() + &rows(40, row);
+    assert_eq!(inspect(table, &[]).json()["files"][0]["delimiter"], "comma");
+}
+
+#[test]
 fn any_other_delimiter_is_named() {
     let table = clean().replace(',', "~");
     inspect(&table, &[]).fails(&["--delimiter"]);

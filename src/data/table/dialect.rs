@@ -69,7 +69,9 @@ pub fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimit
         if delimiter == Delimiter::TAB && width == 1 && lines.first().is_some_and(is_one_column) {
             return Ok(delimiter);
         }
-        let numbers = |line: &Line| line.cells.iter().filter(|cell| DecimalMark::Either.parse(cell).is_some()).count();
+        // `1, 2` cut at its space leaves `1,`, which speaks for the comma.
+        let is_number = |cell: &&String| !cell.ends_with(',') && DecimalMark::Either.parse(cell).is_some();
+        let numbers = |line: &Line| line.cells.iter().filter(is_number).count();
         let rows = lines.iter().filter(|line| line.cells.len() == width);
         let score = rows.map(|line| 1 + numbers(line)).sum::<usize>() as f64 / lines.len() as f64;
         if width > 1 && best.is_none_or(|(_, best)| score > best) {
