@@ -2,3 +2,4 @@
 
 pub use crate::cli::run as run_command_line;
 pub mod loading;
+pub mod stepping;

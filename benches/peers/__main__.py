@@ -1,0 +1,58 @@
+"""Runs seedscan beside its peers on one core, and prints Markdown tables."""
+
+import argparse
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from .loading import compare_loading
+from .ours import Seedscan
+from .predicting import compare_predicting
+from .quality import Comparison
+from .record import Record
+from .stepping import compare_steps
+from .tables import print_table
+
+
+def speed(comparison: Comparison) -> None:
+    compare_steps()
+    compare_predicting(comparison.seedscan)
+    loading = compare_loading(comparison.seedscan.program)
+    rates = [f"{loading.megabytes / seconds:.0f}" for seconds in (loading.seedscan_seconds, loading.pandas_seconds)]
+    print_table(["reading", "seedscan", "pandas", "our lead"], [["MB/s", *rates, f"{loading.speedup:.2f}"]])
+
+
+PARTS: dict[str, Callable[[Comparison], None]] = {
+    "quality": Comparison.quality,
+    "search": Comparison.search,
+    "small": Comparison.small,
+    "options": Comparison.options,
+    "speed": speed,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds NAME.train.csv.gz and NAME.test.csv.gz for each set")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument(
+        "--core", type=int, default=min(os.sched_getaffinity(0)), help="the core that everything runs on"
+    )
+    parser.add_argument("--seedscan", type=Path, required=True)
+    parser.add_argument("--record", type=Path, required=True, help="finished runs, which are not repeated")
+    options = parser.parse_args()
+    if not any(options.folder.glob("*.train.csv.gz")):
+        parser.error(f"{options.folder} has no file named NAME.train.csv.gz")
+
+    os.sched_setaffinity(0, {options.core})
+    # The peers run at their defaults, and some say at every fit that they have not converged.
+    warnings.simplefilter("ignore")
+    comparison = Comparison(options.folder, options.seeds, Seedscan(options.seedscan), Record(options.record))
+    for part in options.parts:
+        PARTS[part](comparison)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+//! The training step on one core, at batch 128: `cargo bench --bench step`.
+//!
+//! `-- --rate DIMS ACTIVATION` prints one rate, for the comparison with the peers.
+
+mod common;
+
+use std::{path::Path, process::ExitCode};
+
+use common::{Result, SHAPES, at_least, gigaflops};
+use seedscan::internal::stepping::{kernels, level_name, peak, plain};
+
+const SHARES_OF_PEAK: [f64; 3] = [45.0, 65.0, 75.0];
+
+fn main() -> Result<ExitCode> {
+    if let [flag, dims, activation] = &common::arguments()[..]
+        && flag == "--rate"
+    {
+        println!("{}", gigaflops([&mut kernels(dims, activation)?])[0]);
+        return Ok(ExitCode::SUCCESS);
+    }
+    common::run(&[("step", step)])
+}
+
+fn step(_: &Path) -> Result<bool> {
+    let mut all_met = true;
+    for ((name, dims), share) in SHAPES.into_iter().zip(SHARES_OF_PEAK) {
+        let (mut relu, mut tanh, mut plain) = (kernels(dims, "relu")?, kernels(dims, "tanh")?, plain(dims, "relu")?);
+        let [peak, relu, tanh, plain] = gigaflops([&mut peak(), &mut relu, &mut tanh, &mut plain]);
+        println!("{dims} on {}, GFLOP/s: peak {peak:.1}, relu {relu:.1}, tanh {tanh:.1}, ndarray {plain:.1}", level_name()?);
+        all_met &= at_least(&format!("{name}, relu against the FMA peak"), 100.0 * relu / peak, "%", share);
+        all_met &= at_least(&format!("{name}, relu against ndarray"), relu / plain, "times", 1.5);
+    }
+    Ok(all_met)
+}
