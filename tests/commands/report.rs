@@ -20,7 +20,8 @@ fn the_page_is_offline_and_its_command_repeats_the_scan() {
         assert!(page.contains(part), "{part}");
     }
     assert!(["http", "<script", "src=", "NaN"].iter().all(|part| !page.contains(part)));
-    let command = page.split("<pre><code>seedscan ").nth(1).unwrap().split("</code>").next().unwrap();
+    let text = page.replace("<span>", "").replace("</span>", "");
+    let command = text.split("<pre><code>seedscan ").nth(1).unwrap().split("</code>").next().unwrap();
     assert_eq!(folder.ok(command).out, ran.out);
 }
 

@@ -46,7 +46,7 @@ pub fn charts(judged: &Judged, cutoff: Cutoff, rows: &str) -> Markup {
         (figure("ROC curve", plain, html! { "On the " (rows) ". The dot is the cutoff, where " (at_cutoff) "." }))
         (figure("DET curve", detailed, html! { "The same rows and cutoff, on scales that spread out small rates." }))
         (figure("Scores by class", histogram(judged, cutoff), html! {
-            span.key.negative { "Negative" } " and " span.key.positive { "positive" } " " (rows)
+            "The " (rows) ", " span.key.negative { "negative" } " and " span.key.positive { "positive" }
             ". The dashed line is the cutoff; the end bars hold all that lies beyond."
         }))
     }

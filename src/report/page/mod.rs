@@ -61,7 +61,7 @@ impl Page<'_> {
                     h2 { "What was read" }
                     (self.reading())
                     h2 { "To repeat this scan" }
-                    pre { code { (self.command) } }
+                    pre { code { @for word in self.command.split_inclusive(' ') { span { (word) } } } }
                     p.small { "seedscan " (env!("CARGO_PKG_VERSION")) ", data " (self.outcome.ranking.data) }
                 }
             }
@@ -118,7 +118,15 @@ impl Page<'_> {
 }
 
 fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
-    let cells = |row| ranking.cells(row).into_iter().filter(|(name, _)| !["settings", "data", "shard"].contains(name));
+    // The figures come before the rest of the recipe, which a narrow window has to scroll to.
+    let cells = |row| {
+        let mut cells = ranking.cells(row);
+        cells.retain(|(name, _)| !["settings", "data", "shard"].contains(name));
+        let place = |column| cells.iter().position(|&(name, _)| name == column).unwrap_or_default();
+        let (recipe, figures) = (place("density"), place("weights"));
+        cells[recipe..].rotate_left(figures - recipe);
+        cells
+    };
     let rounded = |cell: String| match cell.parse() {
         Ok(value) if cell.contains('.') => significant(value, 4).to_string(),
         _ => cell,
