@@ -2,6 +2,8 @@
 //!
 //! Each load runs in a process of its own, so that its peak memory and processor time are its alone.
 
+mod common;
+
 use std::{
     env,
     fs::{self, File},
@@ -16,9 +18,7 @@ use rand_chacha::{
 };
 use serde::{Deserialize, Serialize};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-/// Prints its figures, and says whether they meet their targets.
-type Benchmark = fn(&Path) -> Result<bool>;
+use common::{Benchmark, Result, report};
 
 const BENCHMARKS: [(&str, Benchmark); 4] = [("speed", speed), ("growth", growth), ("memory", memory), ("cap", cap)];
 const REPEATS: usize = 5;
@@ -26,21 +26,14 @@ const MAX_SAMPLES: u64 = 100_000;
 const CAPPED_MEGABYTES: f64 = 64.0;
 
 fn main() -> Result<ExitCode> {
-    let arguments: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if let [flag, file, max_samples @ ..] = &arguments[..]
+    if let [flag, file, max_samples @ ..] = &common::arguments()[..]
         && flag == "--child"
     {
         let load = Load::here(Path::new(file), max_samples.first().map(|rows| rows.parse()).transpose()?)?;
         serde_json::to_writer(io::stdout(), &load)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let mut all_met = true;
-    for (name, run) in BENCHMARKS {
-        if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
-            all_met &= run(tempfile::tempdir()?.path())?;
-        }
-    }
-    Ok(if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    common::run(&BENCHMARKS)
 }
 
 fn speed(folder: &Path) -> Result<bool> {
@@ -88,11 +81,6 @@ fn cap(folder: &Path) -> Result<bool> {
     Ok(bounded("capped, 10 million sorted rows", &rare)
         & report("capped, positives kept", rare.positives as f64, "rows", "all 10000", rare.positives == POSITIVES)
         & bounded("capped, a million words", &words))
-}
-
-fn report(what: &str, figure: f64, unit: &str, target: &str, is_met: bool) -> bool {
-    println!("{what:<32} {figure:>9.2} {unit:<9} target {target:<12} {}", if is_met { "met" } else { "MISSED" });
-    is_met
 }
 
 fn megabytes(bytes: u64) -> f64 {

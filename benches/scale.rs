@@ -39,11 +39,13 @@ fn scan(folder: &Path) -> Result<bool> {
     let [step] = gigaflops([&mut kernels(LARGE, "relu")?]);
     let scan = |threads| [seedscan(folder, &format!("scan {letter} --keep 100 -o r.csv --threads {threads}"))];
     let [one, two] = least_seconds(2, [&|| scan(1).into(), &|| scan(2).into()])?;
-    let profile: serde_json::Value = serde_json::from_str(&output(seedscan(folder, &format!("inspect {letter} --json")))?)?;
+    let profile: serde_json::Value =
+        serde_json::from_str(&output(seedscan(folder, &format!("inspect {letter} --json")))?)?;
     let training_rows = 0.8 * profile["rows"].as_f64().ok_or("inspect gave no rows")?;
     let ranking = fs::read_to_string(folder.join("r.csv"))?;
     let (weights, epochs) = (column(&ranking, "weights")?, column(&ranking, "epochs")?);
-    let operations: f64 = weights.iter().zip(epochs).map(|(weights, epochs)| 6.0 * weights * epochs * training_rows).sum();
+    let operations: f64 =
+        weights.iter().zip(epochs).map(|(weights, epochs)| 6.0 * weights * epochs * training_rows).sum();
     println!("scan of letter: {one:.1} s, {:.1} GFLOP/s; the large shape's step: {step:.1}", operations / one / 1e9);
     Ok(at_least("whole scan against the step", 100.0 * operations / one / 1e9 / step, "%", 70.0)
         & at_least("scan, two threads against one", one / two, "times", 1.8))
@@ -52,7 +54,8 @@ fn scan(folder: &Path) -> Result<bool> {
 fn memory(folder: &Path) -> Result<bool> {
     table(folder, 100, 3)?;
     let peak = |candidates| -> Result<f64> {
-        let scan = format!("scan t.csv --validation-fraction 0.2 --width 8..32 --epochs 9 --candidates {candidates} -q");
+        let scan =
+            format!("scan t.csv --validation-fraction 0.2 --width 8..32 --epochs 9 --candidates {candidates} -q");
         output(command(folder, "time", &format!("-f %M -o peak '{PROGRAM}' {scan}")))?;
         Ok(fs::read_to_string(folder.join("peak"))?.trim().parse::<f64>()? / 1024.0)
     };
@@ -159,7 +162,11 @@ fn two_ranks(folder: &Path, line: &str) -> Command {
 
 fn output(mut command: Command) -> Result<String> {
     let output = command.output()?;
-    if output.status.success() { Ok(String::from_utf8(output.stdout)?) } else { Err(String::from_utf8(output.stderr)?.into()) }
+    if output.status.success() {
+        Ok(String::from_utf8(output.stdout)?)
+    } else {
+        Err(String::from_utf8(output.stderr)?.into())
+    }
 }
 
 fn column(csv: &str, name: &str) -> Result<Vec<f64>> {

@@ -26,7 +26,10 @@ fn step(_: &Path) -> Result<bool> {
     for ((name, dims), share) in SHAPES.into_iter().zip(SHARES_OF_PEAK) {
         let (mut relu, mut tanh, mut plain) = (kernels(dims, "relu")?, kernels(dims, "tanh")?, plain(dims, "relu")?);
         let [peak, relu, tanh, plain] = gigaflops([&mut peak(), &mut relu, &mut tanh, &mut plain]);
-        println!("{dims} on {}, GFLOP/s: peak {peak:.1}, relu {relu:.1}, tanh {tanh:.1}, ndarray {plain:.1}", level_name()?);
+        println!(
+            "{dims} on {}, GFLOP/s: peak {peak:.1}, relu {relu:.1}, tanh {tanh:.1}, ndarray {plain:.1}",
+            level_name()?
+        );
         all_met &= at_least(&format!("{name}, relu against the FMA peak"), 100.0 * relu / peak, "%", share);
         all_met &= at_least(&format!("{name}, relu against ndarray"), relu / plain, "times", 1.5);
     }

@@ -80,7 +80,8 @@ fn the_examples_in_the_manual_run() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let (folder, manual) = (Folder::new(), pages().iter().map(|page| fs::read_to_string(page).unwrap()).collect::<String>());
+    let (folder, manual) =
+        (Folder::new(), pages().iter().map(|page| fs::read_to_string(page).unwrap()).collect::<String>());
     let flags = |text: &str| -> Vec<String> {
         let words = text.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
         words.filter(|word| word.starts_with("--")).map(String::from).collect()

@@ -1,6 +1,5 @@
 """Times `pandas.read_csv` against `seedscan inspect` on one generated CSV of decimals."""
 
-import argparse
 import resource
 import subprocess
 import tempfile
@@ -59,16 +58,3 @@ def compare_loading(seedscan: Path, rows: int = 300_000) -> Loading:
         turns = [(seconds_of(lambda: pd.read_csv(path)), seconds_of(inspect)) for _ in range(REPEATS)]
         pandas_seconds, seedscan_seconds = map(min, zip(*turns, strict=True))
         return Loading(path.stat().st_size / 1e6, pandas_seconds, seedscan_seconds)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seedscan", type=Path, help="the program to time")
-    loading = compare_loading(parser.parse_args().seedscan)
-    print(f"pandas.read_csv   {loading.megabytes / loading.pandas_seconds:4.0f} MB/s")
-    print(f"seedscan inspect  {loading.megabytes / loading.seedscan_seconds:4.0f} MB/s")
-    print(f"{loading.speedup:.2f} times as fast; the target is 2")
-
-
-if __name__ == "__main__":
-    main()

@@ -34,15 +34,18 @@ mod verdict;
 pub(crate) mod wording;
 
 pub use arrays::from_arrays;
-pub use encoder::{Encoder, Encoding, Feature, MOST_BINS, Scaling};
+pub use encoder::{Encoder, Encoding, Feature, MOST_BINS};
 pub use load::{load, load_as};
 pub use options::{Charset, Delimiter, InputOptions};
 pub use profile::{ColumnProfile, FileProfile, Format, Profile, Role};
-pub use reader::{Chunk, Reader, Reading, Wanted};
+pub use reader::{Chunk, Reader, Wanted};
 pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
 pub use schema::{ColumnKind, InputColumn, Label, Matching, Schema};
-pub use split::{SMALL_TABLE_ROWS, SplitOptions, SplitOrder, TestRule, ValidationRule};
+pub use split::{SplitOptions, SplitOrder, TestRule, ValidationRule};
 pub use survey::profile;
 pub use table::{MAX_COLUMNS, SmallTable, read_small_table};
+
+#[cfg(test)]
+pub use {encoder::Scaling, reader::Reading, split::SMALL_TABLE_ROWS};
 
 pub use crate::metrics::ByClass;

@@ -62,9 +62,13 @@ pub fn plain(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>
     let plan = plan(dims, activation)?;
     let mut network = Plain::<f32>::new(&plan.network(plan.first_weights(0)));
     let samples = &plan.problem.dataset.samples;
-    let cut = |matrix: &Array2<f32>| -> Vec<_> { matrix.axis_chunks_iter(ndarray::Axis(0), BATCH).map(|it| it.to_owned()).take(BATCHES).collect() };
-    let (inputs, targets, weights) = (cut(&samples.inputs), cut(&samples.targets), Array2::from_elem((BATCH, 1), 1.0 / BATCH as f32));
-    let mut moments: Vec<_> = network.layers.iter().map(|it| (it.weights.mapv(|_| [0.0; 2]), it.biases.mapv(|_| [0.0; 2]))).collect();
+    let cut = |matrix: &Array2<f32>| -> Vec<_> {
+        matrix.axis_chunks_iter(ndarray::Axis(0), BATCH).map(|it| it.to_owned()).take(BATCHES).collect()
+    };
+    let (inputs, targets, weights) =
+        (cut(&samples.inputs), cut(&samples.targets), Array2::from_elem((BATCH, 1), 1.0 / BATCH as f32));
+    let mut moments: Vec<_> =
+        network.layers.iter().map(|it| (it.weights.mapv(|_| [0.0; 2]), it.biases.mapv(|_| [0.0; 2]))).collect();
     Ok(move || {
         for (inputs, targets) in inputs.iter().zip(&targets) {
             let gradient = network.gradient(inputs, targets, &weights);
@@ -98,7 +102,11 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let labels: Vec<bool> = (0..rows).map(|row| row % 2 == 0).collect();
     let split = SplitOptions { validation: ValidationRule::Fraction(0.5), ..SplitOptions::default() };
     let dataset = data::from_arrays(inputs.view(), &labels, &split)?;
-    let problem = Problem::encoded(dataset.into(), Encoder::raw(dims.inputs), Recipe { batch: Some(BATCH), ..Recipe::default() })?;
+    let problem = Problem::encoded(
+        dataset.into(),
+        Encoder::raw(dims.inputs),
+        Recipe { batch: Some(BATCH), ..Recipe::default() },
+    )?;
     let candidate = Candidate {
         seed: 0,
         dims,
@@ -108,7 +116,6 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
         weight_decay: 0.01,
         bins: 0,
         lasso: 0.0,
-        dropout: 0.0,
     };
     Ok(Plan::new(&problem, candidate))
 }

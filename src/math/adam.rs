@@ -7,6 +7,8 @@ use super::vector::{Fused, Lanes, vectorised};
 
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.99;
+/// The average covers about the last twelfth of the steps, however many there have been.
+const AVERAGE_PACE: f32 = 12.0;
 
 /// What the optimiser remembers about 16 parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,7 +21,7 @@ pub struct Moments {
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub size: f32,
-    average_rate: f32,
+    pub average_rate: f32,
     /// The share of a weight that decay leaves.
     pub kept: f32,
     /// How far the lasso moves a weight towards zero.
@@ -33,7 +35,12 @@ impl Step {
         let warmed =
             |kept: f32| if number > 4096 { 1.0 } else { 1.0 - libm::exp(number as f64 * libm::log(kept.into())) };
         let size = learning_rate * warmed(SQUARE_KEPT).sqrt() / warmed(MEAN_KEPT);
-        Self { size: size as f32, average_rate: 8.0 / (number + 7) as f32, kept: 1.0, shrink: 0.0 }
+        Self {
+            size: size as f32,
+            average_rate: AVERAGE_PACE / ((number - 1) as f32 + AVERAGE_PACE),
+            kept: 1.0,
+            shrink: 0.0,
+        }
     }
 }
 
@@ -105,7 +112,7 @@ mod tests {
             let direction =
                 mean / (1.0 - libm::pow(mean_kept, steps)) / (square / (1.0 - libm::pow(square_kept, steps))).sqrt();
             weight = weight * kept - rate * direction - shrink;
-            plain_average += (weight - plain_average) * 8.0 / (steps + 7.0);
+            plain_average += (weight - plain_average) * 12.0 / (steps + 11.0);
         }
         assert!(weight < 0.8);
         assert!((f64::from(weights[0].0[3]) - weight).abs() < 0.002 * (1.0 - weight));

@@ -23,8 +23,7 @@ pub enum Purpose {
     Thinning = 12,
     Bins = 13,
     Lasso = 14,
-    Dropout = 15,
-    Resampling = 16,
+    Resampling = 15,
 }
 
 pub struct Stream(ChaCha8Rng);

@@ -10,7 +10,7 @@ use crate::{Result, parallel::Machine};
 /// Parts have a fixed size, so the order of addition does not depend on the thread or rank count.
 pub const CHUNK_ROWS: usize = 2048;
 
-pub fn chunks(rows: usize) -> impl Iterator<Item = Range<usize>> {
+fn chunks(rows: usize) -> impl Iterator<Item = Range<usize>> {
     (0..rows).step_by(CHUNK_ROWS).map(move |first| first..rows.min(first + CHUNK_ROWS))
 }
 

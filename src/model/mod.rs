@@ -59,7 +59,6 @@ pub struct Origin {
     pub learning_rate: f64,
     pub weight_decay: f64,
     pub lasso: f64,
-    pub dropout: f64,
     pub best_epoch: u32,
 }
 

@@ -13,7 +13,7 @@ use ndarray::Array2;
 
 pub use activation::Activation;
 pub use architecture::{Architecture, Layer, MOST_LAYERS, MOST_WEIGHTS};
-pub use passes::{Dropout, Slice, View, Workspace};
+pub use passes::{Slice, View, Workspace};
 
 use crate::math::vector::{LANES, Lanes};
 
@@ -36,11 +36,6 @@ pub struct Unit {
 impl Network {
     pub fn zeros(architecture: Arc<Architecture>) -> Self {
         Self { parameters: Lanes::zeros(architecture.lanes()), architecture }
-    }
-
-    /// The same architecture with other parameters.
-    pub fn with(&self, parameters: Vec<Lanes>) -> Self {
-        Self { architecture: Arc::clone(&self.architecture), parameters }
     }
 
     pub fn view(&self) -> View<'_> {

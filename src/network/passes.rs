@@ -1,13 +1,12 @@
 //! The forward and backward passes, a few groups of 16 rows at a time.
 
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*};
 use ndarray::Array2;
 
 use super::{Activation, Architecture, Layer};
 use crate::math::{
     elementary::sigmoid,
     products::{self, Sums},
-    random::mix,
     transpose,
     vector::{LANES, Lanes, vectorised},
 };
@@ -36,14 +35,6 @@ pub struct Slice<'a> {
     pub rows: &'a [u32],
     /// Multiplies the whole loss: one over the rows of the batch.
     pub scale: f32,
-    pub dropout: Dropout,
-}
-
-/// Silences a share of the hidden units for each row. Which ones depends only on the key and the rows of the pass.
-#[derive(Clone, Copy, Default)]
-pub struct Dropout {
-    pub share: f32,
-    pub key: u64,
 }
 
 impl Workspace {
@@ -79,7 +70,7 @@ impl View<'_> {
         let width = self.architecture.outputs();
         let mut outputs = Vec::with_capacity(rows.len() * width);
         for rows in rows.chunks(PASS_ROWS) {
-            self.forward(&mut room, inputs, rows, Dropout::default());
+            self.forward(&mut room, inputs, rows);
             let values = &room.values[self.architecture.layers.len()];
             for row in 0..rows.len() {
                 outputs.extend(values[row / LANES * width..][..width].iter().map(|lanes| lanes.0[row % LANES]));
@@ -97,7 +88,7 @@ impl View<'_> {
     pub fn gradient(&self, room: &mut Workspace, slice: Slice, gradient: &mut [Lanes]) {
         for (pass, rows) in slice.rows.chunks(PASS_ROWS).enumerate() {
             let sums = if pass == 0 { Sums::Start } else { Sums::Continue };
-            self.forward(room, slice.inputs, rows, slice.dropout);
+            self.forward(room, slice.inputs, rows);
             let pass = Slice { rows, ..slice };
             vectorised!(simd => self.output_deltas(simd, room, pass));
             for (depth, layer) in self.architecture.layers.iter().enumerate().rev() {
@@ -106,7 +97,7 @@ impl View<'_> {
         }
     }
 
-    fn forward(&self, room: &mut Workspace, inputs: &Array2<f32>, rows: &[u32], dropout: Dropout) {
+    fn forward(&self, room: &mut Workspace, inputs: &Array2<f32>, rows: &[u32]) {
         let groups = groups_for(rows);
         vectorised!(simd => self.encode(simd, room, inputs, rows));
         for (depth, layer) in self.architecture.layers.iter().enumerate() {
@@ -116,10 +107,6 @@ impl View<'_> {
             let parameters = &self.parameters[layer.parameters()];
             vectorised!(simd => products::forward(simd, layer.dims, parameters, inputs, values));
             vectorised!(simd => activate(simd, &layer.activations, values, slopes));
-            if dropout.share > 0.0 && depth + 1 < self.architecture.layers.len() {
-                let key = mix(dropout.key ^ mix((u64::from(rows[0]) << 8) + depth as u64));
-                vectorised!(simd => drop_out(simd, Dropout { key, ..dropout }, values, slopes));
-            }
         }
     }
 
@@ -191,20 +178,5 @@ fn activate<S: Simd>(simd: S, activations: &[Activation], values: &mut [Lanes], 
             value.store(applied.0);
             slope.store(applied.1);
         }
-    }
-}
-
-/// Survivors are scaled up, so that the finished network needs no correction.
-#[inline(always)]
-fn drop_out<S: Simd>(simd: S, dropout: Dropout, values: &mut [Lanes], slopes: &mut [Lanes]) {
-    let mut counters = u32x16::from_fn(simd, |lane| mix(dropout.key.wrapping_add(lane as u64)) as u32);
-    let threshold = (f64::from(dropout.share) * f64::from(u32::MAX)) as u32;
-    let (dropped, kept) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0 / (1.0 - dropout.share)));
-    for (value, slope) in values.iter_mut().zip(slopes) {
-        counters += 0x9e37_79b9;
-        let draws = (counters ^ (counters >> 15)) * 0x85eb_ca6b;
-        let factor = draws.simd_lt(threshold).select(dropped, kept);
-        value.store(value.load(simd) * factor);
-        slope.store(slope.load(simd) * factor);
     }
 }

@@ -78,6 +78,7 @@ impl<F: NdFloat> Plain<F> {
         (values, slopes)
     }
 
+    #[cfg(test)]
     pub fn outputs(&self, features: &Array2<F>) -> Array2<F> {
         self.forward(features).0.swap_remove(self.layers.len())
     }

@@ -46,21 +46,13 @@ impl Case {
         }
     }
 
-    fn gradient_with(&self, dropout: Dropout) -> Network {
+    fn gradient(&self) -> Network {
         let Self { network, inputs, targets, weights, rows } = self;
         // Stale contents must not show through.
         let mut gradient = vec![Lanes([9.0; LANES]); network.parameters.len()];
         let mut room = Workspace::new(&network.architecture, inputs.ncols());
-        network.view().gradient(
-            &mut room,
-            Slice { inputs, targets, weights, rows, scale: 1.0, dropout },
-            &mut gradient,
-        );
-        network.with(gradient)
-    }
-
-    fn gradient(&self) -> Network {
-        self.gradient_with(Dropout::default())
+        network.view().gradient(&mut room, Slice { inputs, targets, weights, rows, scale: 1.0 }, &mut gradient);
+        Network { parameters: gradient, ..network.clone() }
     }
 
     fn loss(&self, plain: &Plain<f64>) -> f64 {
@@ -144,13 +136,4 @@ fn a_rows_output_does_not_depend_on_the_rows_around_it() {
     let together = case.network.outputs(&case.inputs, &case.rows);
     let alone: Vec<f32> = case.rows.iter().flat_map(|&row| case.network.outputs(&case.inputs, &[row])).collect();
     assert_eq!(together, alone);
-}
-
-#[test]
-fn dropout_silences_its_share_of_units() {
-    let case = Case::new(&[3, 4000, 1], &[Activation::Tanh], 1.0, 1);
-    let units = case.gradient_with(Dropout { share: 0.25, key: 5 }).units();
-    let silenced: Vec<bool> = units[0].iter().map(|unit| unit.bias == 0.0).collect();
-    assert!((900..1100).contains(&silenced.iter().filter(|&&silenced| silenced).count()));
-    assert_eq!(units[1][0].weights.iter().map(|&weight| weight == 0.0).collect::<Vec<_>>(), silenced);
 }

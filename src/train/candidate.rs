@@ -26,7 +26,6 @@ pub struct Candidate {
     pub bins: usize,
     /// Pulls the first layer's weights to zero, which picks inputs.
     pub lasso: f64,
-    pub dropout: f64,
 }
 
 /// Input columns, hidden widths, and outputs.
@@ -77,7 +76,6 @@ impl Candidate {
             ("weight-decay", self.weight_decay, self.weight_decay >= 0.0, "of 0 or more"),
             ("bins", self.bins as f64, self.bins <= MOST_BINS, "from 0 to 64"),
             ("lasso", self.lasso, self.lasso >= 0.0, "of 0 or more"),
-            ("dropout", self.dropout, (0.0..1.0).contains(&self.dropout), "from 0 to below 1"),
         ];
         match rules.into_iter().find(|&(_, value, holds, _)| !holds || !value.is_finite()) {
             None => Ok(()),

@@ -112,8 +112,7 @@ fn mean_outputs<'a>(
 }
 
 fn stored(Trained { row, networks }: &Trained) -> impl Iterator<Item = Member> {
-    let Candidate { seed, density, learning_rate, weight_decay, bins, lasso, dropout, .. } = row.candidate;
-    let origin =
-        Some(Origin { seed, density, learning_rate, weight_decay, lasso, dropout, best_epoch: row.best_epoch });
+    let Candidate { seed, density, learning_rate, weight_decay, bins, lasso, .. } = row.candidate;
+    let origin = Some(Origin { seed, density, learning_rate, weight_decay, lasso, best_epoch: row.best_epoch });
     networks.iter().map(move |network| Member { bins, network: network.clone(), origin })
 }

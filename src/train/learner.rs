@@ -7,11 +7,11 @@ use crate::{
     Result,
     math::{
         adam::{self, Moments},
-        random::{Purpose, Stream, mix},
+        random::{Purpose, Stream},
         sigmoid,
         vector::{self, Lanes},
     },
-    network::{Dropout, Slice, Workspace},
+    network::{Slice, Workspace},
     parallel::Stop,
 };
 
@@ -42,7 +42,6 @@ pub struct Learner {
 #[derive(Clone, Default)]
 pub struct Batch {
     rows: Vec<u32>,
-    dropout: Dropout,
 }
 
 /// Room for the gradient of a batch.
@@ -92,9 +91,6 @@ impl Learner {
         }
         batch.rows.clear();
         batch.rows.extend(self.order[self.rows_done..].iter().take(plan.problem.batch));
-        let key =
-            [self.stream_number(), self.steps].into_iter().fold(mix(plan.candidate.seed), |key, part| mix(key ^ part));
-        batch.dropout = Dropout { share: plan.candidate.dropout as f32, key };
         self.rows_done += batch.rows.len();
         self.rows_seen += batch.rows.len() as u64;
         if self.rows_done == self.order.len() {
@@ -114,10 +110,6 @@ impl Learner {
         }
     }
 
-    fn stream_number(&self) -> u64 {
-        ((self.replica as u64) << 32) | self.fold as u64
-    }
-
     fn draw_order(&mut self, plan: &Plan) -> Vec<u32> {
         let training = &plan.problem.folds[self.fold].training;
         let mut order = match (plan.problem.recipe.focus.filter(|&share| share < 1.0), self.epoch % FOCUS_PERIOD) {
@@ -129,8 +121,8 @@ impl Learner {
                 self.hard_rows.clone()
             }
         };
-        Stream::at(plan.candidate.seed, Purpose::RowOrder, [self.stream_number(), self.epoch.into()])
-            .shuffle(&mut order);
+        let place = [((self.replica as u64) << 32) | self.fold as u64, self.epoch.into()];
+        Stream::at(plan.candidate.seed, Purpose::RowOrder, place).shuffle(&mut order);
         order
     }
 
@@ -163,7 +155,6 @@ impl Batch {
             rows: &self.rows[number * SLICE_ROWS..self.rows.len().min((number + 1) * SLICE_ROWS)],
             // The rows of an epoch's short last batch count no more than the others.
             scale: 1.0 / problem.batch.min(problem.folds[0].training.len()) as f32,
-            dropout: self.dropout,
         }
     }
 }

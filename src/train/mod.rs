@@ -29,7 +29,3 @@ pub use row::{Row, TestFigures, Trained};
 pub use shape::Shape;
 pub use space::{Space, Span};
 pub use trainee::Trainee;
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}

@@ -2,16 +2,19 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Candidate, Problem, Units, candidate::edges, knob};
+use super::{Candidate, Problem, Units, candidate::edges};
 use crate::{
     data::Feature,
     math::{
         adam::Step,
         random::{Purpose, Stream},
-        vector::{LANES, Lanes},
+        vector::{self, LANES, Lanes},
     },
     network::{Activation, Architecture, Network, View},
 };
+
+/// Ramps have this much lasso beyond the candidate's, which keeps each column's curve simple.
+const RAMP_LASSO: f64 = 0.02;
 
 pub struct Plan {
     pub problem: Arc<Problem>,
@@ -21,8 +24,6 @@ pub struct Plan {
     pub mask: Option<Network>,
     /// All the parameters, in runs that the optimiser treats alike.
     runs: Vec<(Range<usize>, Role)>,
-    ramp_rate: f32,
-    ramp_lasso: f32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,8 +69,7 @@ impl Plan {
             runs.push((layer.biases(), Role::Biases));
         }
         runs.retain(|(run, _)| !run.is_empty());
-        let (ramp_rate, ramp_lasso) = (knob("RAMP_RATE", 1.0) as f32, knob("RAMP_LASSO", 0.0) as f32);
-        Arc::new(Self { problem: Arc::clone(problem), candidate, architecture, mask, runs, ramp_rate, ramp_lasso })
+        Arc::new(Self { problem: Arc::clone(problem), candidate, architecture, mask, runs })
     }
 
     pub fn view<'a>(&'a self, parameters: &'a [Lanes]) -> View<'a> {
@@ -90,19 +90,19 @@ impl Plan {
     pub fn steps(&self, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
         let Candidate { learning_rate, weight_decay, lasso, .. } = self.candidate;
         let plain = Step::new(number, learning_rate);
-        let (kept, shrink) = ((1.0 - learning_rate * weight_decay) as f32, (learning_rate * lasso) as f32);
+        let decayed = |lasso: f64| Step {
+            kept: (1.0 - learning_rate * weight_decay) as f32,
+            shrink: (learning_rate * lasso) as f32,
+            ..plain
+        };
+        let (inputs, ramps, inner) = (decayed(lasso), decayed(lasso + RAMP_LASSO), decayed(0.0));
         self.runs.iter().map(move |(run, role)| {
-            let mut step = plain;
-            match role {
-                Role::Inputs => (step.kept, step.shrink) = (kept, shrink),
-                Role::Ramps => {
-                    (step.kept, step.shrink) =
-                        (kept, (shrink + self.ramp_lasso * learning_rate as f32) * self.ramp_rate);
-                    step.size *= self.ramp_rate;
-                }
-                Role::Inner => step.kept = kept,
-                Role::Biases => {}
-            }
+            let step = match role {
+                Role::Inputs => inputs,
+                Role::Ramps => ramps,
+                Role::Inner => inner,
+                Role::Biases => plain,
+            };
             (run.clone(), step)
         })
     }
@@ -119,20 +119,13 @@ impl Plan {
                 _ => (layer.dims.inputs, layer.dims.inputs),
             };
             let variance = match depth + 1 == layers.len() {
-                true => knob("OUT_VAR", 0.5) / active as f64,
-                false => {
-                    (if depth == 0 { knob("IN_VAR", 2.0) } else { knob("HID_VAR", 2.0) })
-                        / edges(active, self.candidate.density) as f64
-                }
+                true => 0.5 / active as f64,
+                false => 2.0 / edges(active, self.candidate.density) as f64,
             };
             let bound = (3.0 * variance).sqrt();
-            let bias = knob("BIAS", 0.0);
             for unit in 0..layer.dims.units {
                 for input in 0..inputs {
                     *network.weight_mut(layer, unit, input) = (bound * (2.0 * stream.unit() - 1.0)) as f32;
-                }
-                if depth == 0 {
-                    *network.bias_mut(layer, unit) = (bias * (2.0 * stream.unit() - 1.0)) as f32;
                 }
             }
         }
@@ -140,7 +133,7 @@ impl Plan {
             *network.bias_mut(self.architecture.output_layer(), output) = prior;
         }
         if let Some(mask) = &self.mask {
-            crate::math::vector::multiply(&mut network.parameters, &mask.parameters);
+            vector::multiply(&mut network.parameters, &mask.parameters);
         }
         network.parameters
     }

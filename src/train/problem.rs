@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Recipe, knob};
+use super::Recipe;
 use crate::{
     Result,
     data::{ByClass, Dataset, Encoder, Part, Validation},
@@ -78,7 +78,7 @@ impl Problem {
         let rows = folds[0].training.len();
         Ok(Arc::new(Self {
             batch: recipe.batch.unwrap_or(default_batch(rows)),
-            epochs: recipe.epochs.unwrap_or(default_epochs(rows)),
+            epochs: recipe.epochs.unwrap_or(default_epochs(rows * folds.len())),
             truth: truth(&dataset, &held_out, judged),
             priors: priors(&dataset, &loss_weights),
             // Balanced classes stand for no population.
@@ -129,12 +129,23 @@ impl Problem {
     }
 }
 
+/// Small tables need the steps and the noise of small batches.
 fn default_batch(rows: usize) -> usize {
-    if rows as f64 > knob("BIG", 8000.0) { 128 } else { 64 }
+    match rows {
+        ..1_000 => 32,
+        1_000..5_000 => 64,
+        5_000..20_000 => 128,
+        _ => 256,
+    }
 }
 
+/// By the rows that an epoch trains on over all folds. Powers of three keep a scan's first round at 3 epochs.
 fn default_epochs(rows: usize) -> u32 {
-    (knob("BUDGET", 650_000.0) as usize / rows).clamp(9, 81) as u32
+    match rows {
+        ..=16_000 => 81,
+        16_001..=500_000 => 27,
+        _ => 9,
+    }
 }
 
 fn inflation(part: &Part) -> ByClass<f64> {

@@ -12,7 +12,7 @@ use crate::{
 
 /// An imported network has raw inputs and settled weights, so it takes small steps.
 const IMPORTED: Origin =
-    Origin { seed: 0, density: 1.0, learning_rate: 0.001, weight_decay: 0.0, lasso: 0.0, dropout: 0.0, best_epoch: 0 };
+    Origin { seed: 0, density: 1.0, learning_rate: 0.001, weight_decay: 0.0, lasso: 0.0, best_epoch: 0 };
 
 /// A candidate's networks go back to their folds if there are as many; any other network starts every fold.
 /// `adjust` may change how each goes on learning.
@@ -51,12 +51,12 @@ pub fn restart(
 }
 
 fn describe(network: &Network, bins: usize, origin: Origin, problem: &Problem) -> Candidate {
-    let Origin { seed, density, learning_rate, weight_decay, lasso, dropout, .. } = origin;
+    let Origin { seed, density, learning_rate, weight_decay, lasso, .. } = origin;
     let architecture = &network.architecture;
     let hidden = architecture.layers[..architecture.layers.len() - 1].iter().map(|layer| layer.dims.units).collect();
     let dims = Dims { inputs: problem.dataset.schema.inputs.len(), hidden, outputs: architecture.outputs() };
     let activation = architecture.hidden_activation().map_or(Units::Mixed, Units::All);
-    Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso, dropout }
+    Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso }
 }
 
 /// Keeps the order of the outputs: a rising activation is dropped, and any other gets a linear layer after it.

@@ -10,8 +10,8 @@ use crate::{
     network::MOST_LAYERS,
 };
 
-pub const DEFAULT_LAYERS: Span<usize> = Span { low: 1, high: 4 };
-pub const DEFAULT_WIDTH: Span<usize> = Span { low: 24, high: 160 };
+const DEFAULT_LAYERS: Span<usize> = Span { low: 1, high: 4 };
+const DEFAULT_WIDTH: Span<usize> = Span { low: 16, high: 96 };
 /// Seed 0's layers, before they are clamped to the space.
 const STANDARD: [usize; 2] = [128, 128];
 

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Ramps beyond this many slow a network more than they help it, so wide tables get fewer bins.
-const MOST_RAMPS: usize = 400;
+const MOST_RAMPS: usize = 256;
 
 /// A range with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,21 +30,21 @@ pub struct Space {
     pub weight_decay: Span<f64>,
     pub bins: Span<usize>,
     pub lasso: Span<f64>,
-    pub dropout: Span<f64>,
     pub max_weights: Option<u64>,
 }
 
 impl Default for Space {
     fn default() -> Self {
+        // Listed twice, so that half the field has it.
+        let swish = Units::All(Activation::Swish);
         Self {
             shape: Shape::Drawn { layers: None, width: None },
-            activations: vec![Units::All(Activation::Relu), Units::All(Activation::Swish), Units::Mixed],
+            activations: vec![swish, swish, Units::All(Activation::Relu), Units::Mixed],
             density: Span { low: 1.0, high: 1.0 },
-            learning_rate: Span { low: 0.003, high: 0.012 },
-            weight_decay: Span { low: 0.003, high: 0.1 },
+            learning_rate: Span { low: 0.005, high: 0.02 },
+            weight_decay: Span { low: 0.003, high: 0.05 },
             bins: Span { low: 0, high: 32 },
-            lasso: Span { low: 0.0, high: 0.1 },
-            dropout: Span { low: 0.0, high: 0.3 },
+            lasso: Span { low: 0.005, high: 0.3 },
             max_weights: None,
         }
     }
@@ -53,7 +53,7 @@ impl Default for Space {
 impl Space {
     /// What can be checked before any samples are read.
     pub fn check(&self) -> Result<()> {
-        let reals = [self.density, self.learning_rate, self.weight_decay, self.lasso, self.dropout];
+        let reals = [self.density, self.learning_rate, self.weight_decay, self.lasso];
         if self.activations.is_empty() || self.bins.low > self.bins.high || !reals.iter().all(|it| it.low <= it.high) {
             return Err(Error::usage(format!("no network fits {self}")).cure("Write each range as LOW..HIGH."));
         }
@@ -71,7 +71,6 @@ impl Space {
             weight_decay: end(self.weight_decay),
             bins,
             lasso: end(self.lasso),
-            dropout: end(self.dropout),
             dims: Dims { inputs: schema.inputs.len(), hidden: self.shape.largest(), outputs: schema.outputs() },
             seed: 0,
             activation: self.activations[0],
@@ -113,11 +112,10 @@ impl Space {
             dims: Dims { inputs: schema.inputs.len(), hidden, outputs: schema.outputs() },
             activation,
             density: real(self.density, Purpose::Density, 1.0),
-            learning_rate: real(self.learning_rate, Purpose::LearningRate, 0.005),
+            learning_rate: real(self.learning_rate, Purpose::LearningRate, 0.008),
             weight_decay: real(self.weight_decay, Purpose::WeightDecay, 0.02),
             bins: self.affordable(bins.round() as usize, problem),
-            lasso: real(self.lasso, Purpose::Lasso, 0.0),
-            dropout: real(self.dropout, Purpose::Dropout, 0.0),
+            lasso: real(self.lasso, Purpose::Lasso, 0.02),
         };
         self.shrunk(drawn, problem)
     }
@@ -147,11 +145,11 @@ impl Space {
 /// As flags.
 impl fmt::Display for Space {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { shape, density, learning_rate, weight_decay, bins, lasso, dropout, .. } = self;
+        let Self { shape, density, learning_rate, weight_decay, bins, lasso, .. } = self;
         let activations: Vec<String> = self.activations.iter().map(Units::to_string).collect();
         write!(out, "{shape} --activations {} --density {density}", activations.join(","))?;
         write!(out, " --learning-rate {learning_rate} --weight-decay {weight_decay}")?;
-        write!(out, " --bins {bins} --lasso {lasso} --dropout {dropout}")?;
+        write!(out, " --bins {bins} --lasso {lasso}")?;
         self.max_weights.iter().try_for_each(|most| write!(out, " --max-weights {most}"))
     }
 }

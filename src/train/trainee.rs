@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Learner, Plan, Row, Scratch, TestFigures, Trained, knob};
+use super::{Learner, Plan, Row, Scratch, TestFigures, Trained};
 use crate::{
     Result,
     math::vector::{self, Lanes},
-    metrics::{Figures, RankBy},
+    metrics::Figures,
     model::average,
     network::Network,
     parallel::Stop,
@@ -104,12 +104,7 @@ impl Trainee {
             return;
         };
         state.latest = Some(figures);
-        let by = match knob("EPOCH_BY", 0.0) {
-            1.0 => RankBy::Loss,
-            2.0 => RankBy::Auc,
-            _ => problem.rank_by(),
-        };
-        if state.best.as_ref().is_none_or(|best| by.compare(&figures, &best.figures).is_lt()) {
+        if state.best.as_ref().is_none_or(|best| problem.rank_by().compare(&figures, &best.figures).is_lt()) {
             let parameters = networks.into_iter().map(|network| network.parameters).collect();
             state.best = Some(Best { epoch: state.epoch, figures, parameters });
         }

@@ -8,7 +8,7 @@ fn folder() -> Folder {
     folder
 }
 
-const TRAIN: &str = "train s.csv --seed 3 --width 20 --dropout 0.1 --epochs 4 --validation-fraction 0.2 --model m.json";
+const TRAIN: &str = "train s.csv --seed 3 --width 20 --epochs 4 --validation-fraction 0.2 --model m.json";
 
 #[test]
 fn sync_and_average_do_not_depend_on_the_threads() {

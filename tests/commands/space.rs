@@ -90,7 +90,7 @@ fn an_impossible_space_is_refused_with_the_reason() {
         ("--activations gelu", 2, "not one of the activations"),
         ("--density 0..1", 2, "--density 0 is out of range"),
         ("--learning-rate 0", 2, "--learning-rate 0 is out of range"),
-        ("--dropout 1", 2, "--dropout 1 is out of range"),
+        ("--lasso=-1", 2, "--lasso -1 is out of range"),
         ("--bins 1000", 2, "--bins 1000 is out of range"),
     ] {
         folder.fails(&format!("scan s.csv {flags}"), status, reason);

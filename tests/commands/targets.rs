@@ -105,8 +105,8 @@ fn focus_trains_on_fewer_rows_between_full_passes() {
     let folder = Folder::new();
     // 360 training rows: a full pass, three of a quarter or of one batch, and a full pass.
     for (share, rows) in [(0.25, "990 rows"), (0.01, "912 rows")] {
-        let ran =
-            folder.ok(&format!("train s.csv --epochs 5 --validation-fraction 0.4 --focus {share} --model m.json"));
+        let ran = folder
+            .ok(&format!("train s.csv --epochs 5 --validation-fraction 0.4 --batch 64 --focus {share} --model m.json"));
         assert!(ran.err.lines().any(|line| line.starts_with("block 5") && line.contains(rows)), "{}", ran.err);
     }
 }

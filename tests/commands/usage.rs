@@ -28,8 +28,7 @@ fn every_help_opens_with_examples() {
 fn the_defaults_in_the_help_are_the_real_ones() {
     let folder = Folder::new();
     let help = folder.ok("scan --help").out.split_whitespace().collect::<Vec<_>>().join(" ");
-    let flags =
-        ["layers", "width", "activations", "density", "bins", "learning-rate", "weight-decay", "lasso", "dropout"];
+    let flags = ["layers", "width", "activations", "density", "bins", "learning-rate", "weight-decay", "lasso"];
     let given = flags.map(|flag| {
         let after = help.split(&format!(" --{flag} <")).nth(1).unwrap();
         format!("--{flag} {}", after.split("[default: ").nth(1).unwrap().split(']').next().unwrap())

@@ -13,7 +13,7 @@ pub struct SpaceArgs {
     #[arg(long, value_name = "RANGE", value_parser = values::wholes::<usize>)]
     layers: Option<Span<usize>>,
 
-    /// Units in a hidden layer [default: 24..160]
+    /// Units in a hidden layer [default: 16..96]
     #[arg(long, value_name = "RANGE", value_parser = values::wholes::<usize>)]
     width: Option<Span<usize>>,
 
@@ -30,7 +30,7 @@ pub struct SpaceArgs {
     max_dims: Option<Dims>,
 
     /// Any of relu, swish, tanh, sigmoid, rslog, esig, msig, emsig, bell, linear, and mixed, in which each unit draws
-    /// its own [default: relu,swish,mixed]
+    /// its own [default: swish,swish,relu,mixed]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     activations: Option<Vec<Units>>,
 
@@ -46,21 +46,17 @@ pub struct SpaceArgs {
     #[arg(long, value_name = "RANGE", value_parser = values::wholes::<usize>)]
     bins: Option<Span<usize>>,
 
-    /// AdamW's step size [default: 0.003..0.012]
+    /// AdamW's step size [default: 0.005..0.02]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     learning_rate: Option<Span<f64>>,
 
-    /// AdamW's decay [default: 0.003..0.1]
+    /// AdamW's decay [default: 0.003..0.05]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     weight_decay: Option<Span<f64>>,
 
-    /// The pull of the first layer's weights towards zero, which silences useless inputs [default: 0..0.1]
+    /// The pull of the first layer's weights towards zero, which silences useless inputs [default: 0.005..0.3]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     lasso: Option<Span<f64>>,
-
-    /// The share of hidden units that each training row silences [default: 0..0.3]
-    #[arg(long, value_name = "RANGE", value_parser = values::reals)]
-    dropout: Option<Span<f64>>,
 }
 
 impl SpaceArgs {
@@ -79,7 +75,6 @@ impl SpaceArgs {
             weight_decay: self.weight_decay.unwrap_or(default.weight_decay),
             bins: self.bins.unwrap_or(default.bins),
             lasso: self.lasso.unwrap_or(default.lasso),
-            dropout: self.dropout.unwrap_or(default.dropout),
             max_weights: self.max_weights,
         };
         space.check().map(|()| space)
@@ -113,7 +108,6 @@ impl SpaceArgs {
             learning_rate: within(self.learning_rate, candidate.learning_rate),
             weight_decay: within(self.weight_decay, candidate.weight_decay),
             lasso: within(self.lasso, candidate.lasso),
-            dropout: within(self.dropout, candidate.dropout),
             ..candidate
         }
     }

@@ -15,7 +15,7 @@ pub struct SplitArgs {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["validation_fraction", "folds"])]
     pub validation: Option<PathBuf>,
 
-    /// Rank networks on this share of the rows [default: 0.2, or 5 folds below 2,000 rows]
+    /// Rank networks on this share of the rows [default: 0.2, or 5 folds below 10,000 rows]
     #[arg(long, value_name = "SHARE", value_parser = values::rate, conflicts_with = "folds")]
     pub validation_fraction: Option<f64>,
 

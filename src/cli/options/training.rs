@@ -27,7 +27,7 @@ pub struct RecipeArgs {
     #[arg(long, value_name = "N", value_parser = values::positive::<u32>, help_heading = "Training")]
     pub epochs: Option<u32>,
 
-    /// Rows in each step [default: 64, or 128 on large tables]
+    /// Rows in each step [default: 32 to 256, by the size of the table]
     #[arg(long, value_name = "N", value_parser = values::positive::<usize>, help_heading = "Training")]
     batch: Option<usize>,
 

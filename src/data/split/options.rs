@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::{Error, Result};
 
 /// Below this many rows, one held-out part is too small to rank on, and folds are used by default.
-pub const SMALL_TABLE_ROWS: u64 = 2_000;
+pub const SMALL_TABLE_ROWS: u64 = 10_000;
 pub const AUTOMATIC_FOLDS: usize = 5;
 pub const AUTOMATIC_FRACTION: f64 = 0.2;
 const MAX_FOLDS: usize = 100;
@@ -34,7 +34,7 @@ pub struct SplitOptions {
 /// Where validation rows come from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum ValidationRule {
-    /// Five folds for a stratified table of under 2,000 rows, and otherwise a fraction of 0.2.
+    /// Five folds for a stratified table of under 10,000 rows, and otherwise a fraction of 0.2.
     #[default]
     Automatic,
     /// This share of the rows.

@@ -60,7 +60,6 @@ impl Ranking {
             ("weight_decay", exact(candidate.weight_decay)),
             ("bins", candidate.bins.to_string()),
             ("lasso", exact(candidate.lasso)),
-            ("dropout", exact(candidate.dropout)),
             ("weights", row.weights.to_string()),
             ("epochs", row.epochs.to_string()),
             ("best_epoch", row.best_epoch.to_string()),

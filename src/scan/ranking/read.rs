@@ -56,7 +56,6 @@ impl Line<'_> {
             weight_decay: self.real("weight_decay")?,
             bins: self.whole("bins")?,
             lasso: self.real("lasso")?,
-            dropout: self.real("dropout")?,
         };
         let figures = Figures {
             cutoff: Scale::LogOdds.cutoff_at_score(self.real("cutoff")?),
