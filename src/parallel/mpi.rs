@@ -54,3 +54,29 @@ pub fn finish(status: u8) {
         universe.world().abort(status.into());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{env, process::Command};
+
+    use crate::parallel::{Cluster, Machine, Stop};
+
+    /// Starts itself under `mpirun`, where one rank's worker panics while the other ranks wait for its result.
+    #[test]
+    fn a_rank_that_panics_ends_the_job() {
+        let cluster = Cluster::join().unwrap();
+        if cluster.ranks() > 1 {
+            let machine = Machine::new(1, cluster, Stop::default()).unwrap();
+            let failure = machine.map(vec![0, 1, 2], |job| if job == 1 { panic!("job {job}") } else { Ok(job) });
+            eprintln!("{}", failure.unwrap_err());
+            return Cluster::leave(7);
+        }
+        let loopback = "--allow-run-as-root --oversubscribe --bind-to none --timeout 60 --mca pml ob1 \
+                        --mca btl self,vader --mca oob_tcp_if_include lo -n 3";
+        let mut job = Command::new("mpirun");
+        job.args(loopback.split_whitespace()).arg(env::current_exe().unwrap());
+        let ended = job.args(["a_rank_that_panics_ends_the_job", "--nocapture"]).output().unwrap();
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("a thread panicked: job 1"));
+        assert_eq!(ended.status.code(), Some(7));
+    }
+}
