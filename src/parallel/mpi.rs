@@ -29,7 +29,8 @@ pub fn start() -> Result<(usize, usize)> {
 pub fn all_gather<T: Serialize + DeserializeOwned>(ours: &T) -> Result<Vec<T>> {
     let garbled = |cause| Error::failure(format!("a message between ranks is garbled: {cause}"));
     let world = SimpleCommunicator::world();
-    let message = postcard::to_stdvec(ours).map_err(garbled)?;
+    // Never empty: Open MPI takes an empty vector's address for `MPI_IN_PLACE`. Decoding ignores the extra byte.
+    let message = postcard::to_stdvec(&(ours, 0u8)).map_err(garbled)?;
     let mut lengths = vec![0u64; world.size() as usize];
     world.all_gather_into(&(message.len() as u64), &mut lengths[..]);
 
