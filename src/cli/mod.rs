@@ -78,6 +78,8 @@ struct Context {
     machine: Machine,
     console: Console,
     signals: Signals,
+    /// False when `bbtools` runs the command, and will run the next one too.
+    suggests_next: bool,
 }
 
 impl Command {
@@ -134,7 +136,13 @@ impl Context {
             console.warn("the launcher has bound each rank to one core, which its --threads share; use --bind-to none");
         }
         let machine = Machine::new(cli.threads.unwrap_or_else(parallel::usable_cores), cluster, stop)?;
-        Ok(Self { machine, console, signals })
+        Ok(Self { machine, console, signals, suggests_next: true })
+    }
+
+    fn suggest(&self, command: String) {
+        if self.suggests_next {
+            self.console.line("next", command);
+        }
     }
 }
 

@@ -1,9 +1,13 @@
 //! The commands, run as a user runs them. Each has a file of its name.
 
+mod bbnet;
+mod bbtools;
 mod calibrate;
 #[cfg(unix)]
 mod checkpoint;
 mod evaluate;
+mod frozen;
+mod library;
 mod merge;
 mod model_file;
 mod modes;

@@ -13,6 +13,7 @@ use rand_chacha::{
 };
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_seedscan");
+pub const SHARED_NETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/bbtools/nets");
 /// Flags that make a scan quick, and leave it two rounds.
 pub const QUICK: &str = "--width 4..12 --epochs 9 --validation-fraction 0.25";
 

@@ -155,3 +155,26 @@ fn a_run_that_diverges_at_once_leaves_the_earlier_model() {
     folder.fails(&format!("train s.csv {QUICK} --learning-rate 1e12 --model m.json"), 1, "diverged");
     assert!(folder.read("m.json") == before);
 }
+
+/// If this fails, seeds name other networks than they did: undo the change, or raise `RECIPE` and pin the new run.
+#[test]
+fn one_whole_run_is_pinned_bit_for_bit() {
+    let folder = Folder::new();
+    let ran = folder.ok("train s.csv --seed 7 --ensemble 4 --density 0.6..1 --epochs 12 --model m.json");
+    let pinned: Vec<String> = ran
+        .rows()
+        .iter()
+        .map(|row| ["dims", "activation", "bins", "best_epoch", "loss"].map(|it| &*row[it]).join(" "))
+        .collect();
+    assert_eq!(ran.row()["settings"], "recipe=1 crossover=1 rank-by=auc batch=32 folds=5 split-seed=0");
+    assert_eq!(
+        pinned,
+        [
+            "4x16x48x1 mixed 6 10 0.24833010096990327",
+            "4x48x80x1 relu 0 12 0.2666462486034442",
+            "4x48x16x32x1 mixed 28 6 0.2678464636959861",
+            "4x32x16x1 relu 23 3 0.2693990383803518"
+        ]
+    );
+    assert_eq!(folder.ok("evaluate m.json new.csv").row()["loss"], "PIN");
+}

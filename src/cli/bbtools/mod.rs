@@ -86,5 +86,5 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 fn with_threads(context: &Context, threads: Option<usize>) -> Result<Context> {
     let threads = threads.unwrap_or(context.machine.workers.threads());
     let machine = Machine::new(threads, Cluster::alone(), context.machine.stop.clone())?;
-    Ok(Context { machine, console: context.console, signals: context.signals.clone() })
+    Ok(Context { machine, console: context.console, signals: context.signals.clone(), suggests_next: false })
 }

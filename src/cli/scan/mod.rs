@@ -157,12 +157,12 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         console.lines(report::scan::saved(path, &ensemble.model));
     }
     console.notices(&findings);
-    console.line("next", args.next_command());
+    context.suggest(args.next_command());
     Ok(())
 }
 
 /// Runs the scan with a progress bar. An interrupted one shows its best row, and writes no ranking.
-fn race(scan: &Scan, args: &Args, Context { machine, console, signals }: &Context) -> Result<Outcome> {
+fn race(scan: &Scan, args: &Args, Context { machine, console, signals, .. }: &Context) -> Result<Outcome> {
     let journal =
         args.checkpoint.as_ref().map(|folder| Journal::open(folder, scan.setup(), &machine.cluster)).transpose()?;
     if let Some(results) = journal.as_ref().map(Journal::results).filter(|&results| results > 0) {

@@ -118,8 +118,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     console.notices(
         run.warnings().iter().chain(&start.check_repeated(&ranking)).chain(&report::scan::optimism(&run.problem)),
     );
-    console
-        .line("next", format!("seedscan predict {} NEW.csv > scores.csv", shell_word(&args.model.to_string_lossy())));
+    context.suggest(format!("seedscan predict {} NEW.csv > scores.csv", shell_word(&args.model.to_string_lossy())));
     Ok(())
 }
 
@@ -128,7 +127,7 @@ fn train(
     run: &mut Run,
     keeper: &mut Keeper,
     args: &Args,
-    Context { machine, console, signals }: &Context,
+    Context { machine, console, signals, .. }: &Context,
 ) -> Result<()> {
     let (started, mut epoch) = (Instant::now(), run.epoch());
     if epoch > 0 {

@@ -1,28 +1,17 @@
 //! `seedscan bbtools`
 
-use std::{fs, io::read_to_string, path::Path};
+use std::{fs, io::read_to_string};
 
-use assert_cmd::Command;
-use tempfile::TempDir;
+use crate::support::{Folder, Ran, SHARED_NETS};
 
-const NETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/bbtools/nets");
-
-/// Stdout and stderr.
-fn run(folder: impl AsRef<Path>, words: &str, status: i32) -> (String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_seedscan"));
-    let output = command.current_dir(folder).args(words.split(' ')).assert().code(status).get_output().clone();
-    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+fn translate(words: &str) -> Ran {
+    Folder::new().ok(&format!("bbtools {words} --dry-run"))
 }
 
-fn translate(words: &str) -> (String, String) {
-    run(".", &format!("bbtools {words} --dry-run"), 0)
-}
-
-fn folder() -> TempDir {
-    let folder = TempDir::new().unwrap();
+fn folder() -> Folder {
+    let folder = Folder::new();
     let row = |row: i32| format!("{}\t{}\t{}\n", row % 41, row % 7, u8::from(row % 41 + row % 7 + row % 5 > 30));
-    fs::write(folder.path().join("v.tsv"), "#dims\t2\t1\n".to_owned() + &(0..600).map(row).collect::<String>())
-        .unwrap();
+    folder.write("v.tsv", "#dims\t2\t1\n".to_owned() + &(0..600).map(row).collect::<String>());
     folder
 }
 
@@ -30,7 +19,7 @@ fn folder() -> TempDir {
 fn one_network_is_trained_and_exported() {
     assert_eq!(
         translate("IN=a.tsv,b.tsv dims=5,24,1 batches=600 tanh=1 sig=0 seed=3 crossover=2 tag_Platform=1 out=n.bbnet")
-            .0,
+            .out,
         "seedscan train a.tsv b.tsv --validation-fraction 0.1 --crossover 2 --rates all --dims 5x24x1 \
          --activations tanh --bins 0 --seed 3 --epochs 48 --model n.seedscan.json\n\
          seedscan export n.seedscan.json --output n.bbnet --format bbnet --tag platform=1\n"
@@ -42,7 +31,7 @@ fn several_networks_are_scanned_first() {
     let words = "data=a vin=v mindims=5x4x1 maxdims=5x9x1 scan=1k nets=4 scanepochs=100 scansamples=8k fpe=0.1 \
                  epochs=200k sig=1 tanh=1 fpr=0.001 density=0.5 edges=500 t=4 outb=b.bbnet.gz";
     assert_eq!(
-        translate(words).0,
+        translate(words).out,
         "seedscan scan a --validation v --fpr 0.001 --rates all --min-dims 5x4x1 --max-dims 5x9x1 --density 0.5 \
          --max-weights 500 --activations mixed --bins 0 --candidates 1000 --epochs 10 --max-samples 8000 \
          --output b.seedscan.csv --threads 4\n\
@@ -54,9 +43,9 @@ fn several_networks_are_scanned_first() {
 
 #[test]
 fn evaluating_chooses_a_cutoff_only_for_an_operating_point() {
-    assert_eq!(translate("in=a net=n evaluate").0, "seedscan evaluate n a --rates all\n");
+    assert_eq!(translate("in=a net=n evaluate").out, "seedscan evaluate n a --rates all\n");
     assert_eq!(
-        translate("in=-a netin=it's evaluate=T cutoffeval=-0.5 fnr=0.1").0,
+        translate("in=-a netin=it\\'s evaluate=T cutoffeval=-0.5 fnr=0.1").out,
         "seedscan calibrate 'it'\\''s' ./-a --rates all --cutoff=-0.5 --model /dev/null\n"
     );
 }
@@ -64,7 +53,8 @@ fn evaluating_chooses_a_cutoff_only_for_an_operating_point() {
 #[test]
 fn dropped_settings_are_listed() {
     let dropped = ["-Xmx8g", "-da", "alpha=0.02", "simd", "inclusive", "dims=5,3,1", "scan=9", "crossover=2"];
-    let (commands, warnings) = translate(&format!("in=a net=n fpr=0.1 out=o {}", dropped.join(" ")));
+    let Ran { out: commands, err: warnings, .. } =
+        translate(&format!("in=a net=n fpr=0.1 out=o {}", dropped.join(" ")));
     assert!(commands.contains("--init n") && !commands.contains("--dims"), "{commands}");
     assert!(dropped.iter().all(|word| warnings.contains(word)) && !warnings.contains("fpr"), "{warnings}");
 }
@@ -81,10 +71,9 @@ fn mistakes_are_refused_before_any_work() {
         ("in=a mindims=5,1", "both mindims and maxdims"),
         ("in=a evaluate", "net=FILE"),
     ] {
-        let error = run(".", &format!("bbtools {words}"), 2).1;
-        assert!(error.contains(expected), "{error}");
+        Folder::new().fails(&format!("bbtools {words}"), 2, expected);
     }
-    assert!(run(".", "bbtools in=a out=o tag_errors=1", 1).1.contains("cannot hold the tag"));
+    Folder::new().fails("bbtools in=a out=o tag_errors=1", 1, "cannot hold the tag");
 }
 
 #[test]
@@ -92,20 +81,22 @@ fn running_gives_what_the_printed_commands_give() {
     let words =
         "bbtools in=v.tsv mindims=2,4,1 maxdims=2,12,1 scan=3 batches=40 t=2 tag_lab=x out=a.bbnet outb=b.bbnet";
     let (direct, by_hand) = (folder(), folder());
-    assert!(run(&direct, words, 0).1.contains("seedscan scan v.tsv"));
-    let commands = run(&by_hand, &format!("{words} --dry-run"), 0).0;
-    assert_eq!(fs::read_dir(&by_hand).unwrap().count(), 1);
-    commands.lines().for_each(|line| drop(run(&by_hand, line.strip_prefix("seedscan ").unwrap(), 0)));
-    assert_eq!(fs::read(direct.path().join("a.bbnet")).unwrap(), fs::read(by_hand.path().join("b.bbnet")).unwrap());
+    assert!(!direct.ok(words).says("seedscan scan v.tsv").err.contains("\nnext"));
+    let files = || fs::read_dir(by_hand.path(".")).unwrap().count();
+    let before = files();
+    let commands = by_hand.ok(&format!("{words} --dry-run")).out;
+    assert_eq!(files(), before);
+    commands.lines().for_each(|line| drop(by_hand.ok(line.strip_prefix("seedscan ").unwrap())));
+    assert_eq!(direct.read("a.bbnet"), by_hand.read("b.bbnet"));
 }
 
 #[test]
 fn a_network_can_be_trained_further_and_evaluated() {
     let folder = folder();
-    run(&folder, "bbtools in=v.tsv dims=2,8,1 batches=40 out=a.bbnet", 0);
-    run(&folder, "bbtools in=v.tsv net=a.bbnet batches=40 out=b.bbnet", 0);
+    folder.ok("bbtools in=v.tsv dims=2,8,1 batches=40 out=a.bbnet");
+    folder.ok("bbtools in=v.tsv net=a.bbnet batches=40 out=b.bbnet");
     for target in ["", " fpr=0.01"] {
-        let figures = run(&folder, &format!("bbtools in=v.tsv net=b.bbnet evaluate{target}"), 0).0;
+        let figures = folder.ok(&format!("bbtools in=v.tsv net=b.bbnet evaluate{target}")).out;
         assert!(figures.starts_with("rows,") && figures.contains("\n600,"), "{figures}");
     }
 }
@@ -113,22 +104,22 @@ fn a_network_can_be_trained_further_and_evaluated() {
 #[test]
 fn files_are_overwritten_only_with_ow_and_inputs_never() {
     let folder = folder();
-    fs::write(folder.path().join("a.bbnet"), "old").unwrap();
-    assert!(run(&folder, "bbtools in=v.tsv batches=1 out=a.bbnet", 1).1.contains("Add ow"));
-    assert!(run(&folder, "bbtools in=v.tsv batches=1 out=v.tsv ow", 1).1.contains("also an input"));
-    run(&folder, "bbtools in=v.tsv batches=1 out=a.bbnet ow", 0);
-    assert!(fs::read_to_string(folder.path().join("a.bbnet")).unwrap().starts_with("##bbnet"));
+    folder.write("a.bbnet", "old");
+    folder.fails("bbtools in=v.tsv batches=1 out=a.bbnet", 1, "Add ow");
+    folder.fails("bbtools in=v.tsv batches=1 out=v.tsv ow", 1, "also an input");
+    folder.ok("bbtools in=v.tsv batches=1 out=a.bbnet ow");
+    assert!(folder.read("a.bbnet").starts_with("##bbnet"));
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn the_command_lines_of_the_shared_networks_are_understood() {
-    let paths = fs::read_dir(NETS).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(SHARED_NETS).unwrap().map(|entry| entry.unwrap().path());
     let texts: String = paths.map(|path| read_to_string(niffler::from_path(path).unwrap().0).unwrap()).collect();
     let lines: Vec<&str> = texts.lines().filter_map(|line| line.strip_prefix("#CL ")).collect();
     assert!(lines.len() >= 6);
     for words in lines {
-        let commands = translate(words).0;
+        let commands = translate(words).out;
         assert!(commands.contains("seedscan train ") && commands.contains("seedscan export "), "{commands}");
     }
 }
