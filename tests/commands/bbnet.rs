@@ -30,7 +30,7 @@ fn without_a_cutoff_predicted_is_empty_until_calibrate_chooses_one() {
     folder.ok("calibrate net.bbnet samples.tsv --model calibrated.json");
     folder.ok("export calibrated.json -o calibrated.bbnet");
     let after = folder.ok("predict calibrated.bbnet samples.tsv").out;
-    assert_eq!(after, folder.ok("predict calibrated.json samples.tsv").0);
+    assert_eq!(after, folder.ok("predict calibrated.json samples.tsv").out);
     assert!(after.contains(",1\n") && after.replace(",1\n", ",\n").replace(",0\n", ",\n") == before);
 }
 

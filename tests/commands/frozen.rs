@@ -37,7 +37,7 @@ fn the_model_predicts_and_measures_as_it_did() {
     let folder = stored();
     assert_keeps_every_cell(&folder.ok("predict model.json samples.csv").out, &folder.read("predictions.csv"));
     let measured = folder.ok("evaluate model.json samples.csv");
-    assert_keeps_every_cell(&measured.says("trained on").out, &folder.read("figures.csv"));
+    assert_keeps_every_cell(&measured.says("on these samples").out, &folder.read("figures.csv"));
 }
 
 #[test]

@@ -176,5 +176,5 @@ fn one_whole_run_is_pinned_bit_for_bit() {
             "4x32x16x1 relu 23 3 0.2693990383803518"
         ]
     );
-    assert_eq!(folder.ok("evaluate m.json new.csv").row()["loss"], "PIN");
+    assert_eq!(folder.ok("evaluate m.json new.csv").row()["loss"], "0.24914655972854954");
 }
