@@ -2,9 +2,11 @@
 
 use std::{mem, sync::Arc};
 
+use crossbeam_channel::unbounded;
+
 use crate::{
     Result,
-    math::vector,
+    math::vector::{self, Lanes},
     parallel::Machine,
     train::{Batch, Learner, Plan, SLICE_ROWS, Scratch, Trainee},
 };
@@ -34,16 +36,20 @@ pub fn advance(trainees: &mut [(&mut Trainee, u32)], limit: f64, machine: &Machi
 }
 
 fn share_batches(plan: &Arc<Plan>, mut learner: Learner, goal: f64, machine: &Machine) -> Result<Learner> {
-    let mut batch = Batch::default();
+    // Memory goes round from step to step: fresh pages for each slice would cost a tenth of the time.
+    let (mut batch, mut slices, idle) = (Batch::default(), Vec::new(), unbounded::<Scratch>());
     while learner.next_batch(plan, goal, &mut batch) {
+        slices.resize_with(batch.slices(), || Lanes::zeros(plan.architecture.lanes()));
         let weights = Arc::new(mem::take(&mut learner.weights));
-        let shared = (Arc::clone(plan), Arc::clone(&weights), batch.clone(), machine.stop.clone());
-        let mut slices = machine.map((0..batch.slices()).collect(), move |number| {
-            let (plan, weights, batch, stop) = &shared;
+        let shared = (Arc::clone(plan), Arc::clone(&weights), batch.clone(), idle.clone(), machine.stop.clone());
+        slices = machine.map(slices.into_iter().enumerate().collect(), move |(number, spare)| {
+            let (plan, weights, batch, (give_back, idle), stop) = &shared;
             stop.check()?;
-            let mut scratch = Scratch::new(plan);
+            let mut scratch = idle.try_recv().unwrap_or_else(|_| Scratch::new(plan));
             scratch.compute_slice(plan, weights, batch, number);
-            Ok(scratch.gradient)
+            let gradient = mem::replace(&mut scratch.gradient, spare);
+            give_back.send(scratch).ok();
+            Ok(gradient)
         })?;
         learner.weights = Arc::unwrap_or_clone(weights);
         if let [total, rest @ ..] = &mut slices[..] {
