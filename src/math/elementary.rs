@@ -10,26 +10,21 @@ use super::vector::{Fused, clamp};
 /// `e^x`, with `x` limited to ±40: far enough for every activation, and clear of the slow denormal range.
 #[inline(always)]
 pub fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    // Adding 1.5 × 2^23 rounds to an integer, and leaves that integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
+    // Adding 1.5 × 2^23 rounds to an integer, and leaves it in the low bits, here with an exponent's bias.
+    const ROUNDER: f32 = 12_582_912.0 + 127.0;
     const LN_2_REMAINDER: f32 = (std::f64::consts::LN_2 - LN_2 as f64) as f32;
     let x = clamp(x, -40.0, 40.0);
     let rounded = x.fma(LOG2_E, ROUNDER);
     let twos = rounded - ROUNDER;
     let rest = twos.fma(-LN_2_REMAINDER, twos.fma(-LN_2, x));
     let series = polynomial(rest, [1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0]);
-    let power: f32x16<S> = ((rounded.bitcast::<u32x16<S>>() + 127) << 23).bitcast();
+    let power: f32x16<S> = (rounded.bitcast::<u32x16<S>>() << 23).bitcast();
     series * power
 }
 
 #[inline(always)]
 pub fn sigmoid<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     f32x16::splat(x.simd, 1.0) / (exp(-x) + 1.0)
-}
-
-#[inline(always)]
-pub fn tanh<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    sigmoid(x + x).fma(2.0, -1.0)
 }
 
 /// `sign(x) · ln(1 + |x|)`.
@@ -62,10 +57,10 @@ mod tests {
     use super::*;
     use crate::math::vector::{LANES, Lanes, available_levels, vectorised};
 
-    fn evaluate(level: Level, x: Lanes) -> [[f32; LANES]; 4] {
+    fn evaluate(level: Level, x: Lanes) -> [[f32; LANES]; 3] {
         vectorised!(level, simd => {
             let x = x.load(simd);
-            [*exp(x), *sigmoid(x), *tanh(x), *signed_log(x * 1e3)]
+            [*exp(x), *sigmoid(x), *signed_log(x * 1e3)]
         })
     }
 
@@ -79,12 +74,12 @@ mod tests {
             for (lane, x) in xs.0.into_iter().enumerate() {
                 let (wide, large) = (f64::from(x), f64::from(x * 1e3));
                 let log = libm::log1p(large.abs()).copysign(large);
-                let truth = [libm::exp(wide), crate::math::sigmoid(wide), libm::tanh(wide), log];
+                let truth = [libm::exp(wide), crate::math::sigmoid(wide), log];
                 for (found, truth) in found.iter().map(|lanes| f64::from(lanes[lane])).zip(truth) {
                     assert!((found - truth).abs() <= 5e-7 * truth.abs().max(1.0), "{found} for {truth} at {x}");
                 }
             }
-            let bits = |values: [[f32; LANES]; 4]| values.map(|lanes| lanes.map(f32::to_bits));
+            let bits = |values: [[f32; LANES]; 3]| values.map(|lanes| lanes.map(f32::to_bits));
             for (name, level) in &levels[1..] {
                 assert_eq!(bits(evaluate(*level, xs)), bits(found), "{name} at {xs:?}");
             }

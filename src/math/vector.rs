@@ -91,11 +91,15 @@ pub fn is_wide<S: Simd>() -> bool {
     S::f32s::LEN >= LANES
 }
 
-/// Limits `value` to a range. Unlike `min` and `max`, this keeps a NaN on every instruction set.
+/// Limits `value` to a range, and keeps a NaN.
 #[inline(always)]
 pub fn clamp<S: Simd>(value: f32x16<S>, low: f32, high: f32) -> f32x16<S> {
-    let value = value.simd_lt(low).select(f32x16::splat(value.simd, low), value);
-    value.simd_gt(high).select(f32x16::splat(value.simd, high), value)
+    let (low, high) = (f32x16::splat(value.simd, low), f32x16::splat(value.simd, high));
+    if is_scalar(value.simd) {
+        return value.simd_lt(low).select(low, value.simd_gt(high).select(high, value));
+    }
+    // The order matters: x86 passes on a NaN only as the second operand, and NEON as either.
+    high.min(low.max(value))
 }
 
 /// `total += part`, lane by lane.

@@ -171,6 +171,13 @@ impl View<'_> {
 
 #[inline(always)]
 fn activate<S: Simd>(simd: S, activations: &[Activation], values: &mut [Lanes], slopes: &mut [Lanes]) {
+    // Naming the activation gives it loops of its own.
+    let is_uniform = || activations.iter().all(|&other| other == activations[0]);
+    match activations[0] {
+        Activation::Swish if is_uniform() => return Activation::Swish.apply_to_all(simd, values, slopes),
+        Activation::Tanh if is_uniform() => return Activation::Tanh.apply_to_all(simd, values, slopes),
+        _ => {}
+    }
     let units = activations.len();
     for (values, slopes) in values.chunks_exact_mut(units).zip(slopes.chunks_exact_mut(units)) {
         for ((value, slope), activation) in values.iter_mut().zip(slopes).zip(activations) {
