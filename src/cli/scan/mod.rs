@@ -172,7 +172,9 @@ fn race(scan: &Scan, args: &Args, Context { machine, console, signals, .. }: &Co
     let (progress, best, by) = (Progress::new(goal, *console), Mutex::new(None::<Row>), scan.problem.rank_by());
     let observer = |Scored { round, row, is_from_checkpoint }: Scored| {
         let Ok(mut best) = best.lock() else { return };
-        if let Some(row) = row.filter(|row| best.as_ref().is_none_or(|best| row.compare(best, by).is_lt())) {
+        // By figures alone: in the ranking's order, the first result of each round would displace a better one.
+        let improves = |row: &&Row| best.as_ref().is_none_or(|best| by.compare(&row.figures, &best.figures).is_le());
+        if let Some(row) = row.filter(improves) {
             *best = Some(row.clone());
         }
         let (epochs, best) =
