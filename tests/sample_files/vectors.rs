@@ -17,6 +17,19 @@ fn a_vector_file_holds_the_same_samples_as_its_table() {
 }
 
 #[test]
+fn a_vector_file_that_went_through_a_spreadsheet_keeps_its_shape() {
+    let plain =
+        "#dims\t1\t2\t1\n".to_owned() + &rows(60, |row| format!("{}\t{}\t{}\t1", fraction(row), 1 + row % 4, row % 2));
+    let quoted: String = plain.lines().map(|line| format!("\"{}\"\n", line.replace('\t', "\"\t\""))).collect();
+    for text in
+        [plain.replace('\t', ","), plain.replace('\t', ";"), quoted.replace('\t', ","), quoted, format!(" {plain}")]
+    {
+        let outcome = inspect(text, &[]);
+        assert_eq!((outcome.each("role").as_str(), &outcome.json()["rows"]), ("number weight label label", &60.into()));
+    }
+}
+
+#[test]
 fn weights_stand_between_inputs_and_outputs() {
     let body = rows(60, |row| format!("{}\t{}\t{}\t1", fraction(row), row % 4, ["0.2", "0.5", "0.9"][row % 3]));
     let outcome = inspect(format!("#dims\t1\t2\t1\n{body}"), &[]);

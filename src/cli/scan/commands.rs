@@ -1,6 +1,6 @@
 //! The command lines that a scan suggests: the next one, and the one that repeats it.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use super::Args;
 use crate::{
@@ -9,8 +9,8 @@ use crate::{
     train::{Space, unescape},
 };
 
-fn word(path: &PathBuf) -> String {
-    shell_word(&path.to_string_lossy())
+fn word(path: impl AsRef<Path>) -> String {
+    shell_word(&path.as_ref().to_string_lossy())
 }
 
 impl Args {

@@ -77,9 +77,9 @@ impl Table {
         let empty =
             || Error::failure(format!("{} holds no table", records.file)).cure("Check that it is the right file.");
         let (dims, top) = match vectors {
-            Some((dims, header)) => {
+            Some(vectors::Header { dims, names: header, body_line }) => {
                 let width = dims.width();
-                (Some(dims), header::Top { header, width, padded_width: width, body_line: 1, title_lines: 0 })
+                (Some(dims), header::Top { header, width, padded_width: width, body_line, title_lines: 0 })
             }
             None if lines.is_empty() => return Err(empty()),
             None => {

@@ -49,7 +49,7 @@ impl Dims {
 
 impl Declared {
     fn read(&mut self, comment: Record<'_>) -> Result<()> {
-        let mut words = comment.cells().flat_map(str::split_whitespace);
+        let mut words = words(comment);
         let Some(key @ ("#dims" | "#inputs" | "#outputs")) = words.next() else { return Ok(()) };
         let words: Vec<&str> = words.collect();
         if words.is_empty()
@@ -80,19 +80,33 @@ impl Declared {
     }
 }
 
+/// A spreadsheet saves a header line with its own delimiter, padded to the width of the rows.
+fn words(comment: Record<'_>) -> impl Iterator<Item = &str> {
+    comment.cells().flat_map(|cell| cell.split([' ', '\t', ',', ';', '|', '"'])).filter(|word| !word.is_empty())
+}
+
+/// What the leading comments declare.
+pub struct Header {
+    pub dims: Dims,
+    /// From a `##` line.
+    pub names: Option<Vec<String>>,
+    pub body_line: u64,
+}
+
 fn malformed() -> Error {
     Error::failure("the counts of inputs and outputs make no sense")
         .cure("Write #dims, the inputs, the outputs, and 1 if there is a weight column, separated by tabs.")
 }
 
-/// The shape that the leading comments declare, with the column names of a `##` line.
-pub fn find(records: &mut Records) -> Result<Option<(Dims, Option<Vec<String>>)>> {
-    let (mut declared, mut names, mut width) = (Declared::default(), Vec::new(), 0);
+pub fn find(records: &mut Records) -> Result<Option<Header>> {
+    let (mut declared, mut names, mut width, mut body_line) = (Declared::default(), Vec::new(), 0, 1);
     let mut outcome = Ok(());
     records.delimiter = Delimiter::TAB;
     // A fault in the text itself comes up again when the rows are read.
     let _ = records.look_ahead(|record| {
-        if record.has_hash {
+        let is_comment = record.has_hash || words(record).next() == Some("#dims");
+        if is_comment {
+            body_line = record.line + 1;
             outcome =
                 declared.read(record).and_then(|()| declared.dims().map(drop)).map_err(|error| (error, record.line));
             if record.cell(0).starts_with("##") && record.len() > 1 {
@@ -101,12 +115,12 @@ pub fn find(records: &mut Records) -> Result<Option<(Dims, Option<Vec<String>>)>
         } else {
             width = record.len();
         }
-        outcome.is_ok() && (record.has_hash || record.is_blank())
+        outcome.is_ok() && (is_comment || record.is_blank())
     });
     outcome.map_err(|(error, line)| error.at(format_args!("{}, line {line}", records.file)))?;
     if let (None, Some(outputs)) = (declared.inputs, declared.outputs) {
         declared.inputs = Some(width.saturating_sub(outputs));
     }
     let dims = declared.dims().map_err(|error| error.at(&records.file))?;
-    Ok(dims.map(|dims| (dims, (names.len() == dims.width()).then_some(names))))
+    Ok(dims.map(|dims| Header { dims, names: (names.len() == dims.width()).then_some(names), body_line }))
 }
