@@ -23,7 +23,11 @@ pub fn describe(model: &Model) -> String {
     lines.extend(model.history.settings.iter().map(|settings| ("settings", settings.replace(char::is_control, " "))));
     lines.extend(model.history.trained_on.first().map(|data| ("data", shortened(data))));
     lines.extend(model.tags.iter().map(|(key, value)| ("tag", format!("{} = {}", shortened(key), shortened(value)))));
-    lines.extend(model.members.iter().map(|member| ("network", network(model, member))));
+    let networks: Vec<String> = model.members.iter().map(|member| network(model, member)).collect();
+    lines.extend(networks.chunk_by(PartialEq::eq).map(|folds| match folds.len() {
+        1 => ("network", folds[0].clone()),
+        alike => ("networks", format!("{alike} of {}", folds[0])),
+    }));
     lines.extend(model.schema.inputs.iter().map(|input| {
         let kind = match &input.kind {
             ColumnKind::Number { .. } => "number".to_owned(),

@@ -25,8 +25,11 @@ pub fn plan(scan: &Scan) -> [Line; 2] {
         None => counted(scan.search.seeds.count(), "candidate"),
     };
     let shard = scan.search.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-    let rounds = if scan.schedule.rounds().len() > 1 { "in rounds of" } else { "for" };
-    [target(&scan.problem), ("scan", format!("{field}{shard}, {rounds} {} epochs", scan.schedule))]
+    let epochs = match scan.schedule.rounds() {
+        [only] => format!("for {}", counted(only.epochs, "epoch")),
+        _ => format!("in rounds of {} epochs", scan.schedule),
+    };
+    [target(&scan.problem), ("scan", format!("{field}{shard}, {epochs}"))]
 }
 
 pub fn result(scan: &Scan, outcome: &Outcome, time: Duration) -> Vec<Line> {

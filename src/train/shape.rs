@@ -94,7 +94,10 @@ impl Shape {
         if (0..high).any(|layer| self.width(layer).low == 0) {
             return Err(Error::usage("--width must be at least 1").cure("For no hidden layer, use --layers 0."));
         }
-        Dims { inputs: 1, hidden: self.largest(), outputs: 1 }.check_size(1)
+        match self {
+            Self::Drawn { .. } => Dims { inputs: 1, hidden: self.largest(), outputs: 1 }.check_size(1),
+            Self::Between { max, .. } => max.check_size(max.inputs),
+        }
     }
 
     pub fn check_ends(&self, schema: &Schema) -> Result<()> {

@@ -12,6 +12,14 @@ fn inspect_explains_a_model() {
 }
 
 #[test]
+fn the_folds_of_a_candidate_are_shown_on_one_line() {
+    let folder = Folder::new();
+    folder.ok("scan s.csv --dims 4x3x1 --candidates 1 --epochs 1 --folds 3 --model m.json").says("for 1 epoch\n");
+    let page = folder.ok("inspect m.json").out;
+    assert!(page.contains("3 of 4x3x1") && page.matches("4x3x1").count() == 1, "{page}");
+}
+
+#[test]
 fn a_damaged_inconsistent_or_newer_model_gets_a_clear_error() {
     let folder = Folder::with_model();
     for (place, value, reason) in [

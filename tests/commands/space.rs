@@ -80,6 +80,7 @@ fn an_impossible_space_is_refused_with_the_reason() {
         ("--width 0..3", 2, "--width must be at least 1"),
         ("--layers 65", 2, "at most 64 hidden layers"),
         ("--width 20000 --layers 2", 2, "beyond the limit of 100,000,000"),
+        ("--dims 4x20000x20000x1", 2, "a network of 4x20000x20000x1 has"),
         ("--width 18446744073709551615", 2, "beyond the limit"),
         ("--width 9000 --layers 2 --folds 100", 1, "of memory"),
         ("--dims 5x8x1", 1, "use dims 4x8x1"),
