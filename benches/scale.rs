@@ -80,11 +80,12 @@ fn shards(folder: &Path) -> Result<bool> {
     table(folder, 600, 8)?;
     let scan = "scan t.csv --validation-fraction 0.2 --candidates 2000 --threads 1";
     let parts = || ["1/2", "2/2"].map(|part| seedscan(folder, &format!("{scan} --shard {part}"))).into();
-    let [one, two] = least_seconds(2, [&|| vec![seedscan(folder, scan)], &parts])?;
-    let mut all_met = at_least("2,000 candidates, two shards against one", one / two, "times", 1.85);
+    let ranks = || Vec::from_iter(cfg!(feature = "mpi").then(|| two_ranks(folder, scan)));
+    let [one, two, ranks] = least_seconds(3, [&|| vec![seedscan(folder, scan)], &parts, &ranks])?;
+    println!("2,000 candidates: {one:.1} s on one thread");
+    let mut all_met = at_least("  two shards against one", one / two, "times", 1.85);
     if cfg!(feature = "mpi") {
-        let [ranks] = least_seconds(2, [&|| vec![two_ranks(folder, scan)]])?;
-        all_met &= at_least("2,000 candidates, two ranks against one", one / ranks, "times", 1.85);
+        all_met &= at_least("  two ranks against one, launch included", one / ranks, "times", 1.85);
     }
     Ok(all_met)
 }
