@@ -19,8 +19,9 @@ fn spawn(folder: &Folder, line: &str) -> Child {
 fn wait_for_results(folder: &Folder) {
     let lines = || fs::read_to_string(folder.path("work/seedscan-0.log")).map_or(0, |log| log.lines().count());
     let started = Instant::now();
-    while lines() < 3 {
-        assert!(started.elapsed() < Duration::from_secs(120), "the scan never logged a result");
+    // The first snapshot is of the untrained networks.
+    while lines() < 3 && !folder.path("work/seedscan-1.snapshot").exists() {
+        assert!(started.elapsed() < Duration::from_secs(120), "the run never stored a result");
         thread::sleep(Duration::from_millis(2));
     }
 }
@@ -34,22 +35,25 @@ fn a_run_killed_at_any_of_twenty_moments_ends_with_the_same_bytes() {
     let folder = Folder::new();
     let scan = format!("scan s.csv {QUICK} --candidates 250 --keep 40");
     let train =
-        "train s.csv --width 48 --epochs 120 --folds 2 --focus 0.7 --mode average --replicas 2 --sync-every 0.7";
+        "train s.csv --width 48 --epochs 250 --folds 2 --focus 0.7 --mode average --replicas 2 --sync-every 0.7";
     for command in [&scan, train] {
         let started = Instant::now();
         let expected = (folder.ok(&format!("{command} --model m.json")).out, folder.read("m.json"));
         let (duration, line) = (started.elapsed(), format!("{command} --model again.json --checkpoint work"));
-        let mut resumed = 0;
         for moment in 0..20 {
-            let mut child = spawn(&folder, &format!("{line} -q"));
-            thread::sleep(duration * moment / 20);
+            let (mut child, started) = (spawn(&folder, &format!("{line} -q")), Instant::now());
+            // However fast the machine, half the moments must leave work to take up.
+            let must_resume = moment >= 10;
+            if must_resume {
+                wait_for_results(&folder);
+            }
+            thread::sleep((duration * moment / 20).saturating_sub(started.elapsed()));
             child.kill().and_then(|()| child.wait()).unwrap();
             let ran = folder.ok(&line);
-            resumed += u32::from(ran.err.contains("resumed"));
+            assert!(!must_resume || ran.err.contains("resumed"), "{command} at {moment}");
             assert!((ran.out, folder.read("again.json")) == expected, "{command} at {moment}");
             fs::remove_dir_all(folder.path("work")).unwrap();
         }
-        assert!(resumed > 0);
     }
 }
 
