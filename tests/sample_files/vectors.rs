@@ -30,6 +30,12 @@ fn a_vector_file_that_went_through_a_spreadsheet_keeps_its_shape() {
 }
 
 #[test]
+fn a_first_row_that_starts_with_a_spreadsheets_error_is_kept() {
+    let body = rows(60, |row| format!("{}\t{}\t{}", fraction(row), row % 7, row % 2));
+    assert_eq!(inspect(format!("#dims\t2\t1\n#N/A\t3\t1\n{body}"), &[]).json()["rows"], 61);
+}
+
+#[test]
 fn weights_stand_between_inputs_and_outputs() {
     let body = rows(60, |row| format!("{}\t{}\t{}\t1", fraction(row), row % 4, ["0.2", "0.5", "0.9"][row % 3]));
     let outcome = inspect(format!("#dims\t1\t2\t1\n{body}"), &[]);

@@ -104,9 +104,13 @@ pub fn find(records: &mut Records) -> Result<Option<Header>> {
     records.delimiter = Delimiter::TAB;
     // A fault in the text itself comes up again when the rows are read.
     let _ = records.look_ahead(|record| {
-        let is_comment = record.has_hash || words(record).next() == Some("#dims");
-        if is_comment {
+        let is_dims = words(record).next() == Some("#dims");
+        if is_dims {
+            // No further: a later line that starts with # may be a row, such as `#N/A…`.
             body_line = record.line + 1;
+        }
+        let is_comment = record.has_hash || is_dims;
+        if is_comment {
             outcome =
                 declared.read(record).and_then(|()| declared.dims().map(drop)).map_err(|error| (error, record.line));
             if record.cell(0).starts_with("##") && record.len() > 1 {
