@@ -129,26 +129,42 @@ impl FromStr for Activation {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::Level;
+
     use super::*;
-    use crate::math::vector::{available_levels, vectorised};
+    use crate::math::vector::{LANES, available_levels, vectorised};
+
+    /// The values and slopes from one pass, then from two.
+    fn tanh(level: Level, xs: Lanes) -> [[[f32; LANES]; 2]; 2] {
+        let (mut values, mut slopes) = ([xs], [Lanes::default()]);
+        vectorised!(level, simd => {
+            Activation::Tanh.apply_to_all(simd, &mut values, &mut slopes);
+            let (value, slope) = Activation::Tanh.apply(xs.load(simd));
+            [[*value, *slope], [values[0].0, slopes[0].0]]
+        })
+    }
 
     #[test]
-    fn tanh_is_accurate_and_has_the_same_bits_in_one_pass_or_two() {
-        for (name, level) in available_levels() {
-            for start in 0..2_500 {
-                let steps = std::array::from_fn(|lane| (start + 2_500 * lane) as f32 - 20_000.0);
-                let xs = Lanes(steps.map(|step| step * step.abs() * 1e-7));
-                let (mut values, mut slopes) = ([xs], [Lanes::default()]);
-                let in_one_pass = vectorised!(level, simd => {
-                    Activation::Tanh.apply_to_all(simd, &mut values, &mut slopes);
-                    let (value, slope) = Activation::Tanh.apply(xs.load(simd));
-                    (*value, *slope)
-                });
-                assert_eq!((values[0].0, slopes[0].0), in_one_pass, "{name}");
-                for (x, value) in xs.0.into_iter().zip(values[0].0) {
-                    assert!((f64::from(value) - libm::tanh(x.into())).abs() <= 5e-7, "{value} at {x} on {name}");
-                }
+    fn tanh_is_accurate_and_has_the_same_bits_at_every_level_in_one_pass_or_two() {
+        let (levels, bits) = (available_levels(), |pass: [[f32; LANES]; 2]| pass.map(|lanes| lanes.map(f32::to_bits)));
+        for start in 0..2_500 {
+            let steps = std::array::from_fn(|lane| (start + 2_500 * lane) as f32 - 20_000.0);
+            let xs = Lanes(steps.map(|step| step * step.abs() * 1e-7));
+            let [found, _] = tanh(levels[0].1, xs);
+            for (x, value) in xs.0.into_iter().zip(found[0]) {
+                assert!((f64::from(value) - libm::tanh(x.into())).abs() <= 5e-7, "{value} at {x}");
             }
+            for (name, level) in &levels {
+                assert_eq!(tanh(*level, xs).map(bits), [bits(found); 2], "{name} at {xs:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn tanh_keeps_a_nan() {
+        for (name, level) in available_levels() {
+            let passes = tanh(level, Lanes([f32::NAN; LANES]));
+            assert!(passes.as_flattened().as_flattened().iter().all(|value| value.is_nan()), "{name}");
         }
     }
 }

@@ -49,7 +49,8 @@ fn training_goes_on_with_a_log_odds_output_and_keeps_the_tags() {
 fn damage_is_reported_with_the_file_and_line() {
     let folder = folder();
     folder.write("net.bbnet", NET.replace("0.5", "O.5"));
-    folder.fails("predict net.bbnet samples.tsv", 1, "error: net.bbnet: line 5: C4: \"O.5\"");
+    let error = folder.run("predict net.bbnet samples.tsv").ends_with(1).err;
+    assert!(error.starts_with("error: net.bbnet: line 5: C4: \"O.5\""), "{error}");
 }
 
 #[test]
