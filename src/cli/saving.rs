@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Context;
-use crate::{Error, Result, files, train::Ensemble};
+use crate::{Error, Result, files, text::shell_word, train::Ensemble};
 
 /// A name that promises another format would mislead whatever opens the file.
 pub fn check_model_name(path: &Path) -> Result<()> {
@@ -39,4 +39,9 @@ pub fn check_files<'a>(
 
 pub fn save_scores(path: Option<&Path>, ensemble: &Ensemble, context: &Context) -> Result<()> {
     path.map_or(Ok(()), |path| files::write(Some(path), ensemble.scores(&context.machine.workers)?.as_bytes()))
+}
+
+/// What to run once a model is saved.
+pub fn predict_command(model: &Path) -> String {
+    format!("seedscan predict {} NEW.csv > scores.csv", shell_word(&model.to_string_lossy()))
 }

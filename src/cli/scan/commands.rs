@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Args;
 use crate::{
+    cli::saving::predict_command,
     scan::{Outcome, Scan, Search, Seeds},
     text::shell_word,
     train::{Space, unescape},
@@ -17,7 +18,7 @@ impl Args {
     pub fn next_command(&self) -> String {
         let ranking = self.output.as_ref().map_or("ranking.csv".to_owned(), word);
         match (&self.model, self.search.shard) {
-            (Some(model), _) => format!("seedscan predict {} NEW.csv > scores.csv", word(model)),
+            (Some(model), _) => predict_command(model),
             (_, Some(_)) => format!("seedscan merge {ranking} OTHER-SHARDS.csv > merged.csv"),
             _ => format!("seedscan train {} --from {ranking} --model model.json", self.samples()),
         }

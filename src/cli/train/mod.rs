@@ -22,7 +22,7 @@ use crate::{
     metrics::Figures,
     report::{self, scan::seconds},
     scan::{Placed, Ranking},
-    text::{count, shell_word},
+    text::count,
     train::{Keeper, Mode, Run, Trainee},
 };
 use start::{Start, StartArgs};
@@ -118,7 +118,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     console.notices(
         run.warnings().iter().chain(&start.check_repeated(&ranking)).chain(&report::scan::optimism(&run.problem)),
     );
-    context.suggest(format!("seedscan predict {} NEW.csv > scores.csv", shell_word(&args.model.to_string_lossy())));
+    context.suggest(saving::predict_command(&args.model));
     Ok(())
 }
 
