@@ -24,7 +24,7 @@
 
 mod api;
 mod cli;
-mod data;
+mod encode;
 mod error;
 mod files;
 #[doc(hidden)]
@@ -37,6 +37,11 @@ mod notice;
 mod parallel;
 mod report;
 mod scan;
+mod schema;
+mod source;
+mod spec;
+mod split;
+mod task;
 mod text;
 mod train;
 

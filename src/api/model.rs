@@ -4,16 +4,15 @@ use std::{path::Path, sync::Arc};
 
 use ndarray::{Array2, ArrayView2};
 
-use super::{
-    Samples,
-    samples::{Source, some},
-};
+use super::{Samples, samples::some};
 use crate::{
     Error, Evaluation, Result, Target,
-    data::{ColumnKind, InputColumn, InputOptions, Reader, Wanted},
     metrics::Truth,
     model::{self, Aim, Scored, every_row},
     parallel::{Machine, usable_cores},
+    schema::{ColumnKind, InputColumn, Reader, Wanted},
+    source::Source,
+    spec::InputSpec,
 };
 
 /// A classifier: the encoding of the input columns, one or more networks, and a cutoff. Cloning it is cheap.
@@ -71,7 +70,7 @@ impl Model {
     /// Scores each row of a sample file, whose columns are found by name.
     pub fn predict_file(&self, path: impl AsRef<Path>) -> Result<Vec<Prediction>> {
         let (files, wanted) = ([path.as_ref().to_owned()], Wanted::Inputs { copy: Vec::new() });
-        let mut reader = Reader::open(&files, &self.0.schema, &InputOptions::default(), wanted)?;
+        let mut reader = Reader::open(&Source::files(files), &self.0.schema, &InputSpec::default(), wanted)?;
         let mut predictions = Vec::new();
         while let Some(chunk) = reader.next_chunk(self.0.chunk_rows(0))? {
             let outputs = self.0.first_outputs(&chunk.inputs, &every_row(&chunk.inputs));
@@ -95,7 +94,7 @@ impl Model {
 
     fn score(&self, samples: &Samples<'_>, machine: &Machine) -> Result<Scored> {
         match &samples.0 {
-            Source::Files(files) => self.0.score_files(some(files)?, &InputOptions::default(), machine),
+            Source::Files(files) => self.0.score_files(some(files)?, &InputSpec::default(), machine),
             Source::Arrays(inputs, labels) if inputs.nrows() != labels.len() => {
                 Err(Error::usage(format!("there are {} rows of inputs, but {} labels", inputs.nrows(), labels.len())))
             }

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use crate::{
     Result, Target,
-    data::{InputOptions, SplitOptions, TestRule, ValidationRule},
     parallel::{Machine, usable_cores},
     scan::{Search, Seeds},
+    spec::{InputSpec, SplitSpec, TestRule, ValidationRule},
     train::{Recipe, Shape, Space, Span},
 };
 
@@ -15,10 +15,10 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Settings {
-    pub(super) input: InputOptions,
+    pub(super) input: InputSpec,
     pub(super) recipe: Recipe,
     pub(super) space: Space,
-    split: SplitOptions,
+    split: SplitSpec,
     seed: u64,
     candidates: Option<u64>,
     keep: Option<usize>,
@@ -140,8 +140,8 @@ impl Settings {
         Machine::local(self.threads.unwrap_or_else(usable_cores))
     }
 
-    pub(super) fn split(&self, max_samples: Option<u64>) -> Result<SplitOptions> {
-        self.recipe.adapt(SplitOptions { max_samples: self.split.max_samples.or(max_samples), ..self.split.clone() })
+    pub(super) fn split(&self, max_samples: Option<u64>) -> Result<SplitSpec> {
+        self.recipe.adapt(SplitSpec { max_samples: self.split.max_samples.or(max_samples), ..self.split.clone() })
     }
 
     pub(super) fn search(&self) -> Result<Search> {

@@ -10,9 +10,9 @@ use flate2::{Compression, write::GzEncoder};
 use super::Context;
 use crate::{
     Error, Result,
-    data::wording::{counted, listed, shortened},
     files::{self, Output},
     model::{ExportFormat, Model},
+    text::{counted, listed, shortened},
 };
 
 #[derive(clap::Args)]

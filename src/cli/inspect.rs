@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, options::input::InputArgs};
-use crate::{Error, Result, data, files, model::Model, report};
+use crate::{Error, Result, files, model::Model, report};
 
 #[derive(clap::Args)]
 #[command(
@@ -43,7 +43,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
             if args.json { json(&report::model::outline(&model))? } else { report::model::describe(&model) }
         }
         files => {
-            let profile = data::profile(files, &args.input.options()?, args.group.as_deref())?;
+            let profile = crate::schema::profile(
+                &crate::source::Source::files(files.to_vec()),
+                &args.input.options()?,
+                args.group.as_deref(),
+            )?;
             context.console.notices(&profile.notices);
             if args.json { json(&profile)? } else { report::samples::describe(&profile) }
         }

@@ -5,9 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use super::{Context, options::input::InputArgs, saving};
 use crate::{
     Result,
-    data::{Reader, Wanted, wording::counted},
     files::Output,
     model::{Model, Shown},
+    schema::{Reader, Wanted},
+    text::counted,
 };
 
 #[derive(clap::Args)]
@@ -49,8 +50,12 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if model.cutoff.is_none() {
         console.warn("the model has no cutoff, so `predicted` is empty; `seedscan calibrate` chooses one");
     }
-    let mut reader =
-        Reader::open(&args.files, &model.schema, &args.input.options()?, Wanted::Inputs { copy: args.copy })?;
+    let mut reader = Reader::open(
+        &crate::source::Source::files(args.files.clone()),
+        &model.schema,
+        &args.input.options()?,
+        Wanted::Inputs { copy: args.copy },
+    )?;
     let mut output = Output::create(args.output.as_deref())?;
     let shown = if args.raw { Shown::Outputs } else { Shown::Scores };
     let unscored = model.predict(&mut reader, shown, &machine.workers, &mut output)?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     Result,
-    data::{self, InputOptions, SplitOptions},
+    spec::{InputSpec, SplitSpec},
 };
 
 /// What loading left in memory.
@@ -16,8 +16,9 @@ pub struct Kept {
 
 /// Loads and splits `file` as `scan` does.
 pub fn load(file: &Path, max_samples: Option<u64>) -> Result<Kept> {
-    let split = SplitOptions { max_samples, ..SplitOptions::default() };
-    let samples = data::load(&[file.to_owned()], &InputOptions::default(), &split)?.samples;
+    let split = SplitSpec { max_samples, ..SplitSpec::default() };
+    let samples =
+        crate::split::load(&crate::source::Source::files([file.to_owned()]), &InputSpec::default(), &split)?.samples;
     let (rows, inputs) = samples.inputs.dim();
     Ok(Kept { rows, inputs, positives: (0..rows).filter(|&row| samples.is_positive(row)).count() })
 }

@@ -8,13 +8,14 @@ use ndarray::{Array, Array2, Dimension, Zip};
 
 use crate::{
     Error, Result,
-    data::{self, Encoder, SplitOptions, ValidationRule},
+    encode::Encoder,
     math::{
         random::{Purpose, Stream},
         vector::{self, Fused, LANES, vectorised},
     },
     network::reference::Plain,
     parallel::Stop,
+    spec::{SplitSpec, ValidationRule},
     train::{Candidate, Dims, Learner, Plan, Problem, Recipe, Scratch},
 };
 
@@ -100,8 +101,9 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let (mut stream, rows) = (Stream::new(0, Purpose::Resampling), 2 * BATCH * BATCHES);
     let inputs = Array2::from_shape_simple_fn((rows, dims.inputs), || stream.unit() * 2.0 - 1.0);
     let labels: Vec<bool> = (0..rows).map(|row| row % 2 == 0).collect();
-    let split = SplitOptions { validation: ValidationRule::Fraction(0.5), ..SplitOptions::default() };
-    let dataset = data::from_arrays(inputs.view(), &labels, &split)?;
+    let split = SplitSpec { validation: ValidationRule::Fraction(0.5), ..SplitSpec::default() };
+    let dataset =
+        crate::split::load(&crate::source::Source::arrays(inputs.view(), &labels), &Default::default(), &split)?;
     let problem = Problem::encoded(
         dataset.into(),
         Encoder::raw(dims.inputs),

@@ -7,8 +7,11 @@ pub mod adam;
 pub mod elementary;
 pub mod products;
 pub mod random;
+mod spread;
 pub mod transpose;
 pub mod vector;
+
+pub use spread::Spread;
 
 pub fn sigmoid(log_odds: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-log_odds))

@@ -11,7 +11,7 @@ mod target;
 mod tests;
 mod truth;
 
-pub use accumulators::{CHUNK_ROWS, Confusion, Spread, Tally};
+pub use accumulators::{CHUNK_ROWS, Confusion, Tally};
 pub use evaluation::Evaluation;
 pub use figures::{Figures, RankBy};
 pub use guarantee::Guarantee;

@@ -1,6 +1,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
+use crate::math::Spread;
 use crate::math::{
     logit,
     random::{Purpose, Stream},

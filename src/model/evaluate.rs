@@ -7,10 +7,12 @@ use ndarray::Array2;
 use super::{Aim, Model, Quality, Rows, every_row};
 use crate::{
     Error, Result,
-    data::{InputOptions, Reader, Wanted, wording::counted},
     metrics::{Evaluation, Guarantee, Rates, Roc, Tally, Target, Truth},
     notice::Notice,
     parallel::Machine,
+    schema::{Reader, Wanted},
+    spec::InputSpec,
+    text::counted,
 };
 
 /// A model's outputs for some labelled samples. The inputs are not kept.
@@ -40,13 +42,9 @@ impl Scored {
 
 impl Model {
     /// Every rank reads the files, and scores its share of their chunks.
-    pub fn score_files(
-        self: &Arc<Self>,
-        files: &[PathBuf],
-        options: &InputOptions,
-        machine: &Machine,
-    ) -> Result<Scored> {
-        let mut reader = Reader::open(files, &self.schema, options, Wanted::Labelled)?;
+    pub fn score_files(self: &Arc<Self>, files: &[PathBuf], options: &InputSpec, machine: &Machine) -> Result<Scored> {
+        let mut reader =
+            Reader::open(&crate::source::Source::files(files.to_vec()), &self.schema, options, Wanted::Labelled)?;
         let (mut truth, mut scored) = (Truth::new(Vec::new(), None), Vec::new());
         let (mut chunks, mut ours) = (0, Vec::new());
         let mut score = |ours: Vec<(usize, Array2<f32>)>| {

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{Aim, History, Member, Model, Origin};
 use crate::{
     Error, Result,
-    data::{Encoder, Schema},
+    encode::Encoder,
     metrics::{Cutoff, Scale},
     network::{Activation, MOST_LAYERS, Network, Unit},
+    schema::Schema,
 };
 
 pub const FORMAT: u64 = 1;

@@ -21,10 +21,11 @@ pub use predict::Shown;
 
 use crate::{
     Error, Result,
-    data::{Encoder, Schema},
+    encode::Encoder,
     files,
     metrics::{Cutoff, Figures, Rates, Scale},
     network::Network,
+    schema::Schema,
 };
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,9 +5,9 @@ use std::{collections::VecDeque, io::Write, sync::Arc};
 use super::{Model, every_row};
 use crate::{
     Error, Result,
-    data::{Chunk, Reader},
     files::Output,
     parallel::{Pending, Workers},
+    schema::{Chunk, Reader},
     text::{exact, inert},
 };
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Activation;
 use crate::{
-    data::Feature,
+    encode::Feature,
     math::{products::Dims, vector::LANES},
 };
 

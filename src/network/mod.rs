@@ -48,7 +48,7 @@ impl Network {
     }
 
     /// Each unit must have one weight for each unit or feature of the layer before.
-    pub fn from_units(features: Vec<crate::data::Feature>, layers: &[Vec<Unit>]) -> Self {
+    pub fn from_units(features: Vec<crate::encode::Feature>, layers: &[Vec<Unit>]) -> Self {
         let activations = layers.iter().map(|units| units.iter().map(|unit| unit.activation).collect());
         let architecture = Arc::new(Architecture::new(features, activations));
         let mut network = Self::zeros(Arc::clone(&architecture));

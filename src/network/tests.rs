@@ -2,7 +2,7 @@ use ndarray::{Array2, Zip};
 
 use super::{reference::Plain, *};
 use crate::{
-    data::Encoder,
+    encode::Encoder,
     math::random::{Purpose, Stream},
 };
 

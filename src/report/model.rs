@@ -3,13 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::{
-    data::{
-        ColumnKind, Label,
-        wording::{counted, listed, shortened},
-    },
     metrics::{Rates, Scale},
     model::{Aim, FORMAT, Member, Model, Quality, Rows},
-    text::{count, exact, percent, significant},
+    schema::ColumnKind,
+    task::Label,
+    text::{count, counted, exact, listed, percent, shortened, significant},
 };
 
 /// The text of `inspect MODEL`.

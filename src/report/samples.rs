@@ -1,11 +1,10 @@
 //! How sample files were read and split, in words.
 
 use crate::{
-    data::{
-        ByClass, ColumnProfile, Dataset, FileProfile, Format, Part, Profile, Role, SplitOrder, Validation,
-        wording::{counted, listed, shortened},
-    },
-    text,
+    schema::{ColumnProfile, FileProfile, Format, Profile, Role},
+    spec::SplitOrder,
+    split::{Dataset, Part, Validation},
+    text::{self, counted, listed, shortened},
 };
 
 /// The text of `inspect FILE`.
@@ -37,11 +36,7 @@ pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
     ];
     let thinned = parts.iter().filter(|(_, part)| part.kept != part.found).map(|(name, Part { kept, found, .. })| {
         let share = |kept, found| format!("{} of {}", text::count(kept), text::count(found));
-        format!(
-            "{name} keeps {} positive and {} negative",
-            share(kept.positive, found.positive),
-            share(kept.negative, found.negative)
-        )
+        format!("{name} keeps {} positive and {} negative", share(kept[1], found[1]), share(kept[0], found[0]))
     });
     let thinned: Vec<String> = thinned.collect();
     if !thinned.is_empty() {
@@ -99,15 +94,15 @@ fn parts(dataset: &Dataset) -> Vec<(&'static str, &Part)> {
 }
 
 fn split(dataset: &Dataset, parts: &[(&str, &Part)]) -> String {
-    let size = |ByClass { negative, positive }: ByClass<u64>| text::count(negative + positive);
-    let mut pieces: Vec<String> = parts.iter().map(|(name, part)| format!("{} {name}", size(part.found))).collect();
+    let size = |rows: &[u64]| text::count(rows.iter().sum::<u64>());
+    let mut pieces: Vec<String> = parts.iter().map(|(name, part)| format!("{} {name}", size(&part.found))).collect();
     if let Validation::Folds(folds) = &dataset.split.validation {
         pieces[0] += &format!(", validated in {} folds", folds.len());
     }
-    if dataset.split_options.order == SplitOrder::Ordered {
+    if dataset.split_spec.order == SplitOrder::Ordered {
         pieces.push("in file order".to_owned());
     }
-    pieces.extend(dataset.split_options.group.iter().map(|group| format!("grouped by {}", shortened(group))));
+    pieces.extend(dataset.split_spec.group.iter().map(|group| format!("grouped by {}", shortened(group))));
     pieces.join(", ")
 }
 

@@ -4,12 +4,11 @@ use std::{path::Path, time::Duration};
 
 use super::model;
 use crate::{
-    data::wording::counted,
     metrics::{Figures, RankBy},
     model::{Model, Quality, Rows},
     notice::Notice,
     scan::{Outcome, Scan},
-    text::{count, percent, significant},
+    text::{count, counted, percent, significant},
     train::{Problem, Row},
 };
 

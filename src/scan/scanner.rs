@@ -20,12 +20,11 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
-    data::wording::counted,
     files::Setup,
     math::random::hash_name,
     notice::Notice,
     parallel::{Cluster, Machine, contain_panic, times_in_memory},
-    text::count,
+    text::{count, counted},
     train::{Candidate, Problem, Trained},
 };
 

@@ -3,7 +3,12 @@
 use std::{fmt, ops::Range, str::FromStr, time::Duration};
 
 use super::{BRACKET, Seeds};
-use crate::{Error, Result, data::wording::counted, parallel::Cluster, text::count, train::Space};
+use crate::{
+    Error, Result,
+    parallel::Cluster,
+    text::{count, counted},
+    train::Space,
+};
 
 #[derive(Clone, Debug)]
 pub struct Search {

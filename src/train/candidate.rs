@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::Problem;
 use crate::{
     Error, Result,
-    data::{Encoder, MOST_BINS, Schema},
+    encode::{Encoder, MOST_BINS},
     math::vector::LANES,
     network::{Activation, MOST_LAYERS, MOST_WEIGHTS},
+    schema::Schema,
     text::{count, exact},
 };
 

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{Candidate, Problem, Units, candidate::edges};
 use crate::{
-    data::Feature,
+    encode::Feature,
     math::{
         adam::Step,
         random::{Purpose, Stream},

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::Recipe;
 use crate::{
     Result,
-    data::{ByClass, Dataset, Encoder, Part, Validation},
+    encode::Encoder,
     math::logit,
-    metrics::{Cutoff, Figures, Guarantee, RankBy, Truth},
+    metrics::{ByClass, Cutoff, Figures, Guarantee, RankBy, Truth},
     model::Rows,
     notice::Notice,
     parallel::Machine,
+    split::{Dataset, Part, Validation},
 };
 
 const FEWEST_CLASS_ROWS: u64 = 30;
@@ -52,7 +53,7 @@ impl Problem {
             if dataset.samples.weights.is_some() {
                 return Err(Guarantee::refuse_with("--weight"));
             }
-            guarantee.allowed_errors(calibration.kept)?;
+            guarantee.allowed_errors(ByClass { negative: calibration.kept[0], positive: calibration.kept[1] })?;
         }
         let training = &dataset.split.training;
         let (folds, judged) = match &dataset.split.validation {
@@ -150,10 +151,7 @@ fn default_epochs(rows: usize) -> u32 {
 
 fn inflation(part: &Part) -> ByClass<f64> {
     let ratio = |found: u64, kept: u64| found as f64 / kept as f64;
-    ByClass {
-        negative: ratio(part.found.negative, part.kept.negative),
-        positive: ratio(part.found.positive, part.kept.positive),
-    }
+    ByClass { negative: ratio(part.found[0], part.kept[0]), positive: ratio(part.found[1], part.kept[1]) }
 }
 
 fn truth(dataset: &Dataset, rows: &[u32], part: &Part) -> Truth {

@@ -2,9 +2,10 @@
 
 use crate::{
     Error, Result,
-    data::{Dataset, SplitOptions, SplitOrder, TestRule, Validation, ValidationRule},
     metrics::{Guarantee, RankBy, Rates, Scale},
     model::Aim,
+    spec::{SplitOrder, SplitSpec, TestRule, ValidationRule},
+    split::{Dataset, Validation},
     text::exact,
 };
 
@@ -27,7 +28,7 @@ pub struct Recipe {
 
 impl Recipe {
     /// Checks the recipe, and gives the split the rows that its target needs.
-    pub fn adapt(&self, split: SplitOptions) -> Result<SplitOptions> {
+    pub fn adapt(&self, split: SplitSpec) -> Result<SplitSpec> {
         self.aim.target.check(Scale::LogOdds)?;
         if self.epochs == Some(0) || self.batch == Some(0) {
             return Err(Error::usage("--epochs and --batch must be at least 1"));
@@ -47,7 +48,7 @@ impl Recipe {
             }
         };
         let target_rate = self.aim.target.held_rate().filter(|&rate| rate > 0.0);
-        let split = SplitOptions { calibration_fraction, target_rate, ..split };
+        let split = SplitSpec { calibration_fraction, target_rate, ..split };
         split.check().map(|()| split)
     }
 
@@ -70,7 +71,7 @@ impl Recipe {
 }
 
 fn split_settings(dataset: &Dataset) -> Vec<String> {
-    let Dataset { split_options: options, fingerprints, split, .. } = dataset;
+    let Dataset { split_spec: options, fingerprints, split, .. } = dataset;
     let mut words = Vec::new();
     match options.validation {
         ValidationRule::Fraction(share) => words.push(format!("validation-fraction={}", exact(share))),

@@ -5,9 +5,9 @@ use std::fmt;
 use super::{Dims, Span};
 use crate::{
     Error, Result,
-    data::Schema,
     math::{random::Stream, vector::LANES},
     network::MOST_LAYERS,
+    schema::Schema,
 };
 
 const DEFAULT_LAYERS: Span<usize> = Span { low: 1, high: 4 };

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Candidate, Dims, Problem, Shape, Units};
 use crate::{
     Error, Result,
-    data::Feature,
+    encode::Feature,
     math::random::{Purpose, Stream},
     network::Activation,
     text::{count, significant},

@@ -4,7 +4,7 @@ use super::keys::{Key, TAG_PREFIX};
 use crate::{
     Error, Result,
     cli::options::values,
-    data::wording::{quoted, shortened},
+    text::{quoted, shortened},
 };
 
 /// What stands before the settings in a pasted command line.

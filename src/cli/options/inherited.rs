@@ -5,8 +5,9 @@ use clap::Parser;
 use super::training::{PaceArgs, RecipeArgs};
 use crate::{
     Error, Result,
-    data::{Fingerprints, SplitOptions, ValidationRule},
     notice::Notice,
+    spec::{SplitSpec, ValidationRule},
+    split::Fingerprints,
     train::{Pace, RECIPE, Recipe, unescape},
 };
 
@@ -22,7 +23,7 @@ struct Flags {
 #[derive(Default)]
 pub struct Inherited {
     pub recipe: Recipe,
-    pub split: SplitOptions,
+    pub split: SplitSpec,
     pub pace: Pace,
     /// Whether the networks went on from a model, and so cannot be rebuilt from their seeds.
     pub is_continued: bool,
@@ -49,14 +50,14 @@ impl Inherited {
             Error::failure(format!("its settings cannot be used: {why}")).cure("Restore them, or upgrade seedscan.")
         };
         let flags = Flags::try_parse_from(flags).map_err(|error| unusable(error.to_string()))?;
-        let applied = flags.recipe.apply(Recipe::default(), SplitOptions::default());
+        let applied = flags.recipe.apply(Recipe::default(), SplitSpec::default());
         (inherited.recipe, inherited.split) = applied.map_err(|error| unusable(error.to_string()))?;
         inherited.pace = flags.pace.apply(Pace::default(), 1).map_err(|error| unusable(error.to_string()))?;
         Ok(inherited)
     }
 
     /// A file cannot be inherited, and without this one the networks would be others.
-    pub fn check_validation(&self, split: &SplitOptions) -> Result<()> {
+    pub fn check_validation(&self, split: &SplitSpec) -> Result<()> {
         match (&self.validation, &split.validation) {
             (Some(_), ValidationRule::Automatic) => {
                 Err(Error::usage("its networks were judged on a --validation file")

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    data::{Charset, Delimiter, InputOptions},
+    spec::{Charset, Delimiter, InputSpec},
     text::shell_word,
 };
 
@@ -78,12 +78,12 @@ impl InputArgs {
         valued.chain(switches.into_iter().filter(|&(_, is_set)| is_set).map(|(flag, _)| flag.to_owned())).collect()
     }
 
-    pub fn options(&self) -> Result<InputOptions> {
+    pub fn options(&self) -> Result<InputSpec> {
         let list = |lists: &[String], flag: &str| match items(lists) {
             items if items.contains(&String::new()) => Err(Error::usage(format!("{flag} has an empty item"))),
             items => Ok(items),
         };
-        Ok(InputOptions {
+        Ok(InputSpec {
             label: self.label.clone(),
             positive: list(&self.positive, "--positive")?,
             inputs: list(&self.inputs, "--inputs")?,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::values;
 use crate::{
     Result,
-    data::{SplitOptions, SplitOrder, TestRule, ValidationRule},
+    spec::{SplitOrder, SplitSpec, TestRule, ValidationRule},
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -72,13 +72,13 @@ fn max_samples(text: &str) -> Result<MaxSamples, String> {
 
 impl SplitArgs {
     /// Overrides what was given, and leaves the rest of `base`.
-    pub fn apply(&self, base: SplitOptions) -> Result<SplitOptions> {
+    pub fn apply(&self, base: SplitSpec) -> Result<SplitSpec> {
         let validation = (self.validation.clone().map(ValidationRule::File))
             .or(self.validation_fraction.map(ValidationRule::Fraction))
             .or(self.folds.map(ValidationRule::Folds));
         let test_share = |share| if share == 0.0 { TestRule::None } else { TestRule::Fraction(share) };
         let test = self.test.clone().map(TestRule::File).or(self.test_fraction.map(test_share));
-        let options = SplitOptions {
+        let options = SplitSpec {
             validation: validation.unwrap_or(base.validation),
             test: test.unwrap_or(base.test),
             calibration_fraction: self.calibration_fraction.or(base.calibration_fraction),

@@ -3,8 +3,8 @@
 use super::{split::SplitArgs, target::TargetArgs, values};
 use crate::{
     Error, Result,
-    data::SplitOptions,
     metrics::RankBy,
+    spec::SplitSpec,
     train::{Mode, Pace, Recipe},
 };
 
@@ -84,7 +84,7 @@ enum ModeName {
 
 impl RecipeArgs {
     /// Overrides what was given, and leaves the rest.
-    pub fn apply(&self, base: Recipe, split: SplitOptions) -> Result<(Recipe, SplitOptions)> {
+    pub fn apply(&self, base: Recipe, split: SplitSpec) -> Result<(Recipe, SplitSpec)> {
         let aim = self.target.apply(base.aim);
         let recipe = Recipe {
             aim,
@@ -96,7 +96,7 @@ impl RecipeArgs {
             focus: self.focus.or(base.focus),
         };
         let calibration_fraction = split.calibration_fraction.filter(|_| aim.confidence.is_some());
-        Ok((recipe, recipe.adapt(self.split.apply(SplitOptions { calibration_fraction, ..split })?)?))
+        Ok((recipe, recipe.adapt(self.split.apply(SplitSpec { calibration_fraction, ..split })?)?))
     }
 }
 

@@ -35,7 +35,7 @@ impl Args {
                 None => Some(format!("--{setting}")),
             });
         }
-        words.extend(match scan.problem.dataset.split_options.max_samples {
+        words.extend(match scan.problem.dataset.split_spec.max_samples {
             Some(Search::MAX_SAMPLES) => None,
             rows => Some(format!("--max-samples {}", rows.map_or("all".to_owned(), |rows| rows.to_string()))),
         });

@@ -16,12 +16,12 @@ use super::{
     saving,
 };
 use crate::{
-    Error, ErrorKind, Result,
-    data::{self, SplitOptions, wording::counted},
-    files,
+    Error, ErrorKind, Result, files,
     notice::Notice,
     report::{self, page::Page},
     scan::{Journal, Outcome, Scan, Scored, Search, Seeds, Shard},
+    spec::SplitSpec,
+    text::counted,
     train::{Ensemble, Problem, Recipe, Row, Space, Span, check_members},
 };
 
@@ -116,12 +116,16 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     search.check(&machine.cluster)?;
     let (recipe, split) = args
         .recipe
-        .apply(Recipe::default(), SplitOptions { max_samples: Some(Search::MAX_SAMPLES), ..Default::default() })?;
+        .apply(Recipe::default(), SplitSpec { max_samples: Some(Search::MAX_SAMPLES), ..Default::default() })?;
     args.model.as_deref().map_or(Ok(()), saving::check_model_name)?;
     let outputs = args.model.iter().chain(&args.scores).chain(&args.report);
     saving::check_files(&args.output, outputs, args.files.iter().chain(args.recipe.split.files()), context)?;
 
-    let problem = Problem::new(data::load(&args.files, &args.input.options()?, &split)?, recipe, machine)?;
+    let problem = Problem::new(
+        crate::split::load(&crate::source::Source::files(args.files.clone()), &args.input.options()?, &split)?,
+        recipe,
+        machine,
+    )?;
     console.lines(report::samples::summary(&problem.dataset));
     let mut notices = [problem.dataset.notices.clone(), problem.warnings()].concat();
     console.notices(&notices);

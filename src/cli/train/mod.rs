@@ -16,13 +16,11 @@ use super::{
     saving,
 };
 use crate::{
-    ErrorKind, Result,
-    data::wording::counted,
-    files,
+    ErrorKind, Result, files,
     metrics::Figures,
     report::{self, scan::seconds},
     scan::{Placed, Ranking},
-    text::count,
+    text::{count, counted},
     train::{Keeper, Mode, Run, Trainee},
 };
 use start::{Start, StartArgs};

@@ -9,12 +9,13 @@ use crate::{
         Context,
         options::{inherited::Inherited, values},
     },
-    data::{self, SplitOptions, wording::counted},
     files::display_name,
     model::Model,
     notice::Notice,
     report,
     scan::{Ranking, Seeds},
+    spec::SplitSpec,
+    text::counted,
     train::{self, Candidate, Mode, Problem, Run, Space},
 };
 
@@ -99,11 +100,20 @@ impl Start {
         let (files, input) = (&args.files, args.input.options()?);
         let problem = match &self.source {
             Source::Model(model) => Problem::encoded(
-                Arc::new(data::load_as(files, &model.schema, &input, &split)?),
+                Arc::new(crate::split::load_as(
+                    &crate::source::Source::files(files.to_vec()),
+                    &model.schema,
+                    &input,
+                    &split,
+                )?),
                 model.encoder.clone(),
                 recipe,
             )?,
-            _ => Problem::new(data::load(files, &input, &split)?, recipe, machine)?,
+            _ => Problem::new(
+                crate::split::load(&crate::source::Source::files(files.to_vec()), &input, &split)?,
+                recipe,
+                machine,
+            )?,
         };
         console.lines(report::samples::summary(&problem.dataset));
         console.lines([report::scan::target(&problem)]);
@@ -129,18 +139,17 @@ impl Start {
         Ok(run)
     }
 
-    fn differences(&self, problem: &Problem, split: &SplitOptions) -> Vec<Notice> {
+    fn differences(&self, problem: &Problem, split: &SplitSpec) -> Vec<Notice> {
         let found = &problem.dataset.fingerprints;
         match &self.source {
             Source::Seeds(..) => Vec::new(),
             Source::Rows(ranking) => self.inherited.differences(&self.name, &ranking.data, found),
             Source::Model(model) => {
-                let sides =
-                    |split: &SplitOptions| SplitOptions { max_samples: None, target_rate: None, ..split.clone() };
+                let sides = |split: &SplitSpec| SplitSpec { max_samples: None, target_rate: None, ..split.clone() };
                 let has_moved = model.history.trained_on.first() == Some(&found.main)
                     && found.validation_file.is_none()
                     && sides(split)
-                        != SplitOptions {
+                        != SplitSpec {
                             test: test_file_or(split, &self.inherited.split),
                             ..sides(&self.inherited.split)
                         };
@@ -176,9 +185,9 @@ impl Start {
 }
 
 /// A test file moves none of the main rows.
-fn test_file_or(split: &SplitOptions, inherited: &SplitOptions) -> data::TestRule {
+fn test_file_or(split: &SplitSpec, inherited: &SplitSpec) -> crate::spec::TestRule {
     match (&split.test, &inherited.test) {
-        (file @ data::TestRule::File(_), data::TestRule::None) => file.clone(),
+        (file @ crate::spec::TestRule::File(_), crate::spec::TestRule::None) => file.clone(),
         (_, inherited) => inherited.clone(),
     }
 }

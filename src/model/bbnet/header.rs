@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{check_size, coding::Coding};
-use crate::{Error, Result, data::wording::quoted};
+use crate::{Error, Result, text::quoted};
 
 /// The value of `##ctf` when no cutoff was chosen.
 pub const NO_CUTOFF: f64 = -1.0;

@@ -16,10 +16,12 @@ pub use header::check_tag;
 use super::{History, Member, Model};
 use crate::{
     Error, Result,
-    data::{Encoder, MAX_COLUMNS, Schema},
+    encode::Encoder,
     metrics::Scale,
     network::{Activation, Architecture, MOST_LAYERS, MOST_WEIGHTS, Network},
     notice::Notice,
+    schema::Schema,
+    source::MAX_COLUMNS,
     text::count,
 };
 

@@ -9,9 +9,8 @@ use super::{
 };
 use crate::{
     Result,
-    data::wording::{counted, quoted},
     network::Activation,
-    text::count,
+    text::{count, counted, quoted},
 };
 
 #[derive(Default)]

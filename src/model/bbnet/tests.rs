@@ -3,10 +3,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    data::{ColumnKind, Encoding, Scaling},
+    encode::{Encoding, Scaling},
     math::random::{Purpose, Stream},
     model::{ExportFormat, every_row},
     network::Unit,
+    schema::ColumnKind,
 };
 
 const SMALL: &str = "##bbnet\n#layers 3\n#dims 3 2 1\n##ctf 0.25\n##platform 1\n##layer 1\nC4 TANH 0.5 1 0 -2\n\

@@ -9,8 +9,8 @@ use std::path::Path;
 use super::{Model, bbnet};
 use crate::{
     Result,
-    data::wording::{listed, shortened},
     notice::Notice,
+    text::{listed, shortened},
 };
 
 /// A format that a model can be exported to.

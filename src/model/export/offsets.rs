@@ -4,14 +4,12 @@ use std::borrow::Cow;
 
 use crate::{
     Error, Result,
-    data::{
-        ColumnKind, Encoding, InputColumn,
-        wording::{listed, quoted},
-    },
+    encode::Encoding,
     model::Model,
     network::Network,
     notice::Notice,
-    text::significant,
+    schema::{ColumnKind, InputColumn},
+    text::{listed, quoted, significant},
 };
 
 /// Fewer steps of `f32` than this across a column's spread can show in the scores.

@@ -7,8 +7,11 @@ use super::{
     figure,
 };
 use crate::{
-    math::random::{Purpose, Stream},
-    metrics::{Figures, RankBy, Spread, Truth},
+    math::{
+        Spread,
+        random::{Purpose, Stream},
+    },
+    metrics::{Figures, RankBy, Truth},
     scan::Outcome,
     text::{count, exact, percent, significant},
     train::{Judged, Problem, Row},

@@ -8,11 +8,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{model, samples, scan};
 use crate::{
-    data::wording::{counted, listed, shortened},
     model::Rows,
     notice::Notice,
     scan::{Outcome, Ranking, Scan},
-    text::{count, percent, significant},
+    text::{count, counted, listed, percent, shortened, significant},
     train::Ensemble,
 };
 

@@ -7,10 +7,10 @@ use clap::ValueEnum;
 use super::{Ranking, ShardMark};
 use crate::{
     Error, Result,
-    data::wording::listed,
     metrics::RankBy,
     notice::Notice,
     scan::{BRACKET, Seeds},
+    text::listed,
     train::Row,
 };
 

@@ -5,9 +5,10 @@ use std::{path::Path, str::FromStr};
 use super::{Placed, Ranking};
 use crate::{
     Error, Result,
-    data::{SmallTable, read_small_table, wording::quoted},
     files::display_name,
     metrics::{Figures, Scale},
+    source::{SmallTable, read_small_table},
+    text::quoted,
     train::{Candidate, Row, TestFigures},
 };
 

@@ -5,7 +5,7 @@ use super::{
     sum::Sum,
 };
 use crate::{
-    data::{Encoding, Feature},
+    encode::{Encoding, Feature},
     model::{Model, bbnet::Cell},
     network::Activation::{Linear, Rslog},
 };

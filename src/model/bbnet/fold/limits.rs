@@ -2,15 +2,12 @@
 
 use crate::{
     Error, Result,
-    data::{
-        Encoding,
-        wording::{listed, quoted},
-    },
+    encode::Encoding,
     math::logit,
     metrics::Scale,
     model::{Model, bbnet::header::NO_CUTOFF, export::least_f32_from},
     notice::Notice,
-    text::exact,
+    text::{exact, listed, quoted},
 };
 
 /// Our sigmoid levels off just below this.

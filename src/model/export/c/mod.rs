@@ -5,11 +5,7 @@ mod tables;
 
 use super::least_f32_from;
 use crate::{
-    data::{ColumnKind, Feature},
-    math::random::hash_name,
-    metrics::Scale,
-    model::Model,
-    network::Activation,
+    encode::Feature, math::random::hash_name, metrics::Scale, model::Model, network::Activation, schema::ColumnKind,
     text::exact,
 };
 use literals::{float, string};

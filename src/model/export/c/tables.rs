@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::literals::{array, float, string};
 use crate::{
-    data::{ColumnKind, Feature, Schema},
+    encode::Feature,
     model::Member,
     network::{Activation, Unit},
+    schema::{ColumnKind, Schema},
 };
 
 pub fn columns(schema: &Schema) -> String {

@@ -4,7 +4,7 @@ use super::{
     graph::{Graph, Value},
     proto::Element,
 };
-use crate::{data::Feature, network::Activation};
+use crate::{encode::Feature, network::Activation};
 
 /// Features of one kind, each with `N` numbers.
 struct Kind<const N: usize> {

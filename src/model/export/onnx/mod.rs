@@ -11,7 +11,7 @@ use prost::Message;
 use serde_json::json;
 
 use super::least_f32_from;
-use crate::{Error, Result, data::ColumnKind, metrics::Scale, model::Model, network::Activation, text::exact};
+use crate::{Error, Result, metrics::Scale, model::Model, network::Activation, schema::ColumnKind, text::exact};
 use graph::{Graph, Value};
 use proto::Element;
 

@@ -1,0 +1,102 @@
+//! How the cells of a table become samples. A model stores this, to read new files the same way.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::cells::USUAL_MISSING;
+use crate::{Error, Result, task::Label, text::quoted};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Schema {
+    pub inputs: Vec<InputColumn>,
+    pub label: Label,
+    /// The column that weighed the rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weight: Option<String>,
+    /// The cells that count as missing, besides empty ones.
+    pub missing: Vec<String>,
+    /// Every column of the table in order, used or not, which places the others in a file with no header.
+    pub columns: Vec<String>,
+    pub matching: Matching,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputColumn {
+    pub name: String,
+    #[serde(flatten)]
+    pub kind: ColumnKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum ColumnKind {
+    /// `offset` is subtracted in `f64`, where `f32` could not tell the column's values apart.
+    Number { offset: f64 },
+    /// A value's code is its position in `values`; any other text has the code `values.len()`.
+    Category { values: Vec<String> },
+}
+
+/// How the columns of a new file are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Matching {
+    /// By name if the file has a header, and otherwise by position.
+    Name,
+    /// By position, because the names are made up.
+    Position,
+    /// The inputs come first and the outputs last, whatever stands between them.
+    Leading,
+}
+
+impl Schema {
+    /// For a network that knows only how many numbers it takes and gives.
+    pub fn positional(inputs: usize, outputs: usize) -> Self {
+        let columns: Vec<String> = (1..=inputs + outputs).map(|place| format!("column{place}")).collect();
+        let number = |name: &String| InputColumn { name: name.clone(), kind: ColumnKind::Number { offset: 0.0 } };
+        Self {
+            inputs: columns[..inputs].iter().map(number).collect(),
+            label: Label::Targets { columns: columns[inputs..].to_vec() },
+            weight: None,
+            missing: USUAL_MISSING.map(String::from).to_vec(),
+            columns,
+            matching: Matching::Leading,
+        }
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.label.columns().len()
+    }
+
+    /// Refuses a schema that no table could have given.
+    pub fn check(&self) -> Result<()> {
+        let refuse = |why: String| Err(Error::failure(why));
+        if self.inputs.is_empty() || self.outputs() == 0 {
+            return refuse("there are no input columns, or no label column".to_owned());
+        }
+        let mut unused: HashSet<&String> = self.columns.iter().filter(|name| !name.is_empty()).collect();
+        if unused.len() != self.columns.len() {
+            return refuse("a column name is empty or repeated".to_owned());
+        }
+        let mut used = self.inputs.iter().map(|input| &input.name).chain(self.label.columns()).chain(&self.weight);
+        if let Some(name) = used.find(|name| !unused.remove(name)) {
+            return refuse(format!("column {} is used twice, or is not among the table's columns", quoted(name)));
+        }
+        if matches!(&self.label, Label::Classes { positive, .. } if positive.is_empty()) {
+            return refuse("the label has no positive value".to_owned());
+        }
+        match self.inputs.iter().find(|input| !input.kind.is_sound()) {
+            Some(input) => refuse(format!("input {} has a bad offset or repeats a category", quoted(&input.name))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl ColumnKind {
+    fn is_sound(&self) -> bool {
+        match self {
+            Self::Number { offset } => offset.is_finite(),
+            Self::Category { values } => values.iter().collect::<HashSet<_>>().len() == values.len(),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The records of an input, one at a time, with a way to look ahead.
+
+use std::{ops::Range, path::Path};
+
+use super::{buffer::Buffer, split::Cells};
+use crate::{
+    Error, Result, files,
+    schema::{cells::DecimalMark, decimal::Window},
+    spec::{Delimiter, InputSpec},
+};
+
+const MAX_LINE_BYTES: usize = 64 << 20;
+const MAX_LOOK_AHEAD_BYTES: usize = 16 << 20;
+
+pub struct Records {
+    pub file: String,
+    pub delimiter: Delimiter,
+    buffer: Buffer,
+    cells: Cells,
+    current: Mark,
+    next: Mark,
+    /// Where to come back to; the buffer keeps everything after it.
+    pinned: Option<Mark>,
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    byte: usize,
+    line: u64,
+}
+
+/// One line of cells, or several lines if a quoted cell spans them.
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub line: u64,
+    /// Whether the line starts with `#`.
+    pub has_hash: bool,
+    pub has_quotes: bool,
+    /// Goes on past the record, so that a number can be read a word at a time.
+    text: &'a str,
+    ranges: &'a [Range<u32>],
+}
+
+/// A record that outlives the buffer.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub number: u64,
+    pub has_hash: bool,
+    pub cells: Vec<String>,
+}
+
+impl Records {
+    pub fn open(path: &Path, options: &InputSpec) -> Result<Self> {
+        let input = files::open(path, options.encoding.and_then(|encoding| encoding.decoder()))?;
+        let start = Mark { byte: 0, line: 1 };
+        Ok(Self {
+            file: files::display_name(path),
+            delimiter: Delimiter::TAB,
+            buffer: Buffer::new(input),
+            cells: Cells::default(),
+            current: start,
+            next: start,
+            pinned: None,
+        })
+    }
+
+    /// Moves to the next record, if there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        self.cut_next().map_err(|error| error.at(format_args!("{}, line {}", self.file, self.next.line)))
+    }
+
+    fn cut_next(&mut self) -> Result<bool> {
+        loop {
+            let (rest, is_complete) = (&self.buffer.text[self.next.byte..], self.buffer.is_complete());
+            if rest.is_empty() && is_complete {
+                return Ok(false);
+            }
+            let extent = self.cells.cut(rest, self.delimiter, is_complete)?;
+            let length = extent.as_ref().map_or(rest.len(), |extent| extent.bytes);
+            if length > MAX_LINE_BYTES {
+                return Err(if self.cells.has_quotes && rest.contains(['\n', '\r']) && extent.is_none() {
+                    self.cells.unclosed_quote()
+                } else {
+                    Error::failure("the line is longer than 64 MiB, the limit")
+                        .cure("Put each sample on a line of its own.")
+                });
+            }
+            if let Some(extent) = extent {
+                self.current = self.next;
+                self.next = Mark { byte: self.next.byte + extent.bytes, line: self.next.line + extent.lines };
+                return Ok(true);
+            }
+            if self.pinned.is_none() {
+                self.buffer.text.drain(..std::mem::take(&mut self.next.byte));
+            }
+            // Doubling keeps the work on a long line linear.
+            self.buffer.extend(length.min(MAX_LINE_BYTES + 1 - length))?;
+        }
+    }
+
+    /// The record that [`Self::advance`] moved to.
+    #[inline]
+    pub fn current(&self) -> Record<'_> {
+        let raw = &self.buffer.text[self.current.byte..];
+        Record {
+            line: self.current.line,
+            has_hash: raw.starts_with('#'),
+            has_quotes: self.cells.has_quotes,
+            text: if self.cells.has_quotes { &self.cells.unquoted } else { raw },
+            ranges: &self.cells.ranges,
+        }
+    }
+
+    /// Shows `visit` the coming records until it returns false, and then comes back.
+    pub fn look_ahead(&mut self, mut visit: impl FnMut(Record<'_>) -> bool) -> Result<()> {
+        let start = *self.pinned.insert(self.next);
+        let outcome = loop {
+            match self.advance() {
+                Ok(true) if visit(self.current()) && self.next.byte - start.byte < MAX_LOOK_AHEAD_BYTES => {}
+                outcome => break outcome,
+            }
+        };
+        (self.next, self.pinned) = (start, None);
+        outcome.map(drop)
+    }
+
+    pub fn skip_to_line(&mut self, line: u64) -> Result<()> {
+        while self.next.line < line && self.advance()? {}
+        Ok(())
+    }
+}
+
+impl<'a> Record<'a> {
+    /// A record whose cells are all empty.
+    pub fn blank(line: u64) -> Self {
+        Self { line, has_hash: false, has_quotes: false, text: "", ranges: &[] }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ranges.len()
+    }
+
+    /// Without the spaces round it; empty past the end of the record.
+    #[inline]
+    pub fn cell(&self, place: usize) -> &'a str {
+        let Some(range) = self.ranges.get(place) else { return "" };
+        let cell = &self.text[range.start as usize..range.end as usize];
+        match cell.as_bytes() {
+            [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
+            [_] if cell.as_bytes()[0].is_ascii_graphic() => cell,
+            _ => cell.trim(),
+        }
+    }
+
+    /// `None` near the end of the text that has been read.
+    #[inline(always)]
+    pub fn window(&self, place: usize) -> Option<Window<'a>> {
+        let range = self.ranges.get(place)?;
+        let bytes = self.text.as_bytes().get(range.start as usize..)?.first_chunk()?;
+        Some(Window { bytes, length: range.end.wrapping_sub(range.start) as usize })
+    }
+
+    #[inline(always)]
+    pub fn number(&self, place: usize, mark: DecimalMark) -> Option<f64> {
+        self.window(place).and_then(|window| window.fraction(mark.byte())).or_else(|| mark.parse(self.cell(place)))
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = &'a str> {
+        (0..self.len()).map(move |place| self.cell(place))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells().all(str::is_empty)
+    }
+
+    pub fn to_line(self) -> Line {
+        Line { number: self.line, has_hash: self.has_hash, cells: self.cells().map(String::from).collect() }
+    }
+}
+
+impl Line {
+    pub fn cell(&self, place: usize) -> &str {
+        self.cells.get(place).map_or("", String::as_str)
+    }
+
+    /// The number of cells, not counting empty ones at the end.
+    pub fn filled(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+}

@@ -1,0 +1,130 @@
+//! The header lines of a BBTools vector file.
+
+use std::ops::Range;
+
+use super::{
+    MAX_COLUMNS,
+    records::{Record, Records},
+    too_many_columns,
+};
+use crate::{Error, Result, spec::Delimiter};
+
+/// Inputs, then perhaps a weight, then outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dims {
+    pub inputs: usize,
+    pub weight: Option<usize>,
+    pub outputs: usize,
+}
+
+#[derive(Default)]
+struct Declared {
+    inputs: Option<usize>,
+    outputs: Option<usize>,
+    is_weighted: bool,
+}
+
+impl Dims {
+    pub fn width(self) -> usize {
+        self.output_places().end
+    }
+
+    pub fn output_places(self) -> Range<usize> {
+        let first = self.inputs + usize::from(self.weight.is_some());
+        first..first + self.outputs
+    }
+
+    /// Concatenated files repeat their headers, which must agree.
+    pub fn check_repeat(self, comment: Record<'_>) -> Result<()> {
+        let mut declared =
+            Declared { inputs: Some(self.inputs), outputs: Some(self.outputs), is_weighted: self.weight.is_some() };
+        declared.read(comment)?;
+        if declared.dims()? == Some(self) {
+            return Ok(());
+        }
+        Err(Error::failure("this header line disagrees with the one at the top")
+            .cure("Join only vector files of the same shape."))
+    }
+}
+
+impl Declared {
+    fn read(&mut self, comment: Record<'_>) -> Result<()> {
+        let mut words = words(comment);
+        let Some(key @ ("#dims" | "#inputs" | "#outputs")) = words.next() else { return Ok(()) };
+        let words: Vec<&str> = words.collect();
+        if words.is_empty()
+            || !words.iter().all(|word| word.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()))
+        {
+            return Ok(());
+        }
+        let count = |word: &str| if word.starts_with('-') { 0 } else { word.parse().unwrap_or(usize::MAX) };
+        match (key, &words[..]) {
+            ("#inputs", [inputs]) => self.inputs = Some(count(inputs)),
+            ("#outputs", [outputs]) => self.outputs = Some(count(outputs)),
+            ("#dims", [inputs, outputs, weight @ ..]) if matches!(weight, [] | ["0" | "1"]) => {
+                *self =
+                    Self { inputs: Some(count(inputs)), outputs: Some(count(outputs)), is_weighted: weight == ["1"] };
+            }
+            _ => return Err(malformed()),
+        }
+        Ok(())
+    }
+
+    fn dims(&self) -> Result<Option<Dims>> {
+        let Some(inputs) = self.inputs else { return Ok(None) };
+        match self.outputs.unwrap_or(1) {
+            outputs if inputs == 0 || outputs == 0 => Err(malformed()),
+            outputs if inputs.saturating_add(outputs) > MAX_COLUMNS => Err(too_many_columns()),
+            outputs => Ok(Some(Dims { inputs, weight: self.is_weighted.then_some(inputs), outputs })),
+        }
+    }
+}
+
+/// A spreadsheet saves a header line with its own delimiter, padded to the width of the rows.
+fn words(comment: Record<'_>) -> impl Iterator<Item = &str> {
+    comment.cells().flat_map(|cell| cell.split([' ', '\t', ',', ';', '|', '"'])).filter(|word| !word.is_empty())
+}
+
+/// What the leading comments declare.
+pub struct Header {
+    pub dims: Dims,
+    /// From a `##` line.
+    pub names: Option<Vec<String>>,
+    pub body_line: u64,
+}
+
+fn malformed() -> Error {
+    Error::failure("the counts of inputs and outputs make no sense")
+        .cure("Write #dims, the inputs, the outputs, and 1 if there is a weight column, separated by tabs.")
+}
+
+pub fn find(records: &mut Records) -> Result<Option<Header>> {
+    let (mut declared, mut names, mut width, mut body_line) = (Declared::default(), Vec::new(), 0, 1);
+    let mut outcome = Ok(());
+    records.delimiter = Delimiter::TAB;
+    // A fault in the text itself comes up again when the rows are read.
+    let _ = records.look_ahead(|record| {
+        let is_dims = words(record).next() == Some("#dims");
+        if is_dims {
+            // No further: a later line that starts with # may be a row, such as `#N/A…`.
+            body_line = record.line + 1;
+        }
+        let is_comment = record.has_hash || is_dims;
+        if is_comment {
+            outcome =
+                declared.read(record).and_then(|()| declared.dims().map(drop)).map_err(|error| (error, record.line));
+            if record.cell(0).starts_with("##") && record.len() > 1 {
+                names = record.cells().map(|name| name.trim_start_matches('#').to_owned()).collect();
+            }
+        } else {
+            width = record.len();
+        }
+        outcome.is_ok() && (is_comment || record.is_blank())
+    });
+    outcome.map_err(|(error, line)| error.at(format_args!("{}, line {line}", records.file)))?;
+    if let (None, Some(outputs)) = (declared.inputs, declared.outputs) {
+        declared.inputs = Some(width.saturating_sub(outputs));
+    }
+    let dims = declared.dims().map_err(|error| error.at(&records.file))?;
+    Ok(dims.map(|dims| Header { dims, names: (names.len() == dims.width()).then_some(names), body_line }))
+}

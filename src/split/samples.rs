@@ -1,0 +1,79 @@
+//! Parsed samples in memory, and their split into parts.
+
+use ndarray::Array2;
+
+use crate::{
+    notice::Notice,
+    schema::{Profile, Schema},
+    spec::SplitSpec,
+};
+
+#[derive(Clone, Debug)]
+pub struct Samples {
+    /// (rows, input columns), row-major: a number minus its column's offset, a category code, or NaN if missing.
+    pub inputs: Array2<f32>,
+    /// (rows, outputs), row-major, each in 0..=1.
+    pub targets: Array2<f32>,
+    /// Positive and finite.
+    pub weights: Option<Vec<f32>>,
+    /// Each sample's place among the data rows of its file or files, from 1.
+    pub origins: Vec<u64>,
+}
+
+impl Samples {
+    pub fn is_positive(&self, row: usize) -> bool {
+        self.targets[[row, 0]] >= 0.5
+    }
+}
+
+/// One side of a split.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    /// Rows of [`Samples`], in file order.
+    pub rows: Vec<u32>,
+    /// Rows by class number.
+    pub kept: Vec<u64>,
+    /// The rows that fell on this side before `--max-samples` thinned it.
+    pub found: Vec<u64>,
+}
+
+/// The rows that candidates are judged on.
+#[derive(Clone, Debug)]
+pub enum Validation {
+    HeldOut(Part),
+    /// The training rows, divided into folds: each lists rows of [`Samples`] in file order.
+    Folds(Vec<Vec<u32>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Split {
+    pub training: Part,
+    pub validation: Validation,
+    pub calibration: Option<Part>,
+    pub test: Option<Part>,
+}
+
+/// Hashes of parsed samples: a letter, then hexadecimal digits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fingerprints {
+    /// All the rows of the main files, whatever the split and the thinning.
+    pub main: String,
+    /// Their groups, which shape the split but are no part of a sample.
+    pub groups: Option<String>,
+    pub validation_file: Option<String>,
+    pub test_file: Option<String>,
+}
+
+/// Everything that training needs from the sample files.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub schema: Schema,
+    pub samples: Samples,
+    pub split: Split,
+    pub fingerprints: Fingerprints,
+    pub notices: Vec<Notice>,
+    /// How the main files were read. Its notices are among `notices`.
+    pub profile: Profile,
+    /// The options that gave `split`, with [`ValidationRule::Automatic`](crate::spec::ValidationRule) resolved.
+    pub split_spec: SplitSpec,
+}

@@ -1,0 +1,5 @@
+//! What a label means.
+
+mod label;
+
+pub use label::Label;
