@@ -6,7 +6,7 @@ use crate::support::{Folder, rows};
 
 const SPACE: &str = "--layers 1..2 --width 3..5 --bins 2 --density 0.7..1 --folds 2 --test-fraction 0.2";
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         if entry.path().is_dir() {

@@ -7,6 +7,7 @@ mod calibrate;
 mod checkpoint;
 mod evaluate;
 mod frozen;
+mod frozen_cases;
 mod library;
 mod merge;
 mod model_file;

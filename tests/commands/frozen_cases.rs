@@ -1,0 +1,141 @@
+//! Runs that version 0.1 made. They are never regenerated: if a test fails, mend the program.
+//!
+//! A case is a folder that holds `commands.txt` and every file that those commands wrote. Its `work` is the checkpoint
+//! of a run that a signal stopped part of the way.
+
+use std::{fs, path::Path};
+
+use serde_json::Value;
+
+use crate::{
+    frozen::copy,
+    support::{Folder, Ran},
+};
+
+/// What makes a new run train as version 0.1 did. A run that goes on from a stored file inherits it.
+const FIRST_RECIPE: &str = "";
+
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1");
+const OUTPUT_FLAGS: [&str; 4] = ["-o", "--model", "--scores", "--curve"];
+
+macro_rules! cases {
+    ($($test:ident: $case:literal $(resumed $progress:literal)?,)*) => {
+        const CASES: &[&str] = &[$($case),*];
+        $(#[test]
+        fn $test() {
+            repeat($case);
+            $(resume($case, $progress);)?
+        })*
+    };
+}
+
+cases! {
+    average: "average",
+    calibrated: "calibrated",
+    confidence: "confidence",
+    continued: "continued",
+    defaults: "defaults",
+    focus: "focus",
+    groups: "groups",
+    held_out_files: "held-out-files",
+    interrupted_average: "interrupted-average" resumed "after 6 epochs",
+    interrupted_init: "interrupted-init" resumed "after 6 epochs",
+    interrupted_scan: "interrupted-scan" resumed "13 results in the checkpoint",
+    interrupted_sync: "interrupted-sync" resumed "after 6 epochs",
+    ordered: "ordered",
+    shards: "shards",
+    sliced: "sliced",
+    thinned: "thinned",
+    thinned_large: "thinned-large",
+    thinned_ordered: "thinned-ordered",
+    vectors: "vectors",
+    weights: "weights",
+}
+
+#[test]
+fn every_stored_case_is_listed() {
+    let entries = fs::read_dir(Path::new(STORED).join("cases")).unwrap();
+    let mut found: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+    found.sort();
+    assert_eq!(found, CASES);
+}
+
+/// Runs each command from its beginning, on the files that version 0.1 wrote before it.
+fn repeat(case: &str) {
+    for line in stored(case).read("commands.txt").lines() {
+        let starts_afresh = (line.starts_with("scan") || line.starts_with("train"))
+            && !["--from", "--init"].iter().any(|flag| line.contains(flag));
+        let line = line.replace("--checkpoint work", "");
+        check(case, &if starts_afresh { format!("{line} {FIRST_RECIPE}") } else { line });
+    }
+}
+
+/// Finishes the checkpoint with the very command that made it.
+fn resume(case: &str, progress: &str) {
+    let commands = stored(case).read("commands.txt");
+    check(case, commands.lines().find(|line| line.contains("--checkpoint")).unwrap()).says(progress);
+}
+
+fn stored(case: &str) -> Folder {
+    let folder = Folder::new();
+    copy(&Path::new(STORED).join("tables"), &folder.path("."));
+    copy(&Path::new(STORED).join("cases").join(case), &folder.path("."));
+    folder
+}
+
+fn check(case: &str, line: &str) -> Ran {
+    let (folder, words) = (stored(case), line.split(' ').collect::<Vec<_>>());
+    let outputs: Vec<&str> = words.windows(2).filter(|it| OUTPUT_FLAGS.contains(&it[0])).map(|it| it[1]).collect();
+    assert!(!outputs.is_empty(), "{line}");
+    outputs.iter().for_each(|name| fs::remove_file(folder.path(name)).unwrap());
+    let ran = folder.ok(line);
+    for name in outputs {
+        let found = fs::read(folder.path(name)).unwrap();
+        let stored = fs::read(Path::new(STORED).join("cases").join(case).join(name)).unwrap();
+        let place = format!("{name} of `{line}`");
+        match name {
+            "figures.csv" | "calibration.csv" => assert_keeps_columns(&found, &stored, &place),
+            _ if name.ends_with(".json") => assert_keeps_keys(&json(&found), &json(&stored), &place),
+            _ => assert_same_bytes(&found, &stored, &place),
+        }
+    }
+    ran
+}
+
+fn json(bytes: &[u8]) -> Value {
+    serde_json::from_slice(bytes).unwrap()
+}
+
+fn lines(bytes: &[u8]) -> Vec<String> {
+    bytes.split(|&byte| byte == b'\n').map(|line| line.escape_ascii().to_string()).collect()
+}
+
+/// Line by line, to show the first that differs.
+fn assert_same_bytes(found: &[u8], stored: &[u8], place: &str) {
+    lines(found).iter().zip(lines(stored)).for_each(|(found, stored)| assert_eq!(*found, stored, "{place}"));
+    assert_eq!(found.len(), stored.len(), "{place}");
+}
+
+/// Later versions may add columns at the end.
+fn assert_keeps_columns(found: &[u8], stored: &[u8], place: &str) {
+    let (found, stored) = (lines(found), lines(stored));
+    assert_eq!(found.len(), stored.len(), "{place}");
+    for (found, stored) in found.iter().zip(stored) {
+        assert!(format!("{found},").starts_with(&format!("{stored},")), "{place}:\n{found}\n{stored}");
+    }
+}
+
+/// Later versions may add keys.
+fn assert_keeps_keys(found: &Value, stored: &Value, place: &str) {
+    match (found, stored) {
+        (Value::Object(found), Value::Object(stored)) => stored.iter().for_each(|(key, stored)| {
+            let found = found.get(key).unwrap_or_else(|| panic!("{place} has no {key}"));
+            assert_keeps_keys(found, stored, &format!("{place}, {key}"));
+        }),
+        (Value::Array(found), Value::Array(stored)) => {
+            assert_eq!(found.len(), stored.len(), "{place}");
+            found.iter().zip(stored).for_each(|(found, stored)| assert_keeps_keys(found, stored, place));
+        }
+        _ => assert_eq!(found, stored, "{place}"),
+    }
+}
