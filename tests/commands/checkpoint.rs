@@ -94,15 +94,28 @@ fn a_damaged_snapshot_gives_way_to_the_one_before() {
     let train =
         |epochs| folder.ok(&format!("train s.csv --width 4 --epochs {epochs} --model m.json --checkpoint work"));
     let expected = folder.ok("train s.csv --width 4 --epochs 6 --model m.json").out;
-    for cut in [0, 10, 400, 2000] {
-        train(2);
-        train(4);
-        let snapshots =
-            [0, 1].map(|number| fs::read(folder.path(&format!("work/seedscan-{number}.snapshot"))).unwrap());
-        folder.write("work/seedscan-0.snapshot", &snapshots[0][..cut]);
-        assert_eq!(train(6).says("resumed").out, expected);
-        fs::remove_dir_all(folder.path("work")).unwrap();
+    let (older, newer) = ("work/seedscan-0.snapshot", "work/seedscan-1.snapshot");
+    let number = |snapshot: &Vec<u8>| {
+        let header = snapshot.split(|&byte| byte == b'\n').next().unwrap();
+        serde_json::from_slice::<serde_json::Value>(&header[17..]).unwrap()["number"].as_u64()
+    };
+    // The files take turns, and how many snapshots a run writes depends on its speed.
+    let [at_two, whole] = [2, 4].map(|epochs| {
+        train(epochs);
+        [older, newer].map(|name| fs::read(folder.path(name)).unwrap()).into_iter().max_by_key(number).unwrap()
+    });
+    let resume = |newest: &[u8], message| {
+        folder.write(older, &at_two);
+        folder.write(newer, newest);
+        assert_eq!(train(6).says(message).out, expected);
+    };
+    resume(&whole, "after 4 epochs");
+    for cut in [0, 10, 400, whole.len() - 1] {
+        resume(&whole[..cut], "after 2 epochs");
     }
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 1;
+    resume(&flipped, "after 2 epochs");
 }
 
 #[test]

@@ -42,15 +42,25 @@ fn the_bytes_do_not_depend_on_the_vector_instructions() {
     let line =
         format!("scan s.csv {space} --candidates 24 --keep 24 --epochs 2 --validation-fraction 0.2 --model m.json");
     let expected = (folder.ok(&line).out, folder.read("m.json"));
-    let mut levels = 0;
-    for level in ["scalar", "avx2", "avx512", "neon"] {
-        let ran = Ran::from(folder.command(&line).env("SEEDSCAN_SIMD", level).output().unwrap());
-        if level == "scalar" || !ran.err.contains("this processor does not have") {
-            assert!((ran.ends_with(0).out, folder.read("m.json")) == expected, "{level}");
-            levels += 1;
+    let best = fearless_simd::Level::new();
+    for (level, is_present) in [
+        ("scalar", true),
+        #[cfg(target_arch = "x86_64")]
+        ("avx2", best.as_avx2().is_some()),
+        #[cfg(target_arch = "x86_64")]
+        ("avx512", best.as_avx512().is_some()),
+        #[cfg(target_arch = "aarch64")]
+        ("neon", best.as_neon().is_some()),
+        ("mmx", false),
+    ] {
+        let run = |line| Ran::from(folder.command(line).env("SEEDSCAN_SIMD", level).output().unwrap());
+        if is_present {
+            assert!(run("--version").out.contains(&format!("vector instructions: {level}\n")), "{level}");
+            assert!((run(&line).ends_with(0).out, folder.read("m.json")) == expected, "{level}");
+        } else {
+            run(&line).ends_with(2).says("this processor does not have");
         }
     }
-    assert!(levels >= 1);
 }
 
 #[test]
