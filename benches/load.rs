@@ -12,10 +12,8 @@ use std::{
     process::{Command, ExitCode, Stdio},
 };
 
-use rand_chacha::{
-    ChaCha8Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use common::{Benchmark, Result, report};

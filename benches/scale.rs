@@ -14,10 +14,8 @@ use std::{
 };
 
 use common::{Result, SHAPES, at_least, at_most, gigaflops};
-use rand_chacha::{
-    ChaCha8Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use seedscan::internal::stepping::kernels;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_seedscan");

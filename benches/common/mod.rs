@@ -16,14 +16,18 @@ pub fn arguments() -> Vec<String> {
     env::args().skip(1).filter(|argument| argument != "--bench").collect()
 }
 
-/// Runs the benchmarks that the command line names, or all. A missed target is reported, and is no failure.
+/// Runs the benchmarks that the command line names, or all. A missed target fails the run, once all have ended.
 pub fn run(benchmarks: &[(&str, Benchmark)]) -> Result<ExitCode> {
     let (names, mut all_met) = (arguments(), true);
-    for (_, benchmark) in benchmarks.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|it| it == name)) {
-        all_met &= benchmark(tempfile::tempdir()?.path())?;
+    for (name, benchmark) in benchmarks.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|it| it == name))
+    {
+        all_met &= benchmark(tempfile::tempdir()?.path()).unwrap_or_else(|cause| {
+            eprintln!("{name} failed: {cause}");
+            false
+        });
     }
     println!("{}", if all_met { "All targets were met." } else { "Some targets were missed." });
-    Ok(ExitCode::SUCCESS)
+    Ok(if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 pub fn report(what: &str, figure: f64, unit: &str, target: &str, is_met: bool) -> bool {

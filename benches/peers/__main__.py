@@ -1,7 +1,8 @@
-"""Runs seedscan beside its peers on one core, and prints Markdown tables."""
+"""Runs seedscan beside its peers on one core, and prints Markdown tables. Fails if a peer leads."""
 
 import argparse
 import os
+import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -13,17 +14,19 @@ from .quality import Comparison
 from .record import Record
 from .stepping import compare_steps
 from .tables import print_table
+from .targets import Lead
 
 
-def speed(comparison: Comparison) -> None:
-    compare_steps()
-    compare_predicting(comparison.seedscan)
+def speed(comparison: Comparison) -> list[Lead]:
+    leads = [*compare_steps(), compare_predicting(comparison.seedscan)]
     loading = compare_loading(comparison.seedscan.program)
     rates = [f"{loading.megabytes / seconds:.0f}" for seconds in (loading.seedscan_seconds, loading.pandas_seconds)]
     print_table(["reading", "seedscan", "pandas", "our lead"], [["MB/s", *rates, f"{loading.speedup:.2f}"]])
+    return [*leads, Lead("pandas in reading", loading.speedup)]
 
 
-PARTS: dict[str, Callable[[Comparison], None]] = {
+# A part that compares seedscan with itself has no target.
+PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
     "quality": Comparison.quality,
     "search": Comparison.search,
     "small": Comparison.small,
@@ -50,8 +53,9 @@ def main() -> None:
     # The peers run at their defaults, and some say at every fit that they have not converged.
     warnings.simplefilter("ignore")
     comparison = Comparison(options.folder, options.seeds, Seedscan(options.seedscan), Record(options.record))
-    for part in options.parts:
-        PARTS[part](comparison)
+    leads = [lead for part in options.parts for lead in PARTS[part](comparison) or []]
+    print(*leads, sep="\n", file=sys.stderr)
+    sys.exit(0 if all(lead.is_met for lead in leads) else 1)
 
 
 if __name__ == "__main__":

@@ -14,12 +14,13 @@ from sklearn.preprocessing import StandardScaler
 from .loading import seconds_of
 from .ours import Seedscan
 from .tables import print_table
+from .targets import Lead
 
 ROWS = 1_000_000
 INPUTS = 16
 
 
-def compare_predicting(seedscan: Seedscan) -> None:
+def compare_predicting(seedscan: Seedscan) -> Lead:
     table = pd.DataFrame(np.random.default_rng(0).normal(0, 10, (ROWS, INPUTS)).round(4)).add_prefix("x")
     head = table[:20_000]
     labels = (head["x0"] * head["x1"] > 0).astype(int)
@@ -45,3 +46,4 @@ def compare_predicting(seedscan: Seedscan) -> None:
         row = [f"{our_seconds:.2f} s in {int(peak.read_text()) / 1024:.0f} MiB", f"{their_seconds:.2f} s"]
     header = ["a million rows", "seedscan", "pandas and scikit-learn", "our lead"]
     print_table(header, [[dims, *row, f"{their_seconds / our_seconds:.2f}"]])
+    return Lead("pandas and scikit-learn in predicting", their_seconds / our_seconds)

@@ -14,6 +14,7 @@ from .figures import Figures
 from .ours import Seedscan
 from .record import Record
 from .tables import print_table
+from .targets import Lead
 
 Method = Callable[[Path, Path, int], Figures]
 # For each set, the figures of each seed.
@@ -46,11 +47,13 @@ class Comparison:
     def scans(self, flags: str = "") -> Results:
         return self.results(f"seedscan {self.seedscan.build()} {flags}", partial(self.seedscan.scan, flags))
 
-    def quality(self) -> None:
+    def quality(self) -> list[Lead]:
         peers = {name: self.results(name, partial(rivals.run, fit)) for name, fit in rivals.RIVALS.items()}
         methods = {"seedscan": self.scans(), "its top row": self.scans("--ensemble 1"), **peers}
         print_by_set(methods)
         print_means({**methods, "seedscan --fpr 0.01": self.scans("--fpr 0.01")})
+        ours = mean_error(methods["seedscan"])
+        return [Lead(f"{name} in equal error rate", mean_error(results) / ours) for name, results in peers.items()]
 
     def search(self) -> None:
         methods = {"100 candidates": self.scans(), "1,000 candidates": self.scans("--candidates 1000")}
@@ -85,6 +88,10 @@ def on_cut(method: Method, rows: int, train: Path, test: Path, seed: int) -> Fig
         cut = Path(folder) / "cut.csv"
         table.groupby("label").sample(frac=rows / len(table), random_state=seed).sort_index().to_csv(cut, index=False)
         return method(cut, test, seed)
+
+
+def mean_error(results: Results) -> float:
+    return mean(figures.eer for runs in results.values() for figures in runs)
 
 
 def cell(measure: str, sets: Iterable[Sequence[Figures]]) -> str:

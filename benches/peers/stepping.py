@@ -13,6 +13,7 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from .tables import print_table
+from .targets import Lead
 
 SHAPES = [[10, 32, 16, 1], [23, 96, 40, 56, 9, 1], [33, 144, 88, 160, 48, 19, 1]]
 BATCH = 128
@@ -71,9 +72,9 @@ def gigaflops(dims: list[int], epoch: Epoch) -> float:
     return 6 * weights * BATCH * BATCHES / min(seconds() for _ in range(12)) / 1e9
 
 
-def compare_steps() -> None:
+def compare_steps() -> list[Lead]:
     manifest = Path(__file__).parents[2] / "Cargo.toml"
-    rows = []
+    rows, leads = [], []
     for dims in SHAPES:
         name = "x".join(map(str, dims))
         bench = [
@@ -92,4 +93,6 @@ def compare_steps() -> None:
         ours = float(subprocess.run(bench, check=True, stdout=subprocess.PIPE).stdout)
         theirs = [gigaflops(dims, make(dims)) for make in (jax_epoch, scikit_epoch)]
         rows.append([name, f"{ours:.1f}", *(f"{rate:.1f} ({ours / rate:.2f})" for rate in theirs)])
+        leads.append(Lead(f"the faster peer in the step of {name}", ours / max(theirs)))
     print_table(["GFLOP/s (our lead)", "seedscan", "JAX", "scikit-learn"], rows)
+    return leads

@@ -1,9 +1,7 @@
 //! Seeded random streams, built on raw ChaCha words because `rand`'s samplers change between versions.
 
-use rand_chacha::{
-    ChaCha8Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 /// What a stream is for. Each purpose has its own, so that a new draw never shifts an old one.
 /// The numbers are part of the recipe.
