@@ -1,16 +1,10 @@
 //! `seedscan export`
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
-
-use flate2::{Compression, write::GzEncoder};
+use std::path::PathBuf;
 
 use super::Context;
 use crate::{
-    Error, Result,
-    files::{self, Output},
+    Error, Result, files,
     model::{ExportFormat, Model},
     text::{counted, listed, shortened},
 };
@@ -28,7 +22,7 @@ pub struct Args {
     /// A model file, or a BBTools .bbnet; - is stdin
     model: PathBuf,
 
-    /// Write to this file, compressed if its name ends in .gz; - is stdout
+    /// Write to this file, compressed if its name ends in .gz or .zst; - is stdout
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 
@@ -49,8 +43,7 @@ fn tag(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let is_gzip = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let plain_name = if is_gzip { args.output.with_extension("") } else { args.output.clone() };
+    let plain_name = files::plain_name(&args.output);
     let format = args.format.or_else(|| ExportFormat::of_extension(&plain_name)).ok_or_else(|| {
         Error::usage(format!("the name {} does not say which format to write", args.output.display()))
             .cure("End it in .onnx, .c, .h or .bbnet, or give --format.")
@@ -62,16 +55,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     model.tags.retain(|_, value| !value.is_empty());
     let export = model.export(format)?;
     context.console.notices(&export.notices);
-    if is_gzip { write_gzip(&args.output, &export.bytes) } else { files::write(Some(&args.output), &export.bytes) }?;
+    files::write(Some(&args.output), &export.bytes)?;
 
     let inputs = &model.schema.inputs;
     let names = listed(inputs.iter().map(|input| shortened(&input.name)));
     context.console.line("exported", format!("{}, in this order: {names}", counted(inputs.len(), "input")));
     Ok(())
-}
-
-fn write_gzip(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut gzip = GzEncoder::new(Output::create(Some(path))?, Compression::default());
-    let written = gzip.write_all(bytes).and_then(|()| gzip.finish());
-    written.map_err(|cause| Error::io("write", path, &cause))?.finish()
 }

@@ -7,8 +7,8 @@ use crate::{Error, Result, files, text::shell_word, train::Ensemble};
 
 /// A name that promises another format would mislead whatever opens the file.
 pub fn check_model_name(path: &Path) -> Result<()> {
-    let name = path.to_string_lossy().to_lowercase();
-    let other = [".bbnet", ".bbnet.gz", ".onnx", ".c", ".h"].into_iter().find(|extension| name.ends_with(extension));
+    let name = files::plain_name(path).to_string_lossy().to_lowercase();
+    let other = [".bbnet", ".onnx", ".c", ".h"].into_iter().find(|extension| name.ends_with(extension));
     match other {
         None => Ok(()),
         Some(extension) => Err(Error::usage(format!("--model writes JSON, not {extension}"))

@@ -2,19 +2,17 @@
 
 use std::{
     fs::File,
-    io::{self, Cursor, Read},
+    io::{self, Read},
     path::Path,
 };
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::is_standard;
+use super::{compression::decompressed, is_standard, place::Place};
 use crate::{Error, Result};
 
 const MAX_TEXT_BYTES: u64 = 2 << 30;
-/// What `niffler` needs to tell formats apart.
-const MAGIC_BYTES: usize = 5;
 
 pub type Input = Box<dyn Read + Send>;
 
@@ -25,28 +23,18 @@ pub fn display_name(path: &Path) -> String {
 
 /// Whether opening `path` again gives the same bytes, which a pipe does not.
 pub fn can_reread(path: &Path) -> bool {
-    !is_standard(path) && !path.starts_with("/dev") && path.is_file()
+    // Linux opens the file behind a descriptor afresh; elsewhere the two share their position.
+    let is_afresh = || cfg!(target_os = "linux") || matches!(Place::of(path), Ok(Place::File(_)));
+    !is_standard(path) && path.is_file() && is_afresh()
 }
 
 /// Without an `encoding` or a byte-order mark, bytes pass through unchecked.
 pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Input> {
     let name = display_name(path);
     let failed = |cause| Error::io("read", &name, &cause);
-    let mut raw: Input =
+    let raw: Input =
         if is_standard(path) { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(failed)?) };
-
-    // `niffler` calls every early failure "too short", and takes a header that starts `BZ` for bzip2.
-    let mut magic = Vec::new();
-    raw.by_ref().take(MAGIC_BYTES as u64).read_to_end(&mut magic).map_err(failed)?;
-    let is_plain =
-        magic.len() < MAGIC_BYTES || (magic.starts_with(b"BZ") && !matches!(magic[2..], [b'h', b'1'..=b'9', _]));
-    let mut bytes: Input = Box::new(Cursor::new(magic).chain(raw));
-    if !is_plain {
-        (bytes, _) = niffler::send::get_reader(bytes).map_err(|_| {
-            Error::failure(format!("{name} is compressed, but not with gzip or zstd"))
-                .cure("Decompress it first, or pipe it in and give - as the file.")
-        })?;
-    }
+    let bytes = decompressed(raw, &name)?;
     let mut decoder = DecodeReaderBytesBuilder::new();
     Ok(Box::new(decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true).build(bytes)))
 }

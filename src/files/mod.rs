@@ -1,12 +1,17 @@
 //! Opening and decompressing inputs, and replacing outputs atomically.
 
 mod checkpoint;
+mod compression;
 mod input;
 mod output;
+mod place;
+mod replacement;
 
 pub use checkpoint::{Checkpoint, Log, Setup};
+pub use compression::plain_name;
 pub use input::{Input, can_reread, display_name, open, read_text};
 pub use output::{Output, check_outputs, write};
+pub use place::NOWHERE;
 
 /// `-` stands for stdin or stdout.
 fn is_standard(path: &std::path::Path) -> bool {

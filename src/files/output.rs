@@ -1,38 +1,43 @@
 //! Outputs that appear whole or not at all.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
-use atomic_write_file::AtomicWriteFile;
-
-use super::is_standard;
+use super::{
+    compression::Compressor,
+    is_standard,
+    place::{Place, is_same_file},
+    replacement::Replacement,
+};
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// A buffered output. A file is replaced by [`Output::finish`], and left alone if that is never called.
+/// A buffered output, compressed if its name ends in `.gz` or `.zst`. A file is replaced by [`Output::finish`], and
+/// left alone if that is never called.
 pub struct Output {
     name: PathBuf,
-    writer: BufWriter<Sink>,
+    writer: BufWriter<Compressor<Sink>>,
 }
 
 enum Sink {
     Stdout(io::Stdout),
-    Device(File),
-    Replacement(AtomicWriteFile),
+    Stream(File),
+    Replacement(Replacement),
 }
 
 impl Output {
     /// `None` and `-` are stdout.
     pub fn create(path: Option<&Path>) -> Result<Self> {
         let (name, sink) = match path.filter(|path| !is_standard(path)) {
-            None => (Path::new("stdout"), Sink::Stdout(io::stdout())),
-            Some(path) => (path, Sink::open(path).map_err(|cause| Error::io("create", path, &cause))?),
+            None => (Path::new("stdout"), Ok(Sink::Stdout(io::stdout()))),
+            Some(path) => (path, Sink::open(path)),
         };
-        Ok(Self { name: name.to_owned(), writer: BufWriter::with_capacity(BUFFER_BYTES, sink) })
+        let sink = sink.and_then(|sink| Compressor::new(name, sink)).map_err(|cause| Error::io("create", name, &cause));
+        Ok(Self { name: name.to_owned(), writer: BufWriter::with_capacity(BUFFER_BYTES, sink?) })
     }
 
     /// A failed write, with this output's name.
@@ -40,12 +45,9 @@ impl Output {
         Error::io("write", &self.name, cause)
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        self.flush().map_err(|cause| self.error(&cause))?;
-        match self.writer.into_parts().0 {
-            Sink::Replacement(file) => file.commit().map_err(|cause| Error::io("write", &self.name, &cause)),
-            Sink::Stdout(_) | Sink::Device(_) => Ok(()),
-        }
+    pub fn finish(self) -> Result<()> {
+        let sink = self.writer.into_inner().map_err(io::Error::from).and_then(Compressor::finish);
+        sink.and_then(Sink::finish).map_err(|cause| Error::io("write", &self.name, &cause))
     }
 }
 
@@ -61,19 +63,24 @@ impl Write for Output {
 
 impl Sink {
     fn open(path: &Path) -> io::Result<Self> {
-        if is_device(path) {
-            File::options().append(true).open(path).map(Self::Device)
-        } else {
-            AtomicWriteFile::open(resolve(path)?).map(Self::Replacement)
+        match Place::of(path)? {
+            Place::Stdout => Ok(Self::Stdout(io::stdout())),
+            Place::Stream => File::options().append(true).open(path).map(Self::Stream),
+            Place::File(target) => Replacement::create(&target).map(Self::Replacement),
         }
     }
 
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stdout(stdout) => stdout,
-            Self::Device(file) => file,
-            Self::Replacement(file) => file,
+            Self::Stream(file) => file,
+            Self::Replacement(replacement) => replacement.file(),
         }
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        if let Self::Replacement(replacement) = self { replacement.commit() } else { Ok(()) }
     }
 }
 
@@ -100,58 +107,27 @@ pub fn check_outputs<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
     let outputs: Vec<&Path> = outputs.into_iter().map(PathBuf::as_path).collect();
-    let inputs: Vec<&Path> = inputs.into_iter().map(PathBuf::as_path).collect();
+    let inputs: Vec<&Path> =
+        inputs.into_iter().map(|input| if is_standard(input) { Path::new("/dev/stdin") } else { input }).collect();
     if outputs.iter().filter(|path| is_standard(path)).count() > 1 {
         return Err(Error::usage("two outputs go to stdout").cure("Give one of them a file name."));
     }
     let mut taken = Vec::new();
-    for &output in outputs.iter().filter(|path| !is_standard(path) && !is_device(path)) {
+    for &output in outputs.iter().filter(|path| !is_standard(path)) {
         let name = output.display();
         if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(Error::failure(format!("{name} is a folder")).cure("Give the name of a file in it."));
         }
-        let refused = |cause| Error::io("create", output, &cause).cure("Choose a folder that exists and is writable.");
-        let target = resolve(output).map_err(refused)?;
-        if inputs
-            .iter()
-            .any(|input| is_same_file(&target, if is_standard(input) { Path::new("/dev/stdin") } else { input }))
-        {
+        if output.is_file() && inputs.iter().any(|input| is_same_file(output, input)) {
             return Err(Error::failure(format!("{name} is also an input")).cure("Give the output another name."));
         }
+        let refused = |cause| Error::io("create", output, &cause).cure("Choose a folder that exists and is writable.");
+        let Place::File(target) = Place::of(output).map_err(refused)? else { continue };
         if taken.contains(&target) {
             return Err(Error::usage(format!("two outputs go to {name}")).cure("Give each its own file."));
         }
-        AtomicWriteFile::open(&target).and_then(AtomicWriteFile::discard).map_err(refused)?;
+        Replacement::create(&target).map_err(refused)?;
         taken.push(target);
     }
     Ok(())
-}
-
-/// Devices, pipes and open descriptors cannot be replaced by renaming.
-fn is_device(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|descriptor| path.starts_with(descriptor))
-        || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
-}
-
-/// Follows links, so that the file behind one is replaced and the link stays.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|missing| {
-        let path = std::path::absolute(path)?;
-        match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) => Ok(folder.canonicalize()?.join(name)),
-            _ => Err(missing),
-        }
-    })
-}
-
-#[cfg(unix)]
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let identity = |path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
-    identity(one).is_some_and(|file| Some(file) == identity(other))
-}
-
-#[cfg(not(unix))]
-fn is_same_file(resolved: &Path, other: &Path) -> bool {
-    other.canonicalize().is_ok_and(|other| other == resolved)
 }

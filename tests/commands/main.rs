@@ -6,6 +6,7 @@ mod calibrate;
 #[cfg(unix)]
 mod checkpoint;
 mod evaluate;
+mod files;
 mod frozen;
 mod frozen_cases;
 mod library;
