@@ -47,14 +47,83 @@ fn evaluating_chooses_a_cutoff_only_for_an_operating_point() {
     assert_eq!(
         translate("in=-a netin=it\\'s evaluate=T cutoffeval=-0.5 fnr=0.1").out,
         "seedscan calibrate 'it'\\''s' ./-a --rates all --cutoff=-0.5 --model /dev/null\n"
+            .replace("/dev/null", if cfg!(windows) { "NUL" } else { "/dev/null" })
     );
+}
+
+#[test]
+fn the_last_operating_point_wins_unless_there_is_a_cutoff() {
+    for (words, flag) in [
+        ("fpr=0.1 fnr=0.2", " --fnr 0.2"),
+        ("fnr=0.2 targetfpr=0.1", " --fpr 0.1"),
+        ("fpr=0.1 crossover=2", " --crossover 2"),
+        ("fpr=0.1 xvr=2 fpr=0.3", " --fpr 0.3"),
+        ("cutoffeval=0.7 fpr=0.1", " --cutoff 0.7"),
+        ("crossover", " --crossover 1"),
+        ("crossover=3 crossover=t", " --crossover 3"),
+        ("crossover=3 fnr=0.2 crossover", " --crossover 1"),
+        ("fpr=0.1 crossover=f fnr=-1", " --fpr 0.1"),
+        ("fnr=0.2 fpr=0.1 fpr=null", " --fnr 0.2"),
+        ("crossover=f", " --cutoff 0.5"),
+        ("fpr=-1", ""),
+    ] {
+        let commands = translate(&format!("in=a {words}")).out;
+        assert!(commands.contains(&format!("--validation-fraction 0.1{flag} --rates")), "{words}: {commands}");
+    }
+    translate("in=a fpr=0.1 fnr=0.2").says("dropped fpr=0.1: another operating point");
+}
+
+#[test]
+fn a_share_changes_one_activation_and_keeps_the_others() {
+    for (words, activations, is_exact) in [
+        ("tanh=1", "mixed", false),
+        ("swish=0.1", "mixed", false),
+        ("bell=0", "mixed", false),
+        ("tanh=0", "sigmoid", false),
+        ("sig=0 tanh=0 gaussian=1", "bell", false),
+        ("sig=0 msig=0 rslog=0", "tanh", true),
+        ("sig=0 tanh=0 msig=0 rslog=0", "sigmoid", true),
+        ("sig=0 tanh=0 msig=0 rslog=0 swish", "swish", true),
+        ("sig=0 tanh=0 msig=0 rslog=0 type=ESIG", "esig", true),
+    ] {
+        let ran = translate(&format!("in=a out=o {words}"));
+        assert!(ran.out.contains(&format!("--activations {activations} ")), "{words}: {}", ran.out);
+        assert_eq!(ran.err.is_empty(), is_exact, "{words}: {}", ran.err);
+    }
+}
+
+#[test]
+fn aliases_mean_what_their_keys_do() {
+    for (aliases, keys) in [
+        ("din=a maxepochs=50 targetfnr=0.1 netseed=4 netout=o", "in=a batches=50 fnr=0.1 seed=4 out=o"),
+        ("in=a vset=v dimensions=2,3,1 maxedges=9 maxsamples=7", "in=a validate=v dims=2,3,1 edges=9 lines=7"),
+        ("in=a numnets=2 cycles=3 scanmult=2.5 outbest=o.zst", "in=a scan=15 outb=o.zst"),
+        ("in=a seedstoscan=4 fractionperbatch=0.5 epochs=8 fpmult=2", "in=a scan=4 fpb=0.5 batches=8 crossover=2"),
+        ("in=a network=n train=f thresh=0.3", "in=a net=n evaluate cutoff=0.3"),
+        ("in=a networkin=n test training", "in=a net=n"),
+    ] {
+        assert_eq!(translate(aliases).out, translate(keys).out);
+    }
+    translate("in=a max=0 annealstrength=0.1 printinterval=5").says("max=0").says("annealstr").says("printinterval");
+}
+
+#[test]
+fn a_command_line_is_taken_as_a_network_records_it() {
+    let expected = translate("in=a dims=2,3,1 out=o").out;
+    for words in [
+        "'#CL' java -ea -Xmx1g -Dfile.encoding=UTF-8 ml.Trainer in=a dims=2,3,1 out=o",
+        "'#CL java -ea -Xmx1g --add-modules=jdk.incubator.vector ml.Trainer in=a dims=2,3,1 out=o'",
+        "/opt/bbmap/train.sh in=a dims=2,3,1 out=o",
+    ] {
+        assert_eq!(translate(words).out, expected);
+    }
 }
 
 #[test]
 fn dropped_settings_are_listed() {
     let dropped = ["-Xmx8g", "-da", "alpha=0.02", "simd", "inclusive", "dims=5,3,1", "scan=9", "crossover=2"];
     let Ran { out: commands, err: warnings, .. } =
-        translate(&format!("in=a net=n fpr=0.1 out=o {}", dropped.join(" ")));
+        translate(&format!("in=a net=n {} fpr=0.1 out=o", dropped.join(" ")));
     assert!(commands.contains("--init n") && !commands.contains("--dims"), "{commands}");
     assert!(dropped.iter().all(|word| warnings.contains(word)) && !warnings.contains("fpr"), "{warnings}");
 }

@@ -1,18 +1,15 @@
 //! Groups of settings as groups of native flags.
 
 use super::{
+    activations,
     keys::{HELD_OUT, Key},
     line::Line,
     settings::{Setting, Settings},
 };
-use crate::{Result, cli::options::values, model::check_bbnet_tag, network::Activation, text::significant};
+use crate::{Result, cli::options::values, model::check_bbnet_tag, text::significant};
 
 const USUAL_VALIDATION_FRACTION: f64 = 0.1;
 const USUAL_BATCH_FRACTION: f64 = 0.08;
-
-fn number(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| "give a number".to_owned())
-}
 
 pub fn validation(settings: &mut Settings, file: Option<&String>) -> Result<Line> {
     if let Some(file) = file {
@@ -28,20 +25,6 @@ pub fn validation(settings: &mut Settings, file: Option<&String>) -> Result<Line
     Ok(Line::default().flag("--validation-fraction", share))
 }
 
-/// The operating point, if one is given. In BBTools each of these overrides those after it.
-pub fn target(settings: &mut Settings) -> Result<Option<Line>> {
-    let mut target = None;
-    let flags = [(Key::Cutoff, "--cutoff"), (Key::Fpr, "--fpr"), (Key::Fnr, "--fnr"), (Key::Crossover, "--crossover")];
-    for (key, flag) in flags {
-        match if key == Key::Cutoff { settings.take(key) } else { settings.take_unless_negative(key) } {
-            Some(setting) if target.is_some() => settings.drop(&setting, "another operating point overrides it"),
-            Some(setting) => target = Some(Line::default().flag(flag, setting.parse(number)?)),
-            None => {}
-        }
-    }
-    Ok(target)
-}
-
 /// The networks to draw from. Without bins they stay as plain as BBTools' own.
 pub fn space(settings: &mut Settings) -> Result<Line> {
     let widths = |setting: Setting| setting.text().map(|widths| widths.replace([',', 'X'], "x"));
@@ -54,23 +37,8 @@ pub fn space(settings: &mut Settings) -> Result<Line> {
     Ok(shape
         .flags("--density", settings.take(Key::Density).map(|density| density.parse(values::rate)).transpose()?)
         .flags("--max-weights", settings.count(Key::Edges)?.filter(|&edges| edges > 0))
-        .flags("--activations", activations(settings)?)
+        .flags("--activations", activations::choice(settings)?)
         .flag("--bins", 0))
-}
-
-fn activations(settings: &mut Settings) -> Result<Option<&'static str>> {
-    let mut shares = Vec::new();
-    for activation in Activation::ALL {
-        if let Some(setting) = settings.take(Key::Share(activation)) {
-            shares.push((activation, setting.parse(number)? > 0.0, setting));
-        }
-    }
-    let wanted: Vec<Activation> = shares.iter().filter(|share| share.1).map(|share| share.0).collect();
-    if let [only] = wanted[..] {
-        return Ok(Some(only.name()));
-    }
-    shares.iter().for_each(|(.., setting)| settings.drop(setting, "the mix of activations is fixed"));
-    Ok((!wanted.is_empty()).then_some("mixed"))
 }
 
 pub fn seed(settings: &mut Settings) -> Result<Option<u64>> {
@@ -96,7 +64,7 @@ pub fn epochs<const N: usize>(settings: &mut Settings, batches: [Option<u64>; N]
 }
 
 pub fn tags(settings: &mut Settings) -> Result<Line> {
-    settings.take_all(Key::Tag).iter().try_fold(Line::default(), |line, tag| {
+    settings.take_each(|key| key == Key::Tag).iter().try_fold(Line::default(), |line, tag| {
         let (key, value) = (tag.tag_key(), tag.text()?);
         // Otherwise the export would refuse it only after the training.
         check_bbnet_tag(key, value)?;

@@ -14,7 +14,10 @@ pub enum Key {
     Density,
     Edges,
     Share(Activation),
+    /// For every cell, where all the shares are 0.
+    DefaultActivation,
     Scan,
+    ScanMultiple,
     ScanBatches,
     ScanSamples,
     Nets,
@@ -29,6 +32,7 @@ pub enum Key {
     Cutoff,
     Net,
     Evaluate,
+    Train,
     Out,
     OutBest,
     Overwrite,
@@ -42,50 +46,108 @@ pub const HELD_OUT: &str = "networks are ranked on rows that they did not train 
 pub const JVM: &str = "there is no JVM";
 
 const KEYS: &[(&str, Key)] = &[
-    ("in data", Key::In),
-    ("validate vin", Key::Validate),
-    ("vfraction", Key::ValidationFraction),
-    ("lines maxlines", Key::Lines),
-    ("dims", Key::Dims),
-    ("mindims", Key::MinDims),
-    ("maxdims", Key::MaxDims),
-    ("density", Key::Density),
-    ("edges", Key::Edges),
-    ("scan", Key::Scan),
+    ("in data din in2 input2", Key::In),
+    ("validate vin validateset vset", Key::Validate),
+    ("vfraction validatefraction", Key::ValidationFraction),
+    ("lines maxlines samples maxsamples", Key::Lines),
+    ("dims dimensions", Key::Dims),
+    ("mindims mindimensions", Key::MinDims),
+    ("maxdims maxdimensions", Key::MaxDims),
+    ("density maxdensity", Key::Density),
+    ("edges maxedges", Key::Edges),
+    ("type defaulttype", Key::DefaultActivation),
+    ("scan seedstoscan", Key::Scan),
+    ("scanmult", Key::ScanMultiple),
     ("scanbatches scanepochs", Key::ScanBatches),
     ("scansamples", Key::ScanSamples),
-    ("nets", Key::Nets),
+    ("nets numnets networks numnetworks", Key::Nets),
     ("cycles", Key::Cycles),
-    ("batches epochs", Key::Batches),
-    ("fpb fpe", Key::BatchFraction),
-    ("seed", Key::Seed),
+    ("batches epochs maxepochs", Key::Batches),
+    ("fpb fpe fractionperbatch fractionperepoch", Key::BatchFraction),
+    ("seed netseed", Key::Seed),
     ("t threads", Key::Threads),
-    ("fpr", Key::Fpr),
-    ("fnr", Key::Fnr),
-    ("crossover", Key::Crossover),
-    ("cutoffeval cutoff", Key::Cutoff),
-    ("net netin", Key::Net),
-    ("evaluate", Key::Evaluate),
-    ("out", Key::Out),
-    ("outb", Key::OutBest),
+    ("fpr targetfpr", Key::Fpr),
+    ("fnr targetfnr", Key::Fnr),
+    ("crossover xvr fpmult", Key::Crossover),
+    ("cutoffeval evalcutoff cutoff booleancutoff thresh", Key::Cutoff),
+    ("net netin network networkin in1 input input1", Key::Net),
+    ("evaluate test", Key::Evaluate),
+    ("train training", Key::Train),
+    ("out outf outfinal netout networkout", Key::Out),
+    ("outb outbest netoutbest", Key::OutBest),
     ("ow overwrite", Key::Overwrite),
-    ("inclusive", Key::Dropped(HELD_OUT)),
-    ("vlines", Key::Dropped("validation rows have no limit of their own")),
-    ("final", Key::Dropped("a trained network always ends in SIG")),
+];
+
+/// Keys without a counterpart, and why.
+const DROPPED: &[(&str, &str)] = &[
+    ("inclusive exclusive", HELD_OUT),
+    ("vlines vsamples", "validation rows have no limit of their own"),
+    ("final finallayer finaltype", "a trained network always ends in SIG"),
+    ("max maxtype randomtype randomtypes randomtyperate", "the mix of activations is fixed"),
+    ("density1 densityarray", "all layers have one density"),
+    ("balance balanced", "rows are never duplicated"),
     (
-        "alpha anneal annealprob balance pem nem fpem fnem epem enem epm spread ptriage ntriage cutoffbackprop \
-         setsize fpe2 fpb2 normalize noise",
-        Key::Dropped("only BBTools' optimiser has such settings"),
+        "weights weighted ignorebadlines convertto01 converttoboolean outputrangemin rangemin minoutput \
+         outputrangemax rangemax maxoutput usemidpoint",
+        "samples are read as their file declares them",
     ),
-    ("simd simdff ebs", Key::Dropped("vector instructions are chosen automatically")),
-    ("machineout dense sparse outhex", Key::Dropped("the layout of the output is chosen automatically")),
+    (
+        "simd simdff simdfeedforward simdfma simdsparse simdmultsparse simdfmasparse simdcopy ebs edgeblocksize \
+         blocksize quant",
+        "vector instructions are chosen automatically",
+    ),
+    (
+        "copynet setnet sortmt mtsort sortinthread launchinthread setlock usesetlock ordered",
+        "threads share the work automatically",
+    ),
+    (
+        "machineout dense sparse concise outhex outdense outsparse append app verbose silent profile print \
+         printstatus printall printbest printfirst printaverage printavg printinterval printerval printtpr printtnr \
+         printalpha printalp printanneal printann",
+        "the layout of the output is chosen automatically",
+    ),
+    (
+        "alpha alphadropoff alphamult alphamult2 anneal annealbias annealmult2 annealprob annealrate annealseed \
+         annealstart annealstop annealstrength batchsize biasalphamult biasannealmult booleancutoffbackprop \
+         cutoffbackprop cutofferror cutofftraining dump dumpbatch dumpbatchmult dumpepoch dumpepochmult dumprate \
+         eaim eait edgeamplitudeincreasemult edgeamplitudeincreasethresh enem epem epm error \
+         excessnegativeerrormult excesspivotmult excesspositiveerrormult expcap explamda falsenegativeerrorincr \
+         falsenegativeerrormult falsepositeverrorincr falsepositiveerrormult fnei fnem fntriage fpb2 fpe2 fpei fpem \
+         fpestart fptriage fractionalstart fractionperbatch2 fractionperepoch2 halfdump inputnoise lambda lamda \
+         lowweightannealcutoff lwac maxannealepoch minannealepoch minweightbatch minweightbatchmult minweightepoch \
+         minweightepochmult negativeerrormult nem noise normalize normalizebias normalizeweights ntriage pab pae \
+         partialdump peakalpha peakalphabatch peakalphaepoch pem pexp pflat pivotmult pivotsort positiveerrormult \
+         probexp probflat ptriage randweightcap samplesperbatch samplesperepoch sets setsize shuffle shuffle2 \
+         shufflemod shuffleraw shuffleseed shufflesubset sort sortall spb spe spread startanneal starttriage \
+         starttriagemult stopanneal subsets targeterror threshbackprop trainingcutoff triage triagestart \
+         triagestartmult weightcap weightstart weightstartmult",
+        "only BBTools' optimiser has such settings",
+    ),
+];
+
+const LONG_ACTIVATIONS: &[(&str, Activation)] = &[
+    ("hyperbolictangent", Activation::Tanh),
+    ("rotationallysymmetriclogarithm", Activation::Rslog),
+    ("mirroredsigmoid", Activation::Msig),
+    ("extendedsigmoid", Activation::Esig),
+    ("extendedmirroredsigmoid", Activation::Emsig),
+    ("gaussian", Activation::Bell),
 ];
 
 impl Key {
     /// `name` is in lower case.
     pub fn named(name: &str) -> Option<Self> {
-        let listed = KEYS.iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|&(_, key)| key);
+        let listed = look_up(KEYS, name).or(look_up(DROPPED, name).map(Self::Dropped));
         let is_tag = name.strip_prefix(TAG_PREFIX).is_some_and(|tag| !tag.is_empty());
-        listed.or(name.parse().ok().map(Self::Share)).or(is_tag.then_some(Self::Tag))
+        listed.or(Self::activation(name).map(Self::Share)).or(is_tag.then_some(Self::Tag))
     }
+
+    /// `name` is in lower case.
+    pub fn activation(name: &str) -> Option<Activation> {
+        name.parse().ok().or(look_up(LONG_ACTIVATIONS, name))
+    }
+}
+
+fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|&(_, value)| value)
 }

@@ -1,10 +1,12 @@
 //! `seedscan bbtools`
 
+mod activations;
 mod flags;
 mod keys;
 mod line;
 mod plan;
 mod settings;
+mod target;
 
 use super::{Cli, Context};
 use crate::{
@@ -42,6 +44,8 @@ pub struct Args {
 struct JvmArgs {
     #[arg(short = 'X', hide = true)]
     extra: Vec<String>,
+    #[arg(short = 'D', hide = true)]
+    properties: Vec<String>,
     #[arg(short = 'e', hide = true, value_parser = ["a", "oom"])]
     enabled: Vec<String>,
     #[arg(short = 'd', hide = true, value_parser = ["a"])]
@@ -52,9 +56,15 @@ struct JvmArgs {
 
 impl JvmArgs {
     fn words(&self) -> impl Iterator<Item = String> {
-        [("-X", &self.extra), ("-e", &self.enabled), ("-d", &self.disabled), ("--add-modules=", &self.add_modules)]
-            .into_iter()
-            .flat_map(|(flag, values)| values.iter().map(move |value| format!("{flag}{value}")))
+        [
+            ("-X", &self.extra),
+            ("-D", &self.properties),
+            ("-e", &self.enabled),
+            ("-d", &self.disabled),
+            ("--add-modules=", &self.add_modules),
+        ]
+        .into_iter()
+        .flat_map(|(flag, values)| values.iter().map(move |value| format!("{flag}{value}")))
     }
 }
 

@@ -1,12 +1,13 @@
 //! The native commands that do what a `train.sh` command line asks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{flags, keys::Key, line::Line, settings::Settings};
-use crate::{Error, Result};
+use super::{flags, keys::Key, line::Line, settings::Settings, target};
+use crate::{
+    Error, Result,
+    files::{NOWHERE, plain_name},
+};
 
-/// A ranking or a model has to go somewhere.
-const NOWHERE: &str = "/dev/null";
 /// BBTools' own 1,024 batches for each scanned seed come to about this.
 const LONGEST_USUAL_SCAN: u64 = 81;
 /// `train.sh` lines ask for far more epochs than Adam needs, so a run ends once this many bring no gain.
@@ -48,7 +49,7 @@ impl Files {
 
 impl Plan {
     pub fn new(mut settings: Settings) -> Result<Self> {
-        let evaluates = settings.is_on(Key::Evaluate)?;
+        let evaluates = evaluates(&mut settings)?;
         let files = Files::take(&mut settings, evaluates)?;
         let mut plan = Self {
             reads: files.samples.iter().chain(&files.validation).chain(&files.net).map(PathBuf::from).collect(),
@@ -73,8 +74,8 @@ impl Plan {
 
     /// The name of a file that one command leaves for the next, beside the first export.
     fn keep(&mut self, files: &Files, extension: &str) -> Option<String> {
-        let stem = files.exports.first()?.trim_end_matches(".gz").trim_end_matches(".bbnet");
-        let name = format!("{stem}.seedscan.{extension}");
+        let export = plain_name(Path::new(files.exports.first()?));
+        let name = format!("{}.seedscan.{extension}", export.to_string_lossy().trim_end_matches(".bbnet"));
         self.writes.push(name.clone().into());
         Some(name)
     }
@@ -82,7 +83,7 @@ impl Plan {
     /// Gives the name of the model to export.
     fn evaluate(&mut self, settings: &mut Settings, files: &Files, net: &String) -> Result<String> {
         let start = |command| Line::new(command, [net].into_iter().chain(&files.samples)).flag("--rates", "all");
-        let Some(target) = flags::target(settings)? else {
+        let Some(target) = target::flag(settings)? else {
             self.lines.push(start("evaluate"));
             return Ok(net.clone());
         };
@@ -94,7 +95,7 @@ impl Plan {
     /// Gives the name of the model to export.
     fn train(&mut self, settings: &mut Settings, files: &Files) -> Result<String> {
         let judged = flags::validation(settings, files.validation.as_ref())?
-            .and(&flags::target(settings)?.unwrap_or_default())
+            .and(&target::flag(settings)?.unwrap_or_default())
             .flag("--rates", "all");
         let start = |command| Line::new(command, &files.samples).and(&judged);
         let candidates = if files.net.is_some() { 1 } else { candidates(settings)? };
@@ -133,8 +134,19 @@ impl Plan {
     }
 }
 
+/// `train=f` is `evaluate`, and the last of the two counts.
+fn evaluates(settings: &mut Settings) -> Result<bool> {
+    let last = settings.take_each(|key| matches!(key, Key::Evaluate | Key::Train)).pop();
+    last.map_or(Ok(false), |setting| Ok(setting.is_on()? == (setting.key == Key::Evaluate)))
+}
+
 /// BBTools trains `nets × cycles` networks in full, and a scan's last round does that for its best.
 fn candidates(settings: &mut Settings) -> Result<u64> {
     let mut count = |key| settings.count(key).map(|count| count.unwrap_or(1).max(1));
-    Ok(count(Key::Scan)?.max(count(Key::Nets)?.saturating_mul(count(Key::Cycles)?)))
+    let trained = count(Key::Nets)?.saturating_mul(count(Key::Cycles)?);
+    let scanned = match settings.count(Key::Scan)? {
+        Some(seeds) => seeds,
+        None => settings.take(Key::ScanMultiple).map_or(Ok(0.0), |it| Ok(it.number()? * trained as f64))? as u64,
+    };
+    Ok(scanned.max(trained))
 }

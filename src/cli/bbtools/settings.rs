@@ -1,6 +1,6 @@
 //! The words of a `train.sh` command line. A translation takes what it uses, and the rest is reported as dropped.
 
-use super::keys::{Key, TAG_PREFIX};
+use super::keys::{JVM, Key, TAG_PREFIX};
 use crate::{
     Error, Result,
     cli::options::values,
@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// What stands before the settings in a pasted command line.
-const PROGRAMS: [&str; 3] = ["train.sh", "java", "ml.Trainer"];
+const PROGRAMS: [&str; 4] = ["#CL", "train.sh", "java", "ml.Trainer"];
 
 pub struct Setting {
     pub key: Key,
@@ -26,11 +26,19 @@ pub struct Settings {
 impl Settings {
     pub fn read(words: &[String]) -> Result<Self> {
         let mut settings = Self { unused: Vec::new(), dropped: Vec::new() };
-        for word in words.iter().filter(|word| !PROGRAMS.contains(&word.as_str())) {
+        // A shell takes `#CL` for a comment, so such a line often comes in quotes, as one word.
+        let words = words.iter().flat_map(|word| match word.starts_with("#CL") {
+            true => word.split_whitespace().collect(),
+            false => vec![word.as_str()],
+        });
+        for word in words.filter(|word| !is_program(word)) {
             let name = word.split('=').next().unwrap_or_default().to_lowercase();
+            let mut keep = |key, word| settings.unused.push(Setting { key, name: name.clone(), word });
             match Key::named(&name) {
                 Some(Key::Dropped(reason)) => settings.drop_word(word, reason),
-                Some(key) => settings.unused.push(Setting { key, name, word: word.clone() }),
+                Some(Key::Share(_)) if !word.contains('=') => keep(Key::DefaultActivation, format!("type={word}")),
+                Some(key) => keep(key, word.to_owned()),
+                None if word.starts_with('-') => settings.drop_word(word, JVM),
                 None => {
                     return Err(Error::usage(format!("{} is not a known setting of train.sh", quoted(&name)))
                         .cure("Check its spelling, or leave it out; docs/bbtools.md lists the settings."));
@@ -42,7 +50,7 @@ impl Settings {
 
     /// As in BBTools, the last value counts, and `null` unsets a key.
     pub fn take(&mut self, key: Key) -> Option<Setting> {
-        self.take_all(key).pop().filter(|setting| setting.value() != Some("null"))
+        self.take_each(|it| it == key).pop().filter(|setting| !setting.is_null())
     }
 
     /// For a number that BBTools leaves unset while it is negative.
@@ -50,8 +58,9 @@ impl Settings {
         self.take(key).filter(|setting| !setting.is_negative())
     }
 
-    pub fn take_all(&mut self, key: Key) -> Vec<Setting> {
-        self.unused.extract_if(.., |setting| setting.key == key).collect()
+    /// In the order of the command line.
+    pub fn take_each(&mut self, is_wanted: impl Fn(Key) -> bool) -> Vec<Setting> {
+        self.unused.extract_if(.., |setting| is_wanted(setting.key)).collect()
     }
 
     pub fn count(&mut self, key: Key) -> Result<Option<u64>> {
@@ -59,12 +68,7 @@ impl Settings {
     }
 
     pub fn is_on(&mut self, key: Key) -> Result<bool> {
-        let Some(setting) = self.take(key) else { return Ok(false) };
-        match setting.value().unwrap_or("t").to_lowercase().as_str() {
-            "t" | "true" | "1" => Ok(true),
-            "f" | "false" | "0" => Ok(false),
-            _ => Err(setting.refuse("give t or f")),
-        }
+        self.take(key).map_or(Ok(false), |setting| setting.is_on())
     }
 
     pub fn drop(&mut self, setting: &Setting, reason: &'static str) {
@@ -85,6 +89,11 @@ impl Settings {
     }
 }
 
+/// It may be given with its folder.
+fn is_program(word: &str) -> bool {
+    !word.contains('=') && word.rsplit('/').next().is_some_and(|name| PROGRAMS.contains(&name))
+}
+
 impl Setting {
     pub fn value(&self) -> Option<&str> {
         self.word.split_once('=').map(|(_, value)| value)
@@ -96,6 +105,22 @@ impl Setting {
 
     pub fn parse<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T> {
         parse(self.text()?).map_err(|fault| self.refuse(&fault))
+    }
+
+    pub fn number(&self) -> Result<f64> {
+        self.parse(|text| text.parse().ok().filter(|it: &f64| it.is_finite()).ok_or_else(|| "give a number".to_owned()))
+    }
+
+    pub fn is_on(&self) -> Result<bool> {
+        match self.value().unwrap_or("t").to_lowercase().as_str() {
+            "t" | "true" | "1" => Ok(true),
+            "f" | "false" | "0" | "null" => Ok(false),
+            _ => Err(self.refuse("give t or f")),
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.value().is_some_and(|value| value.eq_ignore_ascii_case("null"))
     }
 
     pub fn is_negative(&self) -> bool {
