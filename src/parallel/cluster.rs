@@ -1,39 +1,62 @@
 //! The ranks of an MPI job, or one process standing alone.
 
-use std::{env, ops::Range};
+use std::ops::Range;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Error, Result};
+use super::launch::{ALONE_VARIABLE, Launch};
+use crate::{Error, Result, notice::Notice};
 
 /// Only the thread that joined may send messages.
 pub struct Cluster {
     rank: usize,
     ranks: usize,
+    /// The tasks of an `srun` that did not join them. Each is alone, and they may all have the same command.
+    tasks_apart: Option<u64>,
 }
-
-/// What Open MPI, and the PMI of MPICH, Intel MPI and SLURM, tell the processes that they start.
-const SIZE_VARIABLES: [&str; 2] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE"];
 
 impl Cluster {
     pub fn alone() -> Self {
-        Self { rank: 0, ranks: 1 }
+        Self { rank: 0, ranks: 1, tasks_apart: None }
     }
 
     /// Joins the job of the MPI launcher that started this process, if one did.
     pub fn join() -> Result<Self> {
-        let size = SIZE_VARIABLES.iter().find_map(|name| env::var(name).ok());
-        let launched = size.as_ref().map_or_else(|| env::var_os("PMIX_RANK").is_some(), |size| size != "1");
-        if !launched {
-            return Ok(Self::alone());
+        match Launch::of_this_process() {
+            Launch::Alone => Ok(Self::alone()),
+            Launch::Tasks(tasks) => Ok(Self { tasks_apart: Some(tasks), ..Self::alone() }),
+            #[cfg(feature = "mpi")]
+            Launch::Ranks => super::mpi::start().map(|(rank, ranks)| Self { rank, ranks, tasks_apart: None }),
+            #[cfg(not(feature = "mpi"))]
+            Launch::Ranks => Err(Error::usage(
+                "an MPI launcher started this seedscan, which was built without MPI: every rank would repeat the work",
+            )
+            .cure(format!(
+                "Build it with `--features mpi`, or give each rank a `scan --shard I/N` and set {ALONE_VARIABLE}=1."
+            ))),
         }
-        #[cfg(feature = "mpi")]
-        return super::mpi::start().map(|(rank, ranks)| Self { rank, ranks });
-        #[cfg(not(feature = "mpi"))]
-        Err(Error::usage(
-            "an MPI launcher started this seedscan, which was built without MPI: every rank would repeat the work",
+    }
+
+    /// Refuses a scan that is no shard, where every task of an `srun` would run all of it.
+    pub fn check_whole_scan(&self) -> Result<()> {
+        let Some(tasks) = self.tasks_apart else { return Ok(()) };
+        Err(Error::usage(format!("srun started {tasks} tasks that MPI does not join: each would run the whole scan"))
+            .cure(format!("Give each task its own --shard I/{tasks}, {}.", Self::other_cures())))
+    }
+
+    /// Warns where every task of an `srun` may be training the same networks. They may as well have a seed each.
+    pub fn repeated_training(&self) -> Option<Notice> {
+        let (tasks, cures) = (self.tasks_apart?, Self::other_cures());
+        Some(Notice::Warning(format!(
+            "srun started {tasks} tasks that MPI does not join, so each trains alone; {cures}"
+        )))
+    }
+
+    fn other_cures() -> String {
+        let build = if cfg!(feature = "mpi") { "" } else { " and a build with `--features mpi`" };
+        format!(
+            "use srun --ntasks=1, or use srun --mpi=pmix{build}. If the tasks' commands differ, set {ALONE_VARIABLE}=1"
         )
-        .cure("Build it with `--features mpi`, or run `scan --shard I/N` jobs without the launcher."))
     }
 
     pub fn rank(&self) -> usize {

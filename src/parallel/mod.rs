@@ -1,6 +1,7 @@
 //! Where work runs: the threads of this process, and the ranks of a cluster.
 
 mod cluster;
+mod launch;
 mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;

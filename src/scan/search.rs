@@ -57,6 +57,7 @@ impl Search {
             .cure("Give --candidates instead."));
         }
         match self.shard {
+            None => cluster.check_whole_scan(),
             Some(Shard { count: shards, .. }) if shards > self.all_brackets() => Err(Error::usage(format!(
                 "{} cannot share {} of {BRACKET} candidates",
                 counted(shards, "shard"),

@@ -10,6 +10,7 @@ mod files;
 mod frozen;
 mod frozen_cases;
 mod library;
+mod machine;
 mod merge;
 mod model_file;
 mod modes;

@@ -82,7 +82,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     saving::check_files(&args.output, [&args.model].into_iter().chain(&args.scores), inputs, context)?;
     let start = Start::read(&args)?;
     let mut run = start.prepare(&args, context)?;
-    console.notices(&run.advice(machine));
+    console.notices(run.advice(machine).iter().chain(&machine.cluster.repeated_training()));
 
     let mut keeper = Keeper::new(machine, args.model.clone(), args.save_every);
     args.checkpoint.iter().try_for_each(|folder| keeper.resume(folder, &mut run))?;
