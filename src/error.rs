@@ -64,6 +64,17 @@ impl Error {
         self
     }
 
+    /// Without the cure.
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Two failures of one command.
+    #[cfg(feature = "cli")]
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self { message: format!("{self}\n  also, {}", other.message), ..other }
+    }
+
     /// Says where it happened.
     pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
         self.message = format!("{place}: {}", self.message);

@@ -1,5 +1,6 @@
 //! What the binary and the benchmarks need. None of it is part of the API, and any of it may change.
 
+#[cfg(feature = "cli")]
 pub use crate::cli::run as run_command_line;
 pub mod loading;
 pub mod stepping;

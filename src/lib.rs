@@ -23,14 +23,15 @@
 #![warn(missing_docs)]
 
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
 mod encode;
 mod error;
+mod export;
 mod files;
 #[doc(hidden)]
 pub mod internal;
 mod math;
-mod metrics;
 mod model;
 mod network;
 mod notice;
@@ -41,12 +42,17 @@ mod schema;
 mod source;
 mod spec;
 mod split;
+mod store;
 mod task;
 mod text;
 mod train;
 
-pub use api::{Found, Model, Network, Prediction, Samples, Settings};
+pub use api::{
+    Cancel, Event, ExportFormat, Found, Measurement, Model, Network, Prediction, Progress, Ranking, Samples, Session,
+    Settings, Start,
+};
 pub use error::{Error, ErrorKind, Result};
-pub use metrics::{Evaluation, Target};
 /// The version whose arrays this crate takes.
 pub use ndarray;
+pub use spec::Target;
+pub use task::Evaluation;

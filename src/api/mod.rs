@@ -1,11 +1,28 @@
-//! The library's public face. It is small, because all of it has to keep working.
+//! The library's public face, and all that the command line uses. It is small, because all of it has to keep working.
 
+mod autosave;
+mod event;
+mod found;
+mod measure;
 mod model;
+#[cfg(feature = "cli")]
+pub(crate) mod program;
+mod ranking;
 mod samples;
 mod scan;
+mod session;
 mod settings;
+mod start;
+mod train;
 
+pub use event::{Event, Progress};
+pub use found::{Found, Network};
+pub use measure::Measurement;
 pub use model::{Model, Prediction};
-pub use samples::Samples;
-pub use scan::{Found, Network};
+pub use ranking::Ranking;
+pub use samples::*;
+pub use session::{Cancel, Session};
 pub use settings::Settings;
+pub use start::Start;
+
+pub use crate::export::ExportFormat;

@@ -1,15 +1,10 @@
 //! Where labelled samples come from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ndarray::ArrayView2;
 
-use crate::{
-    Result,
-    source::Source,
-    spec::{InputSpec, SplitSpec},
-    split::Dataset,
-};
+use crate::source::Source;
 
 /// Labelled samples, in files or in memory. They are read when they are used.
 #[derive(Clone, Debug)]
@@ -25,12 +20,4 @@ impl<'a> Samples<'a> {
     pub fn from_arrays(inputs: ArrayView2<'a, f64>, labels: &'a [bool]) -> Self {
         Self(Source::arrays(inputs, labels))
     }
-
-    pub(super) fn load(&self, input: &InputSpec, split: &SplitSpec) -> Result<Dataset> {
-        crate::split::load(&self.0, input, split)
-    }
-}
-
-pub(super) fn some(files: &[PathBuf]) -> Result<&[PathBuf]> {
-    if files.is_empty() { Err(crate::Error::usage("no sample files were given")) } else { Ok(files) }
 }

@@ -1,120 +1,140 @@
-//! Scanning and training, and what they give back.
+//! A scan, from samples to a model.
 
-use std::sync::Arc;
-
-use super::{Model, Samples, Settings};
-use crate::{
-    Result,
-    notice::Notice,
-    report,
-    scan::{Placed, Ranking, Scan, Search},
-    train::{Ensemble, Pace, Problem, Run},
+use std::{
+    sync::{Mutex, Once},
+    time::Instant,
 };
 
-/// What a scan or a training run found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Found {
-    /// The rows of the ranking.
-    pub networks: Vec<Network>,
-    /// The average of the best networks, with its own cutoff.
-    pub model: Model,
-    /// Why the result may mislead.
-    pub warnings: Vec<String>,
-    ranking: Ranking,
-}
-
-/// One row of a ranking. Its figures are on the validation or out-of-fold rows, at its best epoch.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Network {
-    /// With the same settings, this trains the network again.
-    pub seed: u64,
-    /// Input columns, hidden widths and outputs.
-    pub dims: Vec<usize>,
-    /// Biases and edges.
-    pub weights: u64,
-    /// The epochs that it trained for.
-    pub epochs: u32,
-    /// The lowest score that is called positive.
-    pub cutoff: f64,
-    /// The false positive rate.
-    pub fpr: f64,
-    /// The false negative rate.
-    pub fnr: f64,
-    /// What the target minimises.
-    pub error: f64,
-    /// The area under the ROC curve.
-    pub auc: f64,
-    /// Mean cross-entropy.
-    pub loss: f64,
-    /// The false positive rate on the test rows, if there are any.
-    pub test_fpr: Option<f64>,
-    /// The false negative rate on the test rows.
-    pub test_fnr: Option<f64>,
-    /// The area under the ROC curve of the test rows.
-    pub test_auc: Option<f64>,
-}
+use super::{
+    Event, Found, Samples, Session, Settings,
+    event::{Goal, Meter},
+    found::Account,
+};
+use crate::{
+    ErrorKind, Result,
+    math::random::hash_name,
+    model::Ensemble,
+    notice::Notice,
+    report,
+    scan::{Census, Journal, RoundResult, Scan},
+    spec::{Job, Spec},
+    split,
+    store::checkpoint::{Log, Setup},
+    text::counted,
+    train::{Candidate, Outcome, Problem, Row, ShardMark},
+};
 
 impl Samples<'_> {
-    /// Races seeded networks, as `seedscan scan --model` does.
+    /// Races seeded networks, as `seedscan scan --model` does. A [`Session`] adds progress and checkpoints.
     pub fn scan(&self, settings: &Settings) -> Result<Found> {
-        let (machine, search) = (settings.machine()?, settings.search()?);
-        let dataset = self.load(&settings.input, &settings.split(Some(Search::MAX_SAMPLES))?)?;
-        let scan = Scan::new(Problem::new(dataset, settings.recipe, &machine)?, search, &machine)?;
-        let outcome = scan.run(&machine, None, &|_| ())?;
-        let ensemble = Ensemble::new(&scan.problem, &outcome.winners, scan.problem.settings(), &machine.workers)?;
-        let caveats = report::scan::caveats(&scan, &outcome);
-        Ok(Found::new(&scan.problem, outcome.ranking, ensemble, caveats))
-    }
-
-    /// Trains the network that the settings' seed names, as `seedscan train` does.
-    pub fn train(&self, settings: &Settings) -> Result<Found> {
-        let (machine, seeds) = (settings.machine()?, settings.seeds_to_train()?);
-        let problem = Problem::new(self.load(&settings.input, &settings.split(None)?)?, settings.recipe, &machine)?;
-        let mut run = Run::of_seeds(&problem, &settings.space, seeds.all(), Pace::default())?;
-        run.complete(&machine, |_| Ok(()))?;
-        let members = run.members(&machine.workers)?;
-        let ensemble = run.ensemble(&members, &machine.workers)?;
-        let rows = members.into_iter().map(|member| member.row).collect();
-        let ranking = Ranking::new(rows, run.settings.clone(), problem.dataset.fingerprints.main.clone());
-        Ok(Found::new(&problem, ranking, ensemble, run.warnings()))
+        Session::new(settings.threads)?.scan(self, settings)
     }
 }
 
-impl Found {
-    fn new(problem: &Problem, ranking: Ranking, ensemble: Ensemble, findings: Vec<Notice>) -> Self {
-        Self {
-            networks: ranking.rows.iter().map(Network::new).collect(),
-            model: Model(Arc::new(ensemble.model)),
-            warnings: Notice::warnings([problem.dataset.notices.clone(), problem.warnings(), findings].concat()),
-            ranking,
-        }
+impl Session {
+    /// Races seeded networks, as `seedscan scan --model` does.
+    pub fn scan(&self, samples: &Samples<'_>, settings: &Settings) -> Result<Found> {
+        self.guarded(|| {
+            let started = Instant::now();
+            let (scan, notices) = self.prepare_scan(samples, settings)?;
+            let (Outcome { mut ranking, winners, warnings: mut findings }, census) = self.race(&scan)?;
+            let ensemble = Ensemble::new(&scan.problem, &winners, None, &self.machine.workers)?;
+
+            let (search, name) = (scan.search(), format!("{} {}", Setup::of_scan(&scan), scan.search().seeds));
+            ranking.shard =
+                search.shard.map(|shard| ShardMark { shard, keep: search.keep, scan: hash_name('s', name.as_bytes()) });
+            if settings.choices.ensemble.is_some_and(|wanted| wanted > winners.len()) {
+                let ranked = counted(winners.len(), "candidate");
+                let warning =
+                    format!("--ensemble asks for more than the {ranked} that were ranked; the model has those");
+                findings.push(Notice::Warning(warning));
+            }
+            let mut lines = vec![report::scan::done(&scan, &census, started.elapsed())];
+            lines.extend(report::scan::row("winner", ranking.best(), &scan.problem));
+            let files = samples.0.paths().to_vec();
+            Ok(Found::new(Account { ranking, ensemble, files, scan: Some((scan, census)), notices, lines, findings }))
+        })
     }
 
-    /// The ranking file, which `seedscan train --from` and `seedscan merge` read.
-    pub fn ranking_csv(&self) -> String {
-        self.ranking.to_string()
+    fn prepare_scan(&self, samples: &Samples<'_>, settings: &Settings) -> Result<(Scan, Vec<Notice>)> {
+        let (machine, spec) = (&*self.machine, Spec::new(&settings.choices, Job::Scan)?);
+        spec.search.check(machine.cluster.ranks())?;
+        spec.search.shard.map_or_else(|| machine.cluster.check_whole_scan(), |_| Ok(()))?;
+        let problem = Problem::new(split::load(&samples.0, &spec.input, &spec.split)?, spec, machine)?;
+        let notices = problem.notices();
+        self.say(report::samples::summary(&problem.dataset));
+        self.notify(&notices);
+
+        let scan = Scan::new(problem, machine)?;
+        let (setup, search) = (Setup::of_scan(&scan), scan.search());
+        let sizes = format!("{} {} {} {:?}", search.seeds.count(), search.keep, search.ensemble, search.shard);
+        machine.cluster.agree("their scan", &format!("{setup} {sizes}"))?;
+        self.say(report::scan::plan(&scan));
+        self.notify(&scan.advice(machine));
+        if search.time.is_some() {
+            self.emit(Event::Warning("with --time, the number of candidates depends on this machine's speed"));
+        }
+        Ok((scan, notices))
+    }
+
+    /// An interrupted scan shows its best row.
+    fn race(&self, scan: &Scan) -> Result<(Outcome, Census)> {
+        let cluster = &self.machine.cluster;
+        let open = |folder| Log::open(self.open_checkpoint(folder, Setup::of_scan(scan))?, cluster);
+        let log = self.checkpoint.as_deref().map(open).transpose()?;
+        let results = log.as_ref().map(Log::results).filter(|&results| results > 0);
+        self.say(results.map(|results| ("resumed", format!("{} in the checkpoint", counted(results, "result")))));
+
+        let meter = Meter::new(scan.search().time.map_or_else(|| Goal::Epochs(scan.work(cluster)), Goal::Time));
+        self.emit(meter.event("none"));
+        let watcher = Watcher { session: self, scan, log, failure: Once::new(), state: Mutex::new((meter, None)) };
+        let outcome = scan.run(&self.machine, &watcher);
+        self.emit(Event::Trained);
+        outcome.map_err(|error| {
+            if error.kind() != ErrorKind::Interrupted {
+                return error;
+            }
+            let best = watcher.state.into_inner().ok().and_then(|(_, best)| best);
+            self.say(best.iter().flat_map(|row| report::scan::row("best so far", row, &scan.problem)));
+            error.cure(match watcher.log {
+                Some(_) => "No ranking was written. Run the same command to go on from the checkpoint.",
+                None => "No ranking was written. With --checkpoint DIR, a scan can go on where it stopped.",
+            })
+        })
     }
 }
 
-impl Network {
-    fn new(Placed { row, .. }: &Placed) -> Self {
-        let (dims, figures) = (&row.candidate.dims, row.figures);
-        Self {
-            seed: row.candidate.seed,
-            dims: [&[dims.inputs], &dims.hidden[..], &[dims.outputs]].concat(),
-            weights: row.weights,
-            epochs: row.epochs,
-            cutoff: figures.cutoff.score,
-            fpr: figures.fpr,
-            fnr: figures.fnr,
-            error: figures.error,
-            auc: figures.auc,
-            loss: figures.loss,
-            test_fpr: row.test.map(|test| test.fpr),
-            test_fnr: row.test.map(|test| test.fnr),
-            test_auc: row.test.map(|test| test.auc),
+/// Passes a scan's results on to the checkpoint and the observer.
+struct Watcher<'a> {
+    session: &'a Session,
+    scan: &'a Scan,
+    log: Option<Log>,
+    failure: Once,
+    /// With the best row so far.
+    state: Mutex<(Meter, Option<Row>)>,
+}
+
+impl Journal for Watcher<'_> {
+    fn recall(&self, candidate: &Candidate, epochs: u32) -> Option<Option<Row>> {
+        self.log.as_ref()?.recall(candidate, epochs)
+    }
+
+    fn record(&self, RoundResult { seed, round, row, is_recalled }: RoundResult<'_>) {
+        if let Some(Err(error)) =
+            self.log.as_ref().filter(|_| !is_recalled).map(|log| log.append(seed, round.epochs, row))
+        {
+            self.failure.call_once(|| self.session.warn_of_failed_save(&error));
         }
+        let Ok(mut state) = self.state.lock() else { return };
+        let ((meter, best), by) = (&mut *state, self.scan.problem.rank_by);
+        // By figures alone: in the ranking's order, the first result of each round would displace a better one.
+        if let Some(row) =
+            row.filter(|row| best.as_ref().is_none_or(|best| row.figures.compare(&best.figures, by).is_le()))
+        {
+            *best = Some(row.clone());
+        }
+        *if is_recalled { &mut meter.recalled } else { &mut meter.trained } += u64::from(round.epochs - round.from);
+        let best = best.as_ref().map_or("none".to_owned(), |row| report::scan::quality(&row.figures, by));
+        self.session.emit(meter.event(&best));
     }
 }

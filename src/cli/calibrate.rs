@@ -1,13 +1,18 @@
 //! `seedscan calibrate`
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use super::{
     Context,
     options::{input::InputArgs, target::TargetArgs},
-    saving,
 };
-use crate::{Result, files, model::Model, report};
+use crate::{
+    Result,
+    api::{
+        Model, Samples,
+        program::{Outputs, STDOUT, check_model_name},
+    },
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -31,8 +36,8 @@ pub struct Args {
     model: PathBuf,
 
     /// Write the figures to this file [default: stdout]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
+    output: PathBuf,
 
     #[command(flatten)]
     target: TargetArgs,
@@ -41,25 +46,12 @@ pub struct Args {
     input: InputArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    let Context { machine, console, .. } = context;
-    saving::check_model_name(&args.model)?;
-    saving::check_files(&args.output, [&args.model], args.files.iter().chain([&args.source]), context)?;
-    let source = Arc::new(Model::load(&args.source)?);
-    let aim = args.target.apply(source.aim.unwrap_or_default());
-    source.check_aim(aim)?;
-    let scored = source.score_files(&args.files, &args.input.options()?, machine)?;
-    console.notices(&scored.notices);
-    let model = source.calibrated(&scored, aim)?;
-    model.save(&args.model)?;
-    files::write(
-        args.output.as_deref(),
-        report::evaluation::row(&model.evaluate(&scored, aim.rates, machine)?).as_bytes(),
-    )?;
-    console.lines(report::scan::saved(&args.model, &model));
-    console.notices(&aim.unresolved(scored.truth.rows(), "calibration", "add samples"));
-    if aim.confidence.is_none() && aim.target.held_rate().is_some() {
-        console.note("a cutoff that just meets a rate misses it on new data about half the time; --confidence 0.95 makes it hold");
-    }
+pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
+    check_model_name(&args.model)?;
+    session.check_files([&args.output, &args.model], args.files.iter().chain([&args.source]))?;
+    let (source, settings) = (Model::load(&args.source)?, args.target.fill(args.input.choices()?).into());
+    let (model, measurement) = session.calibrate(&source, &Samples::from_files(&args.files), &settings)?;
+    Outputs::default().model(&args.model, &model).text(&args.output, || Ok(measurement.to_csv())).write()?;
+    session.tell_saved(&model, &args.model);
     Ok(())
 }

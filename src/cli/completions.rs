@@ -2,7 +2,10 @@
 
 use clap::CommandFactory;
 
-use crate::{Result, files};
+use crate::{
+    Result,
+    api::program::{STDOUT, write},
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,5 +23,5 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "seedscan", &mut script);
-    files::write(None, &script)
+    write(STDOUT, script)
 }

@@ -4,7 +4,7 @@ use std::{fmt::Display, io::Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::{Error, notice::Notice};
+use crate::Error;
 
 const HEADING: Style = Style::new().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -24,19 +24,6 @@ impl Console {
     pub fn line(self, heading: &str, text: impl Display) {
         if self == Self::Normal {
             print(format!("{HEADING}{heading:<11}{HEADING:#} {text}"));
-        }
-    }
-
-    pub fn lines(self, lines: impl IntoIterator<Item = (&'static str, String)>) {
-        lines.into_iter().for_each(|(heading, text)| self.line(heading, text));
-    }
-
-    pub fn notices<'a>(self, notices: impl IntoIterator<Item = &'a Notice>) {
-        for notice in notices {
-            match notice {
-                Notice::Note(text) => self.note(text),
-                Notice::Warning(text) => self.warn(text),
-            }
         }
     }
 

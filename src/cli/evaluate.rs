@@ -1,17 +1,17 @@
 //! `seedscan evaluate`
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use super::{
     Context,
-    options::{input::InputArgs, values},
-    saving,
+    options::{input::InputArgs, one_of},
 };
 use crate::{
-    Result, files,
-    metrics::{Rates, Target},
-    model::Model,
-    report,
+    Result, Target,
+    api::{
+        Model, Samples,
+        program::{Choices, Outputs, Rates, STDOUT, values},
+    },
 };
 
 #[derive(clap::Args)]
@@ -31,8 +31,8 @@ pub struct Args {
     files: Vec<PathBuf>,
 
     /// Write to this file [default: stdout]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
+    output: PathBuf,
 
     /// Write the points of the ROC curve
     #[arg(long, value_name = "OUT")]
@@ -43,35 +43,23 @@ pub struct Args {
     cutoff: Option<f64>,
 
     /// What false positives and false negatives are divided by [default: as for the model's target]
-    #[arg(long, value_name = "BY")]
+    #[arg(long, value_name = "BY", value_parser = one_of::<Rates>())]
     rates: Option<Rates>,
 
     #[command(flatten)]
     input: InputArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    let Context { machine, console, .. } = context;
-    saving::check_files(&args.output, &args.curve, args.files.iter().chain([&args.model]), context)?;
-    let mut model = Model::load(&args.model)?;
-    if let Some(score) = args.cutoff {
-        Target::Cutoff(score).check(model.scale)?;
-        model.cutoff = Some(model.scale.cutoff_at_score(score));
-    }
-    if model.cutoff.is_none() {
-        console.warn(
-            "the model has no cutoff, so the rates are empty; give --cutoff, or `seedscan calibrate` chooses one",
-        );
-    }
-    let (rates, model) = (args.rates.unwrap_or(model.rates()), Arc::new(model));
-    let scored = model.score_files(&args.files, &args.input.options()?, machine)?;
-    let evaluation = model.evaluate(&scored, rates, machine)?;
-    console.notices(&scored.notices);
-    if !machine.cluster.is_leader() {
+pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
+    session.check_files([&args.output].into_iter().chain(&args.curve), args.files.iter().chain([&args.model]))?;
+    let choices = Choices { target: args.cutoff.map(Target::Cutoff), rates: args.rates, ..args.input.choices()? };
+    let measurement =
+        session.evaluate(&Model::load(&args.model)?, &Samples::from_files(&args.files), &choices.into())?;
+    if !session.is_leader() {
         return Ok(());
     }
-    if let Some(path) = &args.curve {
-        files::write(Some(path), report::evaluation::curve(&scored.roc, rates, model.scale).as_bytes())?;
-    }
-    files::write(args.output.as_deref(), report::evaluation::row(&evaluation).as_bytes())
+    Outputs::default()
+        .text(&args.output, || Ok(measurement.to_csv()))
+        .text(&args.curve, || measurement.curve_csv())
+        .write()
 }

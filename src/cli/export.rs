@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::Context;
+use super::{Context, options::one_of};
 use crate::{
-    Error, Result, files,
-    model::{ExportFormat, Model},
+    Error, Result,
+    api::{
+        ExportFormat, Model,
+        program::{Named, plain_name, write},
+    },
     text::{counted, listed, shortened},
 };
 
@@ -27,7 +30,7 @@ pub struct Args {
     output: PathBuf,
 
     /// What to write [default: what the extension of OUT says]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = one_of::<ExportFormat>())]
     format: Option<ExportFormat>,
 
     /// Store this tag besides those that the model has; with no value, remove one. May be repeated
@@ -42,23 +45,17 @@ fn tag(text: &str) -> Result<(String, String), &'static str> {
     }
 }
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    let plain_name = files::plain_name(&args.output);
-    let format = args.format.or_else(|| ExportFormat::of_extension(&plain_name)).ok_or_else(|| {
+pub fn run(args: Args, Context { session, console, .. }: &Context) -> Result<()> {
+    let by_name = || ExportFormat::named(plain_name(&args.output).extension()?.to_str()?).ok();
+    let format = args.format.or_else(by_name).ok_or_else(|| {
         Error::usage(format!("the name {} does not say which format to write", args.output.display()))
             .cure("End it in .onnx, .c, .h or .bbnet, or give --format.")
     })?;
-    files::check_outputs([&args.output], [&args.model])?;
+    session.check_files([&args.output], [&args.model])?;
 
-    let mut model = Model::load(&args.model)?;
-    model.tags.extend(args.tags);
-    model.tags.retain(|_, value| !value.is_empty());
-    let export = model.export(format)?;
-    context.console.notices(&export.notices);
-    files::write(Some(&args.output), &export.bytes)?;
-
-    let inputs = &model.schema.inputs;
-    let names = listed(inputs.iter().map(|input| shortened(&input.name)));
-    context.console.line("exported", format!("{}, in this order: {names}", counted(inputs.len(), "input")));
+    let model = args.tags.iter().fold(Model::load(&args.model)?, |model, (key, value)| model.tagged(key, value));
+    write(&args.output, session.export(&model, format)?)?;
+    let names = listed(model.inputs().into_iter().map(shortened));
+    console.line("exported", format!("{}, in this order: {names}", counted(model.inputs().len(), "input")));
     Ok(())
 }

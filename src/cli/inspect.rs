@@ -3,7 +3,13 @@
 use std::path::PathBuf;
 
 use super::{Context, options::input::InputArgs};
-use crate::{Error, Result, files, model::Model, report};
+use crate::{
+    Result,
+    api::{
+        Model, Samples,
+        program::{Choices, STDOUT, is_model, write},
+    },
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -24,8 +30,8 @@ pub struct Args {
     json: bool,
 
     /// Write to this file [default: stdout]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
+    output: PathBuf,
 
     #[command(flatten)]
     input: InputArgs,
@@ -35,27 +41,14 @@ pub struct Args {
     group: Option<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    files::check_outputs(&args.output, &args.files)?;
+pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
+    session.check_files([&args.output], &args.files)?;
     let page = match &args.files[..] {
-        [file] if Model::is_at(file) => {
-            let model = Model::load(file)?;
-            if args.json { json(&report::model::outline(&model))? } else { report::model::describe(&model) }
-        }
+        [file] if is_model(file) => Model::load(file)?.inspect(args.json)?,
         files => {
-            let profile = crate::schema::profile(
-                &crate::source::Source::files(files.to_vec()),
-                &args.input.options()?,
-                args.group.as_deref(),
-            )?;
-            context.console.notices(&profile.notices);
-            if args.json { json(&profile)? } else { report::samples::describe(&profile) }
+            let choices = Choices { group: args.group, ..args.input.choices()? };
+            session.inspect(&Samples::from_files(files), &choices.into(), args.json)?
         }
     };
-    files::write(args.output.as_deref(), page.as_bytes())
-}
-
-fn json(value: &impl serde::Serialize) -> Result<String> {
-    let text = serde_json::to_string_pretty(value).map_err(|cause| Error::failure(cause.to_string()))?;
-    Ok(text + "\n")
+    write(&args.output, page)
 }

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Context, options::values, saving};
+use super::Context;
 use crate::{
-    Result, files,
-    scan::{self, Merging, Ranking},
+    Result,
+    api::{
+        Ranking,
+        program::{STDOUT, values, write},
+    },
 };
 
 #[derive(clap::Args)]
@@ -22,8 +25,8 @@ pub struct Args {
     rankings: Vec<PathBuf>,
 
     /// Write to this file [default: stdout]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
+    output: PathBuf,
 
     /// Rows in the result [default: the scan's --keep for its shards, else all]
     #[arg(long, value_name = "N", value_parser = values::positive::<usize>)]
@@ -34,11 +37,8 @@ pub struct Args {
     partial: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    saving::check_files(&args.output, [], &args.rankings, context)?;
-    let rankings = args.rankings.iter().map(|path| Ok((files::display_name(path), Ranking::read(path)?)));
-    let (merged, notices) =
-        scan::merge(rankings.collect::<Result<_>>()?, Merging { keep: args.keep, partial: args.partial })?;
-    context.console.notices(&notices);
-    files::write(args.output.as_deref(), merged.to_string().as_bytes())
+pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
+    session.check_files([&args.output], &args.rankings)?;
+    let rankings: Vec<Ranking> = args.rankings.iter().map(Ranking::load).collect::<Result<_>>()?;
+    write(&args.output, session.merge(&rankings, args.keep, args.partial)?.to_csv())
 }

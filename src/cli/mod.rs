@@ -8,10 +8,10 @@ mod evaluate;
 mod export;
 mod inspect;
 mod merge;
+mod observer;
 mod options;
 mod predict;
 mod progress;
-mod saving;
 mod scan;
 mod signals;
 mod train;
@@ -22,14 +22,16 @@ use clap::Parser;
 
 use crate::{
     Error, ErrorKind, Result,
-    math::vector,
-    parallel::{self, Cluster, Machine, Stop},
+    api::{
+        Session,
+        program::{contain_panic, level_name},
+    },
 };
 use console::Console;
 use signals::Signals;
 
 static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
-    let level = vector::level_name().unwrap_or("none that SEEDSCAN_SIMD names");
+    let level = level_name().unwrap_or("none that SEEDSCAN_SIMD names");
     let mpi = if cfg!(feature = "mpi") { "yes" } else { "no" };
     format!("{}\nvector instructions: {level}\nMPI: {mpi}", env!("CARGO_PKG_VERSION"))
 });
@@ -75,7 +77,7 @@ enum Command {
 
 /// What every command runs in.
 struct Context {
-    machine: Machine,
+    session: Session,
     console: Console,
     signals: Signals,
     /// False when `bbtools` runs the command, and will run the next one too.
@@ -107,36 +109,32 @@ impl Command {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status = match Context::start(&cli) {
-        Ok(context) => match parallel::contain_panic(|| cli.command.run(&context)) {
+        Ok(context) => match contain_panic(|| cli.command.run(&context)) {
             Ok(()) => context.signals.exit_status().unwrap_or(0),
             Err(error) => conclude(&error, context.signals.exit_status()),
         },
         Err(error) => conclude(&error, None),
     };
-    Cluster::leave(status);
+    Session::leave(status);
     status.into()
 }
 
 impl Context {
     fn start(cli: &Cli) -> Result<Self> {
-        vector::level_name()?;
-        let cluster = Cluster::join()?;
-        if cluster.ranks() > 1 && !cli.command.is_shared_among_ranks() {
+        let session = Session::join(cli.threads)?;
+        if session.ranks() > 1 && !cli.command.is_shared_among_ranks() {
             return Err(Error::usage("only scan, train and evaluate divide their work among MPI ranks")
                 .cure("Run this command without the launcher."));
         }
-        let console = match (cluster.is_leader(), cli.quiet) {
+        let console = match (session.is_leader(), cli.quiet) {
             (false, _) => Console::ErrorsOnly,
             (true, true) => Console::Quiet,
             (true, false) => Console::Normal,
         };
-        let stop = Stop::default();
-        let signals = Signals::watch(&stop)?;
-        if cluster.ranks() > 1 && cli.threads.is_some_and(|threads| threads > 1) && parallel::usable_cores() == 1 {
-            console.warn("the launcher has bound each rank to one core, which its --threads share; use --bind-to none");
-        }
-        let machine = Machine::new(cli.threads.unwrap_or_else(parallel::usable_cores), cluster, stop)?;
-        Ok(Self { machine, console, signals, suggests_next: true })
+        let signals = Signals::watch(&session.canceller())?;
+        let session = session.observer(observer::observer(console, signals.clone()));
+        session.warn_if_bound();
+        Ok(Self { session, console, signals, suggests_next: true })
     }
 
     fn suggest(&self, command: String) {

@@ -1,14 +1,14 @@
 //! `seedscan predict`
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use super::{Context, options::input::InputArgs, saving};
+use super::{Context, options::input::InputArgs};
 use crate::{
     Result,
-    files::Output,
-    model::{Model, Shown},
-    schema::{Reader, Wanted},
-    text::counted,
+    api::{
+        Model, Samples, Settings,
+        program::{STDOUT, values},
+    },
 };
 
 #[derive(clap::Args)]
@@ -28,11 +28,11 @@ pub struct Args {
     files: Vec<PathBuf>,
 
     /// Write to this file [default: stdout]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
+    output: PathBuf,
 
     /// Put these columns of the samples before the scores
-    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    #[arg(long, value_name = "COLS")]
     copy: Vec<String>,
 
     /// Write log-odds, which do not saturate as scores do
@@ -43,29 +43,9 @@ pub struct Args {
     input: InputArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    let Context { machine, console, .. } = context;
-    saving::check_files(&args.output, [], args.files.iter().chain([&args.model]), context)?;
-    let model = Arc::new(Model::load(&args.model)?);
-    if model.cutoff.is_none() {
-        console.warn("the model has no cutoff, so `predicted` is empty; `seedscan calibrate` chooses one");
-    }
-    let mut reader = Reader::open(
-        &crate::source::Source::files(args.files.clone()),
-        &model.schema,
-        &args.input.options()?,
-        Wanted::Inputs { copy: args.copy },
-    )?;
-    let mut output = Output::create(args.output.as_deref())?;
-    let shown = if args.raw { Shown::Outputs } else { Shown::Scores };
-    let unscored = model.predict(&mut reader, shown, &machine.workers, &mut output)?;
-    output.finish()?;
-    console.notices(&reader.finish().notices);
-    if unscored > 0 {
-        let rows = counted(unscored, "row");
-        console.warn(format!(
-            "the score of {rows} is empty: this network cannot take missing or huge values, so fill them in"
-        ));
-    }
-    Ok(())
+pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
+    session.check_files([&args.output], args.files.iter().chain([&args.model]))?;
+    let copy = args.copy.iter().flat_map(|list| values::list(list)).collect();
+    let settings = Settings { copy, raw: args.raw, ..args.input.choices()?.into() };
+    session.write_predictions(&Model::load(&args.model)?, &Samples::from_files(&args.files), &settings, &args.output)
 }

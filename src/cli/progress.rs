@@ -1,43 +1,26 @@
 //! Progress on stderr: a bar in a terminal, and occasional plain lines elsewhere.
 
-use std::{
-    sync::Mutex,
-    time::{Duration, Instant},
-};
+use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::Console;
-use crate::text::{count, significant};
+use crate::{
+    api::Progress,
+    text::{count, significant},
+};
 
 /// The pause between plain lines grows with the run, up to a limit.
 const SHORTEST_PAUSE: Duration = Duration::from_secs(10);
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 
-/// Counts epochs, or milliseconds of a `--time`.
-pub struct Progress {
+pub struct Bar {
     bar: ProgressBar,
-    console: Console,
-    started: Instant,
-    goal: Goal,
-    counts: Mutex<Counts>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Goal {
-    Epochs(u64),
-    Time(Duration),
-}
-
-#[derive(Default)]
-struct Counts {
-    trained: u64,
-    skipped: u64,
     last_line: Duration,
 }
 
-impl Progress {
-    pub fn new(goal: Goal, console: Console) -> Self {
+impl Bar {
+    pub fn new(console: Console) -> Self {
         let target =
             if console == Console::Normal { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
         let spent = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
@@ -50,39 +33,31 @@ impl Progress {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(500));
         }
-        Self { bar: bar.with_message("starting"), console, started: Instant::now(), goal, counts: Mutex::default() }
-    }
-
-    /// Work that an earlier run did, which says nothing of the speed.
-    pub fn skip(&self, epochs: u64) {
-        self.counts.lock().map(|mut counts| counts.skipped += epochs).ok();
+        Self { bar: bar.with_message("starting"), last_line: Duration::ZERO }
     }
 
     /// Returns a plain line when one is due.
-    pub fn advance(&self, epochs: u64, best: &str) -> Option<String> {
-        let (mut counts, elapsed) = (self.counts.lock().ok()?, self.started.elapsed());
-        counts.trained += epochs;
-        let rate = counts.trained as f64 / elapsed.as_secs_f64();
-        let (done, left) = match self.goal {
-            Goal::Time(time) => (elapsed.div_duration_f64(time), time.saturating_sub(elapsed)),
-            Goal::Epochs(all) => {
-                let left = all.saturating_sub(counts.trained + counts.skipped) as f64;
-                (1.0 - left / all as f64, Duration::try_from_secs_f64(left / rate).unwrap_or_default())
-            }
-        };
+    pub fn show(
+        &mut self,
+        Progress { done, time_left, epochs_per_second: rate, best }: Progress<'_>,
+    ) -> Option<String> {
+        if rate == 0.0 {
+            return None;
+        }
         let rate = if rate < 100.0 { significant(rate, 2).to_string() } else { count(rate as u64) };
-        let status = format!("{:#} left, {rate} epochs/s, best {best}", HumanDuration(left));
-        self.bar.set_position((done.min(1.0) * 1000.0) as u64);
+        let (status, elapsed) =
+            (format!("{:#} left, {rate} epochs/s, best {best}", HumanDuration(time_left)), self.bar.elapsed());
         let is_due =
-            self.bar.is_hidden() && elapsed >= counts.last_line + (elapsed / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-        let line = is_due.then(|| format!("{:.0}%, {status}", 100.0 * done.min(1.0)));
-        counts.last_line = if is_due { elapsed } else { counts.last_line };
+            self.bar.is_hidden() && elapsed >= self.last_line + (elapsed / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        let line = is_due.then(|| format!("{:.0}%, {status}", 100.0 * done));
+        self.last_line = if is_due { elapsed } else { self.last_line };
+        self.bar.set_position((done * 1000.0) as u64);
         self.bar.set_message(status);
         line
     }
 
-    /// A line that stays above the bar.
-    pub fn line(&self, heading: &str, text: &str) {
-        self.bar.suspend(|| self.console.line(heading, text));
+    /// What `print` writes stays above the bar.
+    pub fn above(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
     }
 }

@@ -10,7 +10,7 @@ use signal_hook::{
     flag,
 };
 
-use crate::{Error, Result, parallel::Stop};
+use crate::{Error, Result, api::Cancel};
 
 #[derive(Clone)]
 pub struct Signals {
@@ -19,23 +19,20 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub fn watch(stop: &Stop) -> Result<Self> {
+    pub fn watch(cancel: &Cancel) -> Result<Self> {
         let signals = Self { exit_at_once: Arc::new(true.into()), exit_status: Arc::default() };
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&signals.exit_at_once))
                 .and_then(|_| flag::register_usize(signal, Arc::clone(&signals.exit_status), 128 + signal as usize))
-                .and_then(|_| flag::register(signal, Arc::clone(&stop.0)))
+                .and_then(|_| flag::register(signal, cancel.flag()))
                 .map_err(|cause| Error::failure(format!("cannot watch for signals: {cause}")))?;
         }
         Ok(signals)
     }
 
-    /// Runs work that polls the stop flag, and so can end in good order.
-    pub fn deferred<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.exit_at_once.store(false, Ordering::SeqCst);
-        let result = work();
-        self.exit_at_once.store(true, Ordering::SeqCst);
-        result
+    /// While work polls the stop flag, it can end in good order.
+    pub fn defer(&self, is_deferred: bool) {
+        self.exit_at_once.store(!is_deferred, Ordering::SeqCst);
     }
 
     /// The exit status for the signal that arrived, if one did.

@@ -1,13 +1,11 @@
 //! Opening and decompressing inputs, and replacing outputs atomically.
 
-mod checkpoint;
 mod compression;
 mod input;
 mod output;
 mod place;
 mod replacement;
 
-pub use checkpoint::{Checkpoint, Log, Setup};
 pub use compression::plain_name;
 pub use input::{Input, can_reread, display_name, open, read_text};
 pub use output::{Output, check_outputs, write};

@@ -15,8 +15,10 @@ use crate::{
     },
     network::reference::Plain,
     parallel::Stop,
-    spec::{SplitSpec, ValidationRule},
-    train::{Candidate, Dims, Learner, Plan, Problem, Recipe, Scratch},
+    spec::ValidationRule,
+    spec::{Choices, Dims, Job, Spec},
+    task::Task,
+    train::{Candidate, Plan, Problem, Replica, Scratch},
 };
 
 const BATCH: usize = 128;
@@ -50,10 +52,10 @@ pub fn peak() -> impl FnMut() -> f64 {
 /// An epoch as a scan trains it, on raw inputs: shuffling, gathering, forward, backward and the optimiser.
 pub fn kernels(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>> {
     let plan = plan(dims, activation)?;
-    let (mut learner, mut scratch, mut epoch) = (Learner::new(plan.first_weights(0), 0, 0), Scratch::new(&plan), 0.0);
+    let (mut replica, mut scratch, mut epoch) = (Replica::new(plan.first_weights(0), 0, 0), Scratch::new(&plan), 0.0);
     Ok(move || {
         epoch += 1.0;
-        let ended = learner.advance(&plan, epoch, &mut scratch, &Stop::default());
+        let ended = replica.advance(&plan, epoch, &mut scratch, &Stop::default());
         ended.map_or(0.0, |()| operations(&plan, plan.problem.folds[0].training.len()))
     })
 }
@@ -101,14 +103,12 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let (mut stream, rows) = (Stream::new(0, Purpose::Resampling), 2 * BATCH * BATCHES);
     let inputs = Array2::from_shape_simple_fn((rows, dims.inputs), || stream.unit() * 2.0 - 1.0);
     let labels: Vec<bool> = (0..rows).map(|row| row % 2 == 0).collect();
-    let split = SplitSpec { validation: ValidationRule::Fraction(0.5), ..SplitSpec::default() };
+    let choices = Choices { validation: Some(ValidationRule::Fraction(0.5)), batch: Some(BATCH), ..Choices::default() };
+    let spec = Spec::new(&choices, Job::Train)?;
     let dataset =
-        crate::split::load(&crate::source::Source::arrays(inputs.view(), &labels), &Default::default(), &split)?;
-    let problem = Problem::encoded(
-        dataset.into(),
-        Encoder::raw(dims.inputs),
-        Recipe { batch: Some(BATCH), ..Recipe::default() },
-    )?;
+        crate::split::load(&crate::source::Source::arrays(inputs.view(), &labels), &Default::default(), &spec.split)?;
+    let task = Task::new(&dataset.schema.label, &spec);
+    let problem = Problem::fitted(dataset.into(), spec, Encoder::raw(dims.inputs), task, None)?;
     let candidate = Candidate {
         seed: 0,
         dims,

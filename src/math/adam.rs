@@ -13,8 +13,8 @@ const AVERAGE_PACE: f32 = 12.0;
 /// What the optimiser remembers about 16 parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
-    mean: Lanes,
-    square: Lanes,
+    pub mean: Lanes,
+    pub square: Lanes,
 }
 
 /// The scalars of one step.

@@ -3,6 +3,7 @@
 //! Every kernel vectorises across independent results and fuses each multiply-add, so all instruction sets give the
 //! same bits. Everything below [`vector::vectorised`] must be `#[inline(always)]`, or it is compiled for the baseline.
 
+mod activation;
 pub mod adam;
 pub mod elementary;
 pub mod products;
@@ -11,6 +12,7 @@ mod spread;
 pub mod transpose;
 pub mod vector;
 
+pub use activation::Activation;
 pub use spread::Spread;
 
 pub fn sigmoid(log_odds: f64) -> f64 {

@@ -12,12 +12,12 @@ use super::{
 
 /// The sizes of a layer's weights.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Dims {
+pub struct LayerSize {
     pub inputs: usize,
     pub units: usize,
 }
 
-impl Dims {
+impl LayerSize {
     #[inline(always)]
     pub fn panels(self) -> usize {
         self.units.div_ceil(LANES)
@@ -107,22 +107,22 @@ fn runs<const V: usize>(lanes: &[Lanes], start: usize, stride: usize, length: us
 
 /// (rows, inputs) × (inputs, units) + biases
 #[inline(always)]
-pub fn forward<S: Simd>(simd: S, dims: Dims, parameters: &[Lanes], inputs: &[Lanes], sums: &mut [Lanes]) {
-    let (weights, biases) = parameters.split_at(dims.weight_lanes());
-    let groups = inputs.len() / dims.inputs;
+pub fn forward<S: Simd>(simd: S, size: LayerSize, parameters: &[Lanes], inputs: &[Lanes], sums: &mut [Lanes]) {
+    let (weights, biases) = parameters.split_at(size.weight_lanes());
+    let groups = inputs.len() / size.inputs;
     let together = if is_wide::<S>() { 2 } else { 1 };
     for group in (0..groups).step_by(together) {
-        let inputs = &inputs[group * dims.inputs..];
-        for (panel, (weights, biases)) in weights.chunks_exact(dims.inputs).zip(biases).enumerate() {
-            let sums = &mut sums[group * dims.units + panel * LANES..];
-            let units = LANES.min(dims.units - panel * LANES);
-            cover(simd, &mut ForwardPanel { dims, weights, biases, inputs, sums }, units, together);
+        let inputs = &inputs[group * size.inputs..];
+        for (panel, (weights, biases)) in weights.chunks_exact(size.inputs).zip(biases).enumerate() {
+            let sums = &mut sums[group * size.units + panel * LANES..];
+            let units = LANES.min(size.units - panel * LANES);
+            cover(simd, &mut ForwardPanel { size, weights, biases, inputs, sums }, units, together);
         }
     }
 }
 
 struct ForwardPanel<'a> {
-    dims: Dims,
+    size: LayerSize,
     weights: &'a [Lanes],
     biases: &'a Lanes,
     inputs: &'a [Lanes],
@@ -133,7 +133,7 @@ impl<S: Simd> Blocks<S> for ForwardPanel<'_> {
     #[inline(always)]
     fn block<const N: usize, const V: usize>(&mut self, simd: S, unit: usize, group: usize) {
         assert!(unit <= LANES - N);
-        let Dims { inputs, units } = self.dims;
+        let LayerSize { inputs, units } = self.size;
         let mut sums = [[f32x16::splat(simd, 0.0); V]; N];
         for (n, sums) in sums.iter_mut().enumerate() {
             *sums = [f32x16::splat(simd, self.biases.0[unit + n]); V];
@@ -152,13 +152,13 @@ impl<S: Simd> Blocks<S> for ForwardPanel<'_> {
 
 /// Turns the slopes of the layer below into its deltas: slopes ⊙ ((rows, units) × (units, inputs)).
 #[inline(always)]
-pub fn backward<S: Simd>(simd: S, dims: Dims, parameters: &[Lanes], deltas: &[Lanes], slopes: &mut [Lanes]) {
-    let groups = deltas.len() / dims.units;
-    cover(simd, &mut Backward { dims, weights: parameters, deltas, slopes }, dims.inputs, groups);
+pub fn backward<S: Simd>(simd: S, size: LayerSize, parameters: &[Lanes], deltas: &[Lanes], slopes: &mut [Lanes]) {
+    let groups = deltas.len() / size.units;
+    cover(simd, &mut Backward { size, weights: parameters, deltas, slopes }, size.inputs, groups);
 }
 
 struct Backward<'a> {
-    dims: Dims,
+    size: LayerSize,
     weights: &'a [Lanes],
     deltas: &'a [Lanes],
     slopes: &'a mut [Lanes],
@@ -167,9 +167,9 @@ struct Backward<'a> {
 impl<S: Simd> Blocks<S> for Backward<'_> {
     #[inline(always)]
     fn block<const N: usize, const V: usize>(&mut self, simd: S, input: usize, group: usize) {
-        let Dims { inputs, units } = self.dims;
+        let LayerSize { inputs, units } = self.size;
         let mut sums = [[f32x16::splat(simd, 0.0); V]; N];
-        for panel in 0..self.dims.panels() {
+        for panel in 0..self.size.panels() {
             let weights = &self.weights[panel * inputs + input..][..N];
             let width = LANES.min(units - panel * LANES);
             let deltas = runs::<V>(self.deltas, group * units + panel * LANES, units, width);
@@ -197,18 +197,18 @@ pub enum Sums {
 #[inline(always)]
 pub fn gradient<S: Simd>(
     simd: S,
-    dims: Dims,
+    size: LayerSize,
     (inputs, deltas): (&[Lanes], &[Lanes]),
     by_row: &mut [Lanes],
     gradient: &mut [Lanes],
     sums: Sums,
 ) {
-    let rows = inputs.len() / dims.inputs * LANES;
-    let (gradient, biases) = gradient.split_at_mut(dims.weight_lanes());
+    let rows = inputs.len() / size.inputs * LANES;
+    let (gradient, biases) = gradient.split_at_mut(size.weight_lanes());
     for (panel, (by_row, bias)) in by_row.chunks_exact_mut(rows).zip(biases).enumerate() {
-        let units = panel * LANES..dims.units.min((panel + 1) * LANES);
+        let units = panel * LANES..size.units.min((panel + 1) * LANES);
         let mut sum = if sums == Sums::Start { f32x16::splat(simd, 0.0) } else { bias.load(simd) };
-        for (deltas, by_row) in deltas.chunks_exact(dims.units).zip(by_row.as_chunks_mut().0) {
+        for (deltas, by_row) in deltas.chunks_exact(size.units).zip(by_row.as_chunks_mut().0) {
             transpose::square(simd, &deltas[units.clone()], by_row);
             for row in by_row {
                 sum += row.load(simd);
@@ -216,11 +216,11 @@ pub fn gradient<S: Simd>(
         }
         bias.store(sum);
     }
-    cover(simd, &mut Gradient { dims, rows, inputs, by_row, gradient, sums }, dims.inputs, dims.panels());
+    cover(simd, &mut Gradient { size, rows, inputs, by_row, gradient, sums }, size.inputs, size.panels());
 }
 
 struct Gradient<'a> {
-    dims: Dims,
+    size: LayerSize,
     rows: usize,
     inputs: &'a [Lanes],
     by_row: &'a [Lanes],
@@ -231,7 +231,7 @@ struct Gradient<'a> {
 impl<S: Simd> Blocks<S> for Gradient<'_> {
     #[inline(always)]
     fn block<const N: usize, const V: usize>(&mut self, simd: S, input: usize, panel: usize) {
-        let inputs = self.dims.inputs;
+        let inputs = self.size.inputs;
         let mut sums = [[f32x16::splat(simd, 0.0); V]; N];
         if self.sums == Sums::Continue {
             for v in 0..V {

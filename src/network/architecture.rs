@@ -2,14 +2,10 @@
 
 use std::ops::Range;
 
-use super::Activation;
 use crate::{
     encode::Feature,
-    math::{products::Dims, vector::LANES},
+    math::{Activation, products::LayerSize, vector::LANES},
 };
-
-pub const MOST_LAYERS: usize = 64;
-pub const MOST_WEIGHTS: u64 = 100_000_000;
 
 #[derive(Debug, PartialEq)]
 pub struct Architecture {
@@ -20,7 +16,7 @@ pub struct Architecture {
 
 #[derive(Debug, PartialEq)]
 pub struct Layer {
-    pub dims: Dims,
+    pub size: LayerSize,
     pub activations: Vec<Activation>,
     start: usize,
 }
@@ -30,8 +26,8 @@ impl Architecture {
     pub fn new(features: Vec<Feature>, layers: impl IntoIterator<Item = Vec<Activation>>) -> Self {
         let (mut inputs, mut start) = (features.len(), 0);
         let layers = layers.into_iter().map(|activations| {
-            let layer = Layer { dims: Dims { inputs, units: activations.len() }, activations, start };
-            (inputs, start) = (layer.dims.units, layer.parameters().end);
+            let layer = Layer { size: LayerSize { inputs, units: activations.len() }, activations, start };
+            (inputs, start) = (layer.size.units, layer.parameters().end);
             layer
         });
         Self { layers: layers.collect(), features }
@@ -42,7 +38,7 @@ impl Architecture {
     }
 
     pub fn outputs(&self) -> usize {
-        self.output_layer().dims.units
+        self.output_layer().size.units
     }
 
     /// The activation that all hidden units share, if they do. With no hidden units it is linear.
@@ -61,12 +57,12 @@ impl Architecture {
 impl Layer {
     #[inline]
     pub fn weights(&self) -> Range<usize> {
-        self.start..self.start + self.dims.weight_lanes()
+        self.start..self.start + self.size.weight_lanes()
     }
 
     #[inline]
     pub fn biases(&self) -> Range<usize> {
-        self.weights().end..self.weights().end + self.dims.panels()
+        self.weights().end..self.weights().end + self.size.panels()
     }
 
     #[inline]
@@ -75,7 +71,7 @@ impl Layer {
     }
 
     pub(super) fn weight_place(&self, unit: usize, input: usize) -> usize {
-        self.start + unit / LANES * self.dims.inputs + input
+        self.start + unit / LANES * self.size.inputs + input
     }
 
     pub(super) fn bias_place(&self, unit: usize) -> usize {

@@ -1,6 +1,5 @@
 //! Architectures, their weights, and the forward and backward passes.
 
-mod activation;
 mod architecture;
 mod passes;
 pub mod reference;
@@ -9,13 +8,13 @@ mod tests;
 
 use std::sync::Arc;
 
-use ndarray::Array2;
+pub use architecture::{Architecture, Layer};
+pub use passes::{View, Workspace};
 
-pub use activation::Activation;
-pub use architecture::{Architecture, Layer, MOST_LAYERS, MOST_WEIGHTS};
-pub use passes::{Slice, View, Workspace};
-
-use crate::math::vector::{LANES, Lanes};
+use crate::math::{
+    Activation,
+    vector::{LANES, Lanes},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
@@ -42,11 +41,6 @@ impl Network {
         View { architecture: &self.architecture, parameters: &self.parameters }
     }
 
-    /// (rows, outputs), row-major.
-    pub fn outputs(&self, inputs: &Array2<f32>, rows: &[u32]) -> Vec<f32> {
-        self.view().outputs(inputs, rows)
-    }
-
     /// Each unit must have one weight for each unit or feature of the layer before.
     pub fn from_units(features: Vec<crate::encode::Feature>, layers: &[Vec<Unit>]) -> Self {
         let activations = layers.iter().map(|units| units.iter().map(|unit| unit.activation).collect());
@@ -67,12 +61,12 @@ impl Network {
         let unit = |layer: &Layer, index: usize| Unit {
             activation: layer.activations[index],
             bias: self.parameters[layer.bias_place(index)].0[index % LANES],
-            weights: (0..layer.dims.inputs)
+            weights: (0..layer.size.inputs)
                 .map(|input| self.parameters[layer.weight_place(index, input)].0[index % LANES])
                 .collect(),
         };
         let layers = self.architecture.layers.iter();
-        layers.map(|layer| (0..layer.dims.units).map(|index| unit(layer, index)).collect()).collect()
+        layers.map(|layer| (0..layer.size.units).map(|index| unit(layer, index)).collect()).collect()
     }
 
     pub fn weight_mut(&mut self, layer: &Layer, unit: usize, input: usize) -> &mut f32 {
@@ -83,17 +77,18 @@ impl Network {
         &mut self.parameters[layer.bias_place(unit)].0[unit % LANES]
     }
 
-    /// Adds `shift` to the first output, which is the one that is ranked.
-    pub fn shift_output(&mut self, shift: f32) {
-        let place = self.architecture.output_layer().bias_place(0);
-        self.parameters[place].0[0] += shift;
+    /// Adds to the leading outputs.
+    pub fn shift_outputs(&mut self, shifts: impl IntoIterator<Item = f32>) {
+        for (output, shift) in shifts.into_iter().enumerate() {
+            self.parameters[self.architecture.output_layer().bias_place(output)].0[output % LANES] += shift;
+        }
     }
 
     /// Biases, and edges that are not zero.
     pub fn weights(&self) -> u64 {
         let in_layer = |layer: &Layer| {
             let edges = self.parameters[layer.weights()].iter().flat_map(|lanes| lanes.0);
-            (edges.filter(|&weight| weight != 0.0).count() + layer.dims.units) as u64
+            (edges.filter(|&weight| weight != 0.0).count() + layer.size.units) as u64
         };
         self.architecture.layers.iter().map(in_layer).sum()
     }
@@ -102,4 +97,17 @@ impl Network {
         // Without an early exit inside a line of lanes, this vectorises.
         self.parameters.iter().all(|lanes| lanes.0.iter().fold(true, |all, value| all & value.is_finite()))
     }
+}
+
+/// The outputs of an ensemble: added in order, divided once.
+pub fn average(members: impl IntoIterator<Item = Vec<f32>>) -> Vec<f32> {
+    let mut members = members.into_iter();
+    let mut total = members.next().unwrap_or_default();
+    let mut count = 1.0;
+    for outputs in members {
+        total.iter_mut().zip(outputs).for_each(|(total, output)| *total += output);
+        count += 1.0;
+    }
+    total.iter_mut().for_each(|total| *total /= count);
+    total
 }

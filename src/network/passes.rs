@@ -1,14 +1,17 @@
 //! The forward and backward passes, a few groups of 16 rows at a time.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::prelude::*;
 use ndarray::Array2;
 
-use super::{Activation, Architecture, Layer};
-use crate::math::{
-    elementary::sigmoid,
-    products::{self, Sums},
-    transpose,
-    vector::{LANES, Lanes, vectorised},
+use super::{Architecture, Layer};
+use crate::{
+    math::{
+        Activation,
+        products::{self, Sums},
+        transpose,
+        vector::{LANES, Lanes, vectorised},
+    },
+    task::{LossRows, Rules},
 };
 
 /// Few enough rows that a layer's values stay in the first-level cache.
@@ -25,23 +28,11 @@ pub struct Workspace {
     deltas_by_row: Vec<Lanes>,
 }
 
-/// Rows whose gradients are added up in order, by one thread.
-#[derive(Clone, Copy)]
-pub struct Slice<'a> {
-    pub inputs: &'a Array2<f32>,
-    pub targets: &'a Array2<f32>,
-    /// The weight in the loss of every row of `inputs`.
-    pub weights: &'a [f32],
-    pub rows: &'a [u32],
-    /// Multiplies the whole loss: one over the rows of the batch.
-    pub scale: f32,
-}
-
 impl Workspace {
     pub fn new(architecture: &Architecture, columns: usize) -> Self {
         let room = |width: usize| Lanes::zeros(PASS_GROUPS * width);
-        let layers = || architecture.layers.iter().map(|layer| room(layer.dims.units));
-        let panels = architecture.layers.iter().map(|layer| layer.dims.panels()).max().unwrap_or_default();
+        let layers = || architecture.layers.iter().map(|layer| room(layer.size.units));
+        let panels = architecture.layers.iter().map(|layer| layer.size.panels()).max().unwrap_or_default();
         Self {
             columns: Lanes::zeros(columns),
             values: [room(architecture.features.len())].into_iter().chain(layers()).collect(),
@@ -64,33 +55,35 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    /// (rows, outputs), row-major. A row's outputs do not depend on the rows around it.
-    pub fn outputs(&self, inputs: &Array2<f32>, rows: &[u32]) -> Vec<f32> {
+    /// The first `width` outputs: (rows, width), row-major. A row's outputs do not depend on the rows around it.
+    pub fn outputs(&self, inputs: &Array2<f32>, rows: &[u32], width: usize) -> Vec<f32> {
         let mut room = Workspace::new(self.architecture, inputs.ncols());
-        let width = self.architecture.outputs();
-        let mut outputs = Vec::with_capacity(rows.len() * width);
+        let (mut outputs, all) = (Vec::with_capacity(rows.len() * width), self.architecture.outputs());
         for rows in rows.chunks(PASS_ROWS) {
             self.forward(&mut room, inputs, rows);
             let values = &room.values[self.architecture.layers.len()];
             for row in 0..rows.len() {
-                outputs.extend(values[row / LANES * width..][..width].iter().map(|lanes| lanes.0[row % LANES]));
+                outputs.extend(values[row / LANES * all..][..width].iter().map(|lanes| lanes.0[row % LANES]));
             }
         }
         outputs
     }
 
-    /// The output that is ranked, for each row.
-    pub fn first_outputs(&self, inputs: &Array2<f32>, rows: &[u32]) -> Vec<f32> {
-        self.outputs(inputs, rows).into_iter().step_by(self.architecture.outputs()).collect()
-    }
-
-    /// Writes the gradient of the slice's cross-entropy. The slice is not empty, and the outputs are log-odds.
-    pub fn gradient(&self, room: &mut Workspace, slice: Slice, gradient: &mut [Lanes]) {
+    /// Writes the gradient of the task's loss over a slice of rows, which is not empty. They are added up in order.
+    pub fn gradient(
+        &self,
+        room: &mut Workspace,
+        task: &dyn Rules,
+        inputs: &Array2<f32>,
+        slice: LossRows<'_>,
+        gradient: &mut [Lanes],
+    ) {
+        let last = self.architecture.layers.len();
         for (pass, rows) in slice.rows.chunks(PASS_ROWS).enumerate() {
             let sums = if pass == 0 { Sums::Start } else { Sums::Continue };
-            self.forward(room, slice.inputs, rows);
-            let pass = Slice { rows, ..slice };
-            vectorised!(simd => self.output_deltas(simd, room, pass));
+            self.forward(room, inputs, rows);
+            let outputs = &room.values[last][..groups_for(rows) * self.architecture.outputs()];
+            task.deltas(LossRows { rows, ..slice }, outputs, &mut room.slopes[last - 1]);
             for (depth, layer) in self.architecture.layers.iter().enumerate().rev() {
                 self.backward(room, (depth, layer), groups_for(rows), &mut gradient[layer.parameters()], sums);
             }
@@ -102,10 +95,10 @@ impl View<'_> {
         vectorised!(simd => self.encode(simd, room, inputs, rows));
         for (depth, layer) in self.architecture.layers.iter().enumerate() {
             let (below, above) = room.values.split_at_mut(depth + 1);
-            let inputs = &below[depth][..groups * layer.dims.inputs];
-            let (values, slopes) = (&mut above[0][..groups * layer.dims.units], &mut room.slopes[depth]);
+            let inputs = &below[depth][..groups * layer.size.inputs];
+            let (values, slopes) = (&mut above[0][..groups * layer.size.units], &mut room.slopes[depth]);
             let parameters = &self.parameters[layer.parameters()];
-            vectorised!(simd => products::forward(simd, layer.dims, parameters, inputs, values));
+            vectorised!(simd => products::forward(simd, layer.size, parameters, inputs, values));
             vectorised!(simd => activate(simd, &layer.activations, values, slopes));
         }
     }
@@ -129,26 +122,6 @@ impl View<'_> {
         }
     }
 
-    #[inline(always)]
-    fn output_deltas<S: Simd>(&self, simd: S, room: &mut Workspace, slice: Slice) {
-        let (depth, outputs) = (self.architecture.layers.len(), self.architecture.outputs());
-        let targets = slice.targets.as_slice().expect("targets are row-major");
-        for group in 0..groups_for(slice.rows) {
-            let rows = slice.rows.get(group * LANES..).unwrap_or_default();
-            for output in 0..outputs {
-                let (mut wanted, mut weights) = (Lanes::default(), Lanes::default());
-                for (lane, &row) in rows.iter().take(LANES).enumerate() {
-                    wanted.0[lane] = targets[row as usize * outputs + output];
-                    weights.0[lane] = slice.weights[row as usize];
-                }
-                let error = sigmoid(room.values[depth][group * outputs + output].load(simd)) - wanted.load(simd);
-                // An error this small teaches nothing, and its products would be slow denormals.
-                let error = error.abs().simd_lt(1e-8).select(f32x16::splat(simd, 0.0), error);
-                room.slopes[depth - 1][group * outputs + output].store(error * weights.load(simd) * slice.scale);
-            }
-        }
-    }
-
     fn backward(
         &self,
         room: &mut Workspace,
@@ -158,13 +131,13 @@ impl View<'_> {
         sums: Sums,
     ) {
         let (below, above) = room.slopes.split_at_mut(depth);
-        let inputs = &room.values[depth][..groups * layer.dims.inputs];
-        let deltas = &above[0][..groups * layer.dims.units];
+        let inputs = &room.values[depth][..groups * layer.size.inputs];
+        let deltas = &above[0][..groups * layer.size.units];
         let by_row = &mut room.deltas_by_row;
-        vectorised!(simd => products::gradient(simd, layer.dims, (inputs, deltas), by_row, gradient, sums));
+        vectorised!(simd => products::gradient(simd, layer.size, (inputs, deltas), by_row, gradient, sums));
         if let Some(slopes) = below.last_mut() {
             let parameters = &self.parameters[layer.parameters()];
-            vectorised!(simd => products::backward(simd, layer.dims, parameters, deltas, slopes));
+            vectorised!(simd => products::backward(simd, layer.size, parameters, deltas, slopes));
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use ndarray::{Array1, Array2, Axis, NdFloat, Zip};
 
-use super::{Activation, Network};
+use super::Network;
+use crate::math::Activation;
 
 pub struct PlainLayer<F> {
     /// (inputs, units)

@@ -4,6 +4,8 @@ use super::{reference::Plain, *};
 use crate::{
     encode::Encoder,
     math::random::{Purpose, Stream},
+    spec::Objective,
+    task::{Binary, LossRows},
 };
 
 struct Case {
@@ -51,7 +53,14 @@ impl Case {
         // Stale contents must not show through.
         let mut gradient = vec![Lanes([9.0; LANES]); network.parameters.len()];
         let mut room = Workspace::new(&network.architecture, inputs.ncols());
-        network.view().gradient(&mut room, Slice { inputs, targets, weights, rows, scale: 1.0 }, &mut gradient);
+        let task = Binary::new(targets.ncols(), Objective::default());
+        network.view().gradient(
+            &mut room,
+            &task,
+            inputs,
+            LossRows { targets, weights, rows, scale: 1.0 },
+            &mut gradient,
+        );
         Network { parameters: gradient, ..network.clone() }
     }
 
@@ -114,7 +123,13 @@ fn kernels_match_the_reference_at_every_tile_edge() {
             Case::new(&[width, 66 - width, width, 1 + width % 18], &[Activation::Tanh, Activation::Swish], 1.0, rows);
         let what = format!("width {width}, {rows} rows");
         let (plain, inputs) = (Plain::<f64>::new(&case.network), case.inputs.mapv(f64::from));
-        let outputs: Vec<f64> = case.network.outputs(&case.inputs, &case.rows).into_iter().map(f64::from).collect();
+        let outputs: Vec<f64> = case
+            .network
+            .view()
+            .outputs(&case.inputs, &case.rows, case.targets.ncols())
+            .into_iter()
+            .map(f64::from)
+            .collect();
         assert_eq!(outputs.len(), case.targets.len());
         assert_close(&outputs, &plain.outputs(&inputs), &what);
 
@@ -133,7 +148,11 @@ fn kernels_match_the_reference_at_every_tile_edge() {
 #[test]
 fn a_rows_output_does_not_depend_on_the_rows_around_it() {
     let case = Case::new(&[7, 40, 9, 1], &Activation::ALL, 1.0, 150);
-    let together = case.network.outputs(&case.inputs, &case.rows);
-    let alone: Vec<f32> = case.rows.iter().flat_map(|&row| case.network.outputs(&case.inputs, &[row])).collect();
+    let together = case.network.view().outputs(&case.inputs, &case.rows, case.targets.ncols());
+    let alone: Vec<f32> = case
+        .rows
+        .iter()
+        .flat_map(|&row| case.network.view().outputs(&case.inputs, &[row], case.targets.ncols()))
+        .collect();
     assert_eq!(together, alone);
 }

@@ -36,11 +36,6 @@ impl Machine {
         Ok(Self { cores: cluster.all_gather(threads)?.into_iter().sum(), workers, cluster, stop })
     }
 
-    /// One process.
-    pub fn local(threads: usize) -> Result<Self> {
-        Self::new(threads, Cluster::alone(), Stop::default())
-    }
-
     /// Threads over all ranks. Every rank has the same number, so it may decide how they divide their work.
     pub fn cores(&self) -> usize {
         self.cores

@@ -1,7 +1,12 @@
-//! Accounts of a run for people: the terminal summary and the HTML page.
+//! Accounts of a run: lines for the terminal, tables as CSV, and the HTML page.
 
-pub mod evaluation;
+pub mod command;
 pub mod model;
 pub mod page;
+pub mod predictions;
 pub mod samples;
 pub mod scan;
+pub mod tables;
+
+/// A heading and its text.
+pub type Line = (&'static str, String);

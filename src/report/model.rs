@@ -2,23 +2,29 @@
 
 use serde_json::{Value, json};
 
+use super::Line;
 use crate::{
-    metrics::{Rates, Scale},
-    model::{Aim, FORMAT, Member, Model, Quality, Rows},
+    model::{Member, Model},
     schema::ColumnKind,
-    task::Label,
+    spec::Named,
+    store,
+    task::{Figure, Figures, Label, Task, binary::Scale},
     text::{count, counted, exact, listed, percent, shortened, significant},
+    train::Rows,
 };
 
 /// The text of `inspect MODEL`.
 pub fn describe(model: &Model) -> String {
-    let score = match model.scale {
+    let Task::Binary(task) = &model.task;
+    let score = match task.scale {
         Scale::LogOdds => "the sigmoid of the networks' mean log-odds",
         Scale::Raw => "the imported network's output, which is not a probability",
     };
     let mut lines = vec![("model", size(model)), ("score", score.to_owned()), ("label", label(&model.schema.label))];
     lines.extend(quality(model));
-    lines.extend(model.history.settings.iter().map(|settings| ("settings", settings.replace(char::is_control, " "))));
+    lines.extend(
+        model.history.settings.iter().map(|settings| ("settings", settings.to_string().replace(char::is_control, " "))),
+    );
     lines.extend(model.history.trained_on.first().map(|data| ("data", shortened(data))));
     lines.extend(model.tags.iter().map(|(key, value)| ("tag", format!("{} = {}", shortened(key), shortened(value)))));
     let networks: Vec<String> = model.members.iter().map(|member| network(model, member)).collect();
@@ -38,26 +44,27 @@ pub fn describe(model: &Model) -> String {
 
 /// The value of `inspect MODEL --json`.
 pub fn outline(model: &Model) -> Value {
-    let networks = model.members.iter().map(|member| {
+    let file = store::model::outline(model);
+    let networks = model.members.iter().enumerate().map(|(place, member)| {
         json!({
             "dims": dims(model, member),
             "activation": activation(member),
             "bins": member.bins,
             "weights": member.network.weights(),
-            "origin": member.origin,
+            "origin": file["networks"][place]["origin"],
         })
     });
     json!({
-        "format": FORMAT,
-        "inputs": model.schema.inputs,
-        "label": model.schema.label,
-        "scale": model.scale,
-        "cutoff": model.cutoff.map(|cutoff| cutoff.score),
-        "target": model.aim.map(|aim| aim.target),
-        "rates": model.rates(),
-        "confidence": model.aim.and_then(|aim| aim.confidence),
-        "figures": model.history.figures,
-        "settings": model.history.settings,
+        "format": file["format"],
+        "inputs": file["schema"]["inputs"],
+        "label": file["schema"]["label"],
+        "scale": file["scale"],
+        "cutoff": file["cutoff"]["score"],
+        "target": file["aim"]["target"],
+        "rates": model.task.objective().unwrap_or_default().rates.name(),
+        "confidence": file["aim"]["confidence"],
+        "figures": file["history"]["figures"],
+        "settings": file["history"]["settings"],
         "data": model.history.trained_on.first(),
         "tags": model.tags,
         "networks": networks.collect::<Vec<_>>(),
@@ -70,25 +77,20 @@ pub fn size(model: &Model) -> String {
 }
 
 /// The cutoff, and the figures at it.
-pub fn quality(model: &Model) -> Vec<(&'static str, String)> {
-    let cutoff = match (model.cutoff, model.aim) {
+pub fn quality(model: &Model) -> Vec<Line> {
+    let Task::Binary(task) = &model.task;
+    let cutoff = match (task.cutoff, task.objective) {
         (None, _) => "none; `seedscan calibrate` chooses one".to_owned(),
         (Some(cutoff), None) => exact(cutoff.score),
-        (Some(cutoff), Some(aim)) => format!("{}, for {}", significant(cutoff.score, 6), flags(aim)),
+        (Some(cutoff), Some(objective)) => format!("{}, for {objective}", significant(cutoff.score, 6)),
     };
-    let figures = model.history.figures.iter().map(|(&rows, &quality)| figures(rows, quality));
+    let figures = model.history.figures.iter().map(|(&rows, quality)| figures(rows, quality));
     [("cutoff", cutoff)].into_iter().chain(figures).collect()
 }
 
-pub fn figures(rows: Rows, Quality { fpr, fnr, auc, .. }: Quality) -> (&'static str, String) {
+pub fn figures(rows: Rows, figures: &Figures) -> Line {
+    let [fpr, fnr, auc] = [Figure::Fpr, Figure::Fnr, Figure::Auc].map(|figure| figures.value(figure));
     (rows.name(), format!("FPR {}, FNR {}, AUC {auc:.4}", percent(fpr), percent(fnr)))
-}
-
-pub fn flags(aim: Aim) -> String {
-    let mut flags = aim.target.to_string();
-    flags.extend((aim.rates == Rates::All).then_some(" --rates all"));
-    flags.extend(aim.confidence.map(|confidence| format!(" --confidence {}", exact(confidence))));
-    flags
 }
 
 fn label(label: &Label) -> String {
@@ -111,7 +113,7 @@ fn network(model: &Model, member: &Member) -> String {
 }
 
 fn dims(model: &Model, member: &Member) -> String {
-    let widths = member.network.architecture.layers.iter().map(|layer| format!("x{}", layer.dims.units));
+    let widths = member.network.architecture.layers.iter().map(|layer| format!("x{}", layer.size.units));
     [model.schema.inputs.len().to_string()].into_iter().chain(widths).collect()
 }
 

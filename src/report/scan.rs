@@ -2,28 +2,27 @@
 
 use std::{path::Path, time::Duration};
 
-use super::model;
+use super::{Line, model};
 use crate::{
-    metrics::{Figures, RankBy},
-    model::{Model, Quality, Rows},
+    model::Model,
     notice::Notice,
-    scan::{Outcome, Scan},
+    scan::{Census, Scan},
+    spec::{Named, RankBy},
+    task::{Figure, Figures},
     text::{count, counted, percent, significant},
-    train::{Problem, Row},
+    train::{Problem, Row, Rows, Traffic},
 };
 
-type Line = (&'static str, String);
-
 pub fn target(problem: &Problem) -> Line {
-    ("target", format!("{}, ranked by {}", model::flags(problem.recipe.aim), problem.rank_by().name()))
+    ("target", format!("{}, ranked by {}", problem.spec.objective, problem.rank_by.name()))
 }
 
 pub fn plan(scan: &Scan) -> [Line; 2] {
-    let field = match scan.search.time {
+    let field = match scan.search().time {
         Some(time) => format!("candidates for {}", seconds(time)),
-        None => counted(scan.search.seeds.count(), "candidate"),
+        None => counted(scan.search().seeds.count(), "candidate"),
     };
-    let shard = scan.search.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+    let shard = scan.search().shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let epochs = match scan.schedule.rounds() {
         [only] => format!("for {}", counted(only.epochs, "epoch")),
         _ => format!("in rounds of {} epochs", scan.schedule),
@@ -31,11 +30,17 @@ pub fn plan(scan: &Scan) -> [Line; 2] {
     [target(&scan.problem), ("scan", format!("{field}{shard}, {epochs}"))]
 }
 
-pub fn result(scan: &Scan, outcome: &Outcome, time: Duration) -> Vec<Line> {
-    let (winner, candidates) = (&outcome.ranking.rows[0].row, outcome.census.candidates());
-    let mut done = format!("{} in {}", counted(candidates, "candidate"), seconds(time));
-    done.extend(scan.search.time.map(|_| format!("; --candidates {candidates} in place of --time repeats it")));
-    [("done", done), ("winner", network(winner))].into_iter().chain(figures(winner, &scan.problem)).collect()
+pub fn done(scan: &Scan, census: &Census, time: Duration) -> Line {
+    let mut done = format!("{} in {}", counted(census.candidates(), "candidate"), seconds(time));
+    done.extend(
+        scan.search().time.map(|_| format!("; --candidates {} in place of --time repeats it", census.candidates())),
+    );
+    ("done", done)
+}
+
+pub fn traffic(Traffic { pushed, steps, dropped, lock_wait }: Traffic) -> Line {
+    let [pushed, steps, dropped] = [pushed, steps, dropped].map(count);
+    ("server", format!("{pushed} gradients pushed: {steps} steps, {dropped} dropped; lock wait {}", seconds(lock_wait)))
 }
 
 pub fn saved(path: &Path, saved: &Model) -> Vec<Line> {
@@ -43,17 +48,6 @@ pub fn saved(path: &Path, saved: &Model) -> Vec<Line> {
         .into_iter()
         .chain(model::quality(saved))
         .collect()
-}
-
-pub fn caveats(scan: &Scan, outcome: &Outcome) -> Vec<Notice> {
-    let (diverged, candidates) = (outcome.census.diverged(), count(outcome.census.candidates()));
-    let diverged = (diverged > 0).then(|| {
-        Notice::Warning(format!(
-            "{} of {candidates} candidates diverged, and are not ranked; lower --learning-rate",
-            count(diverged)
-        ))
-    });
-    diverged.into_iter().chain(optimism(&scan.problem)).collect()
 }
 
 pub fn optimism(problem: &Problem) -> Option<Notice> {
@@ -68,21 +62,19 @@ pub fn network(Row { candidate, weights, epochs, best_epoch, .. }: &Row) -> Stri
     format!("seed {seed}: {dims} {activation}, {weights} weights, best at epoch {best_epoch} of {epochs}")
 }
 
-pub fn figures(row: &Row, problem: &Problem) -> Vec<Line> {
-    let quality = Quality::from(row.figures);
-    let test = row
-        .test
-        .map(|test| model::figures(Rows::Test, Quality { fpr: test.fpr, fnr: test.fnr, auc: test.auc, ..quality }));
-    [model::figures(problem.judged_on(), quality)].into_iter().chain(test).collect()
+/// A network under `heading`, with its figures.
+pub fn row(heading: &'static str, row: &Row, problem: &Problem) -> Vec<Line> {
+    let sides = [(problem.judged_on(), row.figures)].into_iter().chain(row.test.map(|test| (Rows::Test, test)));
+    [(heading, network(row))].into_iter().chain(sides.map(|(rows, figures)| model::figures(rows, &figures))).collect()
 }
 
 /// The figure that networks are ranked by, and the target's error.
 pub fn quality(figures: &Figures, by: RankBy) -> String {
-    let error = format!("error {}", percent(figures.error));
+    let error = format!("error {}", percent(figures.value(Figure::Error)));
     match by {
         RankBy::Error => error,
-        RankBy::Auc => format!("AUC {:.4}, {error}", figures.auc),
-        RankBy::Loss => format!("loss {}, {error}", significant(figures.loss, 4)),
+        RankBy::Auc => format!("AUC {:.4}, {error}", figures.value(by)),
+        RankBy::Loss => format!("loss {}, {error}", significant(figures.value(by), 4)),
     }
 }
 

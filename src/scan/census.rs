@@ -3,11 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Schedule;
-use crate::{
-    math::random::mix,
-    metrics::{Figures, RankBy},
-    train::Row,
-};
+use crate::{math::random::mix, spec::RankBy, task::Figures, train::Row};
 
 const SAMPLED_CANDIDATES: usize = 400;
 
@@ -15,7 +11,7 @@ const SAMPLED_CANDIDATES: usize = 400;
 pub struct Census {
     pub rounds: Vec<RoundCount>,
     /// Every candidate that was ranked, or a uniform sample of them.
-    pub sample: Vec<Career>,
+    pub sample: Vec<LearningCurve>,
     /// The candidates that no network as small has matched, whatever round they reached; the smallest first.
     pub frontier: Vec<Row>,
     by: RankBy,
@@ -29,7 +25,7 @@ pub struct RoundCount {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Career {
+pub struct LearningCurve {
     pub seed: u64,
     pub weights: u64,
     /// After each round that it trained in.
@@ -52,7 +48,7 @@ impl Census {
 
     /// A candidate that has left its bracket. [`Census::trim`] must follow.
     pub(super) fn add(&mut self, row: &Row, figures: Vec<Figures>) {
-        self.sample.push(Career { seed: row.candidate.seed, weights: row.weights, figures });
+        self.sample.push(LearningCurve { seed: row.candidate.seed, weights: row.weights, figures });
         self.frontier.push(row.clone());
     }
 
@@ -67,15 +63,15 @@ impl Census {
     }
 
     pub(super) fn trim(&mut self) {
-        self.sample.sort_by_key(|career| mix(!career.seed));
+        self.sample.sort_by_key(|curve| mix(!curve.seed));
         self.sample.truncate(SAMPLED_CANDIDATES);
         let by = self.by;
         self.frontier.sort_by(|a, b| {
             a.weights
                 .cmp(&b.weights)
-                .then(by.compare(&a.figures, &b.figures))
+                .then(a.figures.compare(&b.figures, by))
                 .then(a.candidate.seed.cmp(&b.candidate.seed))
         });
-        self.frontier.dedup_by(|larger, smaller| by.compare(&larger.figures, &smaller.figures).is_ge());
+        self.frontier.dedup_by(|larger, smaller| larger.figures.compare(&smaller.figures, by).is_ge());
     }
 }

@@ -36,6 +36,11 @@ impl Schedule {
         Self((0..ends.len()).map(round).collect())
     }
 
+    /// Whether a scan to `epochs` could have a round that ends at `earlier`.
+    pub fn could_stop_at(epochs: u32, earlier: u32) -> bool {
+        Self::new(epochs, Some(u32::MAX)).0.iter().any(|round| round.epochs == earlier)
+    }
+
     pub fn rounds(&self) -> &[Round] {
         &self.0
     }

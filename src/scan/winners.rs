@@ -2,18 +2,18 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::best::Best;
+use super::top::TopRows;
 use crate::{
     Error, Result,
     math::vector::Lanes,
     parallel::Machine,
-    train::{Plan, Problem, Row, Trained, Trainee},
+    train::{Plan, Problem, Row, Trained, Trial},
 };
 
 pub fn collect(
     problem: &Arc<Problem>,
     rows: &[Row],
-    at_hand: Best<Vec<Vec<Lanes>>>,
+    at_hand: TopRows<Vec<Vec<Lanes>>>,
     machine: &Machine,
 ) -> Result<Vec<Trained>> {
     let ours = at_hand.into_sorted().into_iter().filter(|(row, _)| rows.contains(row));
@@ -23,9 +23,9 @@ pub fn collect(
     let missing = rows.iter().filter(|row| !parameters.contains_key(&row.candidate.seed)).cloned().collect();
     let (shared, stop) = (Arc::clone(problem), machine.stop.clone());
     parameters.extend(machine.map(missing, move |row: Row| {
-        let mut trainee = Trainee::new(Plan::new(&shared, row.candidate.clone()), 1);
-        trainee.train_until(row.best_epoch, &stop)?;
-        let best = trainee.state.best.filter(|best| best.figures == row.figures).ok_or_else(|| {
+        let mut trial = Trial::new(Plan::new(&shared, row.candidate.clone()), 0);
+        trial.train_until(row.best_epoch, &stop)?;
+        let best = trial.state.best.filter(|best| best.figures == row.figures).ok_or_else(|| {
             Error::failure(format!("seed {} does not repeat the result in the checkpoint", row.candidate.seed))
                 .cure("Give --checkpoint a new folder.")
         })?;

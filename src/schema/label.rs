@@ -6,9 +6,9 @@ use super::{cells::Missing, classes, dictionary::ByHash};
 use crate::{
     Error, Result,
     math::random::hash_bytes,
-    metrics::ByClass,
     notice::Notice,
     task::Label,
+    task::binary::ByClass,
     text::{self, argument, flag_list, listed, quoted},
 };
 

@@ -1,9 +1,97 @@
-//! All that can change a result, as plain data.
+//! All that can change a result, as plain data: [`Choices`] and a [`Recipe`]'s defaults make a checked [`Spec`].
 
+mod choices;
+mod dims;
+mod flags;
 mod input;
+mod named;
+mod objective;
+mod recipe;
+mod search;
+mod seeds;
+mod settings;
+mod shape;
+mod space;
 mod split;
+mod training;
+pub mod values;
 
+pub use choices::{Choices, MaxSamples};
+pub use dims::{Dims, MOST_LAYERS, MOST_WEIGHTS, edges};
+pub use flags::flag_with;
 pub use input::{Charset, Delimiter, InputSpec};
-pub use split::{
-    AUTOMATIC_FOLDS, AUTOMATIC_FRACTION, SMALL_TABLE_ROWS, Shares, SplitOrder, SplitSpec, TestRule, ValidationRule,
-};
+pub use named::Named;
+pub(crate) use named::named;
+pub use objective::{Objective, RankBy, Rates, Target};
+pub use recipe::Recipe;
+pub use search::{BRACKET, Search, Shard};
+pub use seeds::Seeds;
+pub use settings::{Hashes, StoredSettings};
+pub use shape::Shape;
+pub use space::{Space, Span, Units};
+pub use split::*;
+pub use training::{EarlyStopping, Mode, ModeName, Training};
+
+use crate::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub recipe: &'static Recipe,
+    pub input: InputSpec,
+    pub split: SplitSpec,
+    pub objective: Objective,
+    pub training: Training,
+    pub space: Space,
+    pub search: Search,
+}
+
+/// Some defaults differ between the two.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Job {
+    Scan,
+    Train,
+}
+
+impl Spec {
+    /// Checks all that can be checked before any samples are read.
+    pub fn new(choices: &Choices, job: Job) -> Result<Self> {
+        if let (Job::Scan, Some(flag)) = (job, choices.training_flag()) {
+            return Err(Error::usage(format!("{flag} is for training, and a scan cannot follow it")));
+        }
+        let (recipe, objective) = (choices.recipe.unwrap_or(Recipe::NEWEST), choices.objective(Objective::default()));
+        let space = Space::new(choices, recipe)?;
+        let search = Search::new(choices, recipe, job)?;
+        objective.target.check(true)?;
+        objective.check_promise()?;
+        let split = split(choices, recipe, job, objective)?;
+        let training = Training::new(choices, recipe)?;
+        Ok(Self { recipe, input: choices.input.clone(), split, objective, training, space, search })
+    }
+}
+
+/// Gives the split the rows that the objective needs.
+fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> Result<SplitSpec> {
+    if choices.group.is_some() {
+        objective.refuse_promise_with("--group")?;
+    }
+    if choices.calibration_fraction.is_some() && !objective.is_promise() {
+        return Err(Error::usage("--calibration-fraction sets rows aside for --confidence, which is not given")
+            .cure("Add --confidence 0.95, or leave it out."));
+    }
+    let split = SplitSpec {
+        validation: choices.validation.clone().unwrap_or_default(),
+        test: choices.test.clone().unwrap_or_default(),
+        calibration_fraction: (objective.is_promise())
+            .then(|| choices.calibration_fraction.unwrap_or(recipe.calibration_fraction)),
+        order: choices.split.unwrap_or_default(),
+        group: choices.group.clone(),
+        seed: choices.split_seed.unwrap_or(0),
+        max_samples: match choices.max_samples {
+            Some(MaxSamples::Rows(rows)) => Some(rows),
+            Some(MaxSamples::All) => None,
+            None => (job == Job::Scan).then_some(recipe.scan_rows),
+        },
+        target_rate: objective.target.held_rate().filter(|&rate| rate > 0.0),
+    };
+    split.check().map(|()| split)
+}

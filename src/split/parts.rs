@@ -3,10 +3,10 @@
 use super::{Pile, store::Store, thinning::Counts};
 use crate::{
     Error, Result,
-    metrics::ByClass,
     schema::label::Side,
     spec::{SplitOrder, SplitSpec, TestRule, ValidationRule},
     split::{Part, Samples, Split, Validation},
+    task::binary::ByClass,
     text::counted,
 };
 

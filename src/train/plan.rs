@@ -2,15 +2,17 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Candidate, Problem, Units, candidate::edges};
+use super::{Candidate, Problem};
 use crate::{
     encode::Feature,
     math::{
+        Activation,
         adam::Step,
         random::{Purpose, Stream},
         vector::{self, LANES, Lanes},
     },
-    network::{Activation, Architecture, Network, View},
+    network::{Architecture, Network, View},
+    spec::{Units, edges},
 };
 
 /// Ramps have this much lasso beyond the candidate's, which keeps each column's curve simple.
@@ -59,9 +61,9 @@ impl Plan {
         let mut runs = Vec::new();
         for (depth, layer) in architecture.layers.iter().enumerate() {
             if depth == 0 {
-                for panel in layer.weights().step_by(layer.dims.inputs) {
+                for panel in layer.weights().step_by(layer.size.inputs) {
                     runs.push((panel..panel + plain, Role::Inputs));
-                    runs.push((panel + plain..panel + layer.dims.inputs, Role::Ramps));
+                    runs.push((panel + plain..panel + layer.size.inputs, Role::Ramps));
                 }
             } else {
                 runs.push((layer.weights(), Role::Inner));
@@ -116,14 +118,14 @@ impl Plan {
             // However many features a text column has, only one of them is on.
             let (inputs, active) = match depth {
                 0 => (plain_features(&self.architecture), self.candidate.dims.inputs),
-                _ => (layer.dims.inputs, layer.dims.inputs),
+                _ => (layer.size.inputs, layer.size.inputs),
             };
             let variance = match depth + 1 == layers.len() {
                 true => 0.5 / active as f64,
                 false => 2.0 / edges(active, self.candidate.density) as f64,
             };
             let bound = (3.0 * variance).sqrt();
-            for unit in 0..layer.dims.units {
+            for unit in 0..layer.size.units {
                 for input in 0..inputs {
                     *network.weight_mut(layer, unit, input) = (bound * (2.0 * stream.unit() - 1.0)) as f32;
                 }
@@ -148,8 +150,8 @@ fn draw_edges(architecture: &Arc<Architecture>, candidate: &Candidate) -> Networ
     let mut mask = Network::zeros(Arc::clone(architecture));
     for (depth, layer) in architecture.layers.iter().enumerate() {
         let density = if depth + 1 == architecture.layers.len() { 1.0 } else { candidate.density };
-        let mut inputs: Vec<usize> = (0..layer.dims.inputs).collect();
-        for unit in 0..layer.dims.units {
+        let mut inputs: Vec<usize> = (0..layer.size.inputs).collect();
+        for unit in 0..layer.size.units {
             stream.shuffle(&mut inputs);
             inputs[..edges(inputs.len(), density)].iter().for_each(|&input| *mask.weight_mut(layer, unit, input) = 1.0);
         }

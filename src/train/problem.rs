@@ -1,37 +1,38 @@
-//! What all candidates share: the samples, their encoding, the folds, and how a network is judged.
+//! What all candidates share: the samples, their encoding, the task, and the folds.
 
 use std::sync::Arc;
 
-use super::Recipe;
 use crate::{
     Result,
     encode::Encoder,
-    math::logit,
-    metrics::{ByClass, Cutoff, Figures, Guarantee, RankBy, Truth},
-    model::Rows,
+    network::View,
     notice::Notice,
     parallel::Machine,
+    spec::{Dims, Hashes, RankBy, Spec, StoredSettings, named},
     split::{Dataset, Part, Validation},
+    task::{LossRows, Task, Truth},
 };
-
-const FEWEST_CLASS_ROWS: u64 = 30;
 
 pub struct Problem {
     pub dataset: Arc<Dataset>,
     pub encoder: Encoder,
-    pub recipe: Recipe,
+    pub task: Task,
+    pub spec: Spec,
+    /// What the spec may leave to the task and the size of the table.
+    pub rank_by: RankBy,
     pub batch: usize,
     pub epochs: u32,
+    pub settings: StoredSettings,
     /// One, with held-out validation rows.
     pub folds: Vec<Fold>,
     /// Of each fold's held-out rows in turn.
     pub truth: Truth,
     /// For every sample. Those of the training rows average 1.
     pub loss_weights: Vec<f32>,
-    /// The log-odds of each output in the loss, which a network starts from.
+    /// The outputs that a network starts from.
     pub priors: Vec<f32>,
-    /// What the first output lacks because the classes were thinned unequally.
-    pub thinning_shift: f32,
+    /// What the leading outputs lack because the classes were thinned unequally.
+    pub thinning_shift: Vec<f32>,
 }
 
 pub struct Fold {
@@ -39,65 +40,80 @@ pub struct Fold {
     pub held_out: Vec<u32>,
 }
 
+named! {
+    /// The rows that a score or a figure belongs to.
+    #[derive(PartialOrd, Ord)]
+    pub enum Rows {
+        /// They set the weights
+        Training = "training",
+        /// They chose the networks
+        Validation = "validation",
+        /// Training rows, each scored by the networks that did not learn from it
+        OutOfFold = "out-of-fold",
+        /// They chose a decision rule that is to hold on new data
+        Calibration = "calibration",
+        /// They took part in nothing
+        Test = "test",
+    }
+}
+
 impl Problem {
-    pub fn new(dataset: Dataset, recipe: Recipe, machine: &Machine) -> Result<Arc<Self>> {
+    pub fn new(dataset: Dataset, spec: Spec, machine: &Machine) -> Result<Arc<Self>> {
         let dataset = Arc::new(dataset);
-        let setup = format!("{} {}", dataset.fingerprints.main, recipe.settings(&dataset, recipe.batch.unwrap_or(0)));
+        let setup = format!("{} {}", dataset.fingerprints.main, settings(&dataset, spec.clone(), None));
         machine.cluster.agree("their samples or settings", &setup)?;
-        let encoder = Encoder::fit(&dataset, machine)?;
-        Self::encoded(dataset, encoder, recipe)
+        let (encoder, task) = (Encoder::fit(&dataset, machine)?, Task::new(&dataset.schema.label, &spec));
+        Self::fitted(dataset, spec, encoder, task, None)
     }
 
-    pub fn encoded(dataset: Arc<Dataset>, encoder: Encoder, recipe: Recipe) -> Result<Arc<Self>> {
-        if let (Some(guarantee), Some(calibration)) = (recipe.aim.guarantee()?, &dataset.split.calibration) {
+    /// `init` is the hash of the model that the encoder and the task come from.
+    pub fn fitted(
+        dataset: Arc<Dataset>,
+        spec: Spec,
+        encoder: Encoder,
+        task: Task,
+        init: Option<&str>,
+    ) -> Result<Arc<Self>> {
+        if let Some(calibration) = &dataset.split.calibration {
             if dataset.samples.weights.is_some() {
-                return Err(Guarantee::refuse_with("--weight"));
+                spec.objective.refuse_promise_with("--weight")?;
             }
-            guarantee.allowed_errors(ByClass { negative: calibration.kept[0], positive: calibration.kept[1] })?;
+            task.check_calibration(&calibration.kept)?;
         }
-        let training = &dataset.split.training;
-        let (folds, judged) = match &dataset.split.validation {
-            Validation::HeldOut(part) => {
-                (vec![Fold { training: training.rows.clone(), held_out: part.rows.clone() }], part)
-            }
-            Validation::Folds(folds) => {
-                let fold = |held_out: &Vec<u32>| Fold {
-                    training: training
-                        .rows
-                        .iter()
-                        .copied()
-                        .filter(|row| held_out.binary_search(row).is_err())
-                        .collect(),
-                    held_out: held_out.clone(),
-                };
-                (folds.iter().map(fold).collect(), training)
-            }
-        };
+        let (training, (folds, judged)) = (&dataset.split.training, folds(&dataset));
         let held_out: Vec<u32> = folds.iter().flat_map(|fold| &fold.held_out).copied().collect();
-        let loss_weights = loss_weights(&dataset, recipe.balance);
-        let ByClass { negative, positive } = inflation(training);
-        let rows = folds[0].training.len();
+        let loss_weights = loss_weights(&dataset, &task, spec.training.balance);
+        let all =
+            LossRows { targets: &dataset.samples.targets, weights: &loss_weights, rows: &training.rows, scale: 1.0 };
+
+        let (mut settled, rows) = (spec.clone(), folds[0].training.len());
+        let rank_by = *settled.training.rank_by.get_or_insert(task.rank_by());
+        let batch = *settled.training.batch.get_or_insert(spec.recipe.batch.at(rows));
         Ok(Arc::new(Self {
-            batch: recipe.batch.unwrap_or(default_batch(rows)),
-            epochs: recipe.epochs.unwrap_or(default_epochs(rows * folds.len())),
+            rank_by,
+            batch,
+            epochs: spec.training.epochs.unwrap_or(spec.recipe.epochs.at(rows * folds.len())),
+            settings: settings(&dataset, settled, init),
             truth: truth(&dataset, &held_out, judged),
-            priors: priors(&dataset, &loss_weights),
+            priors: task.priors(all),
             // Balanced classes stand for no population.
-            thinning_shift: if recipe.balance { 0.0 } else { libm::log(positive / negative) as f32 },
+            thinning_shift: if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(training)) },
             dataset,
             encoder,
-            recipe,
+            task,
+            spec,
             folds,
             loss_weights,
         }))
     }
 
-    pub fn settings(&self) -> String {
-        self.recipe.settings(&self.dataset, self.batch)
+    pub fn dims(&self, hidden: Vec<usize>) -> Dims {
+        Dims { inputs: self.dataset.schema.inputs.len(), hidden, outputs: self.task.outputs() }
     }
 
-    pub fn rank_by(&self) -> RankBy {
-        self.recipe.rank_by()
+    /// (rows, judged outputs), row-major.
+    pub fn outputs(&self, network: View<'_>, rows: &[u32]) -> Vec<f32> {
+        network.outputs(&self.dataset.samples.inputs, rows, self.task.judged_outputs())
     }
 
     /// The rows that candidates are judged on.
@@ -109,53 +125,46 @@ impl Problem {
         truth(&self.dataset, &part.rows, part)
     }
 
-    /// At the cutoff given, or else at the target's. `None` if an output is not finite.
-    pub fn figures(&self, outputs: &[f32], truth: &Truth, cutoff: Option<Cutoff>) -> Option<Figures> {
-        Figures::measure(outputs, truth, self.recipe.aim.target, self.recipe.aim.rates, cutoff)
-    }
-
-    /// Warns when the judged rows are too few for their figures to mean much.
-    pub fn warnings(&self) -> Vec<Notice> {
-        let (rows, side) = (self.truth.rows(), self.judged_on().name());
+    /// What reading the samples showed, and whether the judged rows are too few for their figures to mean much.
+    pub fn notices(&self) -> Vec<Notice> {
         let cure = if self.folds.len() > 1 { "add samples" } else { "use --folds 5, or add samples" };
-        let classes = [("negative", rows.negative), ("positive", rows.positive)];
-        let mut warnings = Vec::new();
-        for (class, rows) in classes.into_iter().filter(|&(_, rows)| rows < FEWEST_CLASS_ROWS) {
-            warnings.push(format!(
-                "only {rows} {side} rows are {class}, and a ranking needs {FEWEST_CLASS_ROWS} of each class to be more \
-                 than noise; {cure}"
-            ));
-        }
-        warnings.into_iter().map(Notice::Warning).chain(self.recipe.aim.unresolved(rows, side, cure)).collect()
+        let side = crate::spec::Named::name(self.judged_on());
+        [self.dataset.notices.clone(), self.task.warnings(&self.truth, side, cure)].concat()
     }
 }
 
-/// Small tables need the steps and the noise of small batches.
-fn default_batch(rows: usize) -> usize {
-    match rows {
-        ..1_000 => 32,
-        1_000..5_000 => 64,
-        5_000..20_000 => 128,
-        _ => 256,
+/// With the split as it turned out: a cap that thinned nothing shaped nothing.
+fn settings(
+    Dataset { split, split_spec, fingerprints, .. }: &Dataset,
+    mut spec: Spec,
+    init: Option<&str>,
+) -> StoredSettings {
+    let validation = if let Validation::HeldOut(part) = &split.validation { Some(part) } else { None };
+    let parts = [Some(&split.training), validation, split.calibration.as_ref(), split.test.as_ref()];
+    spec.split = split_spec.clone();
+    spec.split.max_samples.take_if(|_| parts.into_iter().flatten().all(|part| part.kept == part.found));
+    let (validation, test) = (fingerprints.validation_file.as_deref(), fingerprints.test_file.as_deref());
+    spec.settings(Hashes { validation, test, init })
+}
+
+/// With the part that their held-out rows make up.
+fn folds(Dataset { split, .. }: &Dataset) -> (Vec<Fold>, &Part) {
+    let fold = |held_out: &Vec<u32>| Fold {
+        training: split.training.rows.iter().copied().filter(|row| held_out.binary_search(row).is_err()).collect(),
+        held_out: held_out.clone(),
+    };
+    match &split.validation {
+        Validation::HeldOut(part) => (vec![fold(&part.rows)], part),
+        Validation::Folds(folds) => (folds.iter().map(fold).collect(), &split.training),
     }
 }
 
-/// By the rows that an epoch trains on over all folds. Powers of three keep a scan's first round at 3 epochs.
-fn default_epochs(rows: usize) -> u32 {
-    match rows {
-        ..=16_000 => 81,
-        16_001..=500_000 => 27,
-        _ => 9,
-    }
+fn inflation(part: &Part) -> Vec<f64> {
+    let ratio = |(&found, &kept): (&u64, &u64)| if kept == 0 { 1.0 } else { found as f64 / kept as f64 };
+    part.found.iter().zip(&part.kept).map(ratio).collect()
 }
 
-fn inflation(part: &Part) -> ByClass<f64> {
-    let ratio = |found: u64, kept: u64| found as f64 / kept as f64;
-    ByClass { negative: ratio(part.found[0], part.kept[0]), positive: ratio(part.found[1], part.kept[1]) }
-}
-
-fn truth(dataset: &Dataset, rows: &[u32], part: &Part) -> Truth {
-    let samples = &dataset.samples;
+fn truth(Dataset { samples, .. }: &Dataset, rows: &[u32], part: &Part) -> Truth {
     Truth {
         targets: rows.iter().map(|&row| samples.targets[[row as usize, 0]]).collect(),
         weights: samples.weights.as_ref().map(|weights| rows.iter().map(|&row| weights[row as usize]).collect()),
@@ -163,21 +172,12 @@ fn truth(dataset: &Dataset, rows: &[u32], part: &Part) -> Truth {
     }
 }
 
-fn loss_weights(dataset: &Dataset, balance: bool) -> Vec<f32> {
-    let (samples, training) = (&dataset.samples, &dataset.split.training.rows);
+fn loss_weights(Dataset { samples, split, .. }: &Dataset, task: &Task, balance: bool) -> Vec<f32> {
     let weight = |row: usize| samples.weights.as_ref().map_or(1.0, |weights| f64::from(weights[row]));
-    let side = |row: usize| usize::from(samples.is_positive(row));
-    let mut sums = [0.0; 2];
-    training.iter().for_each(|&row| sums[side(row as usize)] += weight(row as usize));
-    let totals = sums.map(|sum| if balance { 2.0 * sum } else { sums[0] + sums[1] });
-    (0..samples.targets.nrows()).map(|row| (weight(row) * training.len() as f64 / totals[side(row)]) as f32).collect()
-}
-
-fn priors(dataset: &Dataset, loss_weights: &[f32]) -> Vec<f32> {
-    let rows = &dataset.split.training.rows;
-    let prior = |targets: ndarray::ArrayView1<f32>| {
-        let sum: f64 = rows.iter().map(|&row| f64::from(targets[row as usize] * loss_weights[row as usize])).sum();
-        logit((sum / rows.len() as f64).clamp(1e-6, 1.0 - 1e-6)) as f32
-    };
-    dataset.samples.targets.columns().into_iter().map(prior).collect()
+    let (class, training) = (|row: usize| task.class(samples.targets[[row, 0]]), &split.training.rows);
+    let mut sums = vec![0.0; split.training.kept.len()];
+    training.iter().for_each(|&row| sums[class(row as usize)] += weight(row as usize));
+    let (all, present) = (sums.iter().sum::<f64>(), sums.iter().filter(|&&sum| sum > 0.0).count() as f64);
+    let total = |row: usize| if balance { present * sums[class(row)] } else { all };
+    (0..samples.targets.nrows()).map(|row| (weight(row) * training.len() as f64 / total(row)) as f32).collect()
 }

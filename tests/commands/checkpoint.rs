@@ -165,3 +165,57 @@ fn interrupted_training_saves_its_best_model() {
     assert!(rest.contains("is saved in m.json") && !folder.path("r.csv").exists(), "{rest}");
     assert_eq!(folder.ok("predict m.json new.csv").rows().len(), 600);
 }
+
+/// As `docs/file-formats.md` defines it.
+fn checksum(bytes: &[u8]) -> u64 {
+    let mix = |word: u64| {
+        let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        word ^ (word >> 31)
+    };
+    let word = |chunk: &[u8]| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    bytes.chunks(8).fold(mix(bytes.len() as u64 + 1), |hash, chunk| mix(hash ^ word(chunk)))
+}
+
+#[test]
+fn what_is_whole_but_cannot_be_read_is_refused_and_kept() {
+    let folder = Folder::new();
+    let refuses = |line: &str, file: &str, bytes: Vec<u8>| {
+        folder.write(file, &bytes);
+        folder.fails(line, 1, &format!("{file} is whole, but this seedscan cannot read it"));
+        assert!(fs::read(folder.path(file)).unwrap() == bytes);
+    };
+    let line = |json: &str| format!("{:016x} {json}\n", checksum(json.as_bytes()));
+
+    let scan = format!("scan s.csv {QUICK} --candidates 2 --checkpoint scan");
+    folder.ok(&scan);
+    let log = folder.read("scan/seedscan-0.log");
+    refuses(&scan, "scan/seedscan-0.log", (log + &line(r#"{"seed":"seven"}"#)).into());
+    refuses(&scan, "scan/seedscan-0.log", line(r#"{"format":1}"#).into());
+
+    let train = |width, work| format!("train s.csv --width {width} --epochs 2 --model m.json --checkpoint {work}");
+    let [(header, state), (_, wider)] = [(4, "work"), (40, "wide")].map(|(width, work)| {
+        folder.ok(&train(width, work));
+        fs::remove_file(folder.path(&format!("{work}/seedscan-0.snapshot"))).unwrap();
+        let mut header = fs::read(folder.path(&format!("{work}/seedscan-1.snapshot"))).unwrap();
+        let body = header.split_off(header.iter().position(|&byte| byte == b'\n').unwrap() + 1);
+        (header, body[8..].to_vec())
+    });
+    for state in [&state[..100], &[&state[..], &[0]].concat(), &wider, &[0]] {
+        let bytes = [&header, &checksum(state).to_le_bytes()[..], state].concat();
+        refuses(&train(4, "work"), "work/seedscan-1.snapshot", bytes);
+    }
+}
+
+#[test]
+fn members_that_lag_behind_skip_no_averaging() {
+    let folder = Folder::new();
+    folder.ok(&format!("scan s.csv {QUICK} --candidates 12 --keep 12 -o r.csv"));
+    let train =
+        "train s.csv --from r.csv --rank 10 --ensemble 2 --mode average --replicas 2 --sync-every 0.7 --model m.json";
+    let first = folder.ok(&format!("{train} --checkpoint work")).rows();
+    assert_eq!([&first[0]["epochs"], &first[1]["epochs"]], ["9", "3"]);
+    let [resumed, whole] = ["--checkpoint work", ""]
+        .map(|flag| (folder.ok(&format!("{train} --epochs 14 {flag}")).out, folder.read("m.json")));
+    assert!(resumed == whole);
+}

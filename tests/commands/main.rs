@@ -16,9 +16,11 @@ mod model_file;
 mod modes;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod outputs;
 mod predict;
 mod report;
 mod scan;
+mod session;
 mod space;
 mod support;
 mod targets;

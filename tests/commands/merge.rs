@@ -47,3 +47,17 @@ fn shards_that_could_not_work_are_refused() {
     folder.fails("scan s.csv --shard 0/2", 2, "I from 1 to N");
     folder.fails("scan s.csv --candidates 200 --shard 1/2 --model m.json", 2, "cannot be used with");
 }
+
+#[test]
+fn rows_that_trained_for_unlike_times_are_warned_of() {
+    let folder = Folder::new();
+    let run = |line: &str| folder.ok(&format!("{line} s.csv --width 4..12 --validation-fraction 0.25 --model m.json"));
+    run("scan --epochs 9 --candidates 12 --keep 12 -o nine.csv");
+    run("scan --epochs 9 --seed 1 --candidates 2 -o also-nine.csv");
+    run("scan --epochs 3 --seed 2 --candidates 2 -o three.csv");
+    run("train --epochs 60 --seed 3 -o sixty.csv");
+    run("train --epochs 60 --seed 4 --patience 1 -o impatient.csv");
+    assert_eq!(folder.ok("merge nine.csv also-nine.csv").err, "");
+    folder.ok("merge three.csv nine.csv").says("nine.csv has a network that trained for 9 epochs, and three.csv one");
+    folder.ok("merge sixty.csv impatient.csv").says("and impatient.csv one that stopped at").says("--patience");
+}

@@ -178,3 +178,21 @@ fn one_whole_run_is_pinned_bit_for_bit() {
     );
     assert_eq!(folder.ok("evaluate m.json new.csv").row()["loss"], "0.24914655972854954");
 }
+
+#[test]
+fn going_on_from_a_calibrated_model_keeps_its_new_target() {
+    let folder = Folder::with_model();
+    folder.ok("calibrate m.json new.csv --cost 5 --rates all --model costly.json");
+    let settings = &folder.ok("train s.csv --init costly.json --epochs 1 --model more.json").row()["settings"];
+    assert!(settings.contains(" cost=5 rates=all rank-by=error "), "{settings}");
+}
+
+#[test]
+fn an_inherited_balance_can_be_switched_off() {
+    let folder = Folder::new();
+    let train = |flags: &str| folder.ok(&format!("train s.csv --epochs 2 {flags}")).out;
+    folder.write("r.csv", train("--width 4 --balance --model m.json"));
+    assert_eq!(train("--from r.csv --no-balance --model other.json"), train("--width 4 --model other.json"));
+    let is_balanced = |flags| train(&format!("--init m.json --model other.json {flags}")).contains(" balance ");
+    assert_eq!(["", "--no-balance"].map(is_balanced), [true, false]);
+}

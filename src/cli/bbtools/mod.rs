@@ -4,18 +4,18 @@ mod activations;
 mod flags;
 mod keys;
 mod line;
-mod plan;
 mod settings;
 mod target;
+mod translation;
 
 use super::{Cli, Context};
 use crate::{
-    Error, Result, files,
-    parallel::{Cluster, Machine},
+    Error, Result,
+    api::program::{STDOUT, write},
 };
 use line::Line;
-use plan::Plan;
 use settings::Settings;
+use translation::Translation;
 
 #[derive(clap::Args)]
 #[command(
@@ -71,18 +71,18 @@ impl JvmArgs {
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let mut settings = Settings::read(&args.words)?;
     args.jvm.words().for_each(|word| settings.drop_word(&word, keys::JVM));
-    let plan = Plan::new(settings)?;
-    let commands: Vec<Cli> = plan.lines.iter().map(Line::parse).collect::<Result<_>>()?;
-    plan.warnings.iter().for_each(|warning| context.console.warn(warning));
+    let translation = Translation::new(settings)?;
+    let commands: Vec<Cli> = translation.lines.iter().map(Line::parse).collect::<Result<_>>()?;
+    translation.warnings.iter().for_each(|warning| context.console.warn(warning));
     if args.dry_run {
-        return files::write(None, plan.lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes());
+        return write(STDOUT, translation.lines.iter().map(|line| format!("{line}\n")).collect::<String>());
     }
 
-    files::check_outputs(&plan.writes, &plan.reads)?;
-    if let Some(taken) = plan.writes.iter().find(|output| !plan.overwrites && output.is_file()) {
+    context.session.check_files(&translation.writes, &translation.reads)?;
+    if let Some(taken) = translation.writes.iter().find(|output| !translation.overwrites && output.is_file()) {
         return Err(Error::failure(format!("{} exists", taken.display())).cure("Add ow to overwrite it."));
     }
-    for (line, cli) in plan.lines.iter().zip(commands) {
+    for (line, cli) in translation.lines.iter().zip(commands) {
         context.console.line("running", line);
         cli.command.run(&with_threads(context, cli.threads)?)?;
         // A command that saves its work on a signal ends without an error.
@@ -94,7 +94,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 }
 
 fn with_threads(context: &Context, threads: Option<usize>) -> Result<Context> {
-    let threads = threads.unwrap_or(context.machine.workers.threads());
-    let machine = Machine::new(threads, Cluster::alone(), context.machine.stop.clone())?;
-    Ok(Context { machine, console: context.console, signals: context.signals.clone(), suggests_next: false })
+    let session =
+        threads.map_or_else(|| Ok(context.session.clone()), |threads| context.session.with_threads(threads))?;
+    Ok(Context { session, console: context.console, signals: context.signals.clone(), suggests_next: false })
 }

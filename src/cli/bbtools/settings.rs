@@ -3,7 +3,7 @@
 use super::keys::{JVM, Key, TAG_PREFIX};
 use crate::{
     Error, Result,
-    cli::options::values,
+    api::program::values,
     text::{quoted, shortened},
 };
 

@@ -2,8 +2,7 @@
 
 use crate::{
     Error, Result,
-    spec::{Charset, Delimiter, InputSpec},
-    text::shell_word,
+    api::program::{Charset, Choices, Delimiter, InputSpec, values},
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -56,34 +55,14 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    /// The flags that were given, as they would be typed.
-    pub fn flags(&self) -> Vec<String> {
-        let list = |values: &[String]| (!values.is_empty()).then(|| values.join(","));
-        let valued = [
-            ("label", self.label.clone()),
-            ("positive", list(&self.positive)),
-            ("inputs", list(&self.inputs)),
-            ("ignore", list(&self.ignore)),
-            ("categorical", list(&self.categorical)),
-            ("weight", self.weight.clone()),
-            ("missing", self.missing.as_ref().map(|values| values.join(","))),
-            ("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
-            (
-                "encoding",
-                self.encoding.map(|charset| charset.decoder().map_or("utf-8", |known| known.name()).to_owned()),
-            ),
-        ];
-        let valued = valued.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", shell_word(&value?))));
-        let switches = [("--header", self.header), ("--no-header", self.no_header)];
-        valued.chain(switches.into_iter().filter(|&(_, is_set)| is_set).map(|(flag, _)| flag.to_owned())).collect()
-    }
-
-    pub fn options(&self) -> Result<InputSpec> {
+    /// These choices, and no others.
+    pub fn choices(&self) -> Result<Choices> {
+        let items = |lists: &[String]| lists.iter().flat_map(|list| values::list(list)).collect::<Vec<_>>();
         let list = |lists: &[String], flag: &str| match items(lists) {
             items if items.contains(&String::new()) => Err(Error::usage(format!("{flag} has an empty item"))),
             items => Ok(items),
         };
-        Ok(InputSpec {
+        let input = InputSpec {
             label: self.label.clone(),
             positive: list(&self.positive, "--positive")?,
             inputs: list(&self.inputs, "--inputs")?,
@@ -94,16 +73,7 @@ impl InputArgs {
             delimiter: self.delimiter,
             header: (self.header || self.no_header).then_some(self.header),
             encoding: self.encoding,
-        })
+        };
+        Ok(Choices { input, ..Choices::default() })
     }
-}
-
-/// A list is read as a line of CSV, so that an item in quotes can hold a comma.
-fn items(lists: &[String]) -> Vec<String> {
-    let items_of = |list: &String| {
-        let reader = csv::ReaderBuilder::new().has_headers(false).trim(csv::Trim::All).from_reader(list.as_bytes());
-        let record = reader.into_records().flatten().next();
-        record.map_or_else(|| vec![String::new()], |record| record.iter().map(String::from).collect())
-    };
-    lists.iter().flat_map(items_of).collect()
 }

@@ -1,10 +1,6 @@
 //! The flags that say which networks seeds can name.
 
-use super::values;
-use crate::{
-    Error, Result,
-    train::{Candidate, Dims, Shape, Space, Span, Units},
-};
+use crate::api::program::{Choices, Dims, Span, Units, values};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Space (a RANGE is LOW..HIGH, or one value)")]
@@ -60,55 +56,10 @@ pub struct SpaceArgs {
 }
 
 impl SpaceArgs {
-    pub fn space(&self) -> Result<Space> {
-        let default = Space::default();
-        let bounds =
-            self.dims.clone().map(|dims| (dims.clone(), dims)).or(self.min_dims.clone().zip(self.max_dims.clone()));
-        let space = Space {
-            shape: match bounds {
-                Some((min, max)) => Shape::Between { min, max },
-                None => Shape::Drawn { layers: self.layers, width: self.width },
-            },
-            activations: self.activations.clone().unwrap_or(default.activations),
-            density: self.density.unwrap_or(default.density),
-            learning_rate: self.learning_rate.unwrap_or(default.learning_rate),
-            weight_decay: self.weight_decay.unwrap_or(default.weight_decay),
-            bins: self.bins.unwrap_or(default.bins),
-            lasso: self.lasso.unwrap_or(default.lasso),
-            max_weights: self.max_weights,
-        };
-        space.check().map(|()| space)
-    }
-
-    /// Refuses flags that would change the networks that `source` gives.
-    pub fn check_keeps_shape(&self, source: &str) -> Result<()> {
-        let given = [
-            ("--layers", self.layers.is_some()),
-            ("--width", self.width.is_some()),
-            ("--dims", self.dims.is_some()),
-            ("--min-dims", self.min_dims.is_some()),
-            ("--activations", self.activations.is_some()),
-            ("--density", self.density.is_some()),
-            ("--max-weights", self.max_weights.is_some()),
-            ("--bins", self.bins.is_some()),
-        ];
-        match given.into_iter().find(|&(_, is_given)| is_given) {
-            Some((flag, _)) => {
-                Err(Error::usage(format!("{flag} cannot be used with {source}, which gives the networks"))
-                    .cure(format!("Leave {flag} out, or start from a --seed.")))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Brings the way that an existing candidate learns into the ranges that were given.
-    pub fn adjust(&self, candidate: Candidate) -> Candidate {
-        let within = |span: Option<Span<f64>>, value| span.map_or(value, |span| span.clamp(value));
-        Candidate {
-            learning_rate: within(self.learning_rate, candidate.learning_rate),
-            weight_decay: within(self.weight_decay, candidate.weight_decay),
-            lasso: within(self.lasso, candidate.lasso),
-            ..candidate
-        }
+    pub fn fill(self, choices: Choices) -> Choices {
+        let Self { layers, width, dims, min_dims, max_dims, activations, density, max_weights, bins, .. } = self;
+        let Self { learning_rate, weight_decay, lasso, .. } = self;
+        let choices = Choices { layers, width, dims, min_dims, max_dims, activations, density, max_weights, ..choices };
+        Choices { bins, learning_rate, weight_decay, lasso, ..choices }
     }
 }

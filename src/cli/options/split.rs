@@ -2,11 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::values;
-use crate::{
-    Result,
-    spec::{SplitOrder, SplitSpec, TestRule, ValidationRule},
-};
+use super::one_of;
+use crate::api::program::{Choices, MaxSamples, SplitOrder, TestRule, ValidationRule, values};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Split")]
@@ -36,8 +33,8 @@ pub struct SplitArgs {
     pub calibration_fraction: Option<f64>,
 
     /// How rows are given to the sides [default: stratified]
-    #[arg(long, value_name = "HOW")]
-    pub split: Option<Order>,
+    #[arg(long, value_name = "HOW", value_parser = one_of::<SplitOrder>())]
+    pub split: Option<SplitOrder>,
 
     /// Keep the rows that share a value of this column on one side
     #[arg(long, value_name = "COL")]
@@ -48,56 +45,18 @@ pub struct SplitArgs {
     pub split_seed: Option<u64>,
 
     /// Keep at most this many training rows, thinning the common class first [default: 100k for scan, all for train]
-    #[arg(long, value_name = "N|all", value_parser = max_samples)]
+    #[arg(long, value_name = "N|all", value_parser = values::max_samples)]
     pub max_samples: Option<MaxSamples>,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Order {
-    /// At random, with each class in the same shares
-    Stratified,
-    /// Training, validation, calibration and test rows in file order
-    Ordered,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum MaxSamples {
-    All,
-    Rows(u64),
-}
-
-fn max_samples(text: &str) -> Result<MaxSamples, String> {
-    if text.eq_ignore_ascii_case("all") { Ok(MaxSamples::All) } else { values::count(text).map(MaxSamples::Rows) }
-}
-
 impl SplitArgs {
-    /// Overrides what was given, and leaves the rest of `base`.
-    pub fn apply(&self, base: SplitSpec) -> Result<SplitSpec> {
-        let validation = (self.validation.clone().map(ValidationRule::File))
+    pub fn fill(self, choices: Choices) -> Choices {
+        let Self { calibration_fraction, split, group, split_seed, max_samples, .. } = self;
+        let validation = (self.validation.map(ValidationRule::File))
             .or(self.validation_fraction.map(ValidationRule::Fraction))
             .or(self.folds.map(ValidationRule::Folds));
-        let test_share = |share| if share == 0.0 { TestRule::None } else { TestRule::Fraction(share) };
-        let test = self.test.clone().map(TestRule::File).or(self.test_fraction.map(test_share));
-        let options = SplitSpec {
-            validation: validation.unwrap_or(base.validation),
-            test: test.unwrap_or(base.test),
-            calibration_fraction: self.calibration_fraction.or(base.calibration_fraction),
-            order: match self.split {
-                Some(Order::Stratified) => SplitOrder::Stratified,
-                Some(Order::Ordered) => SplitOrder::Ordered,
-                None => base.order,
-            },
-            group: self.group.clone().or(base.group),
-            seed: self.split_seed.unwrap_or(base.seed),
-            max_samples: match self.max_samples {
-                Some(MaxSamples::All) => None,
-                Some(MaxSamples::Rows(rows)) => Some(rows),
-                None => base.max_samples,
-            },
-            target_rate: base.target_rate,
-        };
-        options.check()?;
-        Ok(options)
+        let test = self.test.map(TestRule::File).or(self.test_fraction.map(TestRule::share));
+        Choices { validation, test, calibration_fraction, split, group, split_seed, max_samples, ..choices }
     }
 
     /// The sample files that these flags name.

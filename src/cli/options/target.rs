@@ -1,9 +1,9 @@
 //! The flags that give the operating point.
 
-use super::values;
+use super::one_of;
 use crate::{
-    metrics::{Rates, Target},
-    model::Aim,
+    Target,
+    api::program::{Choices, Rates, values},
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -30,7 +30,7 @@ pub struct TargetArgs {
     cutoff: Option<f64>,
 
     /// What false positives and false negatives are divided by [default: class]
-    #[arg(long, value_name = "BY")]
+    #[arg(long, value_name = "BY", value_parser = one_of::<Rates>())]
     rates: Option<Rates>,
 
     /// Make the model's --fpr or --fnr hold on new data with this probability, such as 0.95
@@ -39,15 +39,12 @@ pub struct TargetArgs {
 }
 
 impl TargetArgs {
-    /// Overrides what was given, and leaves the rest of `base`.
-    pub fn apply(&self, base: Aim) -> Aim {
+    pub fn fill(self, choices: Choices) -> Choices {
         let target = (self.crossover.map(Target::Crossover))
             .or(self.fpr.map(Target::Fpr))
             .or(self.fnr.map(Target::Fnr))
             .or(self.cost.map(Target::Cost))
-            .or(self.cutoff.map(Target::Cutoff))
-            .unwrap_or(base.target);
-        let inherited = base.confidence.filter(|_| target.held_rate().is_some());
-        Aim { target, rates: self.rates.unwrap_or(base.rates), confidence: self.confidence.or(inherited) }
+            .or(self.cutoff.map(Target::Cutoff));
+        Choices { target, rates: self.rates, confidence: self.confidence, ..choices }
     }
 }

@@ -7,15 +7,18 @@ use super::{
     figure,
 };
 use crate::{
-    metrics::{Cutoff, Rates, Roc, Tally},
+    spec::Rates,
+    task::{
+        Scored,
+        binary::{ByClass, Cutoff, Roc, Tally, is_positive},
+    },
     text::{exact, percent},
-    train::Judged,
 };
 
 const BARS: usize = 40;
 
 /// `rows` names them, as in "921 test rows". Rates are by class, as the axes of these charts always are.
-pub fn charts(judged: &Judged, cutoff: Cutoff, rows: &str) -> Markup {
+pub fn charts(judged: &Scored, cutoff: Cutoff, rows: &str) -> Markup {
     let roc = Roc::new(&judged.outputs, &judged.truth);
     let rates = || roc.cuts().map(|cut| roc.confusion(cut).rates(Rates::Class, roc.inflation));
     let (fpr, fnr) =
@@ -32,7 +35,7 @@ pub fn charts(judged: &Judged, cutoff: Cutoff, rows: &str) -> Markup {
             (plain.dot("chosen", (fpr, 1.0 - fnr), 5.0, &at_cutoff))
         },
     );
-    let (classes, finest) = (judged.truth.rows(), |rows: u64| (0.5 / rows as f64).min(0.005));
+    let (classes, finest) = (ByClass::rows(&judged.truth), |rows: u64| (0.5 / rows as f64).min(0.005));
     let x = Axis::normal("false positive rate", finest(classes.negative));
     let detailed = Chart { x, y: Axis::normal("false negative rate", finest(classes.positive)) };
     let detailed = detailed.draw(
@@ -52,7 +55,7 @@ pub fn charts(judged: &Judged, cutoff: Cutoff, rows: &str) -> Markup {
     }
 }
 
-fn histogram(Judged { outputs, truth, .. }: &Judged, cutoff: Cutoff) -> Markup {
+fn histogram(Scored { outputs, truth, .. }: &Scored, cutoff: Cutoff) -> Markup {
     let mut sorted = outputs.clone();
     sorted.sort_by(f32::total_cmp);
     let tail = sorted.len() / 100;
@@ -61,7 +64,7 @@ fn histogram(Judged { outputs, truth, .. }: &Judged, cutoff: Cutoff) -> Markup {
     let mut classes = [[0.0; BARS]; 2];
     for (row, &output) in outputs.iter().enumerate() {
         let bar = ((f64::from(output) - low) / (high - low) * BARS as f64) as usize;
-        classes[usize::from(truth.is_positive(row))][bar.min(BARS - 1)] += truth.weight(row);
+        classes[usize::from(is_positive(truth.targets[row]))][bar.min(BARS - 1)] += truth.weight(row);
     }
     let classes = classes.map(|bars| bars.map(|weight| weight / bars.iter().sum::<f64>()));
     let tallest = classes.as_flattened().iter().copied().fold(0.0, f64::max);

@@ -11,56 +11,56 @@ use crate::{
         Spread,
         random::{Purpose, Stream},
     },
-    metrics::{Figures, RankBy, Truth},
-    scan::Outcome,
+    scan::Census,
+    spec::{Named, RankBy},
+    task::{Figures, Scored},
     text::{count, exact, percent, significant},
-    train::{Judged, Problem, Row},
+    train::{Problem, Row},
 };
 
 const RESAMPLES: usize = 50;
 
 /// `judged` are the rows that the candidates were ranked on.
-pub fn charts(outcome: &Outcome, problem: &Problem, judged: &Judged) -> Markup {
-    let (census, winner, by) = (&outcome.census, &outcome.ranking.rows[0].row, problem.rank_by());
+pub fn charts(census: &Census, winner: &Row, problem: &Problem, judged: &Scored) -> Markup {
+    let by = problem.rank_by;
     let ranked = census.candidates() - census.diverged();
     let shown = match census.sample.len() as u64 {
         sample if sample < ranked => format!("a random {sample} of the {} candidates", count(ranked)),
         _ => "every candidate".to_owned(),
     };
     let noise = standard_error(problem, judged);
-    let (best, sign) = (value(&winner.figures, by), if by == RankBy::Auc { -1.0 } else { 1.0 });
-    let is_near = |row: &&Row| sign * (value(&row.figures, by) - best) <= noise;
+    let (best, sign) = (winner.figures.value(by), if by == RankBy::Auc { -1.0 } else { 1.0 });
+    let is_near = |row: &&Row| sign * (row.figures.value(by) - best) <= noise;
     let smallest = census.frontier.iter().find(is_near).unwrap_or(winner);
-    let quality = || quality_axis(outcome, problem, best + sign * noise);
+    let quality = || quality_axis(census, winner, problem, best + sign * noise);
 
     let epochs: Vec<u64> = census.rounds.iter().map(|round| round.epochs.into()).collect();
     let rounds = Chart { x: Axis::logarithmic("epochs", &epochs, 1.25), y: quality() };
-    let path = |figures: &[Figures]| -> Vec<_> {
-        epochs.iter().zip(figures).map(|(&x, y)| (x as f64, value(y, by))).collect()
-    };
+    let path =
+        |figures: &[Figures]| -> Vec<_> { epochs.iter().zip(figures).map(|(&x, y)| (x as f64, y.value(by))).collect() };
     let rounds = rounds.draw(
         "The field, round by round",
         html! {
-            @for career in &census.sample {
-                @let path = path(&career.figures);
+            @for curve in &census.sample {
+                @let path = path(&curve.figures);
                 @if path.len() > 1 { (rounds.line("career", path.iter().copied())) }
-                (rounds.dot("candidate", path[path.len() - 1], 2.5, &format!("seed {}", career.seed)))
+                (rounds.dot("candidate", path[path.len() - 1], 2.5, &format!("seed {}", curve.seed)))
             }
             (rounds.dot("chosen", (winner.epochs.into(), best), 5.0, "the winner"))
         },
     );
     let counts = census.rounds.iter().map(|round| format!("{} to epoch {}", count(round.entered), round.epochs));
 
-    let weights = census.sample.iter().map(|career| career.weights).chain([smallest.weights, winner.weights]);
+    let weights = census.sample.iter().map(|curve| curve.weights).chain([smallest.weights, winner.weights]);
     let sizes = Chart { x: Axis::logarithmic("weights", &round_numbers(weights), 1.1), y: quality() };
-    let point = |row: &Row| (row.weights as f64, value(&row.figures, by));
+    let point = |row: &Row| (row.weights as f64, row.figures.value(by));
     let sizes = sizes.draw(
         "Quality against size",
         html! {
             (sizes.line("cutoff", sizes.x.ends().map(|x| (x, best + sign * noise))))
-            @for career in &census.sample {
-                @let point = (career.weights as f64, value(&career.figures[career.figures.len() - 1], by));
-                (sizes.dot("candidate", point, 2.5, &format!("seed {}", career.seed)))
+            @for curve in &census.sample {
+                @let point = (curve.weights as f64, curve.figures[curve.figures.len() - 1].value(by));
+                (sizes.dot("candidate", point, 2.5, &format!("seed {}", curve.seed)))
             }
             (sizes.dot("smallest", point(smallest), 7.0, "the smallest within noise"))
             (sizes.dot("chosen", point(winner), 5.0, "the winner"))
@@ -79,21 +79,12 @@ pub fn charts(outcome: &Outcome, problem: &Problem, judged: &Judged) -> Markup {
     }
 }
 
-fn value(figures: &Figures, by: RankBy) -> f64 {
-    match by {
-        RankBy::Error => figures.error,
-        RankBy::Auc => figures.auc,
-        RankBy::Loss => figures.loss,
-    }
-}
-
 /// Covers the winner, `also`, and all but the weakest twentieth.
-fn quality_axis(outcome: &Outcome, problem: &Problem, also: f64) -> Axis {
-    let by = problem.rank_by();
-    let mut figures: Vec<&Figures> = outcome.census.sample.iter().flat_map(|career| &career.figures).collect();
-    figures.sort_by(|a, b| by.compare(a, b));
-    let ends =
-        [figures[0], figures[figures.len() * 19 / 20], &outcome.ranking.rows[0].row.figures].map(|it| value(it, by));
+fn quality_axis(census: &Census, winner: &Row, problem: &Problem, also: f64) -> Axis {
+    let by = problem.rank_by;
+    let mut figures: Vec<&Figures> = census.sample.iter().flat_map(|curve| &curve.figures).collect();
+    figures.sort_by(|a, b| a.compare(b, by));
+    let ends = [figures[0], figures[figures.len() * 19 / 20], &winner.figures].map(|it| it.value(by));
     let (name, label): (_, fn(f64) -> String) = match by {
         RankBy::Error => ("error", percent),
         RankBy::Auc => ("AUC", exact),
@@ -112,18 +103,13 @@ fn round_numbers(values: impl Iterator<Item = u64>) -> Vec<u64> {
 }
 
 /// Of the figure that ranks, by drawing the rows again with replacement.
-fn standard_error(problem: &Problem, Judged { outputs, truth, .. }: &Judged) -> f64 {
+fn standard_error(problem: &Problem, judged: &Scored) -> f64 {
     let mut stream = Stream::new(0, Purpose::Resampling);
     let resampled = (0..RESAMPLES).filter_map(|_| {
-        let rows: Vec<usize> = outputs.iter().map(|_| stream.below(outputs.len())).collect();
-        let pick = |values: &Vec<f32>| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
-        let truth = Truth {
-            targets: pick(&truth.targets),
-            weights: truth.weights.as_ref().map(pick),
-            inflation: truth.inflation,
-        };
-        let figures = problem.figures(&pick(outputs), &truth, None)?;
-        figures.auc.is_finite().then(|| value(&figures, problem.rank_by()))
+        let all = judged.truth.targets.len();
+        let Scored { outputs, truth } = judged.select(&(0..all).map(|_| stream.below(all)).collect::<Vec<_>>());
+        let figures = problem.task.figures(&outputs, &truth, None)?;
+        figures.iter().all(|(_, value)| value.is_finite()).then(|| figures.value(problem.rank_by))
     });
     Spread::of_part(&resampled.collect::<Vec<_>>()).deviation()
 }

@@ -8,11 +8,14 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{model, samples, scan};
 use crate::{
-    model::Rows,
+    model::Ensemble,
     notice::Notice,
-    scan::{Outcome, Ranking, Scan},
+    scan::{Census, Scan},
+    spec::Named,
+    store,
+    task::{Figure, Task},
     text::{count, counted, listed, percent, shortened, significant},
-    train::Ensemble,
+    train::{Ranking, Rows},
 };
 
 const MOST_ROWS: usize = 50;
@@ -20,7 +23,8 @@ const MOST_COLUMNS: usize = 200;
 
 pub struct Page<'a> {
     pub scan: &'a Scan,
-    pub outcome: &'a Outcome,
+    pub census: &'a Census,
+    pub ranking: &'a Ranking,
     /// The saved model, or else the winner.
     pub ensemble: &'a Ensemble,
     pub notices: &'a [Notice],
@@ -32,7 +36,8 @@ impl Page<'_> {
         let (problem, held_out) = (&self.scan.problem, &self.ensemble.held_out);
         let files = listed(problem.dataset.profile.files.iter().map(|file| shortened(&file.name)));
         let side = if held_out.contains_key(&Rows::Test) { Rows::Test } else { problem.judged_on() };
-        let rows = counted(held_out[&side].rows.len(), &format!("{} row", side.name()));
+        let rows = counted(held_out[&side].0.len(), &format!("{} row", side.name()));
+        let Task::Binary(task) = &self.ensemble.model.task;
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -52,16 +57,16 @@ impl Page<'_> {
                         }
                     }
                     h2 { "Errors" }
-                    .charts { @if let Some(cutoff) = self.ensemble.model.cutoff { (errors::charts(&held_out[&side], cutoff, &rows)) } }
+                    .charts { @if let Some(cutoff) = task.cutoff { (errors::charts(&held_out[&side].1, cutoff, &rows)) } }
                     h2 { "Ranking" }
-                    (ranking(&self.outcome.ranking, problem.judged_on()))
+                    (ranking(self.ranking, problem.judged_on()))
                     h2 { "The field" }
-                    .charts { (field::charts(self.outcome, problem, &held_out[&problem.judged_on()])) }
+                    .charts { (field::charts(self.census, self.ranking.best(), problem, &held_out[&problem.judged_on()].1)) }
                     h2 { "What was read" }
                     (self.reading())
                     h2 { "To repeat this scan" }
                     pre { code { @for word in self.command.split_inclusive(' ') { span { (word) } } } }
-                    p.small { "seedscan " (env!("CARGO_PKG_VERSION")) ", data " (self.outcome.ranking.data) }
+                    p.small { "seedscan " (env!("CARGO_PKG_VERSION")) ", data " (self.ranking.data) }
                 }
             }
         };
@@ -69,22 +74,21 @@ impl Page<'_> {
     }
 
     fn verdict(&self, side: Rows, rows: &str) -> Markup {
-        let (model, candidates) = (&self.ensemble.model, counted(self.outcome.census.candidates(), "candidate"));
+        let (model, candidates) = (&self.ensemble.model, counted(self.census.candidates(), "candidate"));
         let quality = model.history.figures[&side];
-        let cutoff = model.cutoff.map(|cutoff| significant(cutoff.score, 4).to_string()).unwrap_or_default();
         let cards = [
-            ("false positive rate", percent(quality.fpr)),
-            ("false negative rate", percent(quality.fnr)),
-            ("AUC", format!("{:.4}", quality.auc)),
-            ("cutoff", cutoff),
+            ("false positive rate", percent(quality.value(Figure::Fpr))),
+            ("false negative rate", percent(quality.value(Figure::Fnr))),
+            ("AUC", format!("{:.4}", quality.value(Figure::Auc))),
+            ("cutoff", significant(quality.value(Figure::Cutoff), 4).to_string()),
         ];
         html! {
             p {
-                @match self.outcome.winners.len() {
+                @match model.members.len() / self.scan.problem.folds.len() {
                     1 => { "The best of " (candidates) },
                     members => { "The average of the best " (members) " of " (candidates) },
                 }
-                " (" (model::size(model)) "), at its cutoff for " code { (model::flags(self.scan.problem.recipe.aim)) }
+                " (" (model::size(model)) "), at its cutoff for " code { (self.scan.problem.spec.objective) }
                 ", on the " (rows) ":"
             }
             .cards { @for (name, value) in cards { div { b { (value) } (name) } } }
@@ -119,9 +123,9 @@ impl Page<'_> {
 fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
     // The figures come before the rest of the recipe, which a narrow window has to scroll to.
     let cells = |row| {
-        let mut cells = ranking.cells(row);
-        cells.retain(|(name, _)| !["settings", "data", "shard"].contains(name));
-        let place = |column| cells.iter().position(|&(name, _)| name == column).unwrap_or_default();
+        let mut cells = store::ranking::cells(ranking, row);
+        cells.retain(|(name, _)| !["settings", "data", "shard"].contains(&name.as_str()));
+        let place = |column| cells.iter().position(|(name, _)| name == column).unwrap_or_default();
         let (recipe, figures) = (place("density"), place("weights"));
         cells[recipe..].rotate_left(figures - recipe);
         cells

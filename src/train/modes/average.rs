@@ -1,25 +1,33 @@
 //! Replicas that train apart, each with its own optimiser and row order, and meet at fixed points.
 
 use super::sync;
-use crate::{Result, math::vector, parallel::Machine, train::Trainee};
+use crate::{
+    Result,
+    math::vector,
+    train::{Executor, Trial},
+};
 
-/// Meetings fall on multiples of `sync_every`, wherever blocks end.
-pub fn advance(trainees: &mut [(&mut Trainee, u32)], sync_every: f64, machine: &Machine) -> Result<()> {
-    // Trainees that are still running have all come equally far.
-    let from = trainees.first().map_or(0, |(trainee, _)| trainee.state.epoch);
-    let to = trainees.iter().map(|&(_, goal)| goal).max().unwrap_or(from);
+/// Meetings fall on multiples of `sync_every`, wherever blocks end. Each trial counts its own, since one that is
+/// resumed may lag behind the others.
+pub fn advance(trials: &mut [&mut Trial], sync_every: f64, executor: Executor<'_>) -> Result<()> {
     let meetings_by = |epoch: u32| (f64::from(epoch) / sync_every * (1.0 + 1e-12)) as u64;
-    for meeting in meetings_by(from) + 1..=meetings_by(to) {
-        sync::advance(trainees, meeting as f64 * sync_every, machine)?;
-        trainees.iter_mut().filter(|(_, goal)| meetings_by(*goal) >= meeting).for_each(|(trainee, _)| meet(trainee));
+    for turn in 1.. {
+        let meeting =
+            |trial: &Trial| Some(meetings_by(trial.state.epoch) + turn).filter(|&it| it <= meetings_by(trial.goal()));
+        let pause = |trial: &Trial| meeting(trial).map_or(f64::INFINITY, |meeting| meeting as f64 * sync_every);
+        sync::advance(trials, |trial| pause(trial).min(trial.goal().into()), executor)?;
+        if trials.iter().all(|trial| meeting(trial).is_none()) {
+            break;
+        }
+        trials.iter_mut().filter(|trial| meeting(trial).is_some()).for_each(|trial| meet(trial));
     }
-    sync::advance(trainees, f64::INFINITY, machine)
+    Ok(())
 }
 
-fn meet(trainee: &mut Trainee) {
-    let count = trainee.replicas();
-    for replicas in trainee.state.learners.chunks_mut(count) {
-        let mean = vector::mean(replicas.iter().map(|learner| &learner.weights[..]));
-        replicas.iter_mut().for_each(|learner| learner.weights.copy_from_slice(&mean));
+fn meet(trial: &mut Trial) {
+    let count = trial.training().mode.replicas();
+    for replicas in trial.state.replicas.chunks_mut(count) {
+        let mean = vector::mean(replicas.iter().map(|replica| &replica.weights[..]));
+        replicas.iter_mut().for_each(|replica| replica.weights.copy_from_slice(&mean));
     }
 }

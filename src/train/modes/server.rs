@@ -6,14 +6,16 @@ use std::{
     time::{Duration, Instant},
 };
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     Error, Result,
-    parallel::{Machine, Stop},
-    train::{Batch, Learner, Plan, Scratch, Trainee},
+    parallel::Stop,
+    train::{Batch, Executor, Plan, Replica, Scratch, Trial},
 };
 
 /// What the workers did. `pushed` is counted by them, and `steps` by the entries.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Traffic {
     pub pushed: u64,
     pub steps: u64,
@@ -24,23 +26,23 @@ pub struct Traffic {
 struct Entry {
     plan: Arc<Plan>,
     goal: f64,
-    master: Mutex<Learner>,
+    master: Mutex<Replica>,
 }
 
-pub fn advance(trainees: &mut [(&mut Trainee, u32)], staleness: u64, machine: &Machine) -> Result<Traffic> {
+pub fn advance(trials: &mut [&mut Trial], staleness: u64, executor: Executor<'_>) -> Result<Traffic> {
     let mut entries = Vec::new();
-    for (trainee, goal) in trainees.iter() {
-        let entry = |learner: &Learner| Entry {
-            plan: Arc::clone(&trainee.plan),
-            goal: (*goal).into(),
-            master: Mutex::new(learner.clone()),
+    for trial in trials.iter() {
+        let entry = |replica: &Replica| Entry {
+            plan: Arc::clone(&trial.plan),
+            goal: trial.goal().into(),
+            master: Mutex::new(replica.clone()),
         };
-        entries.extend(trainee.state.learners.iter().map(entry));
+        entries.extend(trial.state.replicas.iter().map(entry));
     }
     let entries = Arc::new(entries);
-    let (pool, stop) = (Arc::clone(&entries), machine.stop.clone());
+    let (pool, stop) = (Arc::clone(&entries), executor.stop());
     // Each worker starts at an entry of its own, and joins the others when that one is done.
-    let shifts = machine.workers.map_in_order((0..machine.workers.threads()).collect(), move |worker: usize| {
+    let shifts = executor.map((0..executor.cores()).collect(), move |worker: usize| {
         let mut traffic = Traffic::default();
         let mut turns = pool.iter().cycle().skip(worker % pool.len()).take(pool.len());
         turns.try_for_each(|entry| entry.serve(staleness, &stop, &mut traffic)).map(|()| traffic)
@@ -48,16 +50,16 @@ pub fn advance(trainees: &mut [(&mut Trainee, u32)], staleness: u64, machine: &M
 
     let mut traffic = Traffic::default();
     shifts.into_iter().for_each(|shift| traffic += shift);
-    for (learner, entry) in trainees.iter_mut().flat_map(|(trainee, _)| &mut trainee.state.learners).zip(&*entries) {
+    for (replica, entry) in trials.iter_mut().flat_map(|trial| &mut trial.state.replicas).zip(&*entries) {
         let master = entry.lock(&mut traffic)?;
-        traffic.steps += master.steps - learner.steps;
-        learner.clone_from(&master);
+        traffic.steps += master.steps - replica.steps;
+        replica.clone_from(&master);
     }
     Ok(traffic)
 }
 
 impl Entry {
-    fn lock(&self, traffic: &mut Traffic) -> Result<MutexGuard<'_, Learner>> {
+    fn lock(&self, traffic: &mut Traffic) -> Result<MutexGuard<'_, Replica>> {
         let asked = Instant::now();
         let master = self.master.lock().map_err(|_| Error::failure("a worker failed while it held a network"));
         traffic.lock_wait += asked.elapsed();

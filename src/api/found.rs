@@ -1,0 +1,155 @@
+//! What a scan or a training run gives back.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Model, Ranking, Session};
+use crate::{
+    Error, Result,
+    model::Ensemble,
+    notice::Notice,
+    report::{self, Line, page::Page},
+    scan::{Census, Scan},
+    store,
+    task::Figure,
+    train::{self, RankedRow},
+};
+
+/// What a scan or a training run found. It holds on to the samples, for their scores and the report.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Found {
+    /// The rows of the ranking.
+    pub networks: Vec<Network>,
+    /// The average of the best networks, with its own decision rule.
+    pub model: Model,
+    /// Why the result may mislead.
+    pub warnings: Vec<String>,
+    pub(super) account: Arc<Account>,
+}
+
+pub(super) struct Account {
+    pub ranking: train::Ranking,
+    pub ensemble: Ensemble,
+    /// The sample files.
+    pub files: Vec<PathBuf>,
+    pub scan: Option<(Scan, Census)>,
+    /// Those that the observer heard before training.
+    pub notices: Vec<Notice>,
+    /// What is left for the summary.
+    pub lines: Vec<Line>,
+    pub findings: Vec<Notice>,
+}
+
+/// One row of a ranking. Its figures are on the validation or out-of-fold rows, at its best epoch.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Network {
+    /// With the same settings, this trains the network again.
+    pub seed: u64,
+    /// Input columns, hidden widths and outputs.
+    pub dims: Vec<usize>,
+    /// Biases and edges.
+    pub weights: u64,
+    /// The epochs that it trained for.
+    pub epochs: u32,
+    /// The lowest score that is called positive.
+    pub cutoff: f64,
+    /// The false positive rate.
+    pub fpr: f64,
+    /// The false negative rate.
+    pub fnr: f64,
+    /// What the target minimises.
+    pub error: f64,
+    /// The area under the ROC curve.
+    pub auc: f64,
+    /// Mean cross-entropy.
+    pub loss: f64,
+    /// The false positive rate on the test rows, if there are any.
+    pub test_fpr: Option<f64>,
+    /// The false negative rate on the test rows.
+    pub test_fnr: Option<f64>,
+    /// The area under the ROC curve of the test rows.
+    pub test_auc: Option<f64>,
+}
+
+impl Found {
+    pub(super) fn new(mut account: Account) -> Self {
+        account.findings.extend(report::scan::optimism(&account.ensemble.problem));
+        Self {
+            networks: account.ranking.rows.iter().map(Network::new).collect(),
+            model: Model::unnamed(Arc::clone(&account.ensemble.model)),
+            warnings: Notice::warnings([&account.notices[..], &account.findings].concat()),
+            account: Arc::new(account),
+        }
+    }
+
+    /// The ranking, to train from or to merge.
+    pub fn ranking(&self) -> Ranking {
+        Ranking::unnamed(self.account.ranking.clone())
+    }
+
+    /// The ranking file, which `seedscan train --from` and `seedscan merge` read.
+    pub fn ranking_csv(&self) -> String {
+        store::ranking::text(&self.account.ranking)
+    }
+
+    /// One offline page about a scan. `saved` is where its model went, if anywhere.
+    pub fn report_html(&self, saved: Option<&Path>) -> Result<String> {
+        let Account { ranking, ensemble, files, scan, notices, .. } = &*self.account;
+        let (scan, census) = scan.as_ref().ok_or_else(|| Error::usage("only a scan has a report"))?;
+        let notices = &[notices.clone(), self.findings(saved)].concat();
+        let command = &report::command::repeating(files, scan, census, saved);
+        Ok(Page { scan, census, ranking, ensemble, notices, command }.html())
+    }
+
+    fn findings(&self, saved: Option<&Path>) -> Vec<Notice> {
+        let warning = "the ranking's cutoffs carry no guarantee: --confidence is for the cutoff of a --model";
+        let is_unkept = saved.is_none() && self.account.ensemble.problem.spec.objective.is_promise();
+        self.account.findings.iter().cloned().chain(is_unkept.then(|| Notice::Warning(warning.to_owned()))).collect()
+    }
+}
+
+impl Session {
+    /// The model's score for each sample, as `--scores` writes them.
+    pub fn scores_csv(&self, found: &Found) -> Result<String> {
+        report::tables::scores(&found.account.ensemble, &self.machine.workers)
+    }
+
+    /// Tells the observer the closing lines and warnings of a run. `saved` is where its model went, if anywhere.
+    pub fn summarise(&self, found: &Found, saved: Option<&Path>) {
+        self.say(found.account.lines.iter().cloned());
+        self.say(saved.into_iter().flat_map(|path| report::scan::saved(path, &found.model.inner)));
+        self.notify(&found.findings(saved));
+    }
+}
+
+impl fmt::Debug for Account {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ranking.fmt(out)
+    }
+}
+
+impl Network {
+    pub(super) fn new(RankedRow { row, .. }: &RankedRow) -> Self {
+        let (dims, figures, test) = (&row.candidate.dims, row.figures, |figure| row.test?.get(figure));
+        Self {
+            seed: row.candidate.seed,
+            dims: [&[dims.inputs], &dims.hidden[..], &[dims.outputs]].concat(),
+            weights: row.weights,
+            epochs: row.epochs,
+            cutoff: figures.value(Figure::Cutoff),
+            fpr: figures.value(Figure::Fpr),
+            fnr: figures.value(Figure::Fnr),
+            error: figures.value(Figure::Error),
+            auc: figures.value(Figure::Auc),
+            loss: figures.value(Figure::Loss),
+            test_fpr: test(Figure::Fpr),
+            test_fnr: test(Figure::Fnr),
+            test_auc: test(Figure::Auc),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What a program around the library needs and a caller of it does not: typed flags, file names and suggestions.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use super::{Cancel, Event, Found, Model, Session};
+use crate::{
+    Error, ErrorKind, Result, files,
+    parallel::{Cluster, Machine, usable_cores},
+    report,
+};
+pub use crate::{
+    files::{NOWHERE, plain_name},
+    math::{Activation, vector::level_name},
+    parallel::contain_panic,
+    spec::{
+        Charset, Choices, Delimiter, Dims, InputSpec, MaxSamples, ModeName, Named, RankBy, Rates, Search, Shard, Span,
+        SplitOrder, TestRule, Units, ValidationRule, values,
+    },
+    store::{bbnet::check_tag as check_bbnet_tag, model::is_at as is_model},
+};
+
+pub const STDOUT: &str = "-";
+
+impl Session {
+    pub(crate) fn ranks(&self) -> usize {
+        self.machine.cluster.ranks()
+    }
+
+    pub(crate) fn warn_if_bound(&self) {
+        if self.ranks() > 1 && self.machine.workers.threads() > 1 && usable_cores() == 1 {
+            self.emit(Event::Warning(
+                "the launcher has bound each rank to one core, which its --threads share; use --bind-to none",
+            ));
+        }
+    }
+
+    /// The same session on other threads.
+    pub(crate) fn with_threads(&self, threads: usize) -> Result<Self> {
+        let mut session = self.clone();
+        session.machine = Arc::new(Machine::new(threads, Cluster::alone(), self.machine.stop.clone())?);
+        Ok(session)
+    }
+
+    /// Refuses, before the work starts, files that could not be read or written, or that would destroy another.
+    pub(crate) fn check_files<'a>(
+        &self,
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        let inputs: Vec<&PathBuf> = inputs.into_iter().collect();
+        match inputs.iter().filter(|path| path.as_os_str() == "-").count() {
+            1.. if self.ranks() > 1 => {
+                Err(Error::usage("only one MPI rank gets stdin").cure("Give a file that every rank can read."))
+            }
+            2.. => Err(Error::usage("stdin can be read only once").cure("Give - for one file at most.")),
+            _ if self.is_leader() => files::check_outputs(outputs, inputs),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn tell_saved(&self, model: &Model, path: &Path) {
+        self.say(report::scan::saved(path, &model.inner));
+    }
+}
+
+impl Cancel {
+    /// For a signal handler to set.
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0.0)
+    }
+}
+
+impl Found {
+    pub(crate) fn next_command(&self, ranking: &Path, model: Option<&Path>) -> String {
+        report::command::next(&self.account.files, &self.account.ensemble.problem.spec, ranking, model)
+    }
+}
+
+pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
+    files::write(Some(path.as_ref()), bytes.as_ref())
+}
+
+/// The results of one command. Each is written even if another cannot be.
+#[derive(Default)]
+pub struct Outputs<'a>(Vec<(&'a Path, Writer<'a>)>);
+
+type Writer<'a> = Box<dyn FnOnce(&Path) -> Result<()> + 'a>;
+
+impl<'a> Outputs<'a> {
+    pub fn model(mut self, path: impl Into<Option<&'a PathBuf>>, model: &'a Model) -> Self {
+        self.0.extend(path.into().map(|path| (path.as_path(), Box::new(|path: &Path| model.save(path)) as Writer)));
+        self
+    }
+
+    pub fn text(mut self, path: impl Into<Option<&'a PathBuf>>, text: impl FnOnce() -> Result<String> + 'a) -> Self {
+        self.0.extend(path.into().map(|path| (path.as_path(), Box::new(|path: &Path| write(path, text()?)) as Writer)));
+        self
+    }
+
+    /// Stdout comes last, since its reader may never read. A reader that went away hides no other failure.
+    pub fn write(mut self) -> Result<()> {
+        self.0.sort_by_key(|&(path, _)| path == STDOUT);
+        let failures = self.0.into_iter().filter_map(|(path, write)| write(path).err());
+        let (closed, failed): (Vec<_>, Vec<_>) = failures.partition(|error| error.kind() == ErrorKind::ClosedPipe);
+        failed.into_iter().reduce(Error::and).or(closed.into_iter().next()).map_or(Ok(()), Err)
+    }
+}
+
+/// A name that promises another format would mislead whatever opens the file.
+pub fn check_model_name(path: &Path) -> Result<()> {
+    let name = plain_name(path).to_string_lossy().to_lowercase();
+    match [".bbnet", ".onnx", ".c", ".h"].into_iter().find(|extension| name.ends_with(extension)) {
+        None => Ok(()),
+        Some(extension) => Err(Error::usage(format!("--model writes JSON, not {extension}"))
+            .cure(format!("Use --model model.json, then `seedscan export model.json -o {}`.", path.display()))),
+    }
+}

@@ -1,0 +1,137 @@
+//! Where and how work runs. Nothing in here can change a result.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::{Arc, atomic::Ordering},
+};
+
+use super::{Event, Samples, Settings};
+use crate::{
+    Error, Result,
+    math::vector,
+    notice::Notice,
+    parallel::{Cluster, Machine, Stop, contain_panic, usable_cores},
+    report::{self, Line},
+    schema,
+    store::checkpoint::{Checkpoint, Setup},
+};
+
+/// Threads and ranks to work on, with a way to watch the work, to stop it and to go on from it. Clones share the
+/// threads.
+#[derive(Clone)]
+pub struct Session {
+    pub(super) machine: Arc<Machine>,
+    pub(super) checkpoint: Option<PathBuf>,
+    pub(super) autosave: Option<(PathBuf, u32)>,
+    observer: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+}
+
+/// Stops a session's work from another thread.
+#[derive(Clone, Debug)]
+pub struct Cancel(pub(crate) Stop);
+
+impl Cancel {
+    /// The call in progress, or else the next, ends within a batch with [`ErrorKind::Interrupted`](crate::ErrorKind).
+    pub fn cancel(&self) {
+        self.0.request();
+    }
+}
+
+impl Session {
+    /// One process, by default with a thread for each core that it may use.
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        Self::on(threads, Cluster::alone())
+    }
+
+    /// One rank of the job of the MPI launcher that started this process, if one did. Every rank must then make the
+    /// same calls from this thread, and end with [`Session::leave`].
+    pub fn join(threads: Option<usize>) -> Result<Self> {
+        Self::on(threads, Cluster::join()?)
+    }
+
+    /// Ends this rank's part. A `status` other than 0 ends the whole job, whose other ranks would wait for ever.
+    pub fn leave(status: u8) {
+        Cluster::leave(status);
+    }
+
+    fn on(threads: Option<usize>, cluster: Cluster) -> Result<Self> {
+        vector::level_name()?;
+        let machine = Arc::new(Machine::new(threads.unwrap_or_else(usable_cores), cluster, Stop::default())?);
+        Ok(Self { machine, checkpoint: None, autosave: None, observer: Arc::new(|_| ()) })
+    }
+
+    /// Every rank gets each result; the leader is the one to write it.
+    pub fn is_leader(&self) -> bool {
+        self.machine.cluster.is_leader()
+    }
+
+    /// Hears what the command line would print on stderr. It may be called from any of the session's threads.
+    #[must_use]
+    pub fn observer(self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self { observer: Arc::new(observer), ..self }
+    }
+
+    /// Keeps finished work in this folder, and goes on from it.
+    #[must_use]
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(folder.into()), ..self }
+    }
+
+    /// While training, saves the model every so many `blocks` if it has improved, and when the work is cancelled.
+    #[must_use]
+    pub fn autosave(self, model: impl Into<PathBuf>, blocks: u32) -> Self {
+        Self { autosave: Some((model.into(), blocks)), ..self }
+    }
+
+    /// A handle that stops this session's work.
+    pub fn canceller(&self) -> Cancel {
+        Cancel(self.machine.stop.clone())
+    }
+
+    /// How the samples are read, as `seedscan inspect` prints it: in words, or as JSON.
+    pub fn inspect(&self, samples: &Samples<'_>, settings: &Settings, json: bool) -> Result<String> {
+        let profile = schema::profile(&samples.0, &settings.choices.input, settings.choices.group.as_deref())?;
+        self.notify(&profile.notices);
+        if json { pretty(&profile) } else { Ok(report::samples::describe(&profile)) }
+    }
+
+    /// A failure stops the other threads by the same flag as a cancellation, and neither outlives the call.
+    pub(super) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        contain_panic(work).inspect_err(|_| self.machine.stop.0.store(false, Ordering::Relaxed))
+    }
+
+    pub(super) fn open_checkpoint(&self, folder: &Path, setup: Setup) -> Result<Checkpoint> {
+        if !self.is_leader() {
+            return Ok(Checkpoint::share(folder, setup));
+        }
+        let (checkpoint, warning) = Checkpoint::lock(folder, setup)?;
+        self.notify(&warning);
+        Ok(checkpoint)
+    }
+
+    pub(super) fn emit(&self, event: Event<'_>) {
+        (self.observer)(event);
+    }
+
+    pub(super) fn say(&self, lines: impl IntoIterator<Item = Line>) {
+        lines.into_iter().for_each(|(heading, text)| self.emit(Event::Summary { heading, text: &text }));
+    }
+
+    pub(super) fn notify<'a>(&self, notices: impl IntoIterator<Item = &'a Notice>) {
+        notices.into_iter().for_each(|notice| match notice {
+            Notice::Note(text) => self.emit(Event::Note(text)),
+            Notice::Warning(text) => self.emit(Event::Warning(text)),
+        });
+    }
+}
+
+pub(super) fn pretty(value: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|cause| Error::failure(cause.to_string()))
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Session").field("threads", &self.machine.workers.threads()).finish_non_exhaustive()
+    }
+}

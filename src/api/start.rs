@@ -1,0 +1,182 @@
+//! Where training starts, and what it inherits from there.
+
+use std::sync::Arc;
+
+use super::{Model, Ranking};
+use crate::{
+    Error, Result, model,
+    notice::Notice,
+    parallel::Machine,
+    source::Source,
+    spec::{Choices, Job, Mode, Spec, SplitSpec, StoredSettings, Target, TestRule, ValidationRule},
+    split, store,
+    task::Figure,
+    text::counted,
+    train::{self, Problem, RankedRow, Run},
+};
+
+/// What to train. A ranking or a model passes its settings on, unless others are given.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Start<'a> {
+    /// The network that the settings' seed names, or with an ensemble the first candidates of that scan.
+    Seed,
+    /// Rows of a ranking, as `--from` does.
+    Ranking(&'a Ranking),
+    /// A model's networks, with fresh optimisers, as `--init` does.
+    Model(&'a Model),
+}
+
+impl<'a> Start<'a> {
+    pub(super) fn parent(self) -> Option<&'a model::Model> {
+        if let Self::Model(model) = self { Some(&model.inner) } else { None }
+    }
+
+    /// The flag that gives it, its name, and its settings.
+    fn source(self) -> Option<(&'static str, &'a str, StoredSettings)> {
+        match self {
+            Self::Seed => None,
+            Self::Ranking(ranking) => Some(("--from", &ranking.name, ranking.inner.settings.clone())),
+            Self::Model(model) => {
+                Some(("--init", &model.name, model.inner.history.settings.clone().unwrap_or_default()))
+            }
+        }
+    }
+
+    pub(super) fn spec(self, choices: &Choices) -> Result<Spec> {
+        let Some((flag, name, settings)) = self.source() else { return Spec::new(choices, Job::Train) };
+        if let Some(shaping) = choices.shaping_flag() {
+            return Err(Error::usage(format!("{shaping} cannot be used with {flag}, which gives the networks"))
+                .cure(format!("Leave {shaping} out, or start from a --seed.")));
+        }
+        self.rows(choices)?;
+        let mut earlier = settings.choices().map_err(|error| error.at(name))?;
+        if let (Self::Ranking(_), Some(_)) = (self, settings.hashes().init) {
+            return Err(Error::failure(format!(
+                "{name} describes networks that went on from a model, which no seed rebuilds"
+            ))
+            .cure("Use --init with the model that was saved."));
+        }
+        // A file cannot be inherited, and without this one the networks would be others.
+        if settings.hashes().validation.is_some() && choices.validation.is_none() {
+            return Err(Error::usage(format!("{name}: its networks were judged on a --validation file"))
+                .cure("Give --validation again, or --validation-fraction 0.2 to judge them on other rows."));
+        }
+        // `calibrate` may have changed the objective since. A cutoff on an imported network's scale means nothing now.
+        if let Some(task) = self.parent().map(|model| &model.task) {
+            let objective =
+                task.objective().filter(|it| !(task.is_imported() && matches!(it.target, Target::Cutoff(_))));
+            earlier = objective.into_iter().fold(earlier, Choices::with_objective);
+        }
+        Spec::new(&choices.clone().inheriting(earlier), Job::Train)
+    }
+
+    /// The rows of a ranking that are to be trained.
+    fn rows(self, choices: &Choices) -> Result<&'a [RankedRow]> {
+        let Self::Ranking(Ranking { inner, name }) = self else { return Ok(&[]) };
+        let (first, wanted) = (choices.rank.unwrap_or(1), choices.ensemble.unwrap_or(1));
+        let from = &inner.rows[inner.rows.partition_point(|it| it.rank < first)..];
+        let has_first = choices.rank.is_none() || from.first().is_some_and(|it| it.rank == first);
+        from.get(..wanted).filter(|_| has_first).ok_or_else(|| {
+            let (all, wanted) = (counted(inner.rows.len(), "row"), counted(wanted, "row"));
+            Error::failure(format!("{name}: it has {all}, and not {wanted} from rank {first}"))
+                .cure("Lower --rank or --ensemble, or scan with a larger --keep.")
+        })
+    }
+
+    pub(super) fn problem(self, source: &Source<'_>, spec: Spec, machine: &Machine) -> Result<Arc<Problem>> {
+        let Some(model) = self.parent() else {
+            return Problem::new(split::load(source, &spec.input, &spec.split)?, spec, machine);
+        };
+        let (dataset, task) =
+            (split::load_as(source, &model.schema, &spec.input, &spec.split)?, model.task.restarted(&spec));
+        Problem::fitted(dataset.into(), spec, model.encoder.clone(), task, Some(&store::model::fingerprint(model)?))
+    }
+
+    pub(super) fn run(self, problem: &Arc<Problem>, choices: &Choices, machine: &Machine) -> Result<Run> {
+        match self {
+            Self::Seed => {
+                problem.check_space()?;
+                let candidates = problem.spec.search.seeds.all().map(|seed| (problem.candidate(seed), problem.epochs));
+                Run::new(problem, candidates.collect(), machine)
+            }
+            Self::Ranking(ranking) => {
+                let candidate = |RankedRow { row, .. }: &RankedRow| {
+                    (row.candidate.clone().adjusted(choices), problem.spec.training.epochs.unwrap_or(row.epochs))
+                };
+                let candidates = self.rows(choices)?.iter().map(candidate).collect();
+                Run::new(problem, candidates, machine).map_err(|error| error.at(&ranking.name))
+            }
+            Self::Model(model) => model.inner.restart(problem, choices, machine),
+        }
+    }
+
+    /// What keeps this run from repeating, or from fairly extending, the one that it starts from.
+    pub(super) fn differences(self, problem: &Problem) -> Result<Vec<Notice>> {
+        let Some((_, name, settings)) = self.source() else { return Ok(Vec::new()) };
+        let (found, hashes) = (&problem.dataset.fingerprints, settings.hashes());
+        let Self::Ranking(Ranking { inner: ranking, .. }) = self else {
+            let is_same_table =
+                self.parent().is_some_and(|model| model.history.trained_on.first() == Some(&found.main));
+            let has_moved = is_same_table
+                && found.validation_file.is_none()
+                && sides(&problem.spec.split) != sides(&Spec::new(&settings.choices()?, Job::Train)?.split);
+            let warning =
+                "the split differs from the model's, so some held-out rows trained it and their figures are optimistic";
+            return Ok(Vec::from_iter(has_moved.then(|| Notice::Warning(warning.to_owned()))));
+        };
+        let recipe = problem.spec.recipe.number;
+        let mut warnings =
+            Vec::from_iter(settings.unknown_recipe().map(|number| {
+                format!("{name} was made by recipe {number}, and this seedscan trains by recipe {recipe}")
+            }));
+        if ranking.data != found.main {
+            warnings.push(format!(
+                "the data differ: {name} was made from other samples ({}, not {}); if the file is the same, give the \
+                 same input flags",
+                ranking.data, found.main
+            ));
+        }
+        if hashes.validation.is_some() && hashes.validation != found.validation_file.as_deref() {
+            warnings.push(format!("{name} was judged on other validation samples"));
+        }
+        let untested = (hashes.test.is_some() && found.test_file.is_none())
+            .then(|| Notice::Note(format!("{name} had a --test file; give it again for test figures")));
+        Ok(warnings.into_iter().map(Notice::Warning).chain(untested).collect())
+    }
+
+    /// Gives the trained rows the ranks that they started with. One that should have come out the same and did not
+    /// was changed, as a spreadsheet does to a long seed.
+    pub(super) fn compare(self, choices: &Choices, trained: &mut train::Ranking) -> Result<Option<Notice>> {
+        let (Self::Ranking(Ranking { inner: given, name }), rows) = (self, self.rows(choices)?) else {
+            return Ok(None);
+        };
+        trained.rows.iter_mut().zip(rows).for_each(|(trained, given)| trained.rank = given.rank);
+        let is_exact = !matches!(self.spec(choices)?.training.mode, Mode::Server { .. });
+        let is_comparable = is_exact && given.settings == trained.settings && given.data == trained.data;
+        let changed =
+            rows.iter().zip(&trained.rows).find(|(RankedRow { row: given, .. }, RankedRow { row: trained, .. })| {
+                let [was, is] = [given, trained].map(|row| row.figures.value(Figure::Loss));
+                is_comparable
+                    && given.candidate == trained.candidate
+                    && given.epochs == trained.epochs
+                    && (was - is).abs() > 1e-4 * is.abs()
+            });
+        Ok(changed.map(|(RankedRow { rank, .. }, _)| {
+            Notice::Warning(format!(
+                "rank {rank} of {name} did not repeat its figures: its cells were edited or rounded"
+            ))
+        }))
+    }
+}
+
+/// All that decides which side a row of the main files is on.
+fn sides(split: &SplitSpec) -> SplitSpec {
+    let test = if let TestRule::File(_) = split.test { TestRule::None } else { split.test.clone() };
+    let validation = if let ValidationRule::File(_) = split.validation {
+        ValidationRule::Automatic
+    } else {
+        split.validation.clone()
+    };
+    SplitSpec { max_samples: None, target_rate: None, test, validation, ..split.clone() }
+}

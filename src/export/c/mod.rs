@@ -1,0 +1,78 @@
+//! A model as one C99 file: its own tables, between an interface and functions that are the same for every model.
+
+mod literals;
+mod tables;
+
+use crate::{
+    encode::Feature,
+    math::Activation,
+    math::random::hash_name,
+    model::Model,
+    schema::ColumnKind,
+    task::{
+        Task,
+        binary::{Scale, least_f32_from},
+    },
+    text::exact,
+};
+use literals::{float, string};
+
+#[derive(Clone, Copy)]
+pub enum Linkage {
+    External,
+    /// For a header, which several files of one program may include.
+    Static,
+}
+
+pub fn text(model: &Model, linkage: Linkage) -> String {
+    let sections = [
+        &definitions(model, linkage),
+        include_str!("interface.c"),
+        &tables::columns(&model.schema),
+        &tables::networks(&model.members),
+        include_str!("functions.c"),
+    ];
+    let body = sections.join("\n");
+    // With a guard of its own, a second model in one source file fails to compile instead of being skipped.
+    let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
+    format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model))
+}
+
+fn introduction(model: &Model) -> String {
+    let Task::Binary(task) = &model.task;
+    let mut lines = vec![
+        format!("A classifier exported by seedscan {}. C99; link with -lm.", env!("CARGO_PKG_VERSION")),
+        "It allocates nothing and keeps no state, so any thread may call it.".to_owned(),
+        String::new(),
+        format!("Cutoff: {}", task.cutoff.map_or("none".to_owned(), |cutoff| exact(cutoff.score))),
+    ];
+    lines.extend(model.tags.iter().map(|(key, value)| format!("Tag: {} = {}", string(key), string(value))));
+    lines.push("Inputs, unscaled, with NaN for a missing value:".to_owned());
+    lines.extend(model.schema.inputs.iter().enumerate().map(|(place, input)| {
+        let kind = if matches!(input.kind, ColumnKind::Category { .. }) { ", from seedscan_category" } else { "" };
+        format!("{place:>5}  {}{kind}", string(&input.name))
+    }));
+    let lines: String = lines.iter().map(|line| format!(" * {line}").trim_end().to_owned() + "\n").collect();
+    format!("/*\n{lines} */\n")
+}
+
+fn definitions(model: &Model, linkage: Linkage) -> String {
+    let Task::Binary(task) = &model.task;
+    let layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
+    let score = if task.scale == Scale::LogOdds { Activation::Sigmoid } else { Activation::Linear };
+    let api = match linkage {
+        Linkage::External => "extern",
+        Linkage::Static => "static inline",
+    };
+    let definitions = [
+        ("INPUTS", model.schema.inputs.len().to_string()),
+        ("OUTPUTS", model.schema.outputs().to_string()),
+        ("WIDEST", layers.map(|layer| layer.size.units).fold(1, usize::max).to_string()),
+        ("SCORE", tables::activation(score)),
+        ("OUTPUT_CUTOFF", task.cutoff.map_or("NAN".to_owned(), |cutoff| float(least_f32_from(cutoff.output)))),
+        ("MSIG_GAIN", float(Activation::MSIG_GAIN)),
+        ("LARGEST_SCALED", float(Feature::LARGEST_SCALED)),
+        ("API", api.to_owned()),
+    ];
+    definitions.iter().map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n")).collect()
+}

@@ -1,0 +1,101 @@
+//! A model as an ONNX graph, with the outputs that `predict` has as columns.
+
+mod features;
+mod graph;
+mod layers;
+mod proto;
+
+use std::collections::BTreeMap;
+
+use prost::Message;
+use serde_json::json;
+
+use crate::{
+    Error, Result,
+    math::Activation,
+    model::Model,
+    schema::ColumnKind,
+    store,
+    task::{
+        Binary, Task,
+        binary::{Scale, least_f32_from},
+    },
+    text::exact,
+};
+use graph::{Graph, Value};
+use proto::Element;
+
+/// Those of ONNX 1.8: old enough for any runtime in use, and new enough for every operator that is needed.
+const IR_VERSION: i64 = 7;
+const OPERATOR_SET: i64 = 13;
+
+pub fn bytes(model: &Model) -> Result<Vec<u8>> {
+    let graph = Graph::new(model.schema.inputs.len());
+    let (outputs, Task::Binary(task)) = (mean_outputs(&graph, model), &model.task);
+    for place in 0..model.schema.outputs() {
+        let output = graph.op_with("Gather", &[outputs, graph.integers(&[], [place as i64])], "axis", 1);
+        let is_finite = graph.op("Less", &[graph.op("Abs", &[output]), graph.scalar(f32::INFINITY)]);
+        let score = if task.scale == Scale::LogOdds { graph.activate(Activation::Sigmoid, output) } else { output };
+        let score = graph.op("Where", &[is_finite, score, graph.scalar(f32::NAN)]);
+        if place == 0 {
+            graph.output("score", Element::Float, score);
+            graph.output("predicted", Element::Int64, predicted(&graph, task, output, is_finite));
+        } else {
+            graph.output(&format!("score_{}", place + 1), Element::Float, score);
+        }
+    }
+    let file = proto::Model {
+        ir_version: IR_VERSION,
+        producer_name: env!("CARGO_PKG_NAME").to_owned(),
+        producer_version: env!("CARGO_PKG_VERSION").to_owned(),
+        graph: graph.finish(),
+        opset_import: proto::OperatorSet { domain: String::new(), version: OPERATOR_SET },
+        metadata_props: metadata(model),
+    };
+    if i32::try_from(file.encoded_len()).is_err() {
+        return Err(Error::failure("the model is larger than 2 GiB, the limit of an ONNX file")
+            .cure("Train it again with a smaller --ensemble or --max-weights."));
+    }
+    Ok(file.encode_to_vec())
+}
+
+/// (rows, outputs). Members with the same bins share their features.
+fn mean_outputs(graph: &Graph, model: &Model) -> Value {
+    let mut by_bins = BTreeMap::new();
+    let outputs = model.members.iter().map(|member| {
+        let features =
+            by_bins.entry(member.bins).or_insert_with(|| graph.features(&member.network.architecture.features));
+        member.network.units().iter().fold(*features, |values, units| graph.layer(values, units))
+    });
+    match &outputs.collect::<Vec<_>>()[..] {
+        [only] => *only,
+        several => graph.op("Mean", several),
+    }
+}
+
+/// 1 or 0, or -1 where `predict` leaves the cell empty.
+fn predicted(graph: &Graph, task: &Binary, output: Value, is_finite: Value) -> Value {
+    let undecided = graph.integers(&[], [-1]);
+    let decision = task.cutoff.map_or(undecided, |cutoff| {
+        graph.cast(graph.op("GreaterOrEqual", &[output, graph.scalar(least_f32_from(cutoff.output))]), Element::Int64)
+    });
+    graph.op("Where", &[is_finite, decision, undecided])
+}
+
+fn metadata(model: &Model) -> Vec<proto::Entry> {
+    let names: Vec<&String> = model.schema.inputs.iter().map(|input| &input.name).collect();
+    let categories = model.schema.inputs.iter().filter_map(|input| match &input.kind {
+        ColumnKind::Category { values } => Some((&input.name, values)),
+        ColumnKind::Number { .. } => None,
+    });
+    let mut entries = vec![
+        ("columns", json!(names).to_string()),
+        ("categories", json!(categories.collect::<BTreeMap<_, _>>()).to_string()),
+        ("missing", json!(model.schema.missing).to_string()),
+        ("label", store::model::label(&model.schema.label).to_string()),
+        ("tags", json!(model.tags).to_string()),
+    ];
+    let Task::Binary(task) = &model.task;
+    entries.extend(task.cutoff.map(|cutoff| ("cutoff", exact(cutoff.score))));
+    entries.into_iter().map(|(key, value)| proto::Entry { key: key.to_owned(), value }).collect()
+}

@@ -1,0 +1,96 @@
+//! Turning a saved or imported model back into trials.
+
+use std::sync::Arc;
+
+use super::{Member, Model, Origin};
+use crate::{
+    Result,
+    math::Activation,
+    network::{Network, Unit},
+    parallel::Machine,
+    spec::{Choices, Units},
+    train::{Candidate, Plan, Problem, Run, Trial},
+};
+
+/// An imported network has raw inputs and settled weights, so it takes small steps.
+const IMPORTED: Origin =
+    Origin { seed: 0, density: 1.0, learning_rate: 0.001, weight_decay: 0.0, lasso: 0.0, best_epoch: 0 };
+
+impl Model {
+    /// A candidate's networks go back to their folds if there are as many; any other network starts every fold.
+    /// `choices` may change how each goes on learning.
+    pub fn restart(&self, problem: &Arc<Problem>, choices: &Choices, machine: &Machine) -> Result<Run> {
+        let folds = problem.folds.len();
+        let siblings = self.members.chunk_by(|a, b| {
+            a.origin.is_some() && a.origin == b.origin && a.network.architecture == b.network.architecture
+        });
+        let groups = siblings.flat_map(|siblings| siblings.chunks(if siblings.len() == folds { folds } else { 1 }));
+        let plan = |group: &[Member]| {
+            let networks: Vec<Network> = group.iter().map(|member| self.trainable(&member.network)).collect();
+            let origin = group[0].origin.unwrap_or(IMPORTED);
+            let mask = (group[0].origin.is_none() || origin.density < 1.0).then(|| present_edges(&networks));
+            let candidate = describe(&networks[0], group[0].bins, origin, problem).adjusted(choices);
+            (Plan::of_parts(problem, candidate, Arc::clone(&networks[0].architecture), mask), networks)
+        };
+        let plans: Vec<_> = groups.map(plan).collect();
+        Run::check(problem, plans.iter().map(|(plan, _)| &plan.candidate), machine)?;
+
+        let trial = |(plan, networks): (Arc<Plan>, Vec<Network>)| {
+            let weights = networks.into_iter().cycle().take(folds).map(|mut network| {
+                network.shift_outputs(problem.thinning_shift.iter().map(|shift| -shift));
+                network.parameters
+            });
+            Trial::starting_from(plan, weights.collect(), problem.epochs)
+        };
+        Ok(Run { problem: Arc::clone(problem), trials: plans.into_iter().map(trial).collect() })
+    }
+
+    fn trainable(&self, network: &Network) -> Network {
+        if self.task.is_imported() { with_log_odds(network) } else { network.clone() }
+    }
+}
+
+fn describe(network: &Network, bins: usize, origin: Origin, problem: &Problem) -> Candidate {
+    let Origin { seed, density, learning_rate, weight_decay, lasso, .. } = origin;
+    let architecture = &network.architecture;
+    let hidden = architecture.layers[..architecture.layers.len() - 1].iter().map(|layer| layer.size.units).collect();
+    let dims = problem.dims(hidden);
+    let activation = architecture.hidden_activation().map_or(Units::Mixed, Units::All);
+    Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso }
+}
+
+/// Keeps the order of the outputs: a rising activation is dropped, and any other gets a linear layer after it.
+fn with_log_odds(network: &Network) -> Network {
+    use Activation::{Esig, Linear, Rslog, Sigmoid, Tanh};
+    let mut layers = network.units();
+    let (last, outputs) = (layers.len() - 1, network.architecture.outputs());
+    if layers[last].iter().all(|unit| matches!(unit.activation, Sigmoid | Tanh | Rslog | Esig | Linear)) {
+        layers[last].iter_mut().for_each(|unit| unit.activation = Linear);
+    } else {
+        // Near one half, log-odds are 4 × (score − ½).
+        let weights = |output| (0..outputs).map(|input| if input == output { 4.0 } else { 0.0 }).collect();
+        layers.push(
+            (0..outputs).map(|output| Unit { activation: Linear, bias: -2.0, weights: weights(output) }).collect(),
+        );
+    }
+    Network::from_units(network.architecture.features.clone(), &layers)
+}
+
+/// 1 for every bias, and for every edge that any of the networks has.
+fn present_edges(networks: &[Network]) -> Network {
+    let mut mask = Network::zeros(Arc::clone(&networks[0].architecture));
+    for network in networks {
+        for (present, weights) in mask.parameters.iter_mut().zip(&network.parameters) {
+            present
+                .0
+                .iter_mut()
+                .zip(weights.0)
+                .filter(|&(_, weight)| weight != 0.0)
+                .for_each(|(present, _)| *present = 1.0);
+        }
+    }
+    for layer in &networks[0].architecture.layers {
+        mask.parameters[layer.biases()].iter_mut().for_each(|biases| biases.0.fill(1.0));
+    }
+    mask
+}

@@ -1,0 +1,123 @@
+//! Setting a choice by the name of its flag, from a value as it would be typed.
+
+use super::{
+    Choices, InputSpec, Named, Recipe, Target, TestRule, ValidationRule,
+    values::{count, duration, each, list, max_samples, positive, rate, real, reals, switch, whole, wholes},
+};
+use crate::text::{flag_list, shell_word};
+
+impl Choices {
+    /// A switch takes `true`, `false` or nothing.
+    pub fn set(&mut self, flag: &str, value: &str) -> Result<(), String> {
+        match flag {
+            "validation" => self.validation = Some(ValidationRule::File(value.into())),
+            "test" => self.test = Some(TestRule::File(value.into())),
+            "no-balance" => self.balance = Some(!switch(value)?),
+            "layers" => self.layers = Some(wholes(value)?),
+            "width" => self.width = Some(wholes(value)?),
+            "dims" => self.dims = Some(value.parse()?),
+            "min-dims" => self.min_dims = Some(value.parse()?),
+            "max-dims" => self.max_dims = Some(value.parse()?),
+            "activations" => self.activations = Some(each(value, str::parse)?),
+            "density" => self.density = Some(reals(value)?),
+            "max-weights" => self.max_weights = Some(count(value)?),
+            "bins" => self.bins = Some(wholes(value)?),
+            "learning-rate" => self.learning_rate = Some(reals(value)?),
+            "weight-decay" => self.weight_decay = Some(reals(value)?),
+            "lasso" => self.lasso = Some(reals(value)?),
+            "seed" => self.seed = Some(count(value)?),
+            "seeds" => self.seeds = Some(each(value, wholes)?),
+            "candidates" => self.candidates = Some(positive(value)?),
+            "rounds" => self.rounds = Some(positive(value)?),
+            "keep" => self.keep = Some(positive(value)?),
+            "ensemble" => self.ensemble = Some(positive(value)?),
+            "rank" => self.rank = Some(positive(value)?),
+            "time" => self.time = Some(duration(value)?),
+            "shard" => self.shard = Some(value.parse()?),
+            _ if self.input.set(flag, value)? => {}
+            _ => return self.set_stored(flag, value),
+        }
+        Ok(())
+    }
+
+    /// The flags that `settings` may hold. None names a file.
+    pub(super) fn set_stored(&mut self, flag: &str, value: &str) -> Result<(), String> {
+        match flag {
+            "recipe" => self.recipe = Some(Recipe::numbered(value)?),
+            "crossover" => self.target = Some(Target::Crossover(real(value)?)),
+            "fpr" => self.target = Some(Target::Fpr(rate(value)?)),
+            "fnr" => self.target = Some(Target::Fnr(rate(value)?)),
+            "cost" => self.target = Some(Target::Cost(real(value)?)),
+            "cutoff" => self.target = Some(Target::Cutoff(real(value)?)),
+            "rates" => self.rates = Some(Named::named(value)?),
+            "confidence" => self.confidence = Some(rate(value)?),
+            "validation-fraction" => self.validation = Some(ValidationRule::Fraction(rate(value)?)),
+            "folds" => self.validation = Some(ValidationRule::Folds(whole(value)?)),
+            "test-fraction" => self.test = Some(TestRule::share(rate(value)?)),
+            "calibration-fraction" => self.calibration_fraction = Some(rate(value)?),
+            "split" => self.split = Some(Named::named(value)?),
+            "group" => self.group = Some(value.to_owned()),
+            "split-seed" => self.split_seed = Some(count(value)?),
+            "max-samples" => self.max_samples = Some(max_samples(value)?),
+            "rank-by" => self.rank_by = Some(Named::named(value)?),
+            "epochs" => self.epochs = Some(positive(value)?),
+            "batch" => self.batch = Some(positive(value)?),
+            "balance" => self.balance = Some(switch(value)?),
+            "focus" => self.focus = Some(rate(value)?),
+            "block" => self.block = Some(positive(value)?),
+            "stop-at" => self.stop_at = Some(real(value)?),
+            "patience" => self.patience = Some(positive(value)?),
+            "mode" => self.mode = Some(Named::named(value)?),
+            "replicas" => self.replicas = Some(positive(value)?),
+            "sync-every" => self.sync_every = Some(real(value)?),
+            "staleness" => self.staleness = Some(count(value)?),
+            _ => return Err("there is no such setting".to_owned()),
+        }
+        Ok(())
+    }
+}
+
+impl InputSpec {
+    /// Whether the flag is one of these.
+    fn set(&mut self, flag: &str, value: &str) -> Result<bool, String> {
+        match flag {
+            "label" => self.label = Some(value.to_owned()),
+            "positive" => self.positive = list(value),
+            "inputs" => self.inputs = list(value),
+            "ignore" => self.ignore = list(value),
+            "categorical" => self.categorical = list(value),
+            "weight" => self.weight = Some(value.to_owned()),
+            "missing" => self.missing = Some(list(value)),
+            "delimiter" => self.delimiter = Some(value.parse()?),
+            "header" => self.header = Some(switch(value)?),
+            "no-header" => self.header = Some(!switch(value)?),
+            "encoding" => self.encoding = Some(value.parse()?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// The flags that were given, as they would be typed.
+    pub fn flags(&self) -> Vec<String> {
+        let joined = |items: &[String]| flag_list(items.iter().map(String::as_str));
+        let listed = |items: &[String]| (!items.is_empty()).then(|| joined(items));
+        let valued = [
+            ("label", self.label.clone()),
+            ("positive", listed(&self.positive)),
+            ("inputs", listed(&self.inputs)),
+            ("ignore", listed(&self.ignore)),
+            ("categorical", listed(&self.categorical)),
+            ("weight", self.weight.clone()),
+            ("missing", self.missing.as_deref().map(joined)),
+            ("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
+            ("encoding", self.encoding.map(|charset| charset.decoder().map_or("utf-8", |it| it.name()).to_owned())),
+        ];
+        let valued = valued.into_iter().filter_map(|(flag, value)| Some(flag_with(flag, &value?)));
+        valued.chain(self.header.map(|has| if has { "--header" } else { "--no-header" }.to_owned())).collect()
+    }
+}
+
+/// A flag and its value for a shell. A value that starts with a dash is joined on, or it would be taken for a flag.
+pub fn flag_with(flag: &str, value: &str) -> String {
+    format!("--{flag}{}{}", if value.starts_with('-') && value != "-" { "=" } else { " " }, shell_word(value))
+}

@@ -1,0 +1,135 @@
+//! The `settings` of a ranking or a model, both ways. Its keys are flags, and a file is named by a hash.
+
+use std::fmt;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::{Choices, Mode, Named, Rates, Recipe, Spec, SplitOrder, TestRule, ValidationRule, flag_with};
+use crate::{
+    Error, Result,
+    text::{exact, quoted},
+};
+
+/// Keeps a value one word that no table's dialect splits.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.');
+
+/// Keys and values, in the order that they are written. A switch has an empty value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StoredSettings(Vec<(String, String)>);
+
+/// The files that shaped a run, besides its main samples.
+#[derive(Clone, Copy, Default)]
+pub struct Hashes<'a> {
+    pub validation: Option<&'a str>,
+    pub test: Option<&'a str>,
+    /// The model that it went on from.
+    pub init: Option<&'a str>,
+}
+
+impl Spec {
+    /// All that shaped the figures, besides the candidate and the samples.
+    pub fn settings(&self, hashes: Hashes<'_>) -> StoredSettings {
+        let Self { recipe, objective, training, split, .. } = self;
+        let (target, value) = objective.target.spelled();
+        let (validation_fraction, folds) = match split.validation {
+            ValidationRule::Fraction(share) => (Some(share), None),
+            ValidationRule::Folds(folds) => (None, Some(folds)),
+            ValidationRule::Automatic | ValidationRule::File(_) => (None, None),
+        };
+        let (mode, replicas, sync_every) = match training.mode {
+            Mode::Sync => (None, None, None),
+            Mode::Average { replicas, sync_every } => (Some("average"), Some(replicas), Some(sync_every)),
+            Mode::Server { .. } => (Some("server"), None, None),
+        };
+        let words = [
+            ("recipe", text(Some(recipe.number))),
+            (target, Some(exact(value))),
+            ("rates", text((objective.rates != Rates::Class).then(|| objective.rates.name()))),
+            ("confidence", objective.confidence.map(exact)),
+            ("rank-by", text(training.rank_by.map(Named::name))),
+            ("batch", text(training.batch)),
+            ("balance", training.balance.then(String::new)),
+            ("focus", training.focus.map(exact)),
+            ("validation-fraction", validation_fraction.map(exact)),
+            ("folds", text(folds)),
+            ("validation", text(hashes.validation)),
+            ("calibration-fraction", split.calibration_fraction.map(exact)),
+            ("test-fraction", if let TestRule::Fraction(share) = split.test { Some(exact(share)) } else { None }),
+            ("test", text(hashes.test)),
+            ("split", text((split.order != SplitOrder::Stratified).then(|| split.order.name()))),
+            ("group", split.group.clone()),
+            ("split-seed", text(Some(split.seed))),
+            ("max-samples", text(split.max_samples)),
+            ("block", text((training.block > 1).then_some(training.block))),
+            ("mode", text(mode)),
+            ("replicas", text(replicas)),
+            ("sync-every", sync_every.map(exact)),
+            ("init", text(hashes.init)),
+        ];
+        StoredSettings(words.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect())
+    }
+}
+
+fn text(value: Option<impl ToString>) -> Option<String> {
+    value.map(|value| value.to_string())
+}
+
+impl StoredSettings {
+    /// Keeps keys that it does not know, so that a later version's ranking can still be merged.
+    pub fn parse(text: &str) -> Self {
+        let word = |word: &str| {
+            let (key, value) = word.split_once('=').unwrap_or((word, ""));
+            (key.to_owned(), percent_decode_str(value).decode_utf8_lossy().into_owned())
+        };
+        Self(text.split_whitespace().map(word).collect())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn hashes(&self) -> Hashes<'_> {
+        Hashes { validation: self.get("validation"), test: self.get("test"), init: self.get("init") }
+    }
+
+    /// The number of a recipe that this version does not have.
+    pub fn unknown_recipe(&self) -> Option<&str> {
+        self.get("recipe").filter(|number| Recipe::numbered(number).is_err())
+    }
+
+    /// What a run that goes on from these inherits.
+    pub fn choices(&self) -> Result<Choices> {
+        let mut choices =
+            Choices { recipe: self.get("recipe").and_then(|it| Recipe::numbered(it).ok()), ..Choices::default() };
+        for (key, value) in self.without(&["recipe", "validation", "test", "init"]) {
+            choices.set_stored(key, value).map_err(|why| {
+                Error::failure(format!("its settings cannot be used: {}: {why}", quoted(&format!("{key}={value}"))))
+                    .cure("Restore them, or upgrade seedscan.")
+            })?;
+        }
+        // A column that was only the old target's default gives way to a new one's.
+        choices.rank_by.take_if(|by| choices.target.is_some_and(|target| *by == target.rank_by()));
+        Ok(choices)
+    }
+
+    /// As they would be typed, less the keys in `skipped`.
+    pub fn flags(&self, skipped: &[&str]) -> Vec<String> {
+        let flag =
+            |(key, value): (&str, &str)| if value.is_empty() { format!("--{key}") } else { flag_with(key, value) };
+        self.without(skipped).map(flag).collect()
+    }
+
+    fn without(&self, skipped: &[&str]) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value.as_str())).filter(|(key, _)| !skipped.contains(key))
+    }
+}
+
+impl fmt::Display for StoredSettings {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = |(key, value): &(String, String)| match value.as_str() {
+            "" => key.clone(),
+            value => format!("{key}={}", utf8_percent_encode(value, ESCAPED)),
+        };
+        out.write_str(&self.0.iter().map(word).collect::<Vec<_>>().join(" "))
+    }
+}

@@ -1,0 +1,99 @@
+//! The networks that seeds can name.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Choices, Recipe, Shape};
+use crate::{Result, math::Activation};
+
+/// A range with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span<T> {
+    pub low: T,
+    pub high: T,
+}
+
+/// The activations of the hidden units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Units {
+    All(Activation),
+    Mixed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Space {
+    pub shape: Shape,
+    pub activations: Vec<Units>,
+    pub density: Span<f64>,
+    pub learning_rate: Span<f64>,
+    pub weight_decay: Span<f64>,
+    pub bins: Span<usize>,
+    pub lasso: Span<f64>,
+    pub max_weights: Option<u64>,
+}
+
+impl Space {
+    pub fn new(choices: &Choices, recipe: &Recipe) -> Result<Self> {
+        Ok(Self {
+            shape: Shape::new(choices, recipe)?,
+            activations: choices.activations.clone().unwrap_or_else(|| recipe.activations.to_vec()),
+            density: choices.density.unwrap_or(Span { low: 1.0, high: 1.0 }),
+            learning_rate: choices.learning_rate.unwrap_or(recipe.learning_rate),
+            weight_decay: choices.weight_decay.unwrap_or(recipe.weight_decay),
+            bins: choices.bins.unwrap_or(recipe.bins),
+            lasso: choices.lasso.unwrap_or(recipe.lasso),
+            max_weights: choices.max_weights,
+        })
+    }
+}
+
+/// As flags.
+impl fmt::Display for Space {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { shape, density, learning_rate, weight_decay, bins, lasso, .. } = self;
+        let activations: Vec<String> = self.activations.iter().map(Units::to_string).collect();
+        write!(out, "{shape} --activations {} --density {density}", activations.join(","))?;
+        write!(out, " --learning-rate {learning_rate} --weight-decay {weight_decay}")?;
+        write!(out, " --bins {bins} --lasso {lasso}")?;
+        self.max_weights.iter().try_for_each(|most| write!(out, " --max-weights {most}"))
+    }
+}
+
+impl<T: Copy + PartialOrd> Span<T> {
+    pub fn clamp(self, value: T) -> T {
+        match value {
+            value if value < self.low => self.low,
+            value if value > self.high => self.high,
+            value => value,
+        }
+    }
+}
+
+impl<T: fmt::Display + PartialEq> fmt::Display for Span<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.low == self.high { self.low.fmt(out) } else { write!(out, "{}..{}", self.low, self.high) }
+    }
+}
+
+impl Units {
+    /// What `mixed` draws each unit's activation from.
+    pub const MIXTURE: [Activation; 4] = [Activation::Relu, Activation::Swish, Activation::Tanh, Activation::Rslog];
+}
+
+impl fmt::Display for Units {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if let Self::All(activation) = self { activation.name() } else { "mixed" })
+    }
+}
+
+impl FromStr for Units {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            text if text.eq_ignore_ascii_case("mixed") => Ok(Self::Mixed),
+            text => text.parse().map(Self::All).map_err(|known| format!("{known}, mixed")),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Every stored format, as types of its own, so that no change to a working type can change a file.
+//! `docs/file-formats.md` describes them. Every format that was released must keep opening.
+
+pub mod bbnet;
+pub mod checkpoint;
+pub mod model;
+pub mod ranking;

@@ -1,0 +1,160 @@
+//! Format 1: a model of two classes.
+
+mod columns;
+mod networks;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use columns::StoredLabel;
+use columns::{StoredEncoding, StoredSchema};
+use networks::StoredNetwork;
+
+use super::{convert, require};
+use crate::{
+    Result,
+    encode::Encoder,
+    model::{History, Model},
+    schema::Schema,
+    spec::{Objective, Rates, StoredSettings, Target},
+    task::{
+        Binary, Figure, Figures, Task,
+        binary::{Cutoff, Scale},
+    },
+    train::Rows,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct File {
+    format: u64,
+    scale: StoredScale,
+    cutoff: Option<StoredCutoff>,
+    aim: Option<StoredObjective>,
+    history: StoredHistory,
+    tags: BTreeMap<String, String>,
+    schema: StoredSchema,
+    encoding: Vec<StoredEncoding>,
+    networks: Vec<StoredNetwork>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredScale {
+    LogOdds,
+    Raw,
+}
+convert!(enum Scale <=> StoredScale { LogOdds, Raw });
+
+#[derive(Serialize, Deserialize)]
+struct StoredCutoff {
+    output: f64,
+    score: f64,
+}
+convert!(struct Cutoff <=> StoredCutoff { output, score });
+
+/// [`Target`] is stored as it is, since its layout is part of the public API too.
+#[derive(Serialize, Deserialize)]
+struct StoredObjective {
+    target: Target,
+    rates: StoredRates,
+    confidence: Option<f64>,
+}
+convert!(struct Objective <=> StoredObjective { target, rates, confidence });
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredRates {
+    Class,
+    All,
+}
+convert!(enum Rates <=> StoredRates { Class, All });
+
+#[derive(Serialize, Deserialize)]
+struct StoredHistory {
+    settings: Option<String>,
+    trained_on: Vec<String>,
+    calibrated_on: Option<String>,
+    figures: BTreeMap<StoredRows, StoredFigures>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredRows {
+    Training,
+    Validation,
+    OutOfFold,
+    Calibration,
+    Test,
+}
+convert!(enum Rows <=> StoredRows { Training, Validation, OutOfFold, Calibration, Test });
+
+#[derive(Serialize, Deserialize)]
+struct StoredFigures {
+    fpr: f64,
+    fnr: f64,
+    error: f64,
+    auc: f64,
+    /// Imported networks have none.
+    loss: Option<f64>,
+}
+
+impl From<Figures> for StoredFigures {
+    fn from(figures: Figures) -> Self {
+        let [fpr, fnr, error, auc] = [Figure::Fpr, Figure::Fnr, Figure::Error, Figure::Auc].map(|it| figures.value(it));
+        Self { fpr, fnr, error, auc, loss: figures.get(Figure::Loss) }
+    }
+}
+
+impl From<StoredFigures> for Figures {
+    fn from(StoredFigures { fpr, fnr, error, auc, loss }: StoredFigures) -> Self {
+        let known = [(Figure::Fpr, fpr), (Figure::Fnr, fnr), (Figure::Error, error), (Figure::Auc, auc)];
+        known.into_iter().chain(loss.map(|loss| (Figure::Loss, loss))).collect()
+    }
+}
+
+impl File {
+    pub fn of(Model { schema, encoder, members, task, history, tags }: &Model) -> Self {
+        let (Task::Binary(task), History { settings, trained_on, calibrated_on, figures }) = (task, history.clone());
+        let figures = figures.into_iter().map(|(rows, figures)| (rows.into(), figures.into())).collect();
+        Self {
+            format: 1,
+            scale: task.scale.into(),
+            cutoff: task.cutoff.map(Into::into),
+            aim: task.objective.map(Into::into),
+            history: StoredHistory { settings: settings.map(|it| it.to_string()), trained_on, calibrated_on, figures },
+            tags: tags.clone(),
+            schema: schema.clone().into(),
+            encoding: encoder.columns.iter().cloned().map(Into::into).collect(),
+            networks: members.iter().map(StoredNetwork::of).collect(),
+        }
+    }
+
+    pub fn without_layers(mut self) -> Self {
+        self.networks.iter_mut().for_each(|network| network.layers.clear());
+        self
+    }
+
+    pub fn into_model(self) -> Result<Model> {
+        let (schema, scale) = (Schema::from(self.schema), Scale::from(self.scale));
+        let encoder = Encoder { columns: self.encoding.into_iter().map(Into::into).collect() };
+        let (cutoff, objective) = (self.cutoff.map(Cutoff::from), self.aim.map(Objective::from));
+        schema.check()?;
+        require(encoder.suits(&schema), || "its encoding does not fit its input columns".into())?;
+        require(!self.networks.is_empty(), || "it has no networks".into())?;
+        let agrees = |cutoff: Cutoff| (scale.score(cutoff.output) - cutoff.score).abs() <= 1e-9;
+        require(cutoff.is_none_or(agrees), || "its cutoff's output and score disagree".into())?;
+        let is_in_range = |objective: Objective| objective.target.check(scale == Scale::LogOdds).is_ok();
+        require(objective.is_none_or(is_in_range), || "its target is out of range".into())?;
+
+        let task = Task::Binary(Binary { outputs: schema.outputs(), scale, objective, cutoff });
+        let members = (1..).zip(self.networks).map(|(number, network)| {
+            network.into_member(&encoder, &task).map_err(|error| error.at(format!("network {number}")))
+        });
+        let StoredHistory { settings, trained_on, calibrated_on, figures } = self.history;
+        let figures = figures.into_iter().map(|(rows, figures)| (rows.into(), figures.into())).collect();
+        let history =
+            History { settings: settings.as_deref().map(StoredSettings::parse), trained_on, calibrated_on, figures };
+        Ok(Model { members: members.collect::<Result<_>>()?, schema, encoder, task, history, tags: self.tags })
+    }
+}

@@ -1,0 +1,100 @@
+//! The `networks` of a model file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Result,
+    encode::Encoder,
+    math::Activation,
+    model::{Member, Origin},
+    network::{Network, Unit},
+    spec::MOST_LAYERS,
+    store::model::{convert, require},
+    task::Task,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredNetwork {
+    origin: Option<StoredOrigin>,
+    bins: usize,
+    pub layers: Vec<StoredLayer>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredOrigin {
+    seed: u64,
+    density: f64,
+    learning_rate: f64,
+    weight_decay: f64,
+    lasso: f64,
+    best_epoch: u32,
+}
+convert!(struct Origin <=> StoredOrigin { seed, density, learning_rate, weight_decay, lasso, best_epoch });
+
+/// Each list has one item for each unit.
+#[derive(Serialize, Deserialize)]
+pub struct StoredLayer {
+    activations: Vec<StoredActivation>,
+    biases: Vec<f32>,
+    weights: Vec<Vec<f32>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredActivation {
+    Relu,
+    Swish,
+    Tanh,
+    Sigmoid,
+    Rslog,
+    Esig,
+    Msig,
+    Emsig,
+    Bell,
+    Linear,
+}
+convert!(enum Activation <=> StoredActivation { Relu, Swish, Tanh, Sigmoid, Rslog, Esig, Msig, Emsig, Bell, Linear });
+
+impl StoredNetwork {
+    pub fn of(member: &Member) -> Self {
+        let layer = |units: Vec<Unit>| StoredLayer {
+            activations: units.iter().map(|unit| unit.activation.into()).collect(),
+            biases: units.iter().map(|unit| unit.bias).collect(),
+            weights: units.into_iter().map(|unit| unit.weights).collect(),
+        };
+        let layers = member.network.units().into_iter().map(layer).collect();
+        Self { origin: member.origin.map(Into::into), bins: member.bins, layers }
+    }
+
+    pub fn into_member(self, encoder: &Encoder, task: &Task) -> Result<Member> {
+        let (depth, outputs) = (self.layers.len(), task.outputs());
+        require((1..=MOST_LAYERS + 1).contains(&depth), || format!("it has {depth} layers"))?;
+        let features = encoder.features(self.bins);
+        let (mut layers, mut inputs) = (Vec::new(), features.len());
+        for (number, layer) in (1..).zip(self.layers) {
+            let units = layer.into_units(inputs).map_err(|error| error.at(format!("layer {number}")))?;
+            inputs = units.len();
+            layers.push(units);
+        }
+        require(inputs == outputs, || format!("it has {inputs} outputs, and the label has {outputs}"))?;
+        let is_linear = layers[depth - 1].iter().all(|unit| unit.activation == Activation::Linear);
+        require(is_linear || task.is_imported(), || "log-odds need a linear output".into())?;
+        let network = Network::from_units(features, &layers);
+        require(network.is_finite(), || "a weight is too large".into())?;
+        Ok(Member { bins: self.bins, network, origin: self.origin.map(Into::into) })
+    }
+}
+
+impl StoredLayer {
+    fn into_units(self, inputs: usize) -> Result<Vec<Unit>> {
+        let (units, biases, rows) = (self.activations.len(), self.biases.len(), self.weights.len());
+        require(units > 0 && units == biases && units == rows, || {
+            format!("it has {units} activations, {biases} biases and {rows} rows of weights")
+        })?;
+        let unit = |((activation, bias), weights): ((StoredActivation, _), Vec<f32>)| {
+            require(weights.len() == inputs, || format!("a unit has {} weights for {inputs} inputs", weights.len()))?;
+            Ok(Unit { activation: activation.into(), bias, weights })
+        };
+        self.activations.into_iter().zip(self.biases).zip(self.weights).map(unit).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! Reading a ranking, which may have been through a spreadsheet.
+
+use std::{path::Path, str::FromStr};
+
+use crate::{
+    Error, Result,
+    files::display_name,
+    source::{SmallTable, read_small_table},
+    spec::{Named, StoredSettings},
+    task::{Binary, Columns, Figure, Figures},
+    text::{exact, quoted},
+    train::{Candidate, RankedRow, Ranking, Row},
+};
+
+/// One line, whose cells are looked up by the name of their column.
+struct Line<'a> {
+    file: &'a str,
+    table: &'a SmallTable,
+    number: u64,
+    cells: &'a [String],
+}
+
+pub fn read(path: &Path) -> Result<Ranking> {
+    let (table, file) = (read_small_table(path)?, display_name(path));
+    let lines = table.rows.iter().map(|(number, cells)| Line { file: &file, table: &table, number: *number, cells });
+    let mut lines = lines.peekable();
+    let first = lines.peek().ok_or_else(|| Error::failure(format!("{file} has no rows")))?;
+    let columns = Binary::COLUMNS;
+    let mut rows = vec![first.row(columns)?];
+    let (settings, data) = (first.words("settings")?, first.words("data")?);
+    let shard = first.has("shard").then(|| first.parsed("shard")).transpose()?;
+    for line in lines.skip(1) {
+        rows.push(line.row(columns)?);
+        let its_shard = line.has("shard").then(|| line.parsed("shard")).transpose()?;
+        if line.words("settings")? != settings || line.words("data")? != data || its_shard != shard {
+            return Err(Error::failure(format!(
+                "{file}, line {}: the row is from another scan than the first",
+                line.number
+            ))
+            .cure("Keep each scan's ranking in a file of its own; `seedscan merge` joins them."));
+        }
+    }
+    rows.sort_by_key(|row| row.rank);
+    Ok(Ranking { rows, columns, settings: StoredSettings::parse(&settings), data, shard })
+}
+
+impl Line<'_> {
+    fn row(&self, columns: Columns) -> Result<RankedRow> {
+        let candidate = Candidate {
+            seed: self.whole("seed")?,
+            dims: self.parsed("dims")?,
+            activation: self.parsed("activation")?,
+            density: self.real("density")?,
+            learning_rate: self.real("learning_rate")?,
+            weight_decay: self.real("weight_decay")?,
+            bins: self.whole("bins")?,
+            lasso: self.real("lasso")?,
+        };
+        let has_test = columns.test.iter().any(|figure| self.has(&format!("test_{}", figure.name())));
+        let row = Row {
+            candidate,
+            weights: self.whole("weights")?,
+            epochs: self.whole("epochs")?,
+            best_epoch: self.whole("best_epoch")?,
+            figures: self.figures("", columns.judged)?,
+            test: has_test.then(|| self.figures("test_", columns.test)).transpose()?,
+        };
+        Ok(RankedRow { rank: self.whole("rank")?, row })
+    }
+
+    fn figures(&self, prefix: &str, figures: &[Figure]) -> Result<Figures> {
+        let value = |figure: Figure| {
+            let column = format!("{prefix}{}", figure.name());
+            let (value, (low, high)) = (self.real(&column)?, figure.range());
+            // Sums of weights can leave a rate a few bits outside.
+            let is_possible = (low - 1e-9..=high + 1e-9).contains(&value);
+            let why = || format!("it must be from {} to {}, so its decimal mark may be lost", exact(low), exact(high));
+            self.cell(&column, |_| if is_possible { Ok((figure, value)) } else { Err(why()) })
+        };
+        figures.iter().copied().map(value).collect()
+    }
+
+    fn place(&self, column: &str) -> Option<usize> {
+        self.table.header.iter().position(|name| name.eq_ignore_ascii_case(column))
+    }
+
+    fn has(&self, column: &str) -> bool {
+        self.place(column).is_some()
+    }
+
+    fn cell<T>(&self, column: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<T> {
+        let place = self.place(column).ok_or_else(|| {
+            Error::failure(format!("{} has no column {column}, so it is not a whole ranking", self.file))
+                .cure("Give a ranking that `seedscan scan` wrote, with all its columns.")
+        })?;
+        let cell = self.cells.get(place).map_or("", |cell| cell.trim());
+        read(cell).map_err(|why| {
+            Error::failure(format!(
+                "{}, line {}, column {} ({column}): cannot use {}: {why}",
+                self.file,
+                self.number,
+                place + 1,
+                quoted(cell)
+            ))
+            .cure("Restore the cell. In a spreadsheet, format the column as text, so that it is saved in full.")
+        })
+    }
+
+    fn parsed<T: FromStr<Err = String>>(&self, column: &str) -> Result<T> {
+        self.cell(column, str::parse)
+    }
+
+    /// `1.23457E+09` has lost digits, so only a fraction of zeros is let through.
+    fn whole<T: FromStr>(&self, column: &str) -> Result<T> {
+        self.cell(column, |cell| {
+            let mark = if self.table.decimal_comma { &['.', ','][..] } else { &['.'] };
+            let is_nothing = |fraction: &str| matches!(fraction, "0" | "00");
+            let digits =
+                cell.split_once(mark).filter(|(_, fraction)| is_nothing(fraction)).map_or(cell, |(digits, _)| digits);
+            digits.parse().map_err(|_| "it is not a whole number written in full".to_owned())
+        })
+    }
+
+    fn real(&self, column: &str) -> Result<f64> {
+        self.cell(column, |cell| {
+            let text = if self.table.decimal_comma { cell.replace(',', ".") } else { cell.to_owned() };
+            text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| "it is not a number".to_owned())
+        })
+    }
+
+    /// Text that is safe to write again, into a CSV or a terminal.
+    fn words(&self, column: &str) -> Result<String> {
+        self.cell(column, |cell| {
+            let is_ours = cell.starts_with(|letter: char| letter.is_ascii_alphabetic())
+                && cell.chars().all(|letter| letter.is_ascii_alphanumeric() || " =.-+_%".contains(letter));
+            if is_ours {
+                Ok(cell.split_whitespace().collect::<Vec<_>>().join(" "))
+            } else {
+                Err("seedscan does not write this".to_owned())
+            }
+        })
+    }
+}

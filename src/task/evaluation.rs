@@ -1,0 +1,46 @@
+//! The full account of a model on some rows.
+
+/// How a model did on labelled samples: the row that `seedscan evaluate` prints.
+///
+/// A figure is `None` where it is undefined: with no cutoff, without one of the classes, or (the intervals) with
+/// weighted rows. With weights, the four outcomes are sums of weights.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The number of rows.
+    pub rows: u64,
+    /// The number of positive rows.
+    pub positives: u64,
+    /// The lowest score that is called positive.
+    pub cutoff: Option<f64>,
+    /// Positives called positive.
+    pub true_positives: Option<f64>,
+    /// Negatives called positive.
+    pub false_positives: Option<f64>,
+    /// Positives called negative.
+    pub false_negatives: Option<f64>,
+    /// Negatives called negative.
+    pub true_negatives: Option<f64>,
+    /// The false positive rate.
+    pub fpr: Option<f64>,
+    /// The false negative rate.
+    pub fnr: Option<f64>,
+    /// The exact 95% interval of `fpr`.
+    pub fpr_interval: Option<(f64, f64)>,
+    /// The exact 95% interval of `fnr`.
+    pub fnr_interval: Option<(f64, f64)>,
+    /// The share of positives called positive.
+    pub sensitivity: Option<f64>,
+    /// The share of negatives called negative.
+    pub specificity: Option<f64>,
+    /// The share of rows called positive that are.
+    pub precision: Option<f64>,
+    /// The area under the ROC curve.
+    pub auc: Option<f64>,
+    /// The mean of the classes' error rates, where they are nearest.
+    pub eer: Option<f64>,
+    /// The area under the precision-recall steps.
+    pub average_precision: Option<f64>,
+    /// Mean cross-entropy; imported networks have none.
+    pub loss: Option<f64>,
+}

@@ -1,0 +1,44 @@
+//! What a set of rows really is, against which outputs are judged.
+
+/// Sums are taken over parts of this size and added in order, so it does not matter who computed each part.
+pub const CHUNK_ROWS: usize = 2048;
+
+#[derive(Clone, Debug, Default)]
+pub struct Truth {
+    /// Each row's first target.
+    pub targets: Vec<f32>,
+    pub weights: Option<Vec<f32>>,
+    /// How many rows of the file a row of each class stands for. Empty if none was thinned.
+    pub inflation: Vec<f64>,
+}
+
+/// Rows with their outputs.
+#[derive(Clone, Debug)]
+pub struct Scored {
+    /// (rows, judged outputs), row-major, and finite.
+    pub outputs: Vec<f32>,
+    pub truth: Truth,
+}
+
+impl Truth {
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row].into())
+    }
+
+    pub fn inflation(&self, class: usize) -> f64 {
+        self.inflation.get(class).copied().unwrap_or(1.0)
+    }
+}
+
+impl Scored {
+    /// These rows, which may repeat.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let pick = |values: &Vec<f32>| {
+            let width = values.len() / self.truth.targets.len();
+            rows.iter().flat_map(|&row| &values[row * width..][..width]).copied().collect()
+        };
+        let Truth { targets, weights, inflation } = &self.truth;
+        let truth = Truth { targets: pick(targets), weights: weights.as_ref().map(pick), inflation: inflation.clone() };
+        Self { outputs: pick(&self.outputs), truth }
+    }
+}

@@ -1,0 +1,107 @@
+//! The draw of a candidate from the space.
+
+use super::{Candidate, Problem};
+use crate::{
+    Error, Result,
+    encode::Feature,
+    math::{
+        Activation,
+        random::{Purpose, Stream},
+    },
+    spec::{Dims, Shape, Span, Units},
+    text::{count, significant},
+};
+
+/// Ramps beyond this many slow a network more than they help it, so wide tables get fewer bins.
+const MOST_RAMPS: usize = 256;
+
+impl Problem {
+    /// Refuses a space with a corner that cannot be built on these samples.
+    pub fn check_space(&self) -> Result<()> {
+        let space = &self.spec.space;
+        if let Shape::Between { min, max } = &space.shape {
+            [min, max].into_iter().try_for_each(|dims| dims.check_ends(self.dims(dims.hidden.clone())))?;
+        }
+        let corner = |end: fn(Span<f64>) -> f64, bins| Candidate {
+            density: end(space.density),
+            learning_rate: end(space.learning_rate),
+            weight_decay: end(space.weight_decay),
+            bins,
+            lasso: end(space.lasso),
+            dims: self.dims(space.shape.largest()),
+            seed: 0,
+            activation: space.activations[0],
+        };
+        corner(|span| span.low, space.bins.low).check(self)?;
+        let largest = corner(|span| span.high, space.bins.high);
+        Candidate { dims: Dims { hidden: Vec::new(), ..largest.dims }, ..largest }.check(self)?;
+        largest.dims.check_size(self.encoder.features(self.affordable(largest.bins)).len())?;
+        match (space.max_weights, self.shrunk(largest).weights(&self.encoder)) {
+            (Some(most), least) if least > most => Err(Error::usage(format!(
+                "no network fits --max-weights {most}: the smallest of this space has {} weights",
+                count(least)
+            ))
+            .cure("Raise --max-weights, or allow fewer layers (down to --layers 0), narrower ones or fewer inputs.")),
+            _ => Ok(()),
+        }
+    }
+
+    /// The space must have passed [`Problem::check_space`].
+    pub fn candidate(&self, seed: u64) -> Candidate {
+        let (space, stream) = (&self.spec.space, |purpose| Stream::new(seed, purpose));
+        let real = |span: Span<f64>, purpose, standard: f64| match seed {
+            0 => span.clamp(standard),
+            _ => span.clamp(significant(draw(span, &mut stream(purpose)), 3)),
+        };
+        let relu = Units::All(Activation::Relu);
+        let (hidden, activation) = match seed {
+            0 => (space.shape.standard(), if space.activations.contains(&relu) { relu } else { space.activations[0] }),
+            _ => (
+                space.shape.draw(&mut stream(Purpose::Shape)),
+                space.activations[stream(Purpose::Activation).below(space.activations.len())],
+            ),
+        };
+        let bins = real(Span { low: space.bins.low as f64, high: space.bins.high as f64 }, Purpose::Bins, 0.0);
+        self.shrunk(Candidate {
+            seed,
+            dims: self.dims(hidden),
+            activation,
+            density: real(space.density, Purpose::Density, 1.0),
+            learning_rate: real(space.learning_rate, Purpose::LearningRate, 0.008),
+            weight_decay: real(space.weight_decay, Purpose::WeightDecay, 0.02),
+            bins: self.affordable(bins.round() as usize),
+            lasso: real(space.lasso, Purpose::Lasso, 0.02),
+        })
+    }
+
+    fn affordable(&self, bins: usize) -> usize {
+        let is_ramp = |feature: &&Feature| matches!(feature, Feature::Ramp { .. });
+        let binned_columns = self.encoder.features(1).iter().filter(is_ramp).count();
+        let bins = bins.min(MOST_RAMPS.checked_div(binned_columns).unwrap_or(0));
+        // A single ramp only repeats the scaled value.
+        self.spec.space.bins.clamp(if bins == 1 { 0 } else { bins })
+    }
+
+    /// Gives up bins, then width, then depth, until the network is within `--max-weights`.
+    fn shrunk(&self, mut candidate: Candidate) -> Candidate {
+        let space = &self.spec.space;
+        let Some(most) = space.max_weights else { return candidate };
+        while candidate.weights(&self.encoder) > most && candidate.bins > space.bins.low {
+            candidate.bins = self.affordable(candidate.bins / 2);
+        }
+        let features = self.encoder.features(candidate.bins).len();
+        while candidate.dims.weights(features, candidate.density) > most
+            && space.shape.shrink(&mut candidate.dims.hidden)
+        {}
+        candidate
+    }
+}
+
+/// Log-uniform. A range from 0 gives 0 one time in three, and otherwise a value from its top decade.
+fn draw(span: Span<f64>, stream: &mut Stream) -> f64 {
+    match span {
+        Span { low: 0.0, high } if high == 0.0 || stream.below(3) == 0 => 0.0,
+        Span { low: 0.0, high } => stream.log_uniform(high / 10.0, high),
+        Span { low, high } => stream.log_uniform(low, high),
+    }
+}
