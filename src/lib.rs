@@ -54,5 +54,6 @@ pub use api::{
 pub use error::{Error, ErrorKind, Result};
 /// The version whose arrays this crate takes.
 pub use ndarray;
+pub use source::Column;
 pub use spec::Target;
 pub use task::Evaluation;

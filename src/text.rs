@@ -1,4 +1,4 @@
-//! How numbers and cells are written, for files and for people.
+//! How numbers and cells are written, for files, for people and for shells.
 
 use std::borrow::Cow;
 
@@ -37,9 +37,13 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
     }
 }
 
-/// A word that a shell reads back as it is.
+/// A word that a POSIX shell reads back as it is.
 pub fn shell_word(word: &str) -> String {
-    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+    if !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-+=.,/:%@".contains(letter)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 /// A cell as it is shown in a message: quoted, on one line and not too long.
@@ -56,14 +60,7 @@ pub fn shortened(text: &str) -> String {
 
 /// A value as it would be typed after a flag.
 pub fn argument(value: &str) -> String {
-    let value = shortened(value);
-    if !value.is_empty() && value.chars().all(|letter| letter.is_alphanumeric() || "_-+.,/".contains(letter)) {
-        value
-    } else if value.contains('\'') && !value.contains(['"', '$', '`', '\\', '!']) {
-        format!("\"{value}\"")
-    } else {
-        format!("'{}'", value.replace('\'', r"'\''"))
-    }
+    shell_word(&shortened(value))
 }
 
 /// Values as a flag takes them: separated by commas, and quoted as in a CSV file if they hold one.
@@ -90,4 +87,58 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {noun}{}", self::count(count), if count == 1 { "" } else { "s" })
+}
+
+/// What stands between the whole part of a number and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecimalMark {
+    Point,
+    Comma,
+    /// The file has held only whole numbers so far.
+    Either,
+}
+
+impl DecimalMark {
+    pub fn byte(self) -> u8 {
+        if self == Self::Comma { b',' } else { b'.' }
+    }
+
+    /// The finite number that `cell` spells, if any.
+    #[inline]
+    pub fn parse(self, cell: &str) -> Option<f64> {
+        // Some locales and most typeset tables write a minus sign in place of the hyphen.
+        self.parse_ascii(cell).or_else(|| self.parse_ascii(&format!("-{}", cell.strip_prefix('−')?)))
+    }
+
+    #[inline]
+    fn parse_ascii(self, cell: &str) -> Option<f64> {
+        let value: f64 = match self {
+            Self::Comma if cell.contains('.') => return None,
+            Self::Comma | Self::Either if cell.contains(',') => fast_float2::parse(cell.replace(',', ".")).ok()?,
+            _ => fast_float2::parse(cell).ok()?,
+        };
+        value.is_finite().then_some(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_have_commas() {
+        let counts = [0, 999, 1_000, 12_034_005].map(|value: u64| count(value));
+        assert_eq!(counts, ["0", "999", "1,000", "12,034,005"]);
+    }
+
+    #[test]
+    fn a_shell_reads_a_word_back_and_plain_ones_stay_bare() {
+        for word in ["a=b", "1%", "x,y", "/dev/null", "grün"] {
+            assert_eq!(shell_word(word), word);
+        }
+        for word in ["", "it's", "a b", "$HOME", "\"", "#1", "~", "*", "a\nb", "\\"] {
+            assert_ne!(shell_word(word), word);
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
+    }
 }

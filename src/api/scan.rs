@@ -57,10 +57,10 @@ impl Session {
     }
 
     fn prepare_scan(&self, samples: &Samples<'_>, settings: &Settings) -> Result<(Scan, Vec<Notice>)> {
-        let (machine, spec) = (&*self.machine, Spec::new(&settings.choices, Job::Scan)?);
+        let (machine, spec) = (&*self.machine, Spec::new(&self.resuming(settings), Job::Scan)?);
         spec.search.check(machine.cluster.ranks())?;
         spec.search.shard.map_or_else(|| machine.cluster.check_whole_scan(), |_| Ok(()))?;
-        let problem = Problem::new(split::load(&samples.0, &spec.input, &spec.split)?, spec, machine)?;
+        let problem = Problem::new(split::load(&samples.0, &spec.input, &spec.split, &machine.stop)?, spec, machine)?;
         let notices = problem.notices();
         self.say(report::samples::summary(&problem.dataset));
         self.notify(&notices);

@@ -14,7 +14,8 @@ use crate::{
     parallel::{Cluster, Machine, Stop, contain_panic, usable_cores},
     report::{self, Line},
     schema,
-    store::checkpoint::{Checkpoint, Setup},
+    spec::Choices,
+    store::checkpoint::{self, Checkpoint, Setup},
 };
 
 /// Threads and ranks to work on, with a way to watch the work, to stop it and to go on from it. Clones share the
@@ -91,7 +92,8 @@ impl Session {
 
     /// How the samples are read, as `seedscan inspect` prints it: in words, or as JSON.
     pub fn inspect(&self, samples: &Samples<'_>, settings: &Settings, json: bool) -> Result<String> {
-        let profile = schema::profile(&samples.0, &settings.choices.input, settings.choices.group.as_deref())?;
+        let (input, group) = (&settings.choices.new_input()?, &settings.choices.group);
+        let profile = self.guarded(|| schema::profile(&samples.0, input, group.as_deref(), &self.machine.stop))?;
         self.notify(&profile.notices);
         if json { pretty(&profile) } else { Ok(report::samples::describe(&profile)) }
     }
@@ -99,6 +101,12 @@ impl Session {
     /// A failure stops the other threads by the same flag as a cancellation, and neither outlives the call.
     pub(super) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         contain_panic(work).inspect_err(|_| self.machine.stop.0.store(false, Ordering::Relaxed))
+    }
+
+    /// The settings, with the recipe of the work in the checkpoint unless they name one.
+    pub(super) fn resuming(&self, settings: &Settings) -> Choices {
+        let stored = || checkpoint::settings(self.checkpoint.as_ref()?)?.recipe();
+        Choices { recipe: settings.choices.recipe.or_else(stored), ..settings.choices.clone() }
     }
 
     pub(super) fn open_checkpoint(&self, folder: &Path, setup: Setup) -> Result<Checkpoint> {

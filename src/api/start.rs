@@ -86,10 +86,12 @@ impl<'a> Start<'a> {
 
     pub(super) fn problem(self, source: &Source<'_>, spec: Spec, machine: &Machine) -> Result<Arc<Problem>> {
         let Some(model) = self.parent() else {
-            return Problem::new(split::load(source, &spec.input, &spec.split)?, spec, machine);
+            return Problem::new(split::load(source, &spec.input, &spec.split, &machine.stop)?, spec, machine);
         };
-        let (dataset, task) =
-            (split::load_as(source, &model.schema, &spec.input, &spec.split)?, model.task.restarted(&spec));
+        let (dataset, task) = (
+            split::load_as(source, &model.schema, &spec.input, &spec.split, &machine.stop)?,
+            model.task.restarted(&spec),
+        );
         Problem::fitted(dataset.into(), spec, model.encoder.clone(), task, Some(&store::model::fingerprint(model)?))
     }
 

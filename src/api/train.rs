@@ -48,7 +48,7 @@ impl Session {
 
     /// Reads the samples, says what they are, and builds the networks.
     fn prepare_run(&self, samples: &Samples<'_>, settings: &Settings, start: Start<'_>) -> Result<(Run, Vec<Notice>)> {
-        let (machine, spec) = (&*self.machine, start.spec(&settings.choices)?);
+        let (machine, spec) = (&*self.machine, start.spec(&self.resuming(settings))?);
         let is_server = matches!(spec.training.mode, Mode::Server { .. });
         if is_server && machine.cluster.ranks() > 1 {
             return Err(Error::usage("--mode server shares memory, so it cannot run under MPI")

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Context, options::input::InputArgs};
+use super::{
+    Context,
+    options::{input::InputArgs, task::TaskArgs},
+};
 use crate::{
     Result,
     api::{
@@ -39,6 +42,9 @@ pub struct Args {
     /// The column that groups the rows
     #[arg(long, value_name = "COL")]
     group: Option<String>,
+
+    #[command(flatten)]
+    task: TaskArgs,
 }
 
 pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
@@ -46,7 +52,7 @@ pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
     let page = match &args.files[..] {
         [file] if is_model(file) => Model::load(file)?.inspect(args.json)?,
         files => {
-            let choices = Choices { group: args.group, ..args.input.choices()? };
+            let choices = Choices { group: args.group, ..args.task.fill(args.input.choices()?) };
             session.inspect(&Samples::from_files(files), &choices.into(), args.json)?
         }
     };

@@ -2,10 +2,8 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use crate::math::{
-    elementary::signed_log,
-    vector::{Lanes, clamp},
-};
+use super::{category, number};
+use crate::math::vector::Lanes;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Feature {
@@ -50,30 +48,21 @@ impl Feature {
     /// This feature for 16 rows, given their columns and the features before it.
     #[inline(always)]
     pub fn compute<S: Simd>(self, simd: S, columns: &[Lanes], earlier: &[Lanes]) -> f32x16<S> {
-        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
         match self {
             Self::Raw { column } => columns[column].load(simd),
             Self::Scaled { column, median, scale, mean, gain } => {
-                let x = columns[column].load(simd);
-                let centred = clamp((x - median) * scale, -Self::LARGEST_SCALED, Self::LARGEST_SCALED);
-                (signed_log(x.simd_eq(x).select(centred, zero)) - mean) * gain
+                number::scaled(simd, columns[column].load(simd), median, scale, mean, gain)
             }
             Self::Ramp { column, from, slope, at_median } => {
-                let x = columns[column].load(simd);
-                x.simd_eq(x).select(clamp((x - from) * slope, 0.0, 1.0) - at_median, zero)
+                number::ramp(simd, columns[column].load(simd), from, slope, at_median)
             }
             Self::Missing { column } => {
                 let x = columns[column].load(simd);
-                x.simd_eq(x).select(zero, one)
+                x.simd_eq(x).select(f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0))
             }
-            Self::Category { column, code } => columns[column].load(simd).simd_eq(code as f32).select(one, zero),
+            Self::Category { column, code } => category::named(simd, columns[column].load(simd), code),
             Self::OtherCategory { column, named } => {
-                let x = columns[column].load(simd);
-                let mut other = x.simd_eq(x).select(one, zero);
-                for category in &earlier[earlier.len() - named..] {
-                    other -= category.load(simd);
-                }
-                other
+                category::other(simd, columns[column].load(simd), &earlier[earlier.len() - named..])
             }
         }
     }

@@ -1,26 +1,32 @@
 //! From a sample's columns to the features that a network's first layer sees.
+//!
+//! Each kind of column has a file, which fits its encoding, lists its features and computes them.
 
+mod category;
 mod feature;
-mod fit;
+mod number;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use feature::Feature;
+pub use number::{MOST_BINS, Scaling};
 
-use crate::schema::{ColumnKind, Schema};
-
-/// The finest division of a column into bins. Coarser ones use some of its knots.
-pub const MOST_BINS: usize = 64;
+use crate::{
+    Result,
+    parallel::Machine,
+    schema::{ColumnKind, Schema},
+    split::Dataset,
+};
 
 /// One encoding for each input column, fitted on training rows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Encoder {
     pub columns: Vec<Encoding>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Encoding {
     /// Passed on as it is, as imported networks expect.
     Raw,
@@ -32,19 +38,26 @@ pub enum Encoding {
     },
 }
 
-/// A number `x` becomes `(signed_log((x - median) × scale) - mean) × gain`. A missing one counts as the median.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scaling {
-    pub median: f32,
-    pub scale: f32,
-    pub mean: f32,
-    pub gain: f32,
-    pub marks_missing: bool,
-    /// Rising values that bound the column's bins; empty if it has too few values for bins.
-    pub knots: Vec<f32>,
-}
-
 impl Encoder {
+    /// Labels take no part, so folds can share one encoder. Columns are divided among the machine's threads and ranks.
+    pub fn fit(dataset: &Arc<Dataset>, machine: &Machine) -> Result<Self> {
+        let columns = (0..dataset.schema.inputs.len()).collect();
+        let dataset = Arc::clone(dataset);
+        let fitted = machine.map(columns, move |column: usize| {
+            let rows = &dataset.split.training.rows;
+            let cells = rows.iter().map(|&row| dataset.samples.inputs[[row as usize, column]]);
+            let present: Vec<f32> = cells.filter(|value| !value.is_nan()).collect();
+            let marks_missing = present.len() < rows.len();
+            Ok(match &dataset.schema.inputs[column].kind {
+                ColumnKind::Number { .. } => Encoding::Number(Scaling::fit(present, marks_missing)),
+                ColumnKind::Category { values } => {
+                    Encoding::Category { codes: category::fit(&present, values.len()), marks_missing }
+                }
+            })
+        })?;
+        Ok(Self { columns: fitted })
+    }
+
     pub fn raw(columns: usize) -> Self {
         Self { columns: vec![Encoding::Raw; columns] }
     }
@@ -58,13 +71,12 @@ impl Encoder {
                     features.push(Feature::Raw { column });
                     false
                 }
-                Encoding::Number(Scaling { median, scale, mean, gain, marks_missing, .. }) => {
-                    features.push(Feature::Scaled { column, median, scale, mean, gain });
-                    marks_missing
+                Encoding::Number(ref scaling) => {
+                    features.push(scaling.feature(column));
+                    scaling.marks_missing
                 }
                 Encoding::Category { ref codes, marks_missing } => {
-                    features.extend(codes.iter().map(|&code| Feature::Category { column, code }));
-                    features.push(Feature::OtherCategory { column, named: codes.len() });
+                    features.extend(category::features(codes, column));
                     marks_missing
                 }
             };
@@ -85,26 +97,9 @@ impl Encoder {
                 (Encoding::Raw, ColumnKind::Number { .. }) => true,
                 (Encoding::Number(scaling), ColumnKind::Number { .. }) => scaling.is_sound(),
                 (Encoding::Category { codes, .. }, ColumnKind::Category { values }) => {
-                    codes.is_sorted_by(|a, b| a < b) && codes.iter().all(|&code| (code as usize) < values.len())
+                    category::is_sound(codes, values.len())
                 }
                 _ => false,
             })
-    }
-}
-
-impl Scaling {
-    fn is_sound(&self) -> bool {
-        [self.median, self.scale, self.mean, self.gain].iter().chain(&self.knots).all(|value| value.is_finite())
-            && self.knots.is_sorted_by(|a, b| a < b)
-    }
-
-    fn ramps(&self, column: usize, bins: usize) -> impl Iterator<Item = Feature> {
-        let finest = self.knots.len().saturating_sub(1);
-        let bins = bins.min(finest);
-        (0..bins).map(move |bin| {
-            let [from, to] = [bin, bin + 1].map(|edge| self.knots[edge * finest / bins]);
-            let slope = (1.0 / (to - from)).min(f32::MAX);
-            Feature::Ramp { column, from, slope, at_median: ((self.median - from) * slope).clamp(0.0, 1.0) }
-        })
     }
 }

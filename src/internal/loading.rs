@@ -4,7 +4,9 @@ use std::path::Path;
 
 use crate::{
     Result,
+    source::Source,
     spec::{InputSpec, SplitSpec},
+    split,
 };
 
 /// What loading left in memory.
@@ -16,9 +18,9 @@ pub struct Kept {
 
 /// Loads and splits `file` as `scan` does.
 pub fn load(file: &Path, max_samples: Option<u64>) -> Result<Kept> {
-    let split = SplitSpec { max_samples, ..SplitSpec::default() };
+    let spec = SplitSpec { max_samples, ..SplitSpec::default() };
     let samples =
-        crate::split::load(&crate::source::Source::files([file.to_owned()]), &InputSpec::default(), &split)?.samples;
+        split::load(&Source::files([file.to_owned()]), &InputSpec::default(), &spec, &Default::default())?.samples;
     let (rows, inputs) = samples.inputs.dim();
-    Ok(Kept { rows, inputs, positives: (0..rows).filter(|&row| samples.is_positive(row)).count() })
+    Ok(Kept { rows, inputs, positives: samples.targets.iter().filter(|&&target| target == 1.0).count() })
 }

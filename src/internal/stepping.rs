@@ -105,8 +105,12 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let labels: Vec<bool> = (0..rows).map(|row| row % 2 == 0).collect();
     let choices = Choices { validation: Some(ValidationRule::Fraction(0.5)), batch: Some(BATCH), ..Choices::default() };
     let spec = Spec::new(&choices, Job::Train)?;
-    let dataset =
-        crate::split::load(&crate::source::Source::arrays(inputs.view(), &labels), &Default::default(), &spec.split)?;
+    let dataset = crate::split::load(
+        &crate::source::Source::arrays(inputs.view(), &labels),
+        &Default::default(),
+        &spec.split,
+        &Stop::default(),
+    )?;
     let task = Task::new(&dataset.schema.label, &spec);
     let problem = Problem::fitted(dataset.into(), spec, Encoder::raw(dims.inputs), task, None)?;
     let candidate = Candidate {

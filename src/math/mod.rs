@@ -5,6 +5,7 @@
 
 mod activation;
 pub mod adam;
+mod by_hash;
 pub mod elementary;
 pub mod products;
 pub mod random;
@@ -13,6 +14,7 @@ pub mod transpose;
 pub mod vector;
 
 pub use activation::Activation;
+pub use by_hash::ByHash;
 pub use spread::Spread;
 
 pub fn sigmoid(log_odds: f64) -> f64 {

@@ -32,7 +32,7 @@ pub fn samples(files: &[PathBuf], spec: &Spec) -> String {
 pub fn repeating(files: &[PathBuf], scan: &Scan, census: &Census, model: Option<&Path>) -> String {
     let (problem, spec, search) = (&scan.problem, &scan.problem.spec, scan.search());
     let mut words = vec![format!("seedscan scan {}", samples(files, spec))];
-    words.extend(problem.settings.flags(&["recipe", "validation", "test", "max-samples"]));
+    words.extend(problem.settings.flags(&["validation", "test", "max-samples"]));
     if spec.split.max_samples != Some(spec.recipe.scan_rows) {
         words.push(format!(
             "--max-samples {}",

@@ -1,7 +1,8 @@
 //! How sample files were read and split, in words.
 
 use crate::{
-    schema::{ColumnProfile, FileProfile, Format, Profile, Role},
+    schema::{ColumnProfile, Profile, Role},
+    source::{FileProfile, Format},
     spec::SplitOrder,
     split::{Dataset, Part, Validation},
     text::{self, counted, listed, shortened},
@@ -10,7 +11,7 @@ use crate::{
 /// The text of `inspect FILE`.
 pub fn describe(profile: &Profile) -> String {
     let files = profile.files.iter().map(|file| ("file", format!("{}: {}", file.name, dialect(file))));
-    let lines = [("label", label(profile)), ("samples", samples(profile))].into_iter().chain(files);
+    let lines = [("label", profile.label.describe()), ("samples", samples(profile))].into_iter().chain(files);
     let mut page: String = lines.map(|(heading, line)| format!("{heading:<8} {line}\n")).collect();
 
     let names: Vec<String> = profile.columns.iter().map(|column| shortened(&column.name)).collect();
@@ -30,37 +31,23 @@ pub fn describe(profile: &Profile) -> String {
 pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
     let parts = parts(dataset);
     let mut lines = vec![
-        ("label", label(&dataset.profile)),
+        ("label", dataset.profile.label.describe()),
         ("samples", samples(&dataset.profile)),
         ("split", split(dataset, &parts)),
     ];
     let thinned = parts.iter().filter(|(_, part)| part.kept != part.found).map(|(name, Part { kept, found, .. })| {
-        let share = |kept, found| format!("{} of {}", text::count(kept), text::count(found));
-        format!("{name} keeps {} positive and {} negative", share(kept[1], found[1]), share(kept[0], found[0]))
+        let share = |class: usize| {
+            let (kept, found) = (text::count(kept[class]), text::count(found[class]));
+            format!("{kept} of {found} {}", dataset.schema.label.class_name(class))
+        };
+        let rest = listed((1..kept.len()).rev().map(share));
+        format!("{name} keeps {rest}{}{}", if rest.is_empty() { "" } else { " and " }, share(0))
     });
     let thinned: Vec<String> = thinned.collect();
     if !thinned.is_empty() {
         lines.push(("thinned", format!("{} (--max-samples)", thinned.join("; "))));
     }
     lines
-}
-
-fn label(profile: &Profile) -> String {
-    let side = |positive: bool| {
-        let values = profile.label_values.iter().filter(|value| value.positive == positive);
-        let list = listed(values.map(|value| shortened(&value.value)));
-        if list.is_empty() { "none".to_owned() } else { list }
-    };
-    let outputs =
-        if profile.outputs > 1 { format!(", the first of {} outputs", profile.outputs) } else { String::new() };
-    format!(
-        "{}{outputs}: positive {} ({}), negative {} ({})",
-        shortened(&profile.label),
-        side(true),
-        counted(profile.positives, "row"),
-        side(false),
-        counted(profile.negatives, "row")
-    )
 }
 
 fn samples(profile: &Profile) -> String {

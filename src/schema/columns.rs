@@ -2,17 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
+use crate::{Error, Result, source::USUAL_MISSING, task::Label, text::quoted};
 
-use super::cells::USUAL_MISSING;
-use crate::{Error, Result, task::Label, text::quoted};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Schema {
     pub inputs: Vec<InputColumn>,
     pub label: Label,
     /// The column that weighed the rows.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weight: Option<String>,
     /// The cells that count as missing, besides empty ones.
     pub missing: Vec<String>,
@@ -21,15 +17,13 @@ pub struct Schema {
     pub matching: Matching,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct InputColumn {
     pub name: String,
-    #[serde(flatten)]
     pub kind: ColumnKind,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ColumnKind {
     /// `offset` is subtracted in `f64`, where `f32` could not tell the column's values apart.
     Number { offset: f64 },
@@ -38,8 +32,7 @@ pub enum ColumnKind {
 }
 
 /// How the columns of a new file are found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Matching {
     /// By name if the file has a header, and otherwise by position.
     Name,
@@ -82,9 +75,7 @@ impl Schema {
         if let Some(name) = used.find(|name| !unused.remove(name)) {
             return refuse(format!("column {} is used twice, or is not among the table's columns", quoted(name)));
         }
-        if matches!(&self.label, Label::Classes { positive, .. } if positive.is_empty()) {
-            return refuse("the label has no positive value".to_owned());
-        }
+        self.label.check()?;
         match self.inputs.iter().find(|input| !input.kind.is_sound()) {
             Some(input) => refuse(format!("input {} has a bad offset or repeats a category", quoted(&input.name))),
             None => Ok(()),

@@ -1,47 +1,16 @@
 //! The distinct values of a text column, in order of appearance and in bounded memory.
 
-use std::{
-    collections::HashMap,
-    hash::{BuildHasherDefault, Hasher},
-};
-
-use crate::math::random::hash_bytes;
+use super::strata::Occurrences;
+use crate::math::{ByHash, random::hash_bytes};
 
 const MAX_ENTRIES: usize = 50_000;
 /// What an entry takes besides its text.
 const ENTRY_BYTES: usize = 80;
 const ALL_DICTIONARIES_BYTES: usize = 256 << 20;
 
-/// A map whose keys are hashes already.
-pub type ByHash<T> = HashMap<u64, T, BuildHasherDefault<KeyAsHash>>;
-
-#[derive(Default)]
-pub struct KeyAsHash(u64);
-
-impl Hasher for KeyAsHash {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = hash_bytes(bytes);
-    }
-
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-}
-
 pub struct Entry {
     pub text: String,
-    /// Cells with this value, on each [`Side`](super::label::Side).
-    pub cells: [u64; 2],
-}
-
-impl Entry {
-    pub fn count(&self) -> u64 {
-        self.cells[0] + self.cells[1]
-    }
+    pub found: Occurrences,
 }
 
 /// Values are told apart by a 64-bit hash: a full dictionary confuses two about once in 10^10 tables.
@@ -65,7 +34,7 @@ impl Dictionary {
         // A value's own spelling comes later, and so prevails.
         let spellings = respelled.chain(coded().map(|(value, code)| (value.clone(), code)));
         let codes = spellings.map(|(text, code)| (hash_bytes(text.as_bytes()), code)).collect();
-        let entries = values.iter().map(|value| Entry { text: value.clone(), cells: [0; 2] }).collect();
+        let entries = values.iter().map(|value| Entry { text: value.clone(), found: Occurrences::default() }).collect();
         Self { entries, codes, free_bytes: 0 }
     }
 
@@ -79,7 +48,7 @@ impl Dictionary {
         let code = self.entries.len();
         self.free_bytes = self.free_bytes.checked_sub(text.len() + ENTRY_BYTES).filter(|_| code < MAX_ENTRIES)?;
         self.codes.insert(hash, code);
-        self.entries.push(Entry { text: text.to_owned(), cells: [0; 2] });
+        self.entries.push(Entry { text: text.to_owned(), found: Occurrences::default() });
         Some(code)
     }
 }

@@ -1,7 +1,6 @@
 //! Hashes of parsed samples. Each column has its own, because which columns are used is known only at the end.
 
-use super::dictionary::ByHash;
-use crate::math::random::mix;
+use crate::math::{ByHash, random::mix};
 
 const MAX_NUMBERED_VALUES: usize = 1_000;
 

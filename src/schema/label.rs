@@ -1,199 +1,121 @@
-//! Reading the label column, before it is known which class is the positive one.
+//! What a row holds besides its inputs: its label, weight and group, which also decide whether it is a sample.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
-use super::{cells::Missing, classes, dictionary::ByHash};
+use super::{Chunk, fingerprint::Chain, layout::Places, strata::Strata};
 use crate::{
     Error, Result,
     math::random::hash_bytes,
     notice::Notice,
-    task::Label,
-    task::binary::ByClass,
-    text::{self, argument, flag_list, listed, quoted},
+    source::{Batch, Cell},
+    task::{LabelCell, LabelReader},
+    text::{counted, quoted},
 };
 
-const MAX_VALUES: usize = 1_000;
-const MAX_SPELLINGS: usize = 10_000;
-const MAX_VALUE_BYTES: usize = 1_000;
-
-/// A class, named by what is known while a file streams by: whether it is the class of the first row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    First = 0,
-    Second = 1,
+pub struct Labels {
+    pub reader: LabelReader,
+    pub strata: Strata,
+    /// Rows of every kind, then the samples among them and the two kinds that are skipped.
+    pub seen: u64,
+    pub samples: u64,
+    pub unlabelled: u64,
+    pub weightless: u64,
+    /// Of strata, of targets that say more than their stratum, and of weights.
+    pub chains: [Chain; 3],
 }
 
-impl Side {
-    pub fn of(is_positive: bool, first_is_positive: bool) -> Self {
-        if is_positive == first_is_positive { Self::First } else { Self::Second }
+impl Labels {
+    pub fn new(reader: LabelReader) -> Self {
+        let (strata, chains) = Default::default();
+        Self { reader, strata, seen: 0, samples: 0, unlabelled: 0, weightless: 0, chains }
     }
 
-    /// Names a pair that is indexed by side, given that this side is the positive one.
-    pub fn as_positive<T: Copy>(self, pair: [T; 2]) -> ByClass<T> {
-        ByClass { positive: pair[self as usize], negative: pair[1 - self as usize] }
-    }
-}
-
-/// One label value, as it was first spelled.
-#[derive(Clone, Debug)]
-pub struct Value {
-    pub text: String,
-    pub rows: u64,
-    pub class: Class,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Positive,
-    Negative,
-    /// A third value, or one that the model does not know.
-    Unknown,
-}
-
-enum Rule {
-    /// The first value counts as positive until all are counted.
-    Discover,
-    /// Keys of values; an empty `negative` takes all the rest.
-    Given { positive: Vec<String>, negative: Vec<String> },
-}
-
-pub struct Classes {
-    pub column: String,
-    pub values: Vec<Value>,
-    rule: Rule,
-    /// The values of `Rule::Given` as they were spelled.
-    given_positive: Vec<String>,
-    by_spelling: ByHash<usize>,
-    by_key: HashMap<String, usize>,
-    /// Rows whose values found no room in `values`.
-    unlisted: u64,
-}
-
-impl Classes {
-    /// With no `positive` values, they are worked out at the end.
-    pub fn new(column: &str, positive: &[String], negative: &[String]) -> Self {
-        let keys = |values: &[String]| values.iter().map(|value| classes::key(value)).collect();
-        let rule = if positive.is_empty() {
-            Rule::Discover
-        } else {
-            Rule::Given { positive: keys(positive), negative: keys(negative) }
-        };
-        Self {
-            column: column.to_owned(),
-            values: Vec::new(),
-            rule,
-            given_positive: positive.to_vec(),
-            by_spelling: ByHash::default(),
-            by_key: HashMap::new(),
-            unlisted: 0,
-        }
-    }
-
-    /// `None` if the cell is missing.
+    /// Returns whether the row is a sample, and if so adds it to `chunk` and `targets`.
     #[inline]
-    pub fn read(&mut self, cell: &str, missing: &Missing) -> Option<Class> {
-        let hash = hash_bytes(cell.as_bytes());
-        let Some(&index) = self.by_spelling.get(&hash) else { return self.read_new_spelling(cell, hash, missing) };
-        self.values[index].rows += 1;
-        Some(self.values[index].class)
-    }
-
-    fn read_new_spelling(&mut self, cell: &str, hash: u64, missing: &Missing) -> Option<Class> {
-        let key = classes::key(cell);
-        let class = match &self.rule {
-            Rule::Given { positive, .. } if positive.contains(&key) => Class::Positive,
-            _ if missing.has_word(cell) => return None,
-            Rule::Given { negative, .. } if negative.is_empty() || negative.contains(&key) => Class::Negative,
-            Rule::Given { .. } => Class::Unknown,
-            Rule::Discover => *[Class::Positive, Class::Negative].get(self.values.len()).unwrap_or(&Class::Unknown),
-        };
-        let is_full = self.values.len() >= MAX_VALUES || (self.values.len() >= 2 && cell.len() > MAX_VALUE_BYTES);
-        if is_full && class != Class::Positive && !self.by_key.contains_key(&key) {
-            self.unlisted += 1;
-            return Some(class);
+    pub fn read(
+        &mut self,
+        (batch, row): (&Batch, usize),
+        places: &Places,
+        chunk: &mut Chunk,
+        targets: &mut Vec<f32>,
+    ) -> Result<bool> {
+        self.seen += 1;
+        let weight = places.weight.map(|place| read_weight(batch.cell(row, place))).transpose();
+        if matches!(weight, Ok(Some(0.0))) {
+            self.weightless += 1;
+            return Ok(false);
         }
-        let index = *self.by_key.entry(key).or_insert_with(|| {
-            self.values.push(Value { text: cell.to_owned(), rows: 0, class });
-            self.values.len() - 1
-        });
-        if self.by_spelling.len() < MAX_SPELLINGS {
-            self.by_spelling.insert(hash, index);
+        let first = targets.len();
+        for &place in &places.labels {
+            let Some(target) = self.reader.read(batch.cell(row, place))? else {
+                targets.truncate(first);
+                self.unlabelled += 1;
+                return Ok(false);
+            };
+            targets.push(target);
         }
-        self.values[index].rows += 1;
-        Some(self.values[index].class)
-    }
-
-    /// Decides which of two discovered values is positive. Returns whether that overturns what `read` said.
-    pub fn settle(&mut self) -> bool {
-        let (Rule::Discover, [first, second]) = (&self.rule, &mut self.values[..]) else { return false };
-        let overturned = !classes::first_is_positive((&first.text, first.rows), (&second.text, second.rows));
-        if overturned {
-            std::mem::swap(&mut first.class, &mut second.class);
+        let (targets, [strata, further, weights]) = (&targets[first..], &mut self.chains);
+        if let Some(weight) = weight? {
+            weights.add_number(weight.into());
+            chunk.weights.get_or_insert_default().push(weight);
         }
-        overturned
-    }
-
-    pub fn is_given(&self) -> bool {
-        !self.given_positive.is_empty()
-    }
-
-    pub fn of_class(&self, class: Class) -> impl Iterator<Item = &Value> {
-        self.values.iter().filter(move |value| value.class == class)
-    }
-
-    pub fn label(&self) -> Label {
-        let texts = |class| self.of_class(class).map(|value| value.text.clone()).collect::<Vec<_>>();
-        let mut positive = texts(Class::Positive);
-        positive.extend(self.absent_positives().cloned());
-        let negative = if self.unlisted > 0 { Vec::new() } else { texts(Class::Negative) };
-        Label::Classes { column: self.column.clone(), positive, negative }
-    }
-
-    fn absent_positives(&self) -> impl Iterator<Item = &String> {
-        self.given_positive.iter().filter(|value| !self.by_key.contains_key(&classes::key(value)))
-    }
-
-    /// The values with their counts, the commonest first.
-    pub fn tally(&self) -> String {
-        let mut values: Vec<&Value> = self.values.iter().collect();
-        values.sort_by_key(|value| std::cmp::Reverse(value.rows));
-        let list = listed(values.iter().map(|value| format!("{} ({})", quoted(&value.text), text::count(value.rows))));
-        if self.unlisted > 0 { format!("{list}, at least") } else { list }
-    }
-
-    /// Checks the values of `--positive`: some must occur, and each should.
-    pub fn check_positive(&self) -> Result<Option<Notice>> {
-        let absent = listed(self.absent_positives().map(|value| quoted(value)));
-        let complaint = format!("no row has {absent} in the label column {}", quoted(&self.column));
-        if absent.is_empty() || self.values.is_empty() {
-            Ok(None)
-        } else if self.of_class(Class::Positive).next().is_some() {
-            Ok(Some(Notice::Warning(format!("{complaint}; check --positive"))))
-        } else {
-            Err(Error::failure(complaint).cure(format!("Give --positive one or more of its values: {}.", self.tally())))
+        if let Some(place) = places.group {
+            chunk.groups.push(read_group(batch.cell(row, place))?);
         }
+        let stratum = self.strata.add(self.reader.class_of(targets));
+        self.samples += 1;
+        strata.add(stratum.into());
+        // Otherwise left out, so that a vector file matches the same samples in a table.
+        if self.reader.exceeds_class(targets) {
+            further.add(self.samples);
+            targets.iter().for_each(|&target| further.add_number(target.into()));
+        }
+        chunk.strata.push(stratum);
+        chunk.origins.push(self.seen);
+        Ok(true)
     }
 
-    /// Names the values that a model does not know, and the likeliest `--positive`.
-    /// If the flag `also_reads_training` samples, it has to keep their positive values.
-    pub fn unknown_values(&self, also_reads_training: bool) -> Error {
-        let unknown: Vec<&Value> = self.of_class(Class::Unknown).collect();
-        let alike =
-            unknown.iter().find(|value| self.given_positive.iter().any(|known| classes::resemble(known, &value.text)));
-        let likeliest = match (alike, &unknown[..], self.of_class(Class::Positive).next()) {
-            (_, _, Some(known)) => &known.text,
-            (Some(value), ..) => &value.text,
-            (None, [one, other], _) if classes::first_is_positive((&one.text, one.rows), (&other.text, other.rows)) => {
-                &one.text
-            }
-            (None, [_, other], _) => &other.text,
-            _ => "VALUES",
-        };
-        let kept = self.given_positive.iter().filter(|&known| also_reads_training && known != likeliest);
-        let likeliest = argument(&flag_list(kept.map(String::as_str).chain([likeliest])));
-        let names = listed(unknown.iter().map(|value| quoted(&value.text)));
-        let positive = listed(self.given_positive.iter().map(|value| quoted(value)));
-        Error::failure(format!("unknown labels: {names}; in the training samples the positive one is {positive}"))
-            .cure(format!("Fix the labels, or name all the positive ones, as in --positive {likeliest}; the rest are then negative."))
+    pub fn notices(&self) -> impl Iterator<Item = Notice> {
+        let skipped = |rows: u64, why: &str| (rows > 0).then(|| format!("skipped {} with {why}", counted(rows, "row")));
+        let unlabelled = skipped(self.unlabelled, "no label").map(Notice::Warning);
+        unlabelled.into_iter().chain(skipped(self.weightless, "a weight of 0").map(Notice::Note))
     }
+}
+
+impl LabelCell for Cell<'_> {
+    fn number(self) -> Option<f64> {
+        self.number()
+    }
+
+    #[inline]
+    fn name(&self) -> Cow<'_, str> {
+        self.category()
+    }
+
+    fn is_missing(self) -> bool {
+        self.is_missing()
+    }
+
+    fn place(self) -> String {
+        self.place()
+    }
+}
+
+fn read_weight(cell: Cell<'_>) -> Result<f32> {
+    let is = |what| format!("the weight {} is {what}", quoted(&cell.category()));
+    let why = match cell.number().map(|weight| weight as f32) {
+        Some(weight @ 0.0..=f32::MAX) => return Ok(weight),
+        Some(..0.0) => is("negative"),
+        None if cell.category().is_empty() => "the weight is missing".to_owned(),
+        None if !cell.is_infinite() => is("not a number"),
+        _ => is("too large"),
+    };
+    Err(Error::failure(why).at(cell.place()).cure("Give the row a positive weight, or 0 to skip it."))
+}
+
+fn read_group(cell: Cell<'_>) -> Result<u64> {
+    if cell.is_missing() {
+        return Err(Error::failure("the row has no group").at(cell.place()).cure("Name its group, or remove the row."));
+    }
+    Ok(hash_bytes(cell.category().as_bytes()))
 }

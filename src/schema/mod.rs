@@ -1,26 +1,39 @@
 //! What each column of a table is, and which one is the label.
+//!
+//! A [`Reader`] turns batches of cells into chunks of samples. It follows a model's [`Schema`], or it reads a new
+//! table by what the flags and the first rows suggest, and [`infer`] concludes the schema at the end.
 
-pub mod cells;
-pub mod classes;
-pub mod column;
-pub mod columns;
-pub mod decimal;
-pub mod dictionary;
-pub mod feed;
-pub mod fingerprint;
-pub mod head;
-pub mod label;
-pub mod locate;
-pub mod looks;
-pub mod names;
-pub mod parser;
-pub mod plan;
-pub mod profile;
-pub mod reader;
-pub mod survey;
-pub mod verdict;
+mod categories;
+mod columns;
+mod dictionary;
+mod fingerprint;
+mod inference;
+mod input;
+mod known;
+mod label;
+mod layout;
+mod new_table;
+mod numbers;
+mod profile;
+mod reader;
+mod strata;
+mod uses;
 
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};
-pub use profile::{ColumnProfile, FileProfile, Format, Profile, Role};
-pub use reader::{Chunk, Reader, Wanted};
-pub use survey::profile;
+pub use fingerprint::{Chain, fingerprint};
+pub use inference::{infer, profile};
+pub use input::Selected;
+pub use known::{Wanted, read_as};
+pub use profile::{ColumnProfile, Profile, Role};
+pub use reader::{Chunk, Reader, matrix};
+pub use strata::Stratum;
+
+/// What came of reading a whole table.
+pub struct Reading {
+    pub schema: Schema,
+    pub profile: Profile,
+    /// The class number of each stratum. Classes that have no rows come last.
+    pub classes: Vec<usize>,
+    /// The schema's inputs among those of the chunks; `None` if they are the same.
+    pub selected: Option<Vec<Selected>>,
+}

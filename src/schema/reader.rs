@@ -1,248 +1,187 @@
-//! Reading files the way a model's schema says, in flat memory.
-
-use std::path::PathBuf;
+//! Several tables as one stream of samples, in flat memory.
 
 use ndarray::Array2;
 
 use super::{
-    Schema,
-    cells::Missing,
-    column::{Column, Freedom, Values},
-    feed::{Extras, Feed, Opener, Pick},
-    label::{Classes, Side},
-    locate::Layout,
-    names::Names,
-    parser::{Labels, Parser},
-    profile::{ColumnProfile, Profile, Role},
-    survey::Sink,
+    ColumnProfile, Profile, Stratum,
+    fingerprint::fingerprint,
+    input::{Input, Rows},
+    label::Labels,
+    layout::{Layout, Places},
 };
 use crate::{
     Error, Result,
     notice::Notice,
-    source::{EmptyRows, Expected, Source},
-    spec::InputSpec,
-    task::Label,
-    text::{counted, listed, quoted, shortened},
+    source::{FileProfile, Table, Tables},
+    task::{LabelProfile, LabelReader},
+    text::listed,
 };
 
-/// What to read from each row.
-#[derive(Clone, Debug)]
-pub enum Wanted {
-    /// The inputs of every row, and the text of the columns in `copy`.
-    Inputs { copy: Vec<String> },
-    /// The inputs, targets and weights of the rows that have a label.
-    Labelled,
-}
-
-/// Some rows, in file order.
-#[derive(Clone, Debug)]
+/// Some samples, in file order.
+#[derive(Clone, Debug, Default)]
 pub struct Chunk {
-    /// As in [`Samples`](super::Samples).
+    /// (rows, input columns), row-major: a number minus its column's offset, a category code, or NaN if missing.
     pub inputs: Array2<f32>,
-    /// No columns unless [`Wanted::Labelled`].
+    /// No columns unless labels are wanted.
     pub targets: Array2<f32>,
     pub weights: Option<Vec<f32>>,
     /// (rows, copied columns), row-major.
     pub copied: Vec<String>,
+    pub strata: Vec<Stratum>,
+    /// A hash of each row's group; empty without groups.
+    pub groups: Vec<u64>,
+    /// Each sample's place among the data rows, from 1.
+    pub origins: Vec<u64>,
 }
 
-/// What came of reading all the rows.
-#[derive(Clone, Debug)]
-pub struct Reading {
-    pub fingerprint: String,
-    pub notices: Vec<Notice>,
-    /// The label as it was read, if it was wanted.
-    pub label: Option<Label>,
-}
-
-pub struct Reader {
-    feed: Feed,
-    copied_names: Vec<String>,
-    /// The schema's label, unless a flag replaced its values.
-    known_label: Option<Label>,
+pub struct Reader<'a> {
+    pub(super) layout: Layout,
+    pub(super) inputs: Vec<Input>,
+    pub(super) labels: Labels,
+    pub(super) table: Table<'a>,
+    pub(super) places: Places,
+    /// Of the tables so far.
+    pub(super) names: Vec<String>,
+    pub(super) notices: Vec<Notice>,
+    /// The missing cells of each of the layout's ignored columns.
+    pub(super) ignored_missing: Vec<u64>,
     /// Rows that were given out with every input missing.
-    empty_rows: u64,
-    /// Whether the same flags also read the training samples, as they do for `--validation` and `--test` files.
-    pub is_beside_training: bool,
+    pub(super) empty_rows: u64,
+    files: Vec<FileProfile>,
+    pending: Tables<'a>,
 }
 
-impl Reader {
-    pub fn open(source: &Source, schema: &Schema, options: &InputSpec, wanted: Wanted) -> Result<Self> {
-        Self::open_grouped(source.paths(), schema, options, wanted, None)
-    }
-
-    pub fn open_grouped(
-        files: &[PathBuf],
-        schema: &Schema,
-        options: &InputSpec,
-        wanted: Wanted,
-        group: Option<&str>,
+impl<'a> Reader<'a> {
+    pub(super) fn new(
+        tables: (Table<'a>, Tables<'a>),
+        layout: Layout,
+        inputs: Vec<Input>,
+        label: LabelReader,
     ) -> Result<Self> {
-        schema.check()?;
-        let layout = layout_of(schema);
-        let missing = options.missing.clone().unwrap_or_else(|| schema.missing.clone());
-        let options = InputSpec { missing: Some(missing.clone()), ..options.clone() };
-        let given = |column: &str, flag| Pick::Given { column: column.to_owned(), flag };
-        let (extras, labels, empty_rows) = match &wanted {
-            Wanted::Inputs { copy } => {
-                let copied = copy.iter().map(|column| given(column, "--copy")).collect();
-                (Extras { copied, ..Extras::default() }, Labels::Unwanted, EmptyRows::Keep)
-            }
-            Wanted::Labelled => {
-                let labels = label_reader(schema, &options)?;
-                let picks = match &options.label {
-                    Some(column) => vec![given(column, "--label")],
-                    None => layout.labels.iter().copied().map(Pick::Required).collect(),
-                };
-                let weight = options
-                    .weight
-                    .as_deref()
-                    .map(|column| given(column, "--weight"))
-                    .or(layout.weight.map(Pick::IfPresent));
-                let group = group.map(|column| given(column, "--group"));
-                (Extras { labels: picks, weight, group, ..Extras::default() }, labels, EmptyRows::Skip)
-            }
+        let ((table, pending), ignored_missing) = (tables, vec![0; layout.ignored.len()]);
+        let (labels, (places, names, notices, files)) = (Labels::new(label), Default::default());
+        let mut reader = Self {
+            layout,
+            inputs,
+            labels,
+            table,
+            places,
+            names,
+            notices,
+            ignored_missing,
+            empty_rows: 0,
+            files,
+            pending,
         };
-        let (opener, table) = Opener::start(files, &options, Expected::of_schema(schema), empty_rows)?;
-        let columns = schema.inputs.iter().map(|input| Column::of_kind(&input.name, &input.kind)).collect();
-        let parser = Parser::new(columns, labels, Missing::new(&missing), Freedom::FixedByModel);
-        let mut feed = Feed::new(opener, table, layout, extras, parser)?;
-        if let (Wanted::Labelled, Some(weight), false) = (&wanted, &schema.weight, feed.parser.is_weighted) {
-            let warning = format!(
-                "{} has no column {}, so its rows weigh the same; --weight names one",
-                feed.name(),
-                quoted(weight)
-            );
-            feed.notices.push(Notice::Warning(warning));
-        }
-        let copied_names =
-            feed.places.copied.iter().map(|&place| feed.table.shape.names.all()[place].clone()).collect();
-        let known_label = options.positive.is_empty().then(|| schema.label.clone());
-        Ok(Self { feed, copied_names, known_label, empty_rows: 0, is_beside_training: false })
+        reader.enter_table()?;
+        Ok(reader)
     }
 
-    pub fn copied_names(&self) -> Vec<String> {
-        self.copied_names.clone()
+    fn enter_table(&mut self) -> Result<()> {
+        let header = &mut self.table.batch.header;
+        let places = self.layout.places_in(header).map_err(|error| error.at(&header.name))?;
+        if !self.names.is_empty() && places.weight.is_some() != self.places.weight.is_some() {
+            return Err(Error::failure("only some of the files have weights")
+                .at(&header.name)
+                .cure("Give them all a weight column, or none."));
+        }
+        self.places = places;
+        self.names.push(header.name.clone());
+        self.notices.extend(header.doubt.take().map(Notice::Warning));
+        self.files.extend(header.file.clone());
+        Ok(())
     }
 
-    /// Up to `max_rows` rows, or `None` at the end.
-    pub fn next_chunk(&mut self, max_rows: usize) -> Result<Option<Chunk>> {
-        let (mut inputs, mut targets, mut weights, mut copied) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut rows = 0;
-        while rows < max_rows.max(1)
-            && let Some(row) = self.feed.next()?
-        {
-            self.empty_rows += u64::from(row.inputs.iter().all(|input| input.is_nan()));
-            inputs.extend_from_slice(row.inputs);
-            targets.extend_from_slice(row.targets);
-            weights.extend(row.weight);
-            copied.extend(self.feed.places.copied.iter().map(|&place| self.feed.table.row().cell(place).to_owned()));
-            rows += 1;
-        }
-        if rows == 0 {
-            return self.check_labels().map(|()| None);
-        }
-        let weights = self.feed.parser.is_weighted.then_some(weights);
-        Ok(Some(Chunk { inputs: matrix(rows, inputs), targets: matrix(rows, targets), weights, copied }))
+    /// The tables so far, for messages about them all.
+    pub(super) fn name(&self) -> String {
+        listed(self.names.iter().cloned())
     }
 
-    pub fn drain_into(&mut self, sink: &mut impl Sink) -> Result<()> {
-        while let Some(row) = self.feed.next()? {
-            sink.push(&row)?;
+    pub(super) fn drain(&mut self, mut take: impl FnMut(&Chunk) -> Result<()>) -> Result<()> {
+        while let Some(chunk) = self.read(self.table.batch.usual_rows())? {
+            take(&chunk)?;
         }
-        self.check_labels()
+        Ok(())
     }
 
-    fn check_labels(&self) -> Result<()> {
-        match (&self.feed.parser.labels, &self.feed.parser.unknown_label_at) {
-            (Labels::Classes(_) | Labels::Targets(_), _) if self.feed.parser.tally.rows() == 0 => {
-                Err(Error::failure("there are no labelled rows")
-                    .at(self.feed.name())
-                    .cure("Check that it is the right file, or name the label column with --label."))
+    /// Up to `most` samples, or `None` at the end.
+    pub(super) fn read(&mut self, most: usize) -> Result<Option<Chunk>> {
+        let (mut chunk, mut inputs, mut targets) = (Chunk::default(), Vec::new(), Vec::new());
+        while chunk.origins.len() < most {
+            // A fault in the rows before a damaged one comes first.
+            let outcome = self.table.advance(most - chunk.origins.len());
+            self.read_batch(&mut chunk, &mut inputs, &mut targets).and(outcome)?;
+            if self.labels.reader.has_failed() {
+                (chunk, inputs, targets) = Default::default();
             }
-            (Labels::Classes(classes), Some(place)) => Err(classes.unknown_values(self.is_beside_training).at(place)),
-            (Labels::Classes(classes), None) if self.known_label.is_none() => {
-                classes.check_positive().map(drop).map_err(|error| error.at(self.feed.name()))
+            if self.table.batch.rows() == 0 {
+                let Some(table) = self.pending.next() else { break };
+                self.table = table?;
+                self.enter_table()?;
             }
-            _ => Ok(()),
         }
+        let rows = chunk.origins.len();
+        Ok((rows > 0).then(|| Chunk { inputs: matrix(rows, inputs), targets: matrix(rows, targets), ..chunk }))
     }
 
-    pub fn finish(mut self) -> Reading {
-        let positive = self.positive_side();
-        let parser = &self.feed.parser;
-        let label = match &parser.labels {
-            Labels::Unwanted => None,
-            Labels::Classes(classes) => self.known_label.clone().or_else(|| Some(classes.label())),
-            Labels::Targets(_) => self.known_label.clone(),
-        };
-        let mut notices = self.feed.notices.clone();
-        notices.extend(parser.tally.notices().chain(self.unseen_categories()));
-        if self.empty_rows > 0 {
-            let rows = counted(self.empty_rows, "row");
-            notices.push(Notice::Note(format!("{}: every input is missing in {rows}", self.feed.name())));
-        }
-        Reading { fingerprint: parser.fingerprint(0..parser.columns.len(), positive), notices, label }
-    }
-
-    pub fn positive_side(&mut self) -> Side {
-        self.feed.parser.settle()
-    }
-
-    /// A profile of the columns that were read, without notices.
-    pub fn profile(&mut self) -> Profile {
-        let positive = self.positive_side();
-        let (parser, names) = (&self.feed.parser, self.feed.table.shape.names.all());
-        let labels: Vec<String> = self.feed.places.labels.iter().map(|&place| names[place].clone()).collect();
-        let mut columns: Vec<ColumnProfile> = parser.columns.iter().map(ColumnProfile::of_input).collect();
-        columns.extend(self.feed.places.weight.map(|place| ColumnProfile::new(&names[place], Role::Weight, 0)));
-        columns.extend(self.feed.places.group.map(|place| ColumnProfile::new(&names[place], Role::Group, 0)));
-        columns.extend(labels.iter().map(|name| ColumnProfile::new(name, Role::Label, parser.tally.unlabelled)));
-        let fingerprint = parser.fingerprint(0..parser.columns.len(), positive);
-        let profile = Profile::of_targets(&labels, &parser.tally, positive, columns, fingerprint).with_classes(parser);
-        Profile { files: self.feed.files.clone(), ..profile }
-    }
-
-    fn unseen_categories(&self) -> Option<Notice> {
-        let unseen = self.feed.parser.columns.iter().filter_map(|column| match &column.values {
-            Values::Text(text) => {
-                let example = text.first_other.as_ref()?;
-                Some(format!("{} in {} (such as {example})", counted(text.others, "cell"), shortened(&column.name)))
-            }
-            _ => None,
+    /// Goes column by column, but reports the first fault in the order of the rows.
+    fn read_batch(&mut self, chunk: &mut Chunk, inputs: &mut Vec<f32>, targets: &mut Vec<f32>) -> Result<()> {
+        let (batch, places) = (&self.table.batch, &self.places);
+        let (earlier, mut rows) = (chunk.strata.len(), Vec::with_capacity(batch.rows()));
+        let mut outcome = (0..batch.rows()).try_for_each(|row| {
+            rows.extend(self.labels.read((batch, row), places, chunk, targets)?.then_some(row));
+            Ok(())
         });
-        let unseen = listed(unseen);
-        (!unseen.is_empty())
-            .then(|| Notice::Warning(format!("{}: unseen categories count as rare ones: {unseen}", self.feed.name())))
+        let (width, stratum_count, mut scratch) = (self.inputs.len(), self.labels.strata.rows.len(), Vec::new());
+        inputs.resize(chunk.strata.len() * width, 0.0);
+        for (index, (input, &place)) in self.inputs.iter_mut().zip(&places.inputs).enumerate() {
+            let samples = Rows { batch, rows: &rows, strata: &chunk.strata[earlier..], stratum_count };
+            let column = inputs.get_mut(earlier * width + index..).unwrap_or_default().chunks_mut(width);
+            if let Err(sample) = input.read(&samples, place, column, &mut scratch) {
+                outcome = Err(batch.cell(rows[sample], place).not_a_number(&input.name, self.layout.is_new));
+                rows.truncate(sample);
+            }
+        }
+        for (missing, place) in self.ignored_missing.iter_mut().zip(&places.ignored) {
+            let is_missing = |&&row: &&usize| place.is_none_or(|place| batch.cell(row, place).is_missing());
+            *missing += rows.iter().filter(is_missing).count() as u64;
+        }
+        for &row in rows.iter().filter(|_| !places.copied.is_empty()) {
+            chunk.copied.extend(places.copied.iter().map(|&place| batch.cell(row, place).category().into_owned()));
+        }
+        outcome
     }
-}
 
-fn layout_of(schema: &Schema) -> Layout {
-    let names = Names::new(&schema.columns);
-    Layout {
-        matching: schema.matching,
-        inputs: schema.inputs.iter().filter_map(|input| names.find_exactly(&input.name)).collect(),
-        labels: schema.label.columns().iter().filter_map(|name| names.find_exactly(name)).collect(),
-        weight: schema.weight.as_ref().and_then(|name| names.find_exactly(name)),
-        names,
+    /// Settles the classes, and gives the profile and the class of each stratum. `used` are places in `inputs`.
+    pub(super) fn conclude(
+        &mut self,
+        label: &[String],
+        columns: Vec<ColumnProfile>,
+        used: &[usize],
+    ) -> (Profile, Vec<usize>) {
+        let labels = &mut self.labels;
+        let strata = labels.strata.by_class(&labels.reader.settle());
+        let rows: Vec<u64> =
+            strata.iter().map(|&stratum| labels.strata.rows.get(stratum).copied().unwrap_or(0)).collect();
+        let mut classes: Vec<usize> = (0..strata.len()).collect();
+        classes.sort_by_key(|&class| strata[class]);
+        // The first class has the stratum that is left.
+        let mut chains = labels.chains;
+        strata.iter().skip(1).for_each(|&stratum| chains[0].add(stratum as u64));
+        let profile = Profile {
+            files: self.files.clone(),
+            rows: labels.samples,
+            label: LabelProfile {
+                rows_without_label: labels.unlabelled,
+                rows_without_weight: labels.weightless,
+                ..labels.reader.profile(label, &rows)
+            },
+            columns,
+            fingerprint: fingerprint(used.iter().map(|&index| self.inputs[index].chain).chain(chains)),
+            notices: self.notices.iter().cloned().chain(labels.notices()).collect(),
+        };
+        (profile, classes)
     }
-}
-
-fn label_reader(schema: &Schema, options: &InputSpec) -> Result<Labels> {
-    if schema.outputs() > 1 && (options.label.is_some() || !options.positive.is_empty()) {
-        return Err(Error::usage(format!(
-            "--label and --positive are for one output, and the model has {}",
-            schema.outputs()
-        ))
-        .cure("Give a file with a column of targets for each output."));
-    }
-    let classes =
-        |positive, negative| Labels::Classes(Box::new(Classes::new(&schema.label.columns()[0], positive, negative)));
-    Ok(match &schema.label {
-        _ if !options.positive.is_empty() => classes(&options.positive, &[]),
-        Label::Classes { positive, negative, .. } => classes(positive, negative),
-        Label::Targets { columns } => Labels::Targets(columns.clone()),
-    })
 }
 
 /// Row-major `values` as a matrix of `rows`, which divide them evenly.

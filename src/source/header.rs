@@ -1,220 +1,132 @@
-//! Finding where a table starts, and whether its first row names the columns.
+//! What is known of a table before its rows are read.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
-use super::{Expected, dialect::usual_width, records::Line};
+use serde::Serialize;
+
+use super::{Names, missing::Missing};
 use crate::{
-    Error, Result,
-    schema::{
-        cells::{DecimalMark, Missing},
-        looks::{self, Vote},
-    },
-    text::quoted,
+    Error,
+    spec::Delimiter,
+    text::{count, shortened},
 };
 
-/// The top of a table.
-pub struct Top {
-    /// One name for each column, where there is a header.
-    pub header: Option<Vec<String>>,
-    pub width: usize,
+pub const MAX_COLUMNS: usize = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColumnType {
+    Number,
+    Category,
+    /// Only the cells can tell.
+    Unknown,
+}
+
+pub struct Header {
+    /// The table's name in messages.
+    pub name: String,
+    pub columns: Names,
+    /// Whether the names of the columns are the table's own, and not made from their numbers.
+    pub is_named: bool,
+    /// Whether the first column holds the unnamed row index that pandas and R write.
+    pub has_index: bool,
     /// The number of cells in a row, with any empty columns at the end.
     pub padded_width: usize,
-    /// The first line after the titles and the header.
-    pub body_line: u64,
+    pub vectors: Option<Vectors>,
+    /// `None` for a table in memory.
+    pub file: Option<FileProfile>,
+    /// A warning about a guess that may be wrong.
+    pub doubt: Option<String>,
+    /// As the format declares them.
+    pub(super) types: Vec<ColumnType>,
+    pub(super) missing: Missing,
+}
+
+/// A table that declares its columns to be inputs, then perhaps a weight, then outputs, all of them numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vectors {
+    pub inputs: usize,
+    pub weight: Option<usize>,
+    pub outputs: usize,
+}
+
+/// How a file is written, for people and for scripts.
+#[derive(Clone, Debug, Serialize)]
+pub struct FileProfile {
+    pub name: String,
+    pub format: Format,
+    pub delimiter: String,
+    pub decimal_comma: bool,
+    pub header: bool,
     pub title_lines: usize,
 }
 
-/// What is known before the file is looked at.
-pub struct Clues<'a> {
-    pub header: Option<bool>,
-    pub expected: &'a Expected,
-    pub missing: &'a Missing,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Table,
+    BbtoolsVectors,
 }
 
-/// `lines` must not be empty.
-pub fn find_top(lines: &[Line], clues: &Clues<'_>, file: &str) -> Result<Top> {
-    let padded_width = usual_width(lines);
-    let lines: Vec<Cow<'_, Line>> = lines.iter().filter_map(|line| unless_comment(line, padded_width, clues)).collect();
-    let mut lines: Vec<&Line> = lines.iter().map(Cow::as_ref).collect();
-    // Of several `#` lines as wide as the table, those above a row of names are comments after all.
-    while matches!(&lines[..], [first, second, body @ ..] if first.has_hash && names_numbers(second, body, clues)) {
-        lines.remove(0);
-    }
-    let start = first_below_titles(&lines, padded_width, clues);
-    let Some((&first, body)) = lines[start..].split_first() else {
-        return Ok(Top { header: None, width: 0, padded_width, body_line: 1, title_lines: 0 });
-    };
-    let body_width = body.iter().map(|line| line.filled()).filter(|&filled| filled <= padded_width).max().unwrap_or(0);
-    // R writes no name above its row names.
-    let is_short = first.cells.len() + 1 == body_width && first.filled() > 1 && is_all_words(first, clues);
-    let cells: Vec<&str> = is_short.then_some("").into_iter().chain(first.cells.iter().map(String::as_str)).collect();
-
-    if clues.header.map_or_else(
-        || is_header(&cells, body, clues).map_err(|error| error.at(format!("{file}, line {}", first.number))),
-        Ok,
-    )? {
-        if let Some((second, rest)) = body.split_first()
-            && is_second_header(second, first, rest, clues)
-        {
-            return Err(Error::failure(format!("this row holds only words, like the one on line {}", first.number))
-                .at(format!("{file}, line {}", second.number))
-                .cure("Remove the title or the row of units, or give --header if this row is a sample."));
+impl Header {
+    pub(super) fn new(name: &str, names: Option<&[String]>, types: Vec<ColumnType>, missing: Missing) -> Self {
+        Self {
+            name: name.to_owned(),
+            columns: names.map_or_else(|| Names::numbered(types.len()), Names::new),
+            is_named: names.is_some(),
+            has_index: names.and_then(<[_]>::first).is_some_and(String::is_empty),
+            padded_width: types.len(),
+            vectors: None,
+            file: None,
+            doubt: None,
+            types,
+            missing,
         }
-        let width = (first.filled() + usize::from(is_short)).max(body_width.min(cells.len()));
-        let mut header: Vec<String> = cells[..width].iter().map(|&name| name.to_owned()).collect();
-        if first.has_hash && header[0] != "#" {
-            header[0] = header[0].trim_start_matches('#').trim().to_owned();
-        }
-        return Ok(Top { header: Some(header), width, padded_width, body_line: first.number + 1, title_lines: start });
     }
-    // With no header below it, only a line of plain words is a title; anything else may be a damaged row.
-    let starts_with_numbers = Vote::over(lines[start..].iter().map(|line| line.cell(0))).is_for_numbers();
-    let is_padded =
-        |line: &Line| line.cell(0) == "sep=" || (starts_with_numbers && !clues.missing.has_word(line.cell(0)));
-    let is_alone = |line: &Line| line.cells.len() == 1 || is_padded(line);
-    let is_plain_title = |line: &Line| line.filled() == 1 && is_alone(line) && !looks::like_number(line.cell(0));
-    let title_lines = lines[..start].iter().take_while(|line| is_plain_title(line)).count();
-    let width = body_width.max(first.filled().min(padded_width));
-    // Rows of empty cells are not among `lines`, but may be samples.
-    let body_line = if title_lines == 0 && width > 1 { 1 } else { lines[title_lines].number };
-    Ok(Top { header: None, width, padded_width, body_line, title_lines })
-}
 
-fn unless_comment<'a>(line: &'a Line, width: usize, clues: &Clues<'_>) -> Option<Cow<'a, Line>> {
-    // NumPy writes `# ` before the names, which is one cell too many where spaces separate them.
-    if line.cell(0) == "#" && line.cells.len() == width + 1 && has_known_name(line, clues) {
-        return (clues.header != Some(false)).then(|| Cow::Owned(Line { cells: line.cells[1..].to_vec(), ..*line }));
+    pub fn width(&self) -> usize {
+        self.types.len()
     }
-    // A spreadsheet pads a comment with empty cells.
-    let is_padded = line.filled() == 1 && !clues.missing.has_word(line.cell(0));
-    (!line.has_hash || (line.cells.len() == width && !is_padded)).then_some(Cow::Borrowed(line))
-}
 
-/// The place in `lines` of the header, or of the first sample.
-fn first_below_titles(lines: &[&Line], padded_width: usize, clues: &Clues<'_>) -> usize {
-    let mut filled: Vec<usize> = lines[lines.len() / 2..].iter().map(|line| line.filled()).collect();
-    filled.sort_unstable();
-    let full = filled.get(filled.len() / 2).copied().unwrap_or(0);
-    let mut rows = (0..lines.len()).filter(|&place| !is_title(lines[place], full, padded_width));
-    let mut start = rows.next().unwrap_or(0);
-    // Commas in a title can make it about as wide as the table.
-    for next in rows {
-        let (upper, lower) = (lines[start], lines[next]);
-        let fits_better = upper.filled() < lower.filled() || upper.cells.len() > lower.cells.len();
-        let is_known_better = has_known_name(lower, clues) && !has_known_name(upper, clues);
-        if !((fits_better || is_known_better) && names_numbers(lower, &lines[next + 1..], clues)) {
-            break;
-        }
-        start = next;
+    pub fn noun(&self) -> &'static str {
+        if self.file.is_some() { "file" } else { "table" }
     }
-    start
-}
 
-fn is_title(line: &Line, full: usize, padded_width: usize) -> bool {
-    let named = line.cells.iter().skip(1).filter(|cell| !cell.is_empty()).count() + 1;
-    line.cells.len() + 1 < full || line.filled() > padded_width + 1 || (full > 1 && named * 2 <= full)
-}
+    /// Takes empty columns at the end of an unnamed table for columns after all.
+    pub fn widen(&mut self, width: usize) {
+        self.columns = Names::numbered(width);
+        self.types.resize(width, ColumnType::Unknown);
+    }
 
-fn is_all_words(line: &Line, clues: &Clues<'_>) -> bool {
-    let mut cells = line.cells.iter().filter(|cell| !clues.missing.has_word(cell)).peekable();
-    cells.peek().is_some() && cells.all(|cell| !looks::like_number(cell))
-}
+    /// The cells that count as missing, besides empty ones.
+    pub fn missing_words(&self) -> &[String] {
+        self.missing.words()
+    }
 
-fn has_known_name(line: &Line, clues: &Clues<'_>) -> bool {
-    line.cells.iter().any(|cell| clues.expected.is_name(cell))
-}
+    /// BBTools reads tab-separated numbers with no header lines at all.
+    pub fn may_be_bare_vectors(&self) -> bool {
+        let has_tabs = self.file.as_ref().is_some_and(|file| file.delimiter == Delimiter::TAB.to_string());
+        has_tabs && !self.is_named && self.vectors.is_none()
+    }
 
-/// How many words stand over columns of numbers, if the line has only words.
-fn names_of_numbers(line: &Line, body: &[&Line], clues: &Clues<'_>) -> usize {
-    let cells: Vec<&str> = line.cells.iter().map(String::as_str).collect();
-    if is_all_words(line, clues) { Evidence::gather(&cells, body, clues).words_over_numbers.len() } else { 0 }
-}
-
-fn names_numbers(line: &Line, body: &[&Line], clues: &Clues<'_>) -> bool {
-    names_of_numbers(line, body, clues) > 0
-}
-
-/// A single word may be a slip in a sample, and is better reported as that.
-fn is_second_header(line: &Line, header: &Line, body: &[&Line], clues: &Clues<'_>) -> bool {
-    let is_suspect = clues.header.is_none() && line.filled() == header.filled() && line.cells != header.cells;
-    is_suspect && !line.has_hash && names_of_numbers(line, body, clues) > 1
-}
-
-/// How the cells of the first row compare with the columns below them.
-#[derive(Default)]
-struct Evidence {
-    words_over_numbers: Vec<usize>,
-    numbers_over_numbers: Vec<f64>,
-    /// Over columns of a few text values.
-    new_words: usize,
-    repeated_words: usize,
-}
-
-impl Evidence {
-    fn gather(first: &[&str], body: &[&Line], clues: &Clues<'_>) -> Self {
-        let (mut evidence, missing) = (Self::default(), clues.missing);
-        for (place, &cell) in first.iter().enumerate().filter(|(_, cell)| !missing.has_word(cell)) {
-            let mut below: Vec<&str> =
-                body.iter().map(|line| line.cell(place)).filter(|cell| !missing.has_word(cell)).collect();
-            let vote = Vote::over(below.iter().copied());
-            if looks::like_number(cell) && (vote.is_for_numbers() || vote.is_empty()) {
-                evidence.numbers_over_numbers.push(DecimalMark::Either.parse(cell).unwrap_or(f64::NAN));
-            } else if clues.expected.is_value(cell) && !vote.is_for_numbers() {
-                evidence.repeated_words += 1;
-            } else if vote.is_for_numbers() {
-                evidence.words_over_numbers.push(place);
-            } else if below.contains(&cell) {
-                // A header that comes again is still a header.
-                let is_whole_row = |line: &&Line| line.cells.iter().eq(first);
-                evidence.repeated_words +=
-                    usize::from(body.iter().any(|line| line.cell(place) == cell && !is_whole_row(line)));
-            } else {
-                let cells = below.len();
-                below.sort_unstable();
-                below.dedup();
-                evidence.new_words += usize::from(cells > 0 && below.len() * 2 <= cells);
-            }
-        }
-        evidence
+    /// A line of a file or a row in memory, and perhaps a column, as messages name them.
+    pub(super) fn place(&self, line: u64, column: Option<usize>) -> String {
+        let name = |place: usize| self.columns.all().get(place).filter(|_| self.is_named);
+        let column = column.map_or_else(String::new, |place| match name(place) {
+            Some(name) => format!(", column {} ({})", place + 1, shortened(name)),
+            None => format!(", column {}", place + 1),
+        });
+        format!("{}, {} {line}{column}", self.name, if self.file.is_some() { "line" } else { "row" })
     }
 }
 
-fn is_header(first: &[&str], body: &[&Line], clues: &Clues<'_>) -> Result<bool> {
-    // A new table of one column is refused either way, with a better cure than a question about its header.
-    if first.len() == 1 && clues.expected.is_new_table() {
-        return Ok(true);
+impl Vectors {
+    pub fn output_places(self) -> Range<usize> {
+        let first = self.inputs + usize::from(self.weight.is_some());
+        first..first + self.outputs
     }
-    let Evidence { words_over_numbers, numbers_over_numbers: numbers, new_words, repeated_words } =
-        Evidence::gather(first, body, clues);
-    let words = words_over_numbers.len();
-    let is_new = |place: usize| body.iter().all(|line| line.cell(place) != first[place]);
-    let has_known_name = (0..first.len()).any(|place| clues.expected.is_name(first[place]) && is_new(place));
-    // Years and wavelengths rise from column to column, and pandas numbers unnamed columns from 0.
-    let rises = numbers.len() >= 3 && numbers.is_sorted_by(|left, right| left < right);
-    let counts = rises && numbers.iter().zip(0..).all(|(&number, place)| number == f64::from(place));
-    let rises_beside_words = rises && words + new_words > 0 && repeated_words == 0;
-    let ends_in_new_value = first.iter().rposition(|cell| !cell.is_empty()).is_some_and(is_new);
+}
 
-    if has_known_name
-        || words > numbers.len() + repeated_words
-        || (clues.expected.is_header_of_model(first) && (0..first.len()).any(is_new))
-        || (clues.expected.is_new_table() && ends_in_new_value && (counts || rises_beside_words))
-    {
-        return Ok(true);
-    }
-    let undecided = |why: String| Error::failure(format!("cannot tell whether this row is a header: {why}"));
-    match words_over_numbers.first() {
-        Some(&place) => Err(undecided(format!(
-            "{} in column {} is not a number, unlike the cells below it",
-            quoted(first[place]),
-            place + 1
-        ))
-        .cure("Give --header if it is one; otherwise fix the cell, or give --no-header.")),
-        None if counts && ends_in_new_value && !body.is_empty() => {
-            Err(undecided("it counts the columns from 0".to_owned()).cure("Give --header or --no-header."))
-        }
-        None if !numbers.is_empty() || repeated_words > new_words => Ok(false),
-        None if body.is_empty() || (new_words > 0 && repeated_words == 0) => Ok(true),
-        None => Err(undecided("it is text, like the rows below it".to_owned()).cure("Give --header or --no-header.")),
-    }
+pub fn too_many_columns() -> Error {
+    Error::failure(format!("there are more than {} columns, the limit", count(MAX_COLUMNS)))
+        .cure("Put each sample on a line of its own, with fewer columns.")
 }

@@ -1,33 +1,46 @@
-//! Where samples come from.
+//! Where samples come from: tables in files or in memory, read as batches of typed columns.
+//!
+//! A format is one file that opens a [`Table`]. Text formats are listed in `text`.
 
-mod buffer;
-mod dialect;
+mod batch;
+mod cell;
+mod decimal;
 mod expected;
 mod header;
-mod records;
+mod memory;
+mod missing;
+mod names;
 mod small;
-mod split;
-mod vectors;
+mod spelling;
+mod text;
 
-mod table;
-
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use ndarray::ArrayView2;
 
+pub use batch::{Batch, Table};
+pub use cell::Cell;
 pub use expected::Expected;
-pub use records::{Line, Record};
+pub use header::{ColumnType, FileProfile, Format, Header, MAX_COLUMNS};
+pub use memory::Column;
+pub use missing::USUAL_MISSING;
+pub use names::Names;
 pub use small::{SmallTable, read_small_table};
-pub use vectors::Dims;
+pub use spelling::{Vote, like_date};
 
-pub use table::{EmptyRows, MAX_COLUMNS, Shape, Table, head_rows, too_many_columns};
+use crate::{Error, Result, files, spec::InputSpec};
 
 /// Where samples are. Nothing is read until they are used.
 #[derive(Clone, Debug)]
 pub enum Source<'a> {
     Files(Vec<PathBuf>),
+    /// A bare matrix and one truth value for each of its rows.
     Arrays(ArrayView2<'a, f64>, &'a [bool]),
+    Columns(Arc<[(String, Column)]>),
 }
+
+/// Tables that are opened as their turn comes.
+pub type Tables<'a> = Box<dyn Iterator<Item = Result<Table<'a>>> + Send + 'a>;
 
 impl<'a> Source<'a> {
     pub fn files(paths: impl IntoIterator<Item = PathBuf>) -> Self {
@@ -40,9 +53,39 @@ impl<'a> Source<'a> {
 
     /// Empty for samples in memory.
     pub fn paths(&self) -> &[PathBuf] {
+        if let Self::Files(paths) = self { paths } else { &[] }
+    }
+
+    /// The columns of a bare matrix, which is taken as it is, whatever an [`InputSpec`] says.
+    pub fn matrix_width(&self) -> Option<usize> {
+        if let Self::Arrays(inputs, _) = self { Some(inputs.ncols()) } else { None }
+    }
+
+    pub fn can_reread(&self) -> bool {
+        self.paths().iter().all(|path| files::can_reread(path))
+    }
+
+    /// The first table, and those after it.
+    pub fn open(&self, spec: &InputSpec, expected: Expected) -> Result<(Table<'a>, Tables<'a>)> {
+        let only = |table| (table, Box::new(std::iter::empty()) as Tables<'a>);
         match self {
-            Self::Files(paths) => paths,
-            Self::Arrays(..) => &[],
+            Self::Files(paths) => open_files(paths.clone(), spec.clone(), expected),
+            Self::Arrays(inputs, labels) => memory::open_arrays(*inputs, labels).map(only),
+            Self::Columns(columns) => memory::open_columns(columns, spec).map(only),
         }
     }
+}
+
+fn open_files<'a>(paths: Vec<PathBuf>, spec: InputSpec, expected: Expected) -> Result<(Table<'a>, Tables<'a>)> {
+    let is_stdin = |path: &&PathBuf| path.as_os_str() == "-";
+    if paths.iter().filter(is_stdin).count() > 1 {
+        return Err(Error::usage("stdin is given twice").cure("Give - only once."));
+    }
+    // A wrong name at the end of the list should not cost the reading of the files before it.
+    for path in paths.iter().filter(|path| !is_stdin(path)) {
+        path.metadata().map_err(|cause| Error::io("read", path, &cause))?;
+    }
+    let mut tables: Tables<'a> = Box::new(paths.into_iter().map(move |path| text::open(&path, &spec, &expected)));
+    let first = tables.next().ok_or_else(|| Error::usage("no sample files were given"))??;
+    Ok((first, tables))
 }

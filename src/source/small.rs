@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::{EmptyRows, Expected, Table};
-use crate::{Error, Result, schema::cells::DecimalMark, spec::InputSpec};
+use super::{Expected, text};
+use crate::{Error, Result, spec::InputSpec, text::DecimalMark};
 
 const MAX_CELLS: usize = 50_000_000;
 
@@ -17,16 +17,20 @@ pub struct SmallTable {
 
 /// Reads a table that has a header, in any dialect.
 pub fn read_small_table(path: &Path) -> Result<SmallTable> {
-    let options = InputSpec { header: Some(true), ..InputSpec::default() };
-    let mut table = Table::open(path, &options, &Expected::default(), EmptyRows::Skip)?;
-    let header = table.shape.names.all().to_vec();
+    let spec = InputSpec { header: Some(true), ..InputSpec::default() };
+    let mut table = text::open(path, &spec, &Expected::default())?;
+    let header = table.batch.header.columns.all().to_vec();
     let mut rows = Vec::new();
-    while table.advance()? {
-        let row = table.row();
-        rows.push((row.line, row.cells().take(header.len()).map(String::from).collect()));
+    loop {
+        table.advance(usize::MAX)?;
+        let batch = &table.batch;
+        if batch.rows() == 0 {
+            return Ok(SmallTable { header, rows, decimal_comma: batch.decimal_mark != DecimalMark::Point });
+        }
+        let cells = |row| (0..header.len()).map(|column| batch.cell(row, column).category().into_owned()).collect();
+        rows.extend(batch.lines.iter().enumerate().map(|(row, &line)| (line, cells(row))));
         if rows.len() * header.len() > MAX_CELLS {
-            return Err(Error::failure(format!("{} is too long to be a ranking", table.file())));
+            return Err(Error::failure(format!("{} is too long to be a ranking", batch.header.name)));
         }
     }
-    Ok(SmallTable { header, rows, decimal_comma: table.decimal_mark != DecimalMark::Point })
 }

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::{
-    Dims, InputSpec, ModeName, Named, Objective, RankBy, Rates, Recipe, Shard, Span, SplitOrder, Target, TestRule,
-    Units, ValidationRule,
+    Dims, InputSpec, Loss, ModeName, Named, Objective, RankBy, Rates, Recipe, Shard, Span, SplitOrder, Target,
+    TaskFlags, TaskKind, TestRule, Units, ValidationRule,
 };
+use crate::Result;
 
 /// Each field is the flag of its name.
 #[derive(Clone, Debug, Default)]
@@ -13,8 +14,11 @@ pub struct Choices {
     pub recipe: Option<&'static Recipe>,
     pub input: InputSpec,
 
+    pub task: Option<TaskKind>,
+    pub loss: Option<Loss>,
     pub target: Option<Target>,
     pub rates: Option<Rates>,
+    pub coverage: Option<f64>,
     pub confidence: Option<f64>,
 
     pub validation: Option<ValidationRule>,
@@ -22,6 +26,7 @@ pub struct Choices {
     pub calibration_fraction: Option<f64>,
     pub split: Option<SplitOrder>,
     pub group: Option<String>,
+    pub group_copies: Option<bool>,
     pub split_seed: Option<u64>,
     pub max_samples: Option<MaxSamples>,
 
@@ -82,15 +87,30 @@ impl TestRule {
 }
 
 impl Choices {
-    /// What these choices make of an objective. A confidence goes when its target does.
-    pub fn objective(&self, base: Objective) -> Objective {
-        let target = self.target.unwrap_or(base.target);
-        let confidence = self.confidence.or(base.confidence.filter(|_| target.held_rate().is_some()));
-        Objective { target, rates: self.rates.unwrap_or(base.rates), confidence }
+    pub fn recipe(&self) -> &'static Recipe {
+        self.recipe.unwrap_or(Recipe::NEWEST)
     }
 
-    pub fn with_objective(self, Objective { target, rates, confidence }: Objective) -> Self {
-        Self { target: Some(target), rates: Some(rates), confidence, ..self }
+    /// How to read a table that no model describes.
+    pub fn new_input(&self) -> Result<InputSpec> {
+        Ok(InputSpec { task: TaskFlags::of(self).implied(self.task)?, ..self.input.clone() })
+    }
+
+    /// What these choices make of an objective. A confidence goes when what it held does.
+    pub fn objective(&self, base: Objective) -> Objective {
+        let (target, coverage) = (self.target.unwrap_or(base.target), self.coverage.or(base.coverage));
+        let confidence = self.confidence.or(base.confidence.filter(|_| target.held_rate().or(coverage).is_some()));
+        Objective { target, rates: self.rates.unwrap_or(base.rates), coverage, confidence }
+    }
+
+    /// Only two classes have a target.
+    pub fn with_objective(self, Objective { target, rates, coverage, confidence }: Objective) -> Self {
+        match self.task {
+            None | Some(TaskKind::Binary) => {
+                Self { target: Some(target), rates: Some(rates), coverage, confidence, ..self }
+            }
+            Some(_) => Self { coverage, confidence, ..self },
+        }
     }
 
     /// Fills the gaps from the choices of an earlier run.
@@ -100,12 +120,15 @@ impl Choices {
         let keeps_mode = mode == earlier.mode;
         Self {
             recipe: self.recipe.or(earlier.recipe),
+            task: self.task.or(earlier.task),
+            loss: self.loss.or(earlier.loss),
+            group_copies: self.group_copies.or(earlier.group_copies.filter(|_| self.group.is_none())),
             validation: self.validation.or(earlier.validation),
             test: self.test.or(earlier.test),
             calibration_fraction: (self.calibration_fraction)
                 .or(earlier.calibration_fraction.filter(|_| objective.is_promise())),
             split: self.split.or(earlier.split),
-            group: self.group.or(earlier.group),
+            group: self.group.or(earlier.group.filter(|_| self.group_copies != Some(true))),
             split_seed: self.split_seed.or(earlier.split_seed),
             max_samples: self.max_samples.or(earlier.max_samples),
             rank_by: self.rank_by.or(earlier.rank_by),

@@ -1,10 +1,10 @@
 //! Setting a choice by the name of its flag, from a value as it would be typed.
 
 use super::{
-    Choices, InputSpec, Named, Recipe, Target, TestRule, ValidationRule,
-    values::{count, duration, each, list, max_samples, positive, rate, real, reals, switch, whole, wholes},
+    Choices, Named, Recipe, Target, TestRule, ValidationRule,
+    values::{count, duration, each, max_samples, positive, rate, real, reals, switch, whole, wholes},
 };
-use crate::text::{flag_list, shell_word};
+use crate::text::shell_word;
 
 impl Choices {
     /// A switch takes `true`, `false` or nothing.
@@ -44,6 +44,10 @@ impl Choices {
     pub(super) fn set_stored(&mut self, flag: &str, value: &str) -> Result<(), String> {
         match flag {
             "recipe" => self.recipe = Some(Recipe::numbered(value)?),
+            "task" => self.task = Some(Named::named(value)?),
+            "loss" => self.loss = Some(Named::named(value)?),
+            "coverage" => self.coverage = Some(rate(value)?),
+            "group-copies" => self.group_copies = Some(switch(value)?),
             "crossover" => self.target = Some(Target::Crossover(real(value)?)),
             "fpr" => self.target = Some(Target::Fpr(rate(value)?)),
             "fnr" => self.target = Some(Target::Fnr(rate(value)?)),
@@ -74,46 +78,6 @@ impl Choices {
             _ => return Err("there is no such setting".to_owned()),
         }
         Ok(())
-    }
-}
-
-impl InputSpec {
-    /// Whether the flag is one of these.
-    fn set(&mut self, flag: &str, value: &str) -> Result<bool, String> {
-        match flag {
-            "label" => self.label = Some(value.to_owned()),
-            "positive" => self.positive = list(value),
-            "inputs" => self.inputs = list(value),
-            "ignore" => self.ignore = list(value),
-            "categorical" => self.categorical = list(value),
-            "weight" => self.weight = Some(value.to_owned()),
-            "missing" => self.missing = Some(list(value)),
-            "delimiter" => self.delimiter = Some(value.parse()?),
-            "header" => self.header = Some(switch(value)?),
-            "no-header" => self.header = Some(!switch(value)?),
-            "encoding" => self.encoding = Some(value.parse()?),
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-
-    /// The flags that were given, as they would be typed.
-    pub fn flags(&self) -> Vec<String> {
-        let joined = |items: &[String]| flag_list(items.iter().map(String::as_str));
-        let listed = |items: &[String]| (!items.is_empty()).then(|| joined(items));
-        let valued = [
-            ("label", self.label.clone()),
-            ("positive", listed(&self.positive)),
-            ("inputs", listed(&self.inputs)),
-            ("ignore", listed(&self.ignore)),
-            ("categorical", listed(&self.categorical)),
-            ("weight", self.weight.clone()),
-            ("missing", self.missing.as_deref().map(joined)),
-            ("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
-            ("encoding", self.encoding.map(|charset| charset.decoder().map_or("utf-8", |it| it.name()).to_owned())),
-        ];
-        let valued = valued.into_iter().filter_map(|(flag, value)| Some(flag_with(flag, &value?)));
-        valued.chain(self.header.map(|has| if has { "--header" } else { "--no-header" }.to_owned())).collect()
     }
 }
 

@@ -2,13 +2,17 @@
 
 use std::{fmt, str::FromStr};
 
+use super::TaskKind;
+
 /// How to read sample files. Whatever is left out is worked out from the files.
 ///
 /// A column is given by name, or else by number from 1.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputSpec {
-    /// The column that holds the class.
+    /// The column that is to be predicted.
     pub label: Option<String>,
+    /// What it holds, as the other choices give it.
+    pub task: Option<TaskKind>,
     /// The label values of the positive class; all others are negative.
     pub positive: Vec<String>,
     /// The only input columns, used whatever they look like.

@@ -4,6 +4,7 @@ mod choices;
 mod dims;
 mod flags;
 mod input;
+mod input_flags;
 mod named;
 mod objective;
 mod recipe;
@@ -13,6 +14,7 @@ mod settings;
 mod shape;
 mod space;
 mod split;
+mod task;
 mod training;
 pub mod values;
 
@@ -30,6 +32,7 @@ pub use settings::{Hashes, StoredSettings};
 pub use shape::Shape;
 pub use space::{Space, Span, Units};
 pub use split::*;
+pub use task::{Loss, TaskFlags, TaskKind};
 pub use training::{EarlyStopping, Mode, ModeName, Training};
 
 use crate::{Error, Result};
@@ -40,6 +43,8 @@ pub struct Spec {
     pub input: InputSpec,
     pub split: SplitSpec,
     pub objective: Objective,
+    pub loss: Option<Loss>,
+    task_flags: TaskFlags,
     pub training: Training,
     pub space: Space,
     pub search: Search,
@@ -58,25 +63,44 @@ impl Spec {
         if let (Job::Scan, Some(flag)) = (job, choices.training_flag()) {
             return Err(Error::usage(format!("{flag} is for training, and a scan cannot follow it")));
         }
-        let (recipe, objective) = (choices.recipe.unwrap_or(Recipe::NEWEST), choices.objective(Objective::default()));
+        let (recipe, objective) = (choices.recipe(), choices.objective(Objective::default()));
+        let input = choices.new_input()?;
         let space = Space::new(choices, recipe)?;
         let search = Search::new(choices, recipe, job)?;
         objective.target.check(true)?;
         objective.check_promise()?;
         let split = split(choices, recipe, job, objective)?;
         let training = Training::new(choices, recipe)?;
-        Ok(Self { recipe, input: choices.input.clone(), split, objective, training, space, search })
+        let (loss, task_flags) = (choices.loss, TaskFlags::of(choices));
+        Ok(Self { recipe, input, split, objective, loss, task_flags, training, space, search })
+    }
+
+    /// With the task that the label turned out to have.
+    pub fn for_task(mut self, task: TaskKind) -> Result<Self> {
+        let cure = "Leave it out, or give the --task that you mean.";
+        self.task_flags.check(task, "the label makes the task").map_err(|error| error.cure(cure))?;
+        self.input.task = Some(task);
+        Ok(self)
     }
 }
 
 /// Gives the split the rows that the objective needs.
 fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> Result<SplitSpec> {
+    let groups_copies = choices.group_copies.unwrap_or(false);
     if choices.group.is_some() {
         objective.refuse_promise_with("--group")?;
     }
+    if groups_copies {
+        objective.refuse_promise_with("--group-copies")?;
+        if choices.group.is_some() {
+            return Err(Error::usage("--group-copies cannot be used with --group").cure("Drop one of the two."));
+        }
+    }
     if choices.calibration_fraction.is_some() && !objective.is_promise() {
-        return Err(Error::usage("--calibration-fraction sets rows aside for --confidence, which is not given")
-            .cure("Add --confidence 0.95, or leave it out."));
+        return Err(Error::usage(
+            "--calibration-fraction sets rows aside for --confidence or --coverage, and neither is given",
+        )
+        .cure("Add --confidence 0.95 or --coverage 0.9, or leave it out."));
     }
     let split = SplitSpec {
         validation: choices.validation.clone().unwrap_or_default(),
@@ -85,6 +109,8 @@ fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> 
             .then(|| choices.calibration_fraction.unwrap_or(recipe.calibration_fraction)),
         order: choices.split.unwrap_or_default(),
         group: choices.group.clone(),
+        groups_copies,
+        covers: objective.coverage.is_some(),
         seed: choices.split_seed.unwrap_or(0),
         max_samples: match choices.max_samples {
             Some(MaxSamples::Rows(rows)) => Some(rows),

@@ -51,7 +51,9 @@ named! {
 pub struct Objective {
     pub target: Target,
     pub rates: Rates,
-    /// The probability that the target's rate holds on new data.
+    /// In place of a target, for other tasks: the share of new rows whose truth is in their set or interval.
+    pub coverage: Option<f64>,
+    /// The probability that the target's rate, or the coverage, holds on new data.
     pub confidence: Option<f64>,
 }
 
@@ -111,13 +113,16 @@ impl fmt::Display for Target {
 
 impl Default for Objective {
     fn default() -> Self {
-        Self { target: Target::default(), rates: Rates::Class, confidence: None }
+        Self { target: Target::default(), rates: Rates::Class, coverage: None, confidence: None }
     }
 }
 
 impl Objective {
     /// Refuses a guarantee that cannot be given.
     pub fn check_promise(self) -> Result<()> {
+        if self.coverage.is_some_and(|coverage| !(coverage > 0.0 && coverage < 1.0)) {
+            return Err(Error::usage("--coverage must lie between 0 and 1").cure("Use a value such as 0.9."));
+        }
         let Some(confidence) = self.confidence else { return Ok(()) };
         if !(confidence > 0.0 && confidence < 1.0) {
             return Err(Error::usage("--confidence must lie between 0 and 1").cure("Use a value such as 0.95."));
@@ -125,31 +130,39 @@ impl Objective {
         if self.rates == Rates::All {
             return self.refuse_promise_with("--rates all");
         }
-        if !self.target.held_rate().is_some_and(|rate| rate > 0.0) {
+        if self.coverage.is_none() && !self.target.held_rate().is_some_and(|rate| rate > 0.0) {
             return Err(Error::usage(format!("--confidence cannot guarantee {}", self.target))
-                .cure("Give an --fpr or --fnr above 0."));
+                .cure("Give an --fpr or --fnr above 0 or, for many classes or a number, a --coverage."));
         }
         Ok(())
     }
 
     /// Whether it says something of new data, and so needs calibration rows.
     pub fn is_promise(self) -> bool {
-        self.confidence.is_some()
+        self.confidence.or(self.coverage).is_some()
+    }
+
+    /// The flag that makes the promise.
+    pub fn promise_flag(self) -> &'static str {
+        if self.coverage.is_some() { "--coverage" } else { "--confidence" }
     }
 
     pub fn refuse_promise_with(self, obstacle: &str) -> Result<()> {
         if !self.is_promise() {
             return Ok(());
         }
-        Err(Error::usage(format!("--confidence cannot be used with {obstacle}"))
-            .cure("Its proof needs the independent, unweighted rows of one class; drop one of the two."))
+        Err(Error::usage(format!("{} cannot be used with {obstacle}", self.promise_flag()))
+            .cure("Its proof needs independent, unweighted rows, counted in their own class; drop one of the two."))
     }
 }
 
 /// As flags.
 impl fmt::Display for Objective {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}", self.target, if self.rates == Rates::All { " --rates all" } else { "" })?;
+        match self.coverage {
+            Some(coverage) => write!(out, "--coverage {}", exact(coverage))?,
+            None => write!(out, "{}{}", self.target, if self.rates == Rates::All { " --rates all" } else { "" })?,
+        }
         self.confidence.iter().try_for_each(|&confidence| write!(out, " --confidence {}", exact(confidence)))
     }
 }

@@ -53,7 +53,9 @@ const FIRST: Recipe = Recipe {
     sync_every: 0.25,
 };
 
-const RECIPES: &[Recipe] = &[FIRST];
+const SECOND: Recipe = Recipe { number: 2, ..FIRST };
+
+const RECIPES: &[Recipe] = &[FIRST, SECOND];
 
 impl Recipe {
     pub const NEWEST: &Self = &RECIPES[RECIPES.len() - 1];

@@ -4,7 +4,7 @@ use std::fmt;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::{Choices, Mode, Named, Rates, Recipe, Spec, SplitOrder, TestRule, ValidationRule, flag_with};
+use super::{Choices, Mode, Named, Rates, Recipe, Spec, SplitOrder, TaskKind, TestRule, ValidationRule, flag_with};
 use crate::{
     Error, Result,
     text::{exact, quoted},
@@ -41,9 +41,13 @@ impl Spec {
             Mode::Average { replicas, sync_every } => (Some("average"), Some(replicas), Some(sync_every)),
             Mode::Server { .. } => (Some("server"), None, None),
         };
+        let task = self.input.task.filter(|&task| task != TaskKind::Binary);
         let words = [
             ("recipe", text(Some(recipe.number))),
-            (target, Some(exact(value))),
+            ("task", text(task.map(Named::name))),
+            ("loss", text(self.loss.filter(|&loss| loss != super::Loss::Squared).map(Named::name))),
+            (target, task.is_none().then(|| exact(value))),
+            ("coverage", objective.coverage.map(exact)),
             ("rates", text((objective.rates != Rates::Class).then(|| objective.rates.name()))),
             ("confidence", objective.confidence.map(exact)),
             ("rank-by", text(training.rank_by.map(Named::name))),
@@ -58,6 +62,7 @@ impl Spec {
             ("test", text(hashes.test)),
             ("split", text((split.order != SplitOrder::Stratified).then(|| split.order.name()))),
             ("group", split.group.clone()),
+            ("group-copies", split.groups_copies.then(String::new)),
             ("split-seed", text(Some(split.seed))),
             ("max-samples", text(split.max_samples)),
             ("block", text((training.block > 1).then_some(training.block))),
@@ -92,6 +97,10 @@ impl StoredSettings {
         Hashes { validation: self.get("validation"), test: self.get("test"), init: self.get("init") }
     }
 
+    pub fn recipe(&self) -> Option<&'static Recipe> {
+        Recipe::numbered(self.get("recipe")?).ok()
+    }
+
     /// The number of a recipe that this version does not have.
     pub fn unknown_recipe(&self) -> Option<&str> {
         self.get("recipe").filter(|number| Recipe::numbered(number).is_err())
@@ -99,8 +108,7 @@ impl StoredSettings {
 
     /// What a run that goes on from these inherits.
     pub fn choices(&self) -> Result<Choices> {
-        let mut choices =
-            Choices { recipe: self.get("recipe").and_then(|it| Recipe::numbered(it).ok()), ..Choices::default() };
+        let mut choices = Choices { recipe: self.recipe(), ..Choices::default() };
         for (key, value) in self.without(&["recipe", "validation", "test", "init"]) {
             choices.set_stored(key, value).map_err(|why| {
                 Error::failure(format!("its settings cannot be used: {}: {why}", quoted(&format!("{key}={value}"))))
@@ -108,7 +116,11 @@ impl StoredSettings {
             })?;
         }
         // A column that was only the old target's default gives way to a new one's.
-        choices.rank_by.take_if(|by| choices.target.is_some_and(|target| *by == target.rank_by()));
+        let usual = match choices.task {
+            Some(TaskKind::Regression) => Some(choices.loss.unwrap_or(super::Loss::Squared).rank_by()),
+            _ => choices.target.map(super::Target::rank_by),
+        };
+        choices.rank_by.take_if(|by| Some(*by) == usual);
         Ok(choices)
     }
 

@@ -23,6 +23,10 @@ pub struct SplitSpec {
     pub order: SplitOrder,
     /// A column whose rows of one value stay on one side.
     pub group: Option<String>,
+    /// Whether rows with the same inputs stay on one side.
+    pub groups_copies: bool,
+    /// Whether calibration rows are for a coverage, and so must keep the shares of the classes.
+    pub covers: bool,
     /// Decides the split and the thinning.
     pub seed: u64,
     /// The most training rows to keep.

@@ -1,38 +1,37 @@
-//! Dividing rows into training, validation, calibration and test rows, and thinning them, while they stream by.
+//! Dividing samples into training, validation, calibration and test rows, and thinning them, while they stream by.
+//!
+//! Until the end a row is known by its stratum, so no draw depends on what the classes turn out to be.
 
-mod arrays;
-mod dealer;
 mod load;
+mod ordered;
 mod parts;
-mod sampler;
+mod reservoir;
 mod samples;
-mod store;
+mod splitter;
+mod stratifier;
 #[cfg(test)]
 mod tests;
 mod thinning;
-mod timeline;
 
 pub use load::{load, load_as};
-pub use parts::Seated;
-pub use sampler::Sampler;
 pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
 
-const PILES: usize = 4;
+use crate::spec::Shares;
 
-/// The part of a split that a row goes to.
+const PARTITIONS: usize = 4;
+
+/// The side of a split that a row goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pile {
+enum Partition {
     Training,
     Validation,
     Calibration,
     Test,
 }
 
-impl Pile {
-    const ALL: [Self; PILES] = [Self::Training, Self::Validation, Self::Calibration, Self::Test];
-
-    /// The pile at a `point` from 0 to 1, when the piles are laid end to end.
-    fn at(point: f64, shares: crate::spec::Shares) -> Self {
+impl Partition {
+    /// The partition at a `point` from 0 to 1, when they are laid end to end.
+    fn at(point: f64, shares: Shares) -> Self {
         match 1.0 - point {
             left if left <= shares.test => Self::Test,
             left if left <= shares.test + shares.calibration => Self::Calibration,
@@ -43,8 +42,14 @@ impl Pile {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Seat {
-    pile: Pile,
+struct Assignment {
+    partition: Partition,
     /// For training and validation rows, in case folds are used.
     fold: u8,
+}
+
+impl From<Partition> for Assignment {
+    fn from(partition: Partition) -> Self {
+        Self { partition, fold: 0 }
+    }
 }

@@ -12,18 +12,12 @@ use crate::{
 pub struct Samples {
     /// (rows, input columns), row-major: a number minus its column's offset, a category code, or NaN if missing.
     pub inputs: Array2<f32>,
-    /// (rows, outputs), row-major, each in 0..=1.
+    /// (rows, outputs), row-major, as the label gives them.
     pub targets: Array2<f32>,
     /// Positive and finite.
     pub weights: Option<Vec<f32>>,
     /// Each sample's place among the data rows of its file or files, from 1.
     pub origins: Vec<u64>,
-}
-
-impl Samples {
-    pub fn is_positive(&self, row: usize) -> bool {
-        self.targets[[row, 0]] >= 0.5
-    }
 }
 
 /// One side of a split.
@@ -74,6 +68,6 @@ pub struct Dataset {
     pub notices: Vec<Notice>,
     /// How the main files were read. Its notices are among `notices`.
     pub profile: Profile,
-    /// The options that gave `split`, with [`ValidationRule::Automatic`](crate::spec::ValidationRule) resolved.
+    /// The spec that gave `split`, with [`ValidationRule::Automatic`](crate::spec::ValidationRule) resolved.
     pub split_spec: SplitSpec,
 }

@@ -59,7 +59,7 @@ named! {
 
 impl Problem {
     pub fn new(dataset: Dataset, spec: Spec, machine: &Machine) -> Result<Arc<Self>> {
-        let dataset = Arc::new(dataset);
+        let (spec, dataset) = (spec.for_task(dataset.schema.label.task())?, Arc::new(dataset));
         let setup = format!("{} {}", dataset.fingerprints.main, settings(&dataset, spec.clone(), None));
         machine.cluster.agree("their samples or settings", &setup)?;
         let (encoder, task) = (Encoder::fit(&dataset, machine)?, Task::new(&dataset.schema.label, &spec));

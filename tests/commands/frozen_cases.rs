@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// What makes a new run train as version 0.1 did. A run that goes on from a stored file inherits it.
-const FIRST_RECIPE: &str = "";
+const FIRST_RECIPE: &str = "--recipe 1";
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1");
 const OUTPUT_FLAGS: [&str; 4] = ["-o", "--model", "--scores", "--curve"];

@@ -7,5 +7,6 @@ mod faults;
 mod headers;
 mod labels;
 mod limits;
+mod memory;
 mod support;
 mod vectors;

@@ -49,12 +49,6 @@ impl Line {
 impl fmt::Display for Line {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("seedscan")?;
-        self.0.iter().try_for_each(|word| {
-            if word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-+=.,/:%@".contains(letter)) {
-                write!(out, " {word}")
-            } else {
-                write!(out, " '{}'", word.replace('\'', r"'\''"))
-            }
-        })
+        self.0.iter().try_for_each(|word| write!(out, " {}", crate::text::shell_word(word)))
     }
 }

@@ -8,8 +8,8 @@ use crate::{
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// The column that holds the class, by name or number from 1 [default: the two-valued column named label, class,
-    /// target, outcome or y, else the last]
+    /// The column to predict, by name or number from 1 [default: the column named label, class, target, outcome or y,
+    /// else the last]
     #[arg(long, value_name = "COL")]
     pub label: Option<String>,
 
@@ -64,6 +64,7 @@ impl InputArgs {
         };
         let input = InputSpec {
             label: self.label.clone(),
+            task: None,
             positive: list(&self.positive, "--positive")?,
             inputs: list(&self.inputs, "--inputs")?,
             ignore: list(&self.ignore, "--ignore")?,

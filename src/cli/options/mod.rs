@@ -4,6 +4,7 @@ pub mod input;
 pub mod space;
 pub mod split;
 pub mod target;
+pub mod task;
 pub mod training;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};

@@ -28,7 +28,7 @@ pub struct SplitArgs {
     #[arg(long, value_name = "SHARE", value_parser = values::rate)]
     pub test_fraction: Option<f64>,
 
-    /// Set this share of the rows aside to choose the cutoff for --confidence [default: 0.2]
+    /// Set this share of the rows aside for --confidence or --coverage [default: 0.2]
     #[arg(long, value_name = "SHARE", value_parser = values::rate)]
     pub calibration_fraction: Option<f64>,
 
@@ -39,6 +39,10 @@ pub struct SplitArgs {
     /// Keep the rows that share a value of this column on one side
     #[arg(long, value_name = "COL")]
     pub group: Option<String>,
+
+    /// Keep the rows that have the same inputs on one side
+    #[arg(long, conflicts_with = "group")]
+    pub group_copies: bool,
 
     /// Decides the split and the thinning [default: 0]
     #[arg(long, value_name = "SEED")]
@@ -56,7 +60,18 @@ impl SplitArgs {
             .or(self.validation_fraction.map(ValidationRule::Fraction))
             .or(self.folds.map(ValidationRule::Folds));
         let test = self.test.map(TestRule::File).or(self.test_fraction.map(TestRule::share));
-        Choices { validation, test, calibration_fraction, split, group, split_seed, max_samples, ..choices }
+        let group_copies = self.group_copies.then_some(true);
+        Choices {
+            validation,
+            test,
+            calibration_fraction,
+            split,
+            group,
+            group_copies,
+            split_seed,
+            max_samples,
+            ..choices
+        }
     }
 
     /// The sample files that these flags name.

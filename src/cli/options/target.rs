@@ -33,7 +33,11 @@ pub struct TargetArgs {
     #[arg(long, value_name = "BY", value_parser = one_of::<Rates>())]
     rates: Option<Rates>,
 
-    /// Make the model's --fpr or --fnr hold on new data with this probability, such as 0.95
+    /// For many classes or a number: give sets or intervals that hold the truth for this share of rows, such as 0.9
+    #[arg(long, value_name = "P", value_parser = values::rate)]
+    coverage: Option<f64>,
+
+    /// Make the model's --fpr, --fnr or --coverage hold on new data with this probability, such as 0.95
     #[arg(long, value_name = "P", value_parser = values::rate)]
     confidence: Option<f64>,
 }
@@ -45,6 +49,6 @@ impl TargetArgs {
             .or(self.fnr.map(Target::Fnr))
             .or(self.cost.map(Target::Cost))
             .or(self.cutoff.map(Target::Cutoff));
-        Choices { target, rates: self.rates, confidence: self.confidence, ..choices }
+        Choices { target, rates: self.rates, coverage: self.coverage, confidence: self.confidence, ..choices }
     }
 }

@@ -1,14 +1,22 @@
 //! The flags that `scan` and `train` share, and that a ranking's `settings` spell out.
 
-use super::{one_of, split::SplitArgs, target::TargetArgs};
-use crate::api::program::{Choices, ModeName, RankBy, values};
+use super::{one_of, split::SplitArgs, target::TargetArgs, task::TaskArgs};
+use crate::api::program::{Choices, Loss, ModeName, RankBy, values};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct TrainingArgs {
     #[command(flatten)]
+    task: TaskArgs,
+
+    /// What a regression minimises [default: squared]
+    #[arg(long, value_parser = one_of::<Loss>())]
+    loss: Option<Loss>,
+
+    #[command(flatten)]
     target: TargetArgs,
 
-    /// The column that orders networks and picks their best epoch [default: auc at crossover 1, else error]
+    /// The column that orders networks and picks their best epoch [default: auc at crossover 1, loss for many
+    /// classes or with --loss, else error]
     #[arg(long, value_name = "COLUMN", value_parser = one_of::<RankBy>())]
     rank_by: Option<RankBy>,
 
@@ -23,7 +31,7 @@ pub struct TrainingArgs {
     #[arg(long, value_name = "N", value_parser = values::positive::<usize>, help_heading = "Training")]
     batch: Option<usize>,
 
-    /// Give both classes the same weight in the loss
+    /// Give every class the same weight in the loss
     #[arg(long, help_heading = "Training")]
     balance: bool,
 
@@ -70,9 +78,9 @@ pub struct BlockArgs {
 
 impl TrainingArgs {
     pub fn fill(self, choices: Choices) -> Choices {
-        let Self { target, rank_by, split, epochs, batch, balance, no_balance, focus } = self;
+        let Self { task, loss, target, rank_by, split, epochs, batch, balance, no_balance, focus } = self;
         let balance = (balance || no_balance).then_some(balance);
-        Choices { rank_by, epochs, batch, balance, focus, ..split.fill(target.fill(choices)) }
+        Choices { loss, rank_by, epochs, batch, balance, focus, ..split.fill(target.fill(task.fill(choices))) }
     }
 }
 

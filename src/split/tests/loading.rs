@@ -92,7 +92,7 @@ fn validation_and_test_files_join_the_samples() {
     let found: Vec<_> = parts(&dataset).iter().map(|part| part.found.clone()).collect();
     assert_eq!(found, [classes(40, 20), classes(2, 3), classes(40, 20)]);
     assert_eq!(cells(dataset.samples.inputs.row(60)), [Some(0.0), Some(2.0)]);
-    assert!(dataset.samples.is_positive(60));
+    assert!(is_positive(&dataset.samples, 60));
     assert!(warns(&dataset.notices, "\"Thun\"") && warns(&dataset.notices, "--test holds the training samples"));
 }
 

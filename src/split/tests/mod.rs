@@ -4,6 +4,7 @@ mod loading;
 mod properties;
 mod reading;
 mod splits;
+mod strata;
 mod thinning;
 
 use std::{io::Write, path::PathBuf};
@@ -11,13 +12,15 @@ use std::{io::Write, path::PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::*;
-use crate::{
-    Result,
-    notice::Notice,
-    schema::{reader::Reading, *},
-    source::*,
-    spec::*,
-};
+use crate::{Result, notice::Notice, parallel::Stop, schema::*, source::*, spec::*};
+
+fn load(source: &Source, input: &InputSpec, split: &SplitSpec) -> Result<Dataset> {
+    super::load(source, input, split, &Stop::default())
+}
+
+fn load_as(source: &Source, schema: &Schema, input: &InputSpec, split: &SplitSpec) -> Result<Dataset> {
+    super::load_as(source, schema, input, split, &Stop::default())
+}
 
 struct File(TempPath);
 
@@ -67,6 +70,10 @@ fn parts(dataset: &Dataset) -> Vec<&Part> {
 
 fn origins(dataset: &Dataset, rows: &[u32]) -> Vec<u64> {
     rows.iter().map(|&row| dataset.samples.origins[row as usize]).collect()
+}
+
+fn is_positive(samples: &Samples, row: usize) -> bool {
+    samples.targets[[row, 0]] == 1.0
 }
 
 fn classes(negative: u64, positive: u64) -> Vec<u64> {

@@ -143,7 +143,7 @@ proptest! {
         for (place, row) in rows.iter().enumerate() {
             let expected = row.iter().zip(&schema.inputs).map(|(&cell, input)| expected_input(cell, &input.kind));
             prop_assert_eq!(cells(samples.inputs.row(place)), expected.collect::<Vec<_>>());
-            prop_assert_eq!(samples.is_positive(place), place % 2 == 1);
+            prop_assert_eq!(is_positive(&samples, place), place % 2 == 1);
         }
     }
 

@@ -15,7 +15,7 @@ fn named() -> Schema {
     schema_of("id,dose,town,state")
 }
 
-fn read(schema: &Schema, text: &str, options: &InputSpec, wanted: Wanted) -> Result<(Vec<Chunk>, Reading)> {
+fn read(schema: &Schema, text: &str, options: &InputSpec, wanted: Wanted) -> Result<(Vec<Chunk>, Profile)> {
     let file = File::of(text);
     let mut reader = Reader::open(&Source::files([file.path()]), schema, options, wanted)?;
     let chunks = std::iter::from_fn(|| reader.next_chunk(2).transpose()).collect::<Result<_>>()?;
@@ -139,4 +139,28 @@ fn an_imported_network_takes_the_leading_columns() {
         assert_eq!(inputs(&schema, text).unwrap(), ROW, "{text}");
     }
     assert_fails(inputs(&schema, "#dims\t3\t1\n1\t2\t3\t0\n"), &["3 inputs", "2 input columns"]);
+}
+
+#[test]
+fn of_several_faults_the_first_in_the_file_is_reported() {
+    let schema = Schema::positional(2, 1);
+    let fault = |rows: &str| {
+        let file = File::of(format!("{}{rows}", "1,2,0\n".repeat(600)));
+        load_as(&Source::files([file.path()]), &schema, &InputSpec::default(), &held_out(0.2))
+    };
+    assert_fails(fault("1,x,0\ny,2,0\n"), &["line 601, column 2"]);
+    assert_fails(fault("y,x,0\n1,2,7\n1,2\n"), &["line 601, column 1"]);
+    assert_fails(fault("y,x,\n1,2,7\ny,2,0\n"), &["line 602, column 3"]);
+    assert_fails(fault("1,2\ny,2,0\n"), &["line 601", "2 cells"]);
+}
+
+#[test]
+fn a_matrix_holds_the_inputs_of_a_model_in_order() {
+    let read = |inputs: ndarray::Array2<f64>| {
+        let spec = InputSpec { label: Some("state".into()), ..InputSpec::default() };
+        Reader::open(&Source::arrays(inputs.view(), &[true]), &named(), &spec, Wanted::Labelled)?.next_chunk(9)
+    };
+    let chunk = read(ndarray::array![[2.5, 1.0]]).unwrap().unwrap();
+    assert_eq!((cells(&chunk.inputs), cells(&chunk.targets)), (ROW.to_vec(), vec![Some(1.0)]));
+    assert_fails(read(ndarray::array![[2.5]]), &["takes 2 inputs", "have 1"]);
 }

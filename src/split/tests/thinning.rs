@@ -33,7 +33,10 @@ fn a_rows_side_never_depends_on_the_cap() {
 fn kept_rows_keep_their_inputs_and_targets() {
     let samples = capped(&labelled(ROWS, |row| row % 7 == 0), 500, held_out(0.2)).samples;
     for (row, origin) in samples.origins.iter().enumerate() {
-        assert_eq!((samples.inputs[[row, 0]], samples.is_positive(row)), (2.0 * (origin - 1) as f32, origin % 7 == 1));
+        assert_eq!(
+            (samples.inputs[[row, 0]], is_positive(&samples, row)),
+            (2.0 * (origin - 1) as f32, origin % 7 == 1)
+        );
     }
 }
 

@@ -20,7 +20,7 @@ pub use log::Log;
 pub use setup::Setup;
 pub use snapshots::Snapshots;
 
-use crate::{Error, Result, math::random::hash_bytes, notice::Notice};
+use crate::{Error, Result, math::random::hash_bytes, notice::Notice, spec::StoredSettings};
 
 const NEWEST_FORMAT: u64 = 1;
 const LOG: &str = "log";
@@ -80,6 +80,11 @@ impl Checkpoint {
     fn header(&self, number: u64) -> Vec<u8> {
         line(&Header { format: NEWEST_FORMAT, setup: self.setup.clone(), number })
     }
+}
+
+/// Those of the work in a folder, if it holds any. Its faults are reported when it is opened.
+pub fn settings(folder: &Path) -> Option<StoredSettings> {
+    [LOG, SNAPSHOT].into_iter().find_map(|kind| read(folder, kind).ok()?.first()?.header.setup.settings())
 }
 
 /// Lustre and some NFS mounts have no locks, which is no reason to lose work.

@@ -9,7 +9,7 @@ use crate::{
     Error, Result,
     math::random::hash_name,
     scan::Scan,
-    spec::{EarlyStopping, Seeds},
+    spec::{EarlyStopping, Seeds, StoredSettings},
     train::{Problem, Run},
 };
 
@@ -48,6 +48,10 @@ impl Setup {
             ("settings", problem.settings.to_string()),
         ];
         Self(shared.into_iter().chain(own).map(|(name, value)| (name.to_owned(), value)).collect())
+    }
+
+    pub(super) fn settings(&self) -> Option<StoredSettings> {
+        self.0.get("settings").map(|text| StoredSettings::parse(text))
     }
 
     pub(super) fn check(&self, stored: &Self, folder: &Path) -> Result<()> {

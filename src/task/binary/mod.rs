@@ -4,6 +4,7 @@ mod confusion;
 mod cutoff;
 mod evaluation;
 mod guarantee;
+pub(super) mod positive;
 mod roc;
 #[cfg(test)]
 mod tests;

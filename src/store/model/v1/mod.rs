@@ -60,7 +60,17 @@ struct StoredObjective {
     rates: StoredRates,
     confidence: Option<f64>,
 }
-convert!(struct Objective <=> StoredObjective { target, rates, confidence });
+impl From<Objective> for StoredObjective {
+    fn from(Objective { target, rates, confidence, .. }: Objective) -> Self {
+        Self { target, rates: rates.into(), confidence }
+    }
+}
+
+impl From<StoredObjective> for Objective {
+    fn from(StoredObjective { target, rates, confidence }: StoredObjective) -> Self {
+        Self { target, rates: rates.into(), confidence, coverage: None }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

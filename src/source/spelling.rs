@@ -1,22 +1,18 @@
-//! What cells and column names look like: dates, dressed-up numbers, identifiers and labels.
+//! What the text of a cell may stand for: a number, perhaps dressed up, a date, or a word.
 
-use super::cells::DecimalMark;
+use std::ops::Range;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-const LABEL_NAMES: [&str; 5] = ["label", "class", "target", "outcome", "y"];
+use crate::text::DecimalMark;
+
+const MONTHS: &str = "january february march april may june july august september october november december";
+
+/// A span of `text`, without the spaces round it.
+#[inline(always)]
+pub fn trimmed<'a>(text: &'a str, span: &Range<u32>) -> &'a str {
+    let cell = &text[span.start as usize..span.end as usize];
+    let is_bare = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
+    if is_bare(cell.as_bytes().first()) && is_bare(cell.as_bytes().last()) { cell } else { cell.trim() }
+}
 
 /// Whether a cell is meant as a number, even if it cannot be read as one: `1,234.5`, `$12`, `40%`, `3-`, `inf`.
 pub fn like_number(cell: &str) -> bool {
@@ -52,7 +48,9 @@ pub fn like_date(cell: &str) -> bool {
         cell.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let names_month = cell
         .split(|letter: char| !letter.is_alphabetic())
-        .any(|word| word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word.to_lowercase())));
+        .filter(|word| word.len() >= 3)
+        .map(str::to_lowercase)
+        .any(|word| MONTHS.split(' ').any(|month| month.starts_with(&word)));
     let starts_with = |parts: &[&str], separator: &str| cell.starts_with(&parts.join(separator));
     match numbers[..] {
         [_, _, ..] if names_month => true,
@@ -64,28 +62,6 @@ pub fn like_date(cell: &str) -> bool {
         }
         _ => false,
     }
-}
-
-/// `id`, `patient_id`, `PassengerId` and `index`, but not `acid` or `refractive_index`.
-pub fn names_identifier(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    let words: Vec<&str> =
-        lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let in_camel_case =
-        ["Id", "ID"].iter().any(|end| name.strip_suffix(end).is_some_and(|stem| stem.ends_with(char::is_lowercase)));
-    in_camel_case
-        || matches!(
-            words[..],
-            ["id", ..]
-                | [.., "id" | "uuid" | "guid" | "identifier"]
-                | ["index" | "idx" | "rowid" | "rownames" | "rownumber"]
-                | ["row", "names" | "number"]
-                | ["unnamed", "0"]
-        )
-}
-
-pub fn names_label(name: &str) -> bool {
-    LABEL_NAMES.iter().any(|label| name.eq_ignore_ascii_case(label))
 }
 
 /// Tells a column of numbers, perhaps with stray words, from a column of text, perhaps with numeric codes.

@@ -2,49 +2,46 @@
 //!
 //! Up to fifteen digits and their power of ten are exact in `f64`, so one division rounds correctly.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
-use crate::math::vector::vectorised;
+use super::spelling::trimmed;
+use crate::{math::vector::vectorised, text::DecimalMark};
 
 /// A sign, seven digits, the mark, and eight more digits.
 const WINDOW: usize = 17;
-/// The cells in the widest vector register.
-const LANES: usize = 8;
+/// The cells that are gathered to be parsed side by side.
+const LANES: usize = 32;
 const POWERS_OF_TEN: [i32; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
 /// A cell, with what follows it in its text, which lets it be read a word at a time.
 #[derive(Clone, Copy)]
-pub struct Window<'a> {
-    pub bytes: &'a [u8; WINDOW],
-    pub length: usize,
+struct Window<'a> {
+    bytes: &'a [u8; WINDOW],
+    length: usize,
 }
 
-/// Parses the cells of a row side by side.
-pub struct ShortNumbers {
-    /// NaN says nothing: the cell may be a number of another form.
-    pub values: Vec<f64>,
-    first_words: Vec<u64>,
-    second_words: Vec<u64>,
-    lengths: Vec<u64>,
-}
-
-impl ShortNumbers {
-    pub fn new(cells: usize) -> Self {
-        let zeros = vec![0; cells.next_multiple_of(LANES)];
-        Self { values: vec![0.0; zeros.len()], first_words: zeros.clone(), second_words: zeros.clone(), lengths: zeros }
-    }
-
-    #[inline(never)]
-    pub fn parse<'a>(&mut self, cells: impl Iterator<Item = Option<Window<'a>>>, mark: u8) {
-        let lanes = self.first_words.iter_mut().zip(&mut self.second_words).zip(&mut self.lengths);
-        for (((first, second), length), cell) in lanes.zip(cells) {
-            (*first, *second, *length) =
+/// Gives each row's value the number in its `span` of `text`, or NaN.
+pub fn parse_column<'a>(text: &str, span: impl Fn(usize) -> &'a Range<u32>, mark: DecimalMark, values: &mut [f64]) {
+    let ([mut firsts, mut seconds, mut lengths], byte) = ([[0; LANES]; 3], mark.byte());
+    for (block, values) in values.chunks_mut(LANES).enumerate() {
+        for lane in 0..values.len().min(LANES) {
+            let cell = Window::at(text, span(block * LANES + lane));
+            (firsts[lane], seconds[lane], lengths[lane]) =
                 cell.map_or((0, 0, 0), |cell| (cell.word(0), cell.word(8), cell.length as u64));
         }
-        vectorised!(_simd => parse_lanes(&self.first_words, &self.second_words, &self.lengths, mark, &mut self.values));
+        vectorised!(_simd => parse_lanes(&firsts, &seconds, &lengths, byte, values));
+    }
+    if values.iter().fold(false, |any, value| any | value.is_nan()) {
+        for (row, value) in values.iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
+            let fraction = Window::at(text, span(row)).and_then(|cell| cell.fraction(byte));
+            *value = fraction.or_else(|| mark.parse(trimmed(text, span(row)))).unwrap_or(f64::NAN);
+        }
     }
 }
 
+/// NaN says nothing: the cell may be a number of another form.
 #[inline(always)]
 fn parse_lanes(first_words: &[u64], second_words: &[u64], lengths: &[u64], mark: u8, values: &mut [f64]) {
     for (((&first, &second), &length), value) in first_words.iter().zip(second_words).zip(lengths).zip(values) {
@@ -78,10 +75,17 @@ fn up_to_eight_digits(first: u64, second: u64, length: u64, mark: u8) -> f64 {
     if is_number { value } else { f64::NAN }
 }
 
-impl Window<'_> {
+impl<'a> Window<'a> {
+    /// `None` near the end of the text.
+    #[inline(always)]
+    fn at(text: &'a str, span: &Range<u32>) -> Option<Self> {
+        let bytes = text.as_bytes().get(span.start as usize..span.start as usize + WINDOW)?.first_chunk()?;
+        Some(Self { bytes, length: span.end.wrapping_sub(span.start) as usize })
+    }
+
     /// The cell's value, if it has up to seven digits, then `mark`, then up to eight.
     #[inline(always)]
-    pub fn fraction(self, mark: u8) -> Option<f64> {
+    fn fraction(self, mark: u8) -> Option<f64> {
         let sign = usize::from(self.bytes[0] == b'-');
         let whole = Digits::of(self.word(sign));
         let gap = sign + whole.run().min(7);
@@ -151,10 +155,8 @@ mod tests {
     fn parse(cell: &str, after: &str) -> [Option<u64>; 2] {
         let text = format!("{cell}{after:9<WINDOW$}");
         let window = Window { bytes: text.as_bytes().first_chunk().unwrap(), length: cell.len() };
-        let mut row = ShortNumbers::new(1);
-        row.parse([Some(window)].into_iter(), b'.');
-        [Some(row.values[0]).filter(|value| !value.is_nan()), window.fraction(b'.')]
-            .map(|value| value.map(f64::to_bits))
+        let short = up_to_eight_digits(window.word(0), window.word(8), cell.len() as u64, b'.');
+        [Some(short).filter(|value| !value.is_nan()), window.fraction(b'.')].map(|value| value.map(f64::to_bits))
     }
 
     fn standard(cell: &str) -> Option<u64> {

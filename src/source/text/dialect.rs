@@ -3,8 +3,9 @@
 use super::records::{Line, Records};
 use crate::{
     Result,
-    schema::{cells::DecimalMark, names::Names},
-    spec::Delimiter,
+    source::{Batch, Cell, Expected, Names},
+    spec::{Delimiter, InputSpec},
+    text::DecimalMark,
 };
 
 const SAMPLE_LINES: usize = 200;
@@ -12,8 +13,14 @@ const SAMPLE_CELLS: usize = 50_000;
 /// Enough to get past a title and a header, however wide the table.
 const FEWEST_LINES: usize = 8;
 
+/// Gives `records` their delimiter, and returns the first of them.
+pub fn settle_delimiter(records: &mut Records, spec: &InputSpec, expected: &Expected) -> Result<Vec<Line>> {
+    records.delimiter = spec.delimiter.map_or_else(|| find_delimiter(records, &expected.names), Ok)?;
+    sample(records)
+}
+
 /// The first records that are not blank. A fault ends the sample, and is reported only if nothing came before it.
-pub fn sample(records: &mut Records) -> Result<Vec<Line>> {
+fn sample(records: &mut Records) -> Result<Vec<Line>> {
     let (mut lines, mut plain_lines, mut cells) = (Vec::new(), 0, 0);
     let outcome = records.look_ahead(|record| {
         if !record.is_blank() {
@@ -53,7 +60,7 @@ pub fn usual_width(lines: &[Line]) -> usize {
 }
 
 /// The delimiter that gives the most rows of one width, with the most numbers in them.
-pub fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimiter> {
+fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimiter> {
     let (mut best, mut fault) = (None, None);
     for (delimiter, _) in Delimiter::USUAL {
         records.delimiter = delimiter;
@@ -87,12 +94,15 @@ pub fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimit
 }
 
 /// A cell such as `1.234` in a semicolon file where no number shows what a point means.
-pub fn doubtful_point(rows: &[Line], delimiter: Delimiter) -> Option<(&Line, usize)> {
-    let cells = rows.iter().flat_map(|row| (0..row.cells.len()).map(move |place| (row, place)));
+pub fn doubtful_point(head: &Batch, delimiter: Delimiter) -> Option<Cell<'_>> {
     let has_point = |cell: &str| cell.contains('.') && DecimalMark::Point.parse(cell).is_some();
-    let mut pointed = cells.filter(|&(row, place)| delimiter == Delimiter::SEMICOLON && has_point(row.cell(place)));
+    let mut pointed = cells(head).filter(|cell| delimiter == Delimiter::SEMICOLON && has_point(&cell.category()));
     let first = pointed.clone().next();
-    first.filter(|_| pointed.all(|(row, place)| may_mark_thousands(row.cell(place), '.')))
+    first.filter(|_| pointed.all(|cell| may_mark_thousands(&cell.category(), '.')))
+}
+
+fn cells(head: &Batch) -> impl Iterator<Item = Cell<'_>> + Clone {
+    (0..head.rows()).flat_map(move |row| (0..head.header.width()).map(move |column| head.cell(row, column)))
 }
 
 fn may_mark_thousands(number: &str, mark: char) -> bool {
@@ -100,18 +110,28 @@ fn may_mark_thousands(number: &str, mark: char) -> bool {
     fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
 }
 
-pub fn find_decimal_mark(rows: &[Line], delimiter: Delimiter) -> DecimalMark {
+pub fn find_decimal_mark(head: &Batch, delimiter: Delimiter) -> DecimalMark {
     let (mut points, mut commas, mut plain_commas) = (0, 0, 0);
-    let numbers = rows.iter().flat_map(|row| &row.cells).filter(|cell| DecimalMark::Either.parse(cell).is_some());
+    let numbers = cells(head).map(Cell::category).filter(|cell| DecimalMark::Either.parse(cell).is_some());
     for number in numbers {
         points += usize::from(number.contains('.'));
         commas += usize::from(number.contains(','));
-        plain_commas += usize::from(number.contains(',') && !may_mark_thousands(number, ','));
+        plain_commas += usize::from(number.contains(',') && !may_mark_thousands(&number, ','));
     }
     match delimiter {
         Delimiter::SEMICOLON if commas > points => DecimalMark::Comma,
         Delimiter::SEMICOLON if points == 0 => DecimalMark::Either,
         _ if commas > points && plain_commas > 0 => DecimalMark::Comma,
         _ => DecimalMark::Point,
+    }
+}
+
+/// The mark of the first fraction among `cells`.
+pub fn mark_shown_by<'a>(mut cells: impl Iterator<Item = &'a str>) -> DecimalMark {
+    let has_mark = |cell: &str| cell.bytes().any(|byte| matches!(byte, b'.' | b','));
+    match cells.find(|cell| has_mark(cell) && DecimalMark::Either.parse(cell).is_some()) {
+        Some(fraction) if fraction.contains(',') => DecimalMark::Comma,
+        Some(_) => DecimalMark::Point,
+        None => DecimalMark::Either,
     }
 }

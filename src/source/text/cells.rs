@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::{MAX_COLUMNS, too_many_columns};
-use crate::{Error, Result, spec::Delimiter};
+use crate::{
+    Error, Result,
+    source::header::{MAX_COLUMNS, too_many_columns},
+    spec::Delimiter,
+};
 
-/// The cells of a record, as ranges of its line, or of `unquoted` if the line has quotes.
+/// The cells of a record, as spans of its line, or of `unquoted` if the line has quotes.
 #[derive(Default)]
 pub struct Cells {
-    pub ranges: Vec<Range<u32>>,
+    pub spans: Vec<Range<u32>>,
     pub unquoted: String,
     pub has_quotes: bool,
 }
@@ -23,7 +26,7 @@ impl Cells {
     /// `None` if the record may go on past `text`, which cannot be so if `text` `is_complete`.
     pub fn cut(&mut self, text: &str, delimiter: Delimiter, is_complete: bool) -> Result<Option<Extent>> {
         let bytes = text.as_bytes();
-        self.ranges.clear();
+        self.spans.clear();
         let stop = memchr::memchr3(b'\n', b'\r', b'"', bytes).unwrap_or(bytes.len());
         self.has_quotes = bytes.get(stop) == Some(&b'"');
         let end = if self.has_quotes {
@@ -36,7 +39,7 @@ impl Cells {
             }
             stop
         };
-        if self.ranges.len() > MAX_COLUMNS {
+        if self.spans.len() > MAX_COLUMNS {
             return Err(too_many_columns());
         }
         let line_end = match bytes[end..] {
@@ -57,26 +60,26 @@ impl Cells {
         let mut start = origin;
         for (block, offset) in blocks.iter().chain([&last]).zip((origin..).step_by(64)) {
             let mut marks = places_of(delimiter, block);
-            self.ranges.extend((0..marks.count_ones()).map(|_| {
+            self.spans.extend((0..marks.count_ones()).map(|_| {
                 let end = offset.wrapping_add(marks.trailing_zeros());
                 marks &= marks.wrapping_sub(1);
                 std::mem::replace(&mut start, end.wrapping_add(1))..end
             }));
-            if self.ranges.len() > MAX_COLUMNS {
+            if self.spans.len() > MAX_COLUMNS {
                 return;
             }
         }
-        self.ranges.push(start..origin + line.len() as u32);
+        self.spans.push(start..origin + line.len() as u32);
     }
 
     fn cut_at_spaces(&mut self, line: &[u8]) {
         let mut start = 0;
-        let ranges = line.split(|&byte| is_space(byte)).map(|cell| {
+        let spans = line.split(|&byte| is_space(byte)).map(|cell| {
             let range = start..start + cell.len() as u32;
             start = range.end + 1;
             range
         });
-        self.ranges.extend(ranges.filter(|range| !range.is_empty()).take(MAX_COLUMNS + 1));
+        self.spans.extend(spans.filter(|range| !range.is_empty()).take(MAX_COLUMNS + 1));
     }
 
     /// Returns where the record's last line ends. A quote is special only at the start of a cell.
@@ -93,7 +96,7 @@ impl Cells {
         let reach = if is_comment { memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()) } else { bytes.len() };
         self.unquoted.clear();
         let mut at = 0;
-        while self.ranges.len() <= MAX_COLUMNS {
+        while self.spans.len() <= MAX_COLUMNS {
             if let Delimiter::Byte(byte) = delimiter
                 && bytes.get(at) != Some(&b'"')
             {
@@ -118,7 +121,7 @@ impl Cells {
                 return Err(self.unclosed_quote());
             }
             self.unquoted.push_str(&text[at..end]);
-            self.ranges.push(start as u32..self.unquoted.len() as u32);
+            self.spans.push(start as u32..self.unquoted.len() as u32);
             if !bytes.get(end).is_some_and(|&byte| is_delimiter(byte)) {
                 return Ok(Some(end));
             }
@@ -151,7 +154,7 @@ impl Cells {
     }
 
     pub fn unclosed_quote(&self) -> Error {
-        Error::failure(format!("the quote that opens column {} is never closed", self.ranges.len() + 1))
+        Error::failure(format!("the quote that opens column {} is never closed", self.spans.len() + 1))
             .cure("Close it, or remove it; a quote inside a quoted cell is written twice.")
     }
 }

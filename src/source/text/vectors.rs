@@ -1,20 +1,37 @@
-//! The header lines of a BBTools vector file.
-
-use std::ops::Range;
+//! BBTools vector files: delimited rows under comments that count the inputs and outputs.
 
 use super::{
-    MAX_COLUMNS,
+    TextFormat, delimited, dialect,
     records::{Record, Records},
-    too_many_columns,
+    top::Top,
 };
-use crate::{Error, Result, spec::Delimiter};
+use crate::{
+    Error, Result,
+    source::{
+        Expected, MAX_COLUMNS, Table,
+        header::{Vectors, too_many_columns},
+    },
+    spec::{Delimiter, InputSpec},
+};
 
-/// Inputs, then perhaps a weight, then outputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dims {
-    pub inputs: usize,
-    pub weight: Option<usize>,
-    pub outputs: usize,
+pub const FORMAT: TextFormat = TextFormat { recognises: |records| Ok(find(records)?.is_some()), open };
+
+fn open(mut records: Records, spec: &InputSpec, expected: &Expected) -> Result<Table<'static>> {
+    let (top, vectors) = find(&mut records)?.ok_or_else(malformed)?;
+    dialect::settle_delimiter(&mut records, spec, expected)?;
+    delimited::open_below(top, Some(vectors), records, spec, expected)
+}
+
+/// Concatenated files repeat their headers, which must agree.
+pub fn check_repeat(vectors: Vectors, comment: Record<'_>) -> Result<()> {
+    let Vectors { inputs, weight, outputs } = vectors;
+    let mut declared = Declared { inputs: Some(inputs), outputs: Some(outputs), is_weighted: weight.is_some() };
+    declared.read(comment)?;
+    if declared.vectors()? == Some(vectors) {
+        return Ok(());
+    }
+    Err(Error::failure("this header line disagrees with the one at the top")
+        .cure("Join only vector files of the same shape."))
 }
 
 #[derive(Default)]
@@ -22,29 +39,6 @@ struct Declared {
     inputs: Option<usize>,
     outputs: Option<usize>,
     is_weighted: bool,
-}
-
-impl Dims {
-    pub fn width(self) -> usize {
-        self.output_places().end
-    }
-
-    pub fn output_places(self) -> Range<usize> {
-        let first = self.inputs + usize::from(self.weight.is_some());
-        first..first + self.outputs
-    }
-
-    /// Concatenated files repeat their headers, which must agree.
-    pub fn check_repeat(self, comment: Record<'_>) -> Result<()> {
-        let mut declared =
-            Declared { inputs: Some(self.inputs), outputs: Some(self.outputs), is_weighted: self.weight.is_some() };
-        declared.read(comment)?;
-        if declared.dims()? == Some(self) {
-            return Ok(());
-        }
-        Err(Error::failure("this header line disagrees with the one at the top")
-            .cure("Join only vector files of the same shape."))
-    }
 }
 
 impl Declared {
@@ -70,12 +64,12 @@ impl Declared {
         Ok(())
     }
 
-    fn dims(&self) -> Result<Option<Dims>> {
+    fn vectors(&self) -> Result<Option<Vectors>> {
         let Some(inputs) = self.inputs else { return Ok(None) };
         match self.outputs.unwrap_or(1) {
             outputs if inputs == 0 || outputs == 0 => Err(malformed()),
             outputs if inputs.saturating_add(outputs) > MAX_COLUMNS => Err(too_many_columns()),
-            outputs => Ok(Some(Dims { inputs, weight: self.is_weighted.then_some(inputs), outputs })),
+            outputs => Ok(Some(Vectors { inputs, weight: self.is_weighted.then_some(inputs), outputs })),
         }
     }
 }
@@ -85,20 +79,13 @@ fn words(comment: Record<'_>) -> impl Iterator<Item = &str> {
     comment.cells().flat_map(|cell| cell.split([' ', '\t', ',', ';', '|', '"'])).filter(|word| !word.is_empty())
 }
 
-/// What the leading comments declare.
-pub struct Header {
-    pub dims: Dims,
-    /// From a `##` line.
-    pub names: Option<Vec<String>>,
-    pub body_line: u64,
-}
-
 fn malformed() -> Error {
     Error::failure("the counts of inputs and outputs make no sense")
         .cure("Write #dims, the inputs, the outputs, and 1 if there is a weight column, separated by tabs.")
 }
 
-pub fn find(records: &mut Records) -> Result<Option<Header>> {
+/// What the leading comments declare. A `##` line names the columns.
+fn find(records: &mut Records) -> Result<Option<(Top, Vectors)>> {
     let (mut declared, mut names, mut width, mut body_line) = (Declared::default(), Vec::new(), 0, 1);
     let mut outcome = Ok(());
     records.delimiter = Delimiter::TAB;
@@ -112,7 +99,7 @@ pub fn find(records: &mut Records) -> Result<Option<Header>> {
         let is_comment = record.has_hash || is_dims;
         if is_comment {
             outcome =
-                declared.read(record).and_then(|()| declared.dims().map(drop)).map_err(|error| (error, record.line));
+                declared.read(record).and_then(|()| declared.vectors().map(drop)).map_err(|error| (error, record.line));
             if record.cell(0).starts_with("##") && record.len() > 1 {
                 names = record.cells().map(|name| name.trim_start_matches('#').to_owned()).collect();
             }
@@ -125,6 +112,10 @@ pub fn find(records: &mut Records) -> Result<Option<Header>> {
     if let (None, Some(outputs)) = (declared.inputs, declared.outputs) {
         declared.inputs = Some(width.saturating_sub(outputs));
     }
-    let dims = declared.dims().map_err(|error| error.at(&records.file))?;
-    Ok(dims.map(|dims| Header { dims, names: (names.len() == dims.width()).then_some(names), body_line }))
+    let vectors = declared.vectors().map_err(|error| error.at(&records.file))?;
+    Ok(vectors.map(|vectors| {
+        let width = vectors.output_places().end;
+        let header = (names.len() == width).then_some(names);
+        (Top { header, width, padded_width: width, body_line, title_lines: 0 }, vectors)
+    }))
 }

@@ -2,10 +2,10 @@
 
 use std::{ops::Range, path::Path};
 
-use super::{buffer::Buffer, split::Cells};
+use super::{buffer::Buffer, cells::Cells};
 use crate::{
     Error, Result, files,
-    schema::{cells::DecimalMark, decimal::Window},
+    source::spelling::trimmed,
     spec::{Delimiter, InputSpec},
 };
 
@@ -36,9 +36,9 @@ pub struct Record<'a> {
     /// Whether the line starts with `#`.
     pub has_hash: bool,
     pub has_quotes: bool,
-    /// Goes on past the record, so that a number can be read a word at a time.
-    text: &'a str,
-    ranges: &'a [Range<u32>],
+    /// May go on past the record.
+    pub text: &'a str,
+    pub spans: &'a [Range<u32>],
 }
 
 /// A record that outlives the buffer.
@@ -50,8 +50,8 @@ pub struct Line {
 }
 
 impl Records {
-    pub fn open(path: &Path, options: &InputSpec) -> Result<Self> {
-        let input = files::open(path, options.encoding.and_then(|encoding| encoding.decoder()))?;
+    pub fn open(path: &Path, spec: &InputSpec) -> Result<Self> {
+        let input = files::open(path, spec.encoding.and_then(|encoding| encoding.decoder()))?;
         let start = Mark { byte: 0, line: 1 };
         Ok(Self {
             file: files::display_name(path),
@@ -107,7 +107,7 @@ impl Records {
             has_hash: raw.starts_with('#'),
             has_quotes: self.cells.has_quotes,
             text: if self.cells.has_quotes { &self.cells.unquoted } else { raw },
-            ranges: &self.cells.ranges,
+            spans: &self.cells.spans,
         }
     }
 
@@ -131,38 +131,14 @@ impl Records {
 }
 
 impl<'a> Record<'a> {
-    /// A record whose cells are all empty.
-    pub fn blank(line: u64) -> Self {
-        Self { line, has_hash: false, has_quotes: false, text: "", ranges: &[] }
-    }
-
     pub fn len(&self) -> usize {
-        self.ranges.len()
+        self.spans.len()
     }
 
     /// Without the spaces round it; empty past the end of the record.
     #[inline]
     pub fn cell(&self, place: usize) -> &'a str {
-        let Some(range) = self.ranges.get(place) else { return "" };
-        let cell = &self.text[range.start as usize..range.end as usize];
-        match cell.as_bytes() {
-            [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
-            [_] if cell.as_bytes()[0].is_ascii_graphic() => cell,
-            _ => cell.trim(),
-        }
-    }
-
-    /// `None` near the end of the text that has been read.
-    #[inline(always)]
-    pub fn window(&self, place: usize) -> Option<Window<'a>> {
-        let range = self.ranges.get(place)?;
-        let bytes = self.text.as_bytes().get(range.start as usize..)?.first_chunk()?;
-        Some(Window { bytes, length: range.end.wrapping_sub(range.start) as usize })
-    }
-
-    #[inline(always)]
-    pub fn number(&self, place: usize, mark: DecimalMark) -> Option<f64> {
-        self.window(place).and_then(|window| window.fraction(mark.byte())).or_else(|| mark.parse(self.cell(place)))
+        self.spans.get(place).map_or("", |span| trimmed(self.text, span))
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {

@@ -1,0 +1,173 @@
+//! Reading a new table from end to end, and concluding what its label and inputs are.
+
+use super::{
+    Chunk, ColumnProfile, Profile, Reading, Role, Schema, categories::Categories, input::Values, new_table::NewTable,
+    profile::LeftOut, uses::Use,
+};
+use crate::{
+    Error, Result,
+    notice::Notice,
+    parallel::Stop,
+    source::Source,
+    spec::InputSpec,
+    task::LabelReader,
+    text::{argument, counted, listed, quoted, shortened},
+};
+
+/// How a table is read, in bounded memory.
+pub fn profile(source: &Source<'_>, spec: &InputSpec, group: Option<&str>, stop: &Stop) -> Result<Profile> {
+    infer(source, spec, group, || (), |(), _| stop.check()).map(|(reading, ())| reading.profile)
+}
+
+/// Pushes every sample to a new sink. Starts again with another where the first rows pointed to the wrong label.
+pub fn infer<S>(
+    source: &Source<'_>,
+    spec: &InputSpec,
+    group: Option<&str>,
+    new_sink: impl Fn() -> S,
+    push: impl Fn(&mut S, &Chunk) -> Result<()>,
+) -> Result<(Reading, S)> {
+    let is_matrix = source.matrix_width().is_some();
+    let spec = if is_matrix { &InputSpec::default() } else { spec };
+    let (mut table, mut sink) = (NewTable::open(source, spec, group)?, new_sink());
+    table.reader.drain(|chunk| push(&mut sink, chunk))?;
+    if let Some(label) = table.truer_label().filter(|_| spec.label.is_none()).map(String::from) {
+        if !source.can_reread() {
+            return Err(Error::failure(format!("the first rows did not show that the label is {}", quoted(&label)))
+                .at(table.reader.name())
+                .cure(format!("A pipe cannot be read twice: give --label {}.", argument(&label))));
+        }
+        drop((table, sink));
+        return infer(source, &InputSpec { label: Some(label), ..spec.clone() }, group, new_sink, push);
+    }
+    let absent_positives = table.check()?;
+    table.reader.notices.extend(absent_positives);
+    let mut reading = table.conclude()?;
+    // The warnings' cures are flags, which do not apply to a matrix.
+    if !is_matrix {
+        let warnings = table.warnings(&reading.profile.columns, spec);
+        reading.profile.notices.extend(warnings.into_iter().map(Notice::Warning));
+    }
+    Ok((reading, sink))
+}
+
+impl NewTable<'_> {
+    fn check(&self) -> Result<Option<Notice>> {
+        let (reader, labels, name) = (&self.reader, &self.reader.labels, self.reader.name());
+        let slips = reader.inputs.iter().filter_map(|input| {
+            input.first_word.as_ref().filter(|_| input.categories().is_some_and(Categories::are_numbers))
+        });
+        if let Some((_, complaint)) = slips.min_by_key(|(decided_at, _)| decided_at) {
+            return Err(complaint.clone());
+        }
+        let like_label = reader.inputs.iter().filter(|input| input.resembles_label());
+        let other_label = LabelReader::other_label(like_label.map(|input| shortened(&input.name)));
+        if labels.seen == 0 {
+            Err(Error::failure(format!("{name} has no rows of samples")).cure("Check that it is the right file."))
+        } else if labels.weightless == labels.seen {
+            Err(Error::failure("every weight is 0").at(name).cure("Give the rows weights of at least 1e-38."))
+        } else if labels.samples == 0 {
+            let label = quoted(&reader.layout.names.all()[reader.layout.labels[0]]);
+            Err(Error::failure(format!("no row has a label in column {label}"))
+                .at(name)
+                .cure(format!("Fill the column in, or {other_label}.")))
+        } else {
+            labels.reader.check_new(&name, labels.unlabelled, &other_label)
+        }
+    }
+
+    fn conclude(&mut self) -> Result<Reading> {
+        let (columns, reader) = (self.column_profiles(), &mut self.reader);
+        let is_input = |&index: &usize| columns[reader.layout.inputs[index]].role != Role::Ignored;
+        let used: Vec<usize> = (0..reader.inputs.len()).filter(is_input).collect();
+        let left_out = listed(columns.iter().filter_map(|column| {
+            let reason = column.reason.filter(|&reason| reason != LeftOut::Unwanted)?;
+            Some(format!("{} ({})", shortened(&column.name), reason.describe()))
+        }));
+        if used.is_empty() {
+            let left_out = if left_out.is_empty() { left_out } else { format!("; left out: {left_out}") };
+            return Err(Error::failure(format!("no column is left to be an input{left_out}"))
+                .at(reader.name())
+                .cure("Name the inputs with --inputs."));
+        }
+        let (mut profile, classes) = reader.conclude(&reader.layout.names_of(&reader.layout.labels), columns, &used);
+        if !left_out.is_empty() {
+            profile.notices.push(Notice::Note(format!("left out {left_out}; --inputs overrides this")));
+        }
+        let (inputs, selected): (_, Vec<_>) = used.iter().map(|&index| reader.inputs[index].conclude(index)).unzip();
+        let schema = Schema {
+            inputs,
+            label: reader.labels.reader.label(),
+            weight: reader.layout.names_of(reader.layout.weight.as_slice()).pop(),
+            missing: reader.table.batch.header.missing_words().to_vec(),
+            columns: reader.layout.names.all().to_vec(),
+            matching: reader.layout.matching,
+        };
+        let changes = used.len() < reader.inputs.len() || selected.iter().any(|input| input.codes.is_some());
+        Ok(Reading { schema, profile, classes, selected: changes.then_some(selected) })
+    }
+
+    fn column_profiles(&self) -> Vec<ColumnProfile> {
+        let (reader, labels) = (&self.reader, &self.reader.labels);
+        // A counter starts again in each table, and jumps where a row is skipped.
+        let gaps = reader.names.len() as u64 + labels.seen - labels.samples;
+        let (mut inputs, mut ignored) = (reader.inputs.iter(), reader.ignored_missing.iter().copied());
+        let profile = |(&purpose, name): (&Use, &String)| {
+            let plain = |role, missing| ColumnProfile::new(name, role, missing);
+            Some(match purpose {
+                Use::Label => plain(Role::Label, labels.unlabelled),
+                Use::Weight => plain(Role::Weight, 0),
+                Use::Group => plain(Role::Group, 0),
+                Use::Ignored => plain(Role::Ignored, ignored.next()?).left_out(LeftOut::Unwanted),
+                Use::Index => plain(Role::Ignored, ignored.next()?).left_out(LeftOut::Index),
+                Use::Identifier => ColumnProfile::of_input(inputs.next()?).left_out(LeftOut::Identifier),
+                Use::Chosen => ColumnProfile::of_input(inputs.next()?),
+                Use::Candidate => {
+                    let input = inputs.next()?;
+                    let reason = input.left_out(labels.samples, gaps);
+                    reason.into_iter().fold(ColumnProfile::of_input(input), ColumnProfile::left_out)
+                }
+            })
+        };
+        self.uses.iter().zip(reader.layout.names.all()).filter_map(profile).collect()
+    }
+
+    fn warnings(&self, profiles: &[ColumnProfile], spec: &InputSpec) -> Vec<String> {
+        let (mut warnings, mut giveaways) = (Vec::new(), Vec::new());
+        for (place, input) in self.inputs() {
+            let (name, flag, is_input) =
+                (shortened(&input.name), argument(&input.name), profiles[place].role != Role::Ignored);
+            let may_group = self.uses[place] == Use::Identifier && self.reader.places.group.is_none();
+            warnings.extend(match &input.values {
+                Values::Categories(categories) if may_group && categories.repeat() => Some(format!(
+                    "the identifier {name} repeats; give --group {flag} to keep its rows on one side of the split"
+                )),
+                Values::Categories(categories) if is_input && categories.others > 0 => Some(format!(
+                    "{name} has too many values to count, so {} were taken as rare; --ignore {flag} leaves it out",
+                    counted(categories.others, "cell")
+                )),
+                Values::Numbers(numbers) if is_input && numbers.vanishes() => {
+                    Some(format!("{name} varies by under 1e-38, which is lost; scale it up or take its logarithm"))
+                }
+                _ => None,
+            });
+            giveaways.extend((is_input && input.gives_label_away(&self.reader.labels.strata.rows)).then_some(flag));
+        }
+        if let Some(first) = giveaways.first().cloned() {
+            let subject = if giveaways.len() == 1 { "" } else { "each of " };
+            let names = listed(giveaways);
+            warnings.push(format!(
+                "{subject}{names} alone gives the label away; if it is not known before the label is, give --ignore {first}"
+            ));
+        }
+        if let (None, Some(classes)) = (&spec.label, self.reader.labels.reader.classes())
+            && let Some(rival) = self.passed_over(&classes.column)
+        {
+            let (label, rival) = (shortened(&classes.column), argument(&rival.name));
+            warnings.push(format!(
+                "the label is {label}, and {rival} is an input; give --label {rival} if that is the label"
+            ));
+        }
+        warnings
+    }
+}

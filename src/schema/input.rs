@@ -1,0 +1,196 @@
+//! One input column: turns its cells into `f32`, and keeps what is needed to judge it afterwards.
+
+use std::slice::ChunksMut;
+
+use super::{
+    ColumnKind, InputColumn,
+    categories::{Categories, OTHER},
+    fingerprint::Chain,
+    numbers::Numbers,
+    profile::LeftOut,
+    strata::{Occurrences, Stratum},
+};
+use crate::{
+    Error,
+    source::{Batch, Cell, ColumnType},
+};
+
+/// Fewer rows than this can look like a counter, like names or like the label, by chance.
+const FEWEST_ROWS: u64 = 10;
+
+pub struct Input {
+    pub name: String,
+    pub values: Values,
+    pub missing: Occurrences,
+    pub chain: Chain,
+    /// In a column that was taken for categories, the complaint about its first word, in case it is numbers after
+    /// all; and the samples that it took to decide, or 0 if the first rows did.
+    pub first_word: Option<(u64, Error)>,
+}
+
+pub enum Values {
+    Numbers(Numbers),
+    Categories(Box<Categories>),
+    /// Every cell so far was missing; the first that is not decides. Holds the number of columns that may need a
+    /// dictionary.
+    Unknown(usize),
+}
+
+/// The rows of a batch that are samples, and the stratum of each.
+pub struct Rows<'a> {
+    pub batch: &'a Batch,
+    pub rows: &'a [usize],
+    pub strata: &'a [Stratum],
+    /// Of all rows so far.
+    pub stratum_count: usize,
+}
+
+impl Input {
+    pub fn new(name: &str, values: Values) -> Self {
+        let (missing, chain) = Default::default();
+        Self { name: name.to_owned(), values, missing, chain, first_word: None }
+    }
+
+    /// A column that is read as a model says.
+    pub fn known(InputColumn { name, kind }: &InputColumn) -> Self {
+        match kind {
+            ColumnKind::Number { offset } => Self::new(name, Values::Numbers(Numbers::new(*offset))),
+            ColumnKind::Category { values } => Self::new(name, Values::Categories(Categories::known(values))),
+        }
+    }
+
+    /// Sets each sample's input, the first of each row of `inputs`; NaN is missing. Fails with the number of samples
+    /// before a cell that is no fit number.
+    pub fn read(
+        &mut self,
+        samples: &Rows<'_>,
+        place: usize,
+        inputs: ChunksMut<'_, f32>,
+        values: &mut Vec<f64>,
+    ) -> Result<(), usize> {
+        let &Rows { batch, rows, strata, stratum_count } = samples;
+        let cell = |sample: usize| batch.cell(rows[sample], place);
+        let mut first_present = 0;
+        if let Values::Unknown(dictionaries) = self.values
+            && let Some(sample) = (0..rows.len()).find(|&sample| !cell(sample).is_missing())
+        {
+            first_present = sample;
+            self.decide(cell(sample), self.missing.cells + sample as u64, dictionaries);
+        }
+        if let Values::Numbers(numbers) = &mut self.values {
+            batch.numbers(place, values);
+            if rows.len() < values.len() {
+                *values = rows.iter().map(|&row| values[row]).collect();
+            }
+            values[..first_present].fill(f64::NAN);
+            if !values.iter().fold(true, |all, &value| all & numbers.input(value).is_finite()) {
+                for sample in (0..rows.len()).filter(|&sample| !numbers.input(values[sample]).is_finite()) {
+                    cell(sample).is_missing().then(|| self.missing.add(strata[sample])).ok_or(sample)?;
+                }
+            }
+            inputs.zip(&*values).for_each(|(row, &value)| row[0] = numbers.input(value));
+            numbers.add(values, strata, stratum_count, &mut self.chain);
+            return Ok(());
+        }
+        for ((&row, &stratum), inputs) in rows.iter().zip(strata).zip(inputs) {
+            let code = match &mut self.values {
+                Values::Categories(categories) => categories.add(batch.cell(row, place), stratum, &mut self.chain),
+                _ => None,
+            };
+            inputs[0] = code.unwrap_or_else(|| {
+                self.missing.add(stratum);
+                self.chain.add_missing();
+                f32::NAN
+            });
+        }
+        Ok(())
+    }
+
+    fn decide(&mut self, cell: Cell<'_>, samples_before: u64, dictionaries: usize) {
+        if cell.column_type() == ColumnType::Number {
+            self.values = Values::Numbers(Numbers::suited_to(cell.number()));
+        } else {
+            self.values = Values::Categories(Categories::one_of(dictionaries));
+            self.first_word = cell.may_be_slip().then(|| (samples_before + 1, cell.not_a_number(&self.name, true)));
+        }
+    }
+
+    pub fn categories(&self) -> Option<&Categories> {
+        if let Values::Categories(categories) = &self.values { Some(categories) } else { None }
+    }
+
+    /// Why the column is no use as an input, if so. A counter may jump in as many `gaps` between the `rows`.
+    pub fn left_out(&self, rows: u64, gaps: u64) -> Option<LeftOut> {
+        let (cells, is_complete) = (rows - self.missing.cells, self.missing.cells == 0);
+        match &self.values {
+            Values::Numbers(numbers) if cells > 0 => {
+                let (low, high) = numbers.range().filter(|_| is_complete)?;
+                let counts = cells >= FEWEST_ROWS && numbers.steps + gaps >= cells && numbers.steps * 2 > cells;
+                (low == high)
+                    .then_some(LeftOut::Constant)
+                    .or((counts && low.fract() == 0.0).then_some(LeftOut::Counter))
+            }
+            Values::Categories(categories) if cells > 0 => {
+                if is_complete && categories.entries().len() == 1 && categories.others == 0 {
+                    Some(LeftOut::Constant)
+                } else if categories.are_dates() {
+                    Some(LeftOut::Date)
+                } else {
+                    (cells >= FEWEST_ROWS && categories.are_distinct()).then_some(LeftOut::Distinct)
+                }
+            }
+            _ => Some(LeftOut::Empty),
+        }
+    }
+
+    /// Whether the column alone tells the strata apart without a single error, given the `rows` of each.
+    pub fn gives_label_away(&self, rows: &[u64]) -> bool {
+        let can_tell = rows.len() > 1 && rows.iter().all(|&rows| rows >= FEWEST_ROWS) && !self.missing.is_mixed;
+        match &self.values {
+            Values::Numbers(numbers) => can_tell && numbers.separates_strata(),
+            Values::Categories(categories) => can_tell && categories.separate_strata(rows.iter().sum()),
+            Values::Unknown(_) => false,
+        }
+    }
+
+    /// Whether the column has as many values as a label usually does.
+    pub fn resembles_label(&self) -> bool {
+        match &self.values {
+            Values::Numbers(numbers) => numbers.resembles_label(),
+            Values::Categories(categories) => categories.resemble_label(),
+            Values::Unknown(_) => false,
+        }
+    }
+
+    /// The final form of the input that has this `place` in a chunk.
+    pub fn conclude(&self, place: usize) -> (InputColumn, Selected) {
+        let (kind, codes) = match &self.values {
+            Values::Numbers(numbers) => (ColumnKind::Number { offset: numbers.offset }, None),
+            Values::Unknown(_) => (ColumnKind::Number { offset: 0.0 }, None),
+            Values::Categories(categories) => {
+                let (values, codes) = categories.remembered();
+                (ColumnKind::Category { values }, Some(codes))
+            }
+        };
+        (InputColumn { name: self.name.clone(), kind }, Selected { place, codes })
+    }
+}
+
+/// One of a chunk's inputs that the schema keeps.
+pub struct Selected {
+    place: usize,
+    /// The final code of each one in a chunk, and then that of [`OTHER`].
+    pub(super) codes: Option<Vec<f32>>,
+}
+
+impl Selected {
+    /// Its final value in a `row` of a chunk's inputs.
+    #[inline]
+    pub fn of(&self, row: &[f32]) -> f32 {
+        match (&self.codes, row[self.place]) {
+            (Some(codes), OTHER) => codes[codes.len() - 1],
+            (Some(codes), code) if !code.is_nan() => codes[code as usize],
+            (_, input) => input,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Reading a table the way a model's schema says.
+
+use super::{
+    Chunk, ColumnKind, ColumnProfile, Matching, Profile, Reader, Reading, Role, Schema,
+    input::Input,
+    layout::{Layout, Pick, Places},
+    uses::LABEL_NAMES,
+};
+use crate::{
+    Error, Result,
+    notice::Notice,
+    source::{Expected, Names, Source},
+    spec::InputSpec,
+    task::LabelReader,
+    text::{counted, listed, quoted, shortened},
+};
+
+/// What to read from each row.
+#[derive(Clone, Debug)]
+pub enum Wanted {
+    /// The inputs of every row, and the text of the columns in `copy`.
+    Inputs { copy: Vec<String> },
+    /// The inputs, targets and weights of the rows that have a label.
+    Labelled,
+}
+
+/// Gives `take` every labelled sample. If `spec` `also_reads_training` samples, a cure must suit those too.
+pub fn read_as(
+    source: &Source<'_>,
+    (schema, spec, group): (&Schema, &InputSpec, Option<&str>),
+    also_reads_training: bool,
+    take: impl FnMut(&Chunk) -> Result<()>,
+) -> Result<Reading> {
+    let is_matrix = source.matrix_width().is_some();
+    if is_matrix && schema.outputs() > 1 {
+        return Err(Error::usage(format!(
+            "the model has {} outputs, but a matrix has labels for one",
+            schema.outputs()
+        )));
+    }
+    let mut reader = Reader::open_grouped(source, schema, spec, Wanted::Labelled, group)?;
+    reader.drain(take)?;
+    reader.check_labels(also_reads_training)?;
+    let (profile, classes) = reader.conclude_known();
+    let label = if spec.positive.is_empty() || is_matrix { schema.label.clone() } else { reader.labels.reader.label() };
+    Ok(Reading { schema: Schema { label, ..schema.clone() }, profile, classes, selected: None })
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(source: &Source<'a>, schema: &Schema, spec: &InputSpec, wanted: Wanted) -> Result<Self> {
+        Self::open_grouped(source, schema, spec, wanted, None)
+    }
+
+    fn open_grouped(
+        source: &Source<'a>,
+        schema: &Schema,
+        spec: &InputSpec,
+        wanted: Wanted,
+        group: Option<&str>,
+    ) -> Result<Self> {
+        schema.check()?;
+        let (schema, spec) = match source.matrix_width() {
+            Some(width) => (&of_matrix(schema, width)?, &InputSpec::default()),
+            None => {
+                (schema, &InputSpec { missing: spec.missing.clone().or(Some(schema.missing.clone())), ..spec.clone() })
+            }
+        };
+        let given = |column: &str, flag| Pick::Given { column: column.to_owned(), flag };
+        let mut layout = Layout::of_schema(schema);
+        let label = match &wanted {
+            Wanted::Inputs { copy } => {
+                layout.picks.copied = copy.iter().map(|column| given(column, "--copy")).collect();
+                LabelReader::Targets(Vec::new())
+            }
+            Wanted::Labelled => {
+                layout.picks.labels = match &spec.label {
+                    Some(column) => vec![given(column, "--label")],
+                    None => layout.labels.iter().copied().map(Pick::Required).collect(),
+                };
+                let weight = spec.weight.as_deref().map(|column| given(column, "--weight"));
+                layout.picks.weight = weight.or(layout.weight.map(Pick::IfPresent));
+                layout.picks.group = group.map(|column| given(column, "--group"));
+                LabelReader::of_label(&schema.label, spec)?
+            }
+        };
+        let is_labelled = matches!(wanted, Wanted::Labelled);
+        let tables = source.open(spec, expected(schema, !is_labelled))?;
+        let mut reader = Self::new(tables, layout, schema.inputs.iter().map(Input::known).collect(), label)?;
+        if let (true, Some(weight), None) = (is_labelled, &schema.weight, reader.places.weight) {
+            let (table, weight) = (reader.name(), quoted(weight));
+            let warning = format!("{table} has no column {weight}, so its rows weigh the same; --weight names one");
+            reader.notices.push(Notice::Warning(warning));
+        }
+        Ok(reader)
+    }
+
+    /// As the current table spells them.
+    pub fn copied_names(&self) -> Vec<String> {
+        self.names_at(&self.places.copied)
+    }
+
+    fn names_at(&self, places: &[usize]) -> Vec<String> {
+        places.iter().map(|&place| self.table.batch.header.columns.all()[place].clone()).collect()
+    }
+
+    /// Up to `max_rows` rows, or `None` at the end.
+    pub fn next_chunk(&mut self, max_rows: usize) -> Result<Option<Chunk>> {
+        let Some(chunk) = self.read(max_rows.max(1))? else { return self.check_labels(false).map(|()| None) };
+        let empty = chunk.inputs.rows().into_iter().filter(|row| row.iter().all(|input| input.is_nan()));
+        self.empty_rows += empty.count() as u64;
+        Ok(Some(chunk))
+    }
+
+    fn check_labels(&self, also_reads_training: bool) -> Result<()> {
+        if !self.places.labels.is_empty() && self.labels.samples == 0 {
+            return Err(Error::failure("there are no labelled rows")
+                .at(self.name())
+                .cure("Check that it is the right file, or name the label column with --label."));
+        }
+        self.labels.reader.check_known(&self.name(), also_reads_training)
+    }
+
+    /// What was read, with its fingerprint and notices.
+    pub fn finish(mut self) -> Profile {
+        self.conclude_known().0
+    }
+
+    fn conclude_known(&mut self) -> (Profile, Vec<usize>) {
+        let mut columns: Vec<ColumnProfile> = self.inputs.iter().map(ColumnProfile::of_input).collect();
+        let Places { weight, group, labels, .. } = &self.places;
+        let others = [
+            (weight.as_slice(), Role::Weight, 0),
+            (group.as_slice(), Role::Group, 0),
+            (labels, Role::Label, self.labels.unlabelled),
+        ];
+        for (places, role, missing) in others {
+            columns.extend(self.names_at(places).iter().map(|name| ColumnProfile::new(name, role, missing)));
+        }
+        let (mut profile, classes) =
+            self.conclude(&self.names_at(labels), columns, &Vec::from_iter(0..self.inputs.len()));
+
+        let unseen = listed(self.inputs.iter().filter_map(|input| {
+            let categories = input.categories()?;
+            let (example, cells) = (categories.first_other.as_ref()?, counted(categories.others, "cell"));
+            Some(format!("{cells} in {} (such as {example})", shortened(&input.name)))
+        }));
+        if !unseen.is_empty() {
+            profile
+                .notices
+                .push(Notice::Warning(format!("{}: unseen categories count as rare ones: {unseen}", self.name())));
+        }
+        if self.empty_rows > 0 {
+            let rows = counted(self.empty_rows, "row");
+            profile.notices.push(Notice::Note(format!("{}: every input is missing in {rows}", self.name())));
+        }
+        (profile, classes)
+    }
+}
+
+fn expected(schema: &Schema, has_empty_rows: bool) -> Expected {
+    let categories = schema.inputs.iter().flat_map(|input| match &input.kind {
+        ColumnKind::Category { values } => &values[..],
+        ColumnKind::Number { .. } => &[],
+    });
+    Expected {
+        names: Names::new(schema.inputs.iter().map(|input| &input.name)),
+        usual_names: &LABEL_NAMES,
+        values: Some(categories.chain(schema.label.values()).cloned().collect()),
+        has_empty_rows,
+    }
+}
+
+/// A bare matrix holds a model's inputs in order, with categories as their codes, and then the target.
+fn of_matrix(schema: &Schema, width: usize) -> Result<Schema> {
+    if width != schema.inputs.len() {
+        return Err(Error::usage(format!("the model takes {} inputs, but the rows have {width}", schema.inputs.len())));
+    }
+    let mut matrix = Schema { matching: Matching::Position, ..Schema::positional(width, 1) };
+    for (column, input) in matrix.inputs.iter_mut().zip(&schema.inputs) {
+        if let ColumnKind::Number { .. } = input.kind {
+            column.kind = input.kind.clone();
+        }
+    }
+    Ok(matrix)
+}

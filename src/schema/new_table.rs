@@ -1,0 +1,126 @@
+//! Opening a table that has no schema yet, and checking afterwards that the right column was read as its label.
+
+use super::{
+    Matching, Reader,
+    categories::Categories,
+    input::{Input, Values},
+    layout::{Layout, Pick, Picks},
+    numbers::Numbers,
+    uses::{self, LABEL_NAMES, Use, names_label},
+};
+use crate::{
+    Result,
+    notice::Notice,
+    source::{Batch, Cell, ColumnType, Expected, Names, Source},
+    spec::InputSpec,
+    task::LabelReader,
+};
+
+pub struct NewTable<'a> {
+    pub reader: Reader<'a>,
+    /// One for each column of the first table.
+    pub uses: Vec<Use>,
+}
+
+impl<'a> NewTable<'a> {
+    pub fn open(source: &Source<'a>, spec: &InputSpec, group: Option<&str>) -> Result<Self> {
+        let lists = [&spec.inputs, &spec.ignore, &spec.categorical].into_iter().flatten();
+        let names = Names::new(lists.chain(&spec.label).chain(&spec.weight).map(String::as_str).chain(group));
+        let (mut table, pending) =
+            source.open(spec, Expected { names, usual_names: &LABEL_NAMES, ..Expected::default() })?;
+        table.peek();
+        let (head, header) = (&table.batch, &table.batch.header);
+        let uses = uses::assign(head, spec, group).map_err(|error| error.at(&header.name))?;
+        let places = |wanted: &[Use]| uses::places(&uses, wanted);
+        let (labels, weight) = (places(&[Use::Label]), places(&[Use::Weight]).pop());
+        let layout = Layout {
+            names: header.columns.clone(),
+            matching: if header.is_named { Matching::Name } else { Matching::Position },
+            inputs: places(&[Use::Candidate, Use::Chosen, Use::Identifier]),
+            ignored: places(&[Use::Ignored, Use::Index]),
+            picks: Picks {
+                labels: labels.iter().copied().map(Pick::Required).collect(),
+                weight: weight.map(Pick::Required),
+                group: places(&[Use::Group]).pop().map(Pick::Required),
+                copied: Vec::new(),
+            },
+            labels,
+            weight,
+            is_new: true,
+        };
+        let mut is_text = header.columns.pick_all(&spec.categorical, "--categorical")?;
+        places(&[Use::Identifier]).into_iter().for_each(|place| is_text[place] = true);
+        let inputs = typed_inputs(head, &layout.inputs, &is_text);
+
+        let is_unaided = spec.label.is_none() && spec.positive.is_empty();
+        let is_bare_vectors = is_unaided
+            && header.may_be_bare_vectors()
+            && inputs.iter().all(|input| matches!(input.values, Values::Numbers(_)))
+            && uses::holds_targets(head, layout.labels[0]);
+        let label_names = layout.names_of(&layout.labels);
+        let label = if is_bare_vectors || (is_unaided && header.vectors.is_some()) {
+            LabelReader::Targets(label_names)
+        } else {
+            LabelReader::of_column(&label_names[0], &spec.positive)
+        };
+        let mut reader = Reader::new((table, pending), layout, inputs, label)?;
+        if is_bare_vectors {
+            let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --label if the label is elsewhere";
+            reader.notices.push(Notice::Warning(warning.to_owned()));
+        }
+        Ok(Self { reader, uses })
+    }
+
+    /// The columns that are parsed, each with its place in the table.
+    pub fn inputs(&self) -> impl Iterator<Item = (usize, &Input)> {
+        self.reader.layout.inputs.iter().copied().zip(&self.reader.inputs)
+    }
+
+    /// Candidate inputs that have the name of a label.
+    fn named_like_label(&self) -> impl Iterator<Item = &Input> {
+        let candidates = self.inputs().filter(|&(place, _)| self.uses[place] == Use::Candidate);
+        candidates.map(|(_, input)| input).filter(|input| names_label(&input.name))
+    }
+
+    /// The label by the rule, now that every row is known, if it is not the one that was guessed.
+    pub fn truer_label(&self) -> Option<&str> {
+        let classes = self.reader.labels.reader.classes().filter(|classes| !classes.holds_positive())?;
+        let is_named = names_label(&classes.column) && classes.values.len() == LabelReader::USUAL_VALUES;
+        let rivals: Vec<&Input> = self.named_like_label().filter(|input| input.resembles_label()).collect();
+        match (&rivals[..], is_named) {
+            ([], true) => None,
+            ([rival], false) => Some(&rival.name),
+            _ => {
+                let (place, last) = self.inputs().last()?;
+                let is_last = place > self.reader.layout.labels[0] && self.uses[place] == Use::Candidate;
+                (is_last && last.resembles_label()).then_some(&last.name)
+            }
+        }
+    }
+
+    /// An input that the user may have meant in place of `label`. A `y` of many values is more likely a coordinate.
+    pub fn passed_over(&self, label: &str) -> Option<&Input> {
+        let rival = self.named_like_label().find(|input| input.resembles_label());
+        rival.or_else(|| self.named_like_label().find(|input| input.name.len() > 1 && !names_label(label)))
+    }
+}
+
+/// The columns at `places`, as the first rows show them. `is_text` marks the columns that are categories regardless.
+fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool]) -> Vec<Input> {
+    let column_type = |&place: &usize| if is_text[place] { ColumnType::Category } else { head.column_type(place) };
+    let types: Vec<ColumnType> = places.iter().map(column_type).collect();
+    let dictionaries = types.iter().filter(|&&column_type| column_type != ColumnType::Number).count();
+    let input = |(&place, column_type): (&usize, ColumnType)| {
+        let (name, mut cells) = (&head.header.columns.all()[place], head.present(place));
+        match column_type {
+            ColumnType::Number => Input::new(name, Values::Numbers(Numbers::suited_to(cells.filter_map(Cell::number)))),
+            ColumnType::Unknown => Input::new(name, Values::Unknown(dictionaries)),
+            ColumnType::Category => {
+                let word = cells.find(|cell| !is_text[place] && cell.may_be_slip());
+                let first_word = word.map(|cell| (0, cell.not_a_number(name, true)));
+                Input { first_word, ..Input::new(name, Values::Categories(Categories::one_of(dictionaries))) }
+            }
+        }
+    };
+    places.iter().zip(types).map(input).collect()
+}

@@ -1,0 +1,148 @@
+//! Deciding from the flags and the first rows what each column of a new table is for.
+
+use std::collections::HashSet;
+
+use crate::{
+    Error, Result,
+    source::Batch,
+    spec::InputSpec,
+    task::{LabelReader, label_key},
+    text::shortened,
+};
+
+pub const LABEL_NAMES: [&str; 5] = ["label", "class", "target", "outcome", "y"];
+
+/// What a column is for, as far as can be told before the rows are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// An input, unless its values speak against it.
+    Candidate,
+    /// An input, because a flag or the format says so.
+    Chosen,
+    /// Read only to see whether it repeats.
+    Identifier,
+    Index,
+    Ignored,
+    Label,
+    Weight,
+    Group,
+}
+
+/// One use for each column of `head`.
+pub fn assign(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec<Use>> {
+    let (names, vectors) = (&head.header.columns, head.header.vectors);
+    let mut uses = claimed(head, spec, group)?;
+    for place in vectors.into_iter().flat_map(|vectors| vectors.output_places()) {
+        if uses[place] == Use::Candidate {
+            let is_target = spec.label.is_none() && (spec.positive.is_empty() || !uses.contains(&Use::Label));
+            uses[place] = if is_target { Use::Label } else { Use::Ignored };
+        }
+    }
+    if !uses.contains(&Use::Label) {
+        let label = likeliest_label(head, &places(&uses, &[Use::Candidate]), spec)
+            .ok_or_else(|| Error::failure("no column is left to be the label").cure("Name it with --label."))?;
+        uses[label] = Use::Label;
+    }
+    let categorical = names.pick_all(&spec.categorical, "--categorical")?;
+    for place in places(&uses, &[Use::Candidate]) {
+        uses[place] = match place {
+            _ if !spec.inputs.is_empty() => Use::Ignored,
+            // Every input of a vector file counts, so that a network fits the file's `#dims`.
+            _ if categorical[place] || vectors.is_some() => Use::Chosen,
+            0 if head.header.has_index && !has_fractions(head, 0) => Use::Index,
+            _ if names_identifier(&names.all()[place]) => Use::Identifier,
+            _ => Use::Candidate,
+        };
+    }
+    Ok(uses)
+}
+
+pub fn places(uses: &[Use], wanted: &[Use]) -> Vec<usize> {
+    (0..uses.len()).filter(|&place| wanted.contains(&uses[place])).collect()
+}
+
+/// The uses that flags give.
+fn claimed(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec<Use>> {
+    let names = &head.header.columns;
+    let mut uses = vec![Use::Candidate; head.header.width()];
+    if uses.len() == 1 {
+        return Err(Error::failure("the table has only one column")
+            .cure("It needs inputs and a label. If they are there, name what separates them with --delimiter."));
+    }
+    let mut claim = |place: usize, purpose: Use, flag: &str| {
+        if std::mem::replace(&mut uses[place], purpose) == Use::Candidate {
+            return Ok(());
+        }
+        let name = shortened(&names.all()[place]);
+        Err(Error::failure(format!("column {name} is given to {flag}, but it has another use"))
+            .cure("Give each column to only one of --label, --weight, --group and --inputs."))
+    };
+    for (given, declared, purpose, flag) in [
+        (spec.label.as_deref(), None, Use::Label, "--label"),
+        (spec.weight.as_deref(), head.header.vectors.and_then(|vectors| vectors.weight), Use::Weight, "--weight"),
+        (group, None, Use::Group, "--group"),
+    ] {
+        if let Some(place) = given.map(|column| names.pick(column, flag)).transpose()?.or(declared) {
+            claim(place, purpose, flag)?;
+        }
+    }
+    let (ignored, chosen) = (names.pick_all(&spec.ignore, "--ignore")?, names.pick_all(&spec.inputs, "--inputs")?);
+    for place in (0..chosen.len()).filter(|&place| chosen[place] && !ignored[place]) {
+        claim(place, Use::Chosen, "--inputs")?;
+    }
+    for place in places(&uses, &[Use::Candidate]).into_iter().filter(|&place| ignored[place]) {
+        uses[place] = Use::Ignored;
+    }
+    Ok(uses)
+}
+
+/// A file sorted by class shows one value at its top, so the guess is checked once every row has been read.
+fn likeliest_label(head: &Batch, free: &[usize], spec: &InputSpec) -> Option<usize> {
+    let named = free.iter().copied().filter(|&place| names_label(&head.header.columns.all()[place]));
+    let named: Vec<(usize, HashSet<String>)> = named.map(|place| (place, label_values(head, place))).collect();
+    let only = |test: &dyn Fn(&HashSet<String>) -> bool| {
+        let mut passed = named.iter().filter(|(_, values)| test(values));
+        passed.next().filter(|_| passed.next().is_none()).map(|(place, _)| *place)
+    };
+    only(&|values| spec.positive.iter().any(|value| values.contains(&label_key(value))))
+        .or_else(|| only(&|values| values.len() == LabelReader::USUAL_VALUES))
+        .or_else(|| only(&|values| values.len() <= LabelReader::USUAL_VALUES))
+        .or_else(|| free.last().copied())
+}
+
+fn label_values(head: &Batch, place: usize) -> HashSet<String> {
+    head.present(place).map(|cell| label_key(&cell.category())).collect()
+}
+
+/// Whether a column holds fractions that are too many to be the names of classes.
+pub fn holds_targets(head: &Batch, place: usize) -> bool {
+    head.present(place).all(|cell| matches!(cell.number(), Some(0.0..=1.0)))
+        && label_values(head, place).len() > LabelReader::USUAL_VALUES
+}
+
+/// Row names are words or whole numbers, so an unnamed column of fractions is a measurement.
+fn has_fractions(head: &Batch, place: usize) -> bool {
+    head.present(place).filter(|cell| cell.number().is_some_and(|value| value.fract() != 0.0)).count() * 2 > head.rows()
+}
+
+/// `id`, `patient_id`, `PassengerId` and `index`, but not `acid` or `refractive_index`.
+fn names_identifier(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let words: Vec<&str> =
+        lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let in_camel_case =
+        ["Id", "ID"].iter().any(|end| name.strip_suffix(end).is_some_and(|stem| stem.ends_with(char::is_lowercase)));
+    in_camel_case
+        || matches!(
+            words[..],
+            ["id", ..]
+                | [.., "id" | "uuid" | "guid" | "identifier"]
+                | ["index" | "idx" | "rowid" | "rownames" | "rownumber"]
+                | ["row", "names" | "number"]
+                | ["unnamed", "0"]
+        )
+}
+
+pub fn names_label(name: &str) -> bool {
+    LABEL_NAMES.iter().any(|label| name.eq_ignore_ascii_case(label))
+}

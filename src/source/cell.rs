@@ -1,0 +1,104 @@
+//! One cell of a batch, as a number or as a category, and why it may be no number.
+
+use std::borrow::Cow;
+
+use super::{
+    Batch, ColumnType,
+    spelling::{is_infinity, like_number, trimmed},
+};
+use crate::{
+    Error,
+    text::{DecimalMark, argument, exact, flag_list, quoted},
+};
+
+#[derive(Clone, Copy)]
+pub struct Cell<'a> {
+    pub(super) batch: &'a Batch,
+    pub(super) row: usize,
+    pub(super) column: usize,
+}
+
+impl<'a> Cell<'a> {
+    /// The cell, if its column is declared to be numbers.
+    #[inline(always)]
+    fn stored(self) -> Option<f64> {
+        let Batch { header, stored, .. } = self.batch;
+        (header.types[self.column] == ColumnType::Number).then(|| stored[self.row * header.width() + self.column])
+    }
+
+    #[inline(always)]
+    fn text(self) -> &'a str {
+        trimmed(&self.batch.text, &self.batch.spans[self.row * self.batch.header.width() + self.column])
+    }
+
+    /// The finite number that the cell holds, even if it counts as missing.
+    #[inline]
+    pub fn number(self) -> Option<f64> {
+        self.stored().or_else(|| self.batch.decimal_mark.parse(self.text())).filter(|value| value.is_finite())
+    }
+
+    /// The cell's name as a category, even if it counts as missing.
+    #[inline(always)]
+    pub fn category(self) -> Cow<'a, str> {
+        match self.stored() {
+            None => self.text().into(),
+            Some(value) if value.is_nan() => "".into(),
+            Some(value) => exact(value).into(),
+        }
+    }
+
+    pub fn is_missing(self) -> bool {
+        let missing = &self.batch.header.missing;
+        self.stored().map_or_else(|| missing.has_word(self.text()), |value| value.is_nan() || missing.has_number(value))
+    }
+
+    pub fn is_infinite(self) -> bool {
+        is_infinity(&self.category())
+    }
+
+    /// The type of a column in which this is the first cell that is not missing.
+    pub fn column_type(self) -> ColumnType {
+        match self.batch.header.types[self.column] {
+            ColumnType::Unknown if like_number(&self.category()) => ColumnType::Number,
+            ColumnType::Unknown => ColumnType::Category,
+            declared => declared,
+        }
+    }
+
+    /// Whether the cell is no number, in a column whose type the table leaves open.
+    pub fn may_be_slip(self) -> bool {
+        self.batch.header.types[self.column] == ColumnType::Unknown && self.number().is_none()
+    }
+
+    pub fn place(self) -> String {
+        self.batch.header.place(self.batch.lines[self.row], Some(self.column))
+    }
+
+    /// Why the numeric input `name` cannot take this cell. Flags are offered if they `can_retype` the column.
+    pub fn not_a_number(self, name: &str, can_retype: bool) -> Error {
+        let Batch { header, decimal_mark, lines, .. } = self.batch;
+        if let (Some(value), None, false) = (self.stored(), &header.file, header.is_named) {
+            let (row, column) = (lines[self.row] - 1, self.column);
+            return Error::failure(format!("the input at [{row}, {column}] is {value:e}, beyond the limit of 3.4e38"))
+                .cure("Use NaN for a missing value.");
+        }
+        let (cell, name) = (self.category(), argument(&flag_list([name])));
+        let or_flags = |flags: String| if can_retype { format!(", or use {flags}.") } else { ".".to_owned() };
+        let or_ignore = or_flags(format!("--ignore {name}"));
+        let or_either = or_flags(format!("--categorical {name} or --ignore {name}"));
+        let fix =
+            format!("Fix the cell, count it as missing with --missing={}", argument(&header.missing.list_with(&cell)));
+        let (why, cure) = if self.number().is_some() {
+            ("too large: the limit is 3.4e38", format!("Scale the column down{or_ignore}"))
+        } else if self.is_infinite() {
+            ("infinite", fix + &or_ignore)
+        } else if like_number(&cell) {
+            let example = if *decimal_mark == DecimalMark::Comma { "-1234,5" } else { "-1234.5" };
+            let plainly = "with no thousands separator, brackets, currency or percent sign";
+            ("not a plain number", format!("Write it like {example}, {plainly}{or_either}"))
+        } else {
+            ("not a number", fix + &or_either)
+        };
+        Error::failure(format!("{} is {why}", quoted(&cell))).at(self.place()).cure(cure)
+    }
+}
