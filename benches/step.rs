@@ -18,7 +18,17 @@ fn main() -> Result<ExitCode> {
         println!("{}", gigaflops([&mut kernels(dims, activation)?])[0]);
         return Ok(ExitCode::SUCCESS);
     }
-    common::run(&[("step", step)])
+    common::run(&[("step", step), ("classes", classes)])
+}
+
+fn classes(_: &Path) -> Result<bool> {
+    let mut all_met = true;
+    for (name, dims) in SHAPES {
+        let many = format!("{}26", dims.trim_end_matches('1'));
+        let [one, many] = gigaflops([&mut kernels(dims, "relu")?, &mut kernels(&many, "relu")?]);
+        all_met &= at_least(&format!("{name}, 26 classes against one output"), 100.0 * many / one, "%", 85.0);
+    }
+    Ok(all_met)
 }
 
 fn step(_: &Path) -> Result<bool> {

@@ -7,14 +7,18 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
+from .boosters import BOOSTERS
+from .figures import Figures
 from .loading import compare_loading
 from .ours import Seedscan
 from .predicting import compare_predicting
 from .quality import Comparison
 from .record import Record
+from .sets import Outcome, find
 from .stepping import compare_steps
 from .tables import print_table
 from .targets import Lead
+from .tasks import compare_tasks
 
 
 def speed(comparison: Comparison) -> list[Lead]:
@@ -38,7 +42,10 @@ PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME.train.csv.gz and NAME.test.csv.gz for each set")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--parts", nargs="+", choices=["tasks", *PARTS], default=["tasks", *PARTS])
+    parser.add_argument("--sets", nargs="+", default=[], help="for tasks: names of sets, or of folders of them")
+    parser.add_argument("--peers", nargs="*", choices=BOOSTERS, default=list(BOOSTERS), help="for tasks")
+    parser.add_argument("--flags", default="", help="for tasks: what to add to the scan")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument(
         "--core", type=int, default=min(os.sched_getaffinity(0)), help="the core that everything runs on"
@@ -46,14 +53,19 @@ def main() -> None:
     parser.add_argument("--seedscan", type=Path, required=True)
     parser.add_argument("--record", type=Path, required=True, help="finished runs, which are not repeated")
     options = parser.parse_args()
-    if not any(options.folder.glob("*.train.csv.gz")):
-        parser.error(f"{options.folder} has no file named NAME.train.csv.gz")
+    sets = find(options.folder, options.sets)
+    if not sets:
+        parser.error(f"{options.folder} has no such file as NAME.train.csv.gz")
 
     os.sched_setaffinity(0, {options.core})
     # The peers run at their defaults, and some say at every fit that they have not converged.
     warnings.simplefilter("ignore")
-    comparison = Comparison(options.folder, options.seeds, Seedscan(options.seedscan), Record(options.record))
-    leads = [lead for part in options.parts for lead in PARTS[part](comparison) or []]
+    seedscan = Seedscan(options.seedscan)
+    comparison = Comparison(options.folder, options.seeds, seedscan, Record(options.record, Figures))
+    leads = [lead for part in options.parts if part in PARTS for lead in PARTS[part](comparison) or []]
+    if "tasks" in options.parts:
+        record = Record(options.record.with_suffix(".tasks.jsonl"), Outcome)
+        leads += compare_tasks(sets, options.peers, options.seeds, seedscan, record, options.flags)
     print(*leads, sep="\n", file=sys.stderr)
     sys.exit(0 if all(lead.is_met for lead in leads) else 1)
 

@@ -34,7 +34,7 @@ class Comparison:
     folder: Path
     seeds: int
     seedscan: Seedscan
-    record: Record
+    record: Record[Figures]
 
     def results(self, name: str, method: Method) -> Results:
         def run(data_set: str, seed: int) -> Figures:

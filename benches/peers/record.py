@@ -5,17 +5,21 @@ import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from .figures import Figures
+from .sets import Outcome
+
+Run = TypeVar("Run", Figures, Outcome)
 
 
-class Record:
-    def __init__(self, path: Path) -> None:
+class Record(Generic[Run]):
+    def __init__(self, path: Path, kind: type[Run]) -> None:
         self.path = path
         lines = path.read_text().splitlines() if path.exists() else []
-        self.runs = {run["name"]: Figures(**run["figures"]) for run in map(json.loads, lines)}
+        self.runs: dict[str, Run] = {run["name"]: kind(**run["figures"]) for run in map(json.loads, lines)}
 
-    def get(self, method: str, data_set: str, seed: int, run: Callable[[], Figures]) -> Figures:
+    def get(self, method: str, data_set: str, seed: int, run: Callable[[], Run]) -> Run:
         name = f"{method} | {data_set} | {seed}"
         if name not in self.runs:
             self.runs[name] = run()

@@ -1,0 +1,65 @@
+"""CatBoost and LightGBM on any task, with a table prepared as a practised user would."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import catboost
+import lightgbm
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+from .sets import Outcome, TableSet, Task
+
+Fit = Callable[[Task, Any, Any, int], Any]
+
+
+def prepared(train: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Text becomes categories, and a date its days since the first, month, day of the year, weekday and hour."""
+    both = pd.concat([train, test], ignore_index=True)
+    for name in list(both.select_dtypes(exclude="number")):
+        text = both.pop(name).astype(str).fillna("")
+        if text.str.match(r"\d{4}-\d\d-\d\d").mean() > 0.9:
+            dates = pd.to_datetime(text, utc=True, errors="coerce")
+            both[f"{name} days"] = (dates - dates.min()).dt.days
+            for part in ("month", "dayofyear", "weekday", "hour"):
+                both[f"{name} {part}"] = getattr(dates.dt, part)
+        else:
+            both[name] = text.astype("category")
+    both.columns = pd.Index([f"column{place}" for place in range(both.shape[1])])
+    return both[: len(train)], both[len(train) :]
+
+
+def fit_lightgbm(task: Task, learned: Any, held_out: Any, seed: int) -> Any:
+    kind = lightgbm.LGBMRegressor if task is Task.NUMBERS else lightgbm.LGBMClassifier
+    trees = kind(learning_rate=0.05, n_estimators=2000, n_jobs=1, random_state=seed, verbose=-1)
+    return trees.fit(
+        learned[0], learned[1], eval_set=[held_out], callbacks=[lightgbm.early_stopping(50, verbose=False)]
+    )
+
+
+def fit_catboost(task: Task, learned: Any, held_out: Any, seed: int) -> Any:
+    kind = catboost.CatBoostRegressor if task is Task.NUMBERS else catboost.CatBoostClassifier
+    trees = kind(thread_count=1, random_seed=seed, verbose=False, allow_writing_files=False)
+    categories = list(learned[0].select_dtypes("category"))
+    return trees.fit(*learned, cat_features=categories, eval_set=held_out, early_stopping_rounds=100)
+
+
+BOOSTERS: dict[str, Fit] = {"CatBoost": fit_catboost, "LightGBM": fit_lightgbm}
+
+
+def run(fit: Fit, table_set: TableSet, seed: int) -> Outcome:
+    """The time covers the fit alone."""
+    train, test = pd.read_csv(table_set.train), pd.read_csv(table_set.test)
+    task, labels, truth = table_set.task(), train.pop("label"), test.pop("label")
+    train, test = prepared(train, test)
+    strata = None if task is Task.NUMBERS else labels
+    inputs, held_inputs, labels, held_labels = train_test_split(
+        train, labels, test_size=0.2, stratify=strata, random_state=seed
+    )
+    started = time.process_time()
+    trees = fit(task, (inputs, labels), (held_inputs, held_labels), seed)
+    seconds = time.process_time() - started
+    if task is Task.NUMBERS:
+        return Outcome(task.error(truth, pd.DataFrame(trees.predict(test))), seconds)
+    return Outcome(task.error(truth, pd.DataFrame(trees.predict_proba(test), columns=trees.classes_)), seconds)
