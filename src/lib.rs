@@ -1,4 +1,4 @@
-//! Races seeded random neural networks on labelled samples, ranks their seeds, and turns the best into a classifier.
+//! Races seeded random neural networks on labelled samples, ranks their seeds, and turns the best into a model.
 //!
 //! The same samples and settings give the same bytes, on any machine and with any number of threads.
 //!
@@ -48,12 +48,12 @@ mod text;
 mod train;
 
 pub use api::{
-    Cancel, Event, ExportFormat, Found, Measurement, Model, Network, Prediction, Progress, Ranking, Samples, Session,
-    Settings, Start,
+    Cancel, Event, ExportFormat, Found, Measurement, Model, Network, Progress, Ranking, Samples, Session, Settings,
+    Start,
 };
 pub use error::{Error, ErrorKind, Result};
 /// The version whose arrays this crate takes.
 pub use ndarray;
 pub use source::Column;
 pub use spec::Target;
-pub use task::Evaluation;
+pub use task::{Evaluation, Prediction};

@@ -22,6 +22,11 @@ pub fn significant(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
+/// An amount of any size, in four significant digits.
+pub fn rounded(value: f64) -> String {
+    exact(significant(value, 4))
+}
+
 /// A share as a percentage of three significant digits.
 pub fn percent(share: f64) -> String {
     format!("{}%", significant(share * 100.0, 3))

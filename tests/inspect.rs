@@ -21,6 +21,7 @@ fn the_page_opens_with_the_label_and_lists_every_column() {
     inspect(&[]).stderr("note: left out id (named as an identifier); --inputs overrides this\n").stdout(
         "\
 label    sick: positive yes (1 row), negative no (3 rows)
+task     binary
 samples  4 rows, 2 inputs (1 categorical), 2 missing cells
 file     stdin: semicolon-separated, decimal commas, with a header, 1 title line skipped
 

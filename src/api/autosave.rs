@@ -87,7 +87,7 @@ impl<'a> Autosave<'a> {
             return error;
         }
         let resume = if self.snapshots.is_some() { " Run the same command to go on." } else { "" };
-        let best = report::scan::quality(&run.figures()[1], run.problem.rank_by);
+        let best = report::scan::quality(&run.figures()[1], &run.problem);
         error.cure(format!("The best so far ({best}) is saved in {}.{resume}", path.display()))
     }
 

@@ -44,7 +44,8 @@ pub(super) struct Account {
     pub findings: Vec<Notice>,
 }
 
-/// One row of a ranking. Its figures are on the validation or out-of-fold rows, at its best epoch.
+/// One row of a ranking. Its figures are on the validation or out-of-fold rows, at its best epoch. Those of another
+/// task are NaN or `None`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Network {
@@ -62,12 +63,20 @@ pub struct Network {
     pub fpr: f64,
     /// The false negative rate.
     pub fnr: f64,
-    /// What the target minimises.
+    /// What the target minimises; for many classes the share that is wrong, and for a number the RMSE.
     pub error: f64,
     /// The area under the ROC curve.
     pub auc: f64,
-    /// Mean cross-entropy.
+    /// What training minimises.
     pub loss: f64,
+    /// A regression's mean absolute error.
+    pub mae: Option<f64>,
+    /// The share of a number's variance that is explained.
+    pub r2: Option<f64>,
+    /// For many classes or a number, the `error` on the test rows.
+    pub test_error: Option<f64>,
+    /// Likewise, the `loss`.
+    pub test_loss: Option<f64>,
     /// The false positive rate on the test rows, if there are any.
     pub test_fpr: Option<f64>,
     /// The false negative rate on the test rows.
@@ -107,8 +116,12 @@ impl Found {
     }
 
     fn findings(&self, saved: Option<&Path>) -> Vec<Notice> {
-        let warning = "the ranking's cutoffs carry no guarantee: --confidence is for the cutoff of a --model";
-        let is_unkept = saved.is_none() && self.account.ensemble.problem.spec.objective.is_promise();
+        let objective = self.account.ensemble.problem.spec.objective;
+        let warning = match objective.coverage {
+            None => "the ranking's cutoffs carry no guarantee: --confidence is for the cutoff of a --model",
+            Some(_) => "a ranking holds no sets or intervals: --coverage is for a --model",
+        };
+        let is_unkept = saved.is_none() && objective.is_promise();
         self.account.findings.iter().cloned().chain(is_unkept.then(|| Notice::Warning(warning.to_owned()))).collect()
     }
 }
@@ -147,6 +160,10 @@ impl Network {
             error: figures.value(Figure::Error),
             auc: figures.value(Figure::Auc),
             loss: figures.value(Figure::Loss),
+            mae: figures.get(Figure::Mae),
+            r2: figures.get(Figure::R2),
+            test_error: test(Figure::Error),
+            test_loss: test(Figure::Loss),
             test_fpr: test(Figure::Fpr),
             test_fnr: test(Figure::Fnr),
             test_auc: test(Figure::Auc),

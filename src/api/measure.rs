@@ -7,7 +7,7 @@ use crate::{
     Error, Evaluation, Result, Target,
     model::{self, ScoredSamples},
     report::tables,
-    spec::Choices,
+    spec::{Choices, Objective, TaskFlags, TaskKind},
     store,
     task::{Scored, Task},
 };
@@ -20,11 +20,12 @@ pub struct Measurement {
     pub figures: Evaluation,
     task: Task,
     scored: Scored,
+    classes: Vec<String>,
 }
 
 impl Measurement {
-    fn new(task: &Task, scored: Scored) -> Self {
-        Self { figures: task.evaluate(&scored), task: task.clone(), scored }
+    fn new(task: &Task, ScoredSamples { scored, classes, .. }: ScoredSamples) -> Self {
+        Self { figures: task.evaluate(&scored), task: task.clone(), scored, classes }
     }
 
     /// The row that `seedscan evaluate` prints.
@@ -32,33 +33,44 @@ impl Measurement {
         tables::evaluation(&self.task, &self.figures)
     }
 
-    /// The points of the ROC curve, as `--curve` writes them.
+    /// For two classes, the points of the ROC curve, as `--curve` writes them.
     pub fn curve_csv(&self) -> Result<String> {
-        let Task::Binary(task) = &self.task;
+        let Task::Binary(task) = &self.task else { return Err(Error::usage("only two classes have a ROC curve")) };
         Ok(tables::curve(task, &self.scored))
+    }
+
+    /// For many classes, the table that `--confusion` writes.
+    pub fn confusion_csv(&self) -> Result<String> {
+        let Task::Multiclass(task) = &self.task else {
+            return Err(Error::usage("only many classes have a confusion table"));
+        };
+        tables::confusion(task, &self.scored, &self.classes)
     }
 }
 
 impl Model {
-    /// Measures the model at its cutoff. The figures are honest only for samples that it has not seen.
+    /// Measures the model by its own decision rule. The figures are honest only for samples that it has not seen.
     pub fn evaluate(&self, samples: &Samples<'_>) -> Result<Evaluation> {
         Ok(Session::new(None)?.evaluate(self, samples, &Settings::default())?.figures)
     }
 
     /// The same networks, with a cutoff chosen on samples that they have not seen. With a `confidence`, an FPR or FNR
-    /// holds on new data with that probability.
+    /// holds on new data with that probability. [`Session::calibrate`] also takes a coverage.
     pub fn calibrate(&self, samples: &Samples<'_>, target: Target, confidence: Option<f64>) -> Result<Self> {
         let choices = Choices { target: Some(target), confidence, ..Choices::default() };
-        let objective =
-            crate::spec::Objective { confidence, ..choices.objective(self.inner.task.objective().unwrap_or_default()) };
-        let model = model::Model { task: self.inner.task.with_objective(objective)?, ..(*self.inner).clone() };
-        Ok(Session::new(None)?.calibrate(&Self::unnamed(model.into()), samples, &choices.into())?.0)
+        let model = self.with_objective(Objective { confidence, ..self.objective(&choices)? })?;
+        Ok(Session::new(None)?.calibrate(&Self::unnamed(model), samples, &choices.into())?.0)
     }
 
-    fn with_choices(&self, choices: &Choices) -> Result<Arc<model::Model>> {
-        let task =
-            self.inner.task.with_objective(choices.objective(self.inner.task.objective().unwrap_or_default()))?;
-        Ok(Arc::new(model::Model { task, ..(*self.inner).clone() }))
+    /// The model's objective as `choices` change it, unless they are for another task.
+    pub(super) fn objective(&self, choices: &Choices) -> Result<Objective> {
+        let checked = TaskFlags::of(choices).check(self.inner.task.kind(), &format!("{} is for", self.name));
+        checked.map_err(|error| error.cure("Leave it out."))?;
+        Ok(choices.objective(self.inner.task.objective().unwrap_or_default()))
+    }
+
+    fn with_objective(&self, objective: Objective) -> Result<Arc<model::Model>> {
+        Ok(Arc::new(model::Model { task: self.inner.task.with_objective(objective)?, ..(*self.inner).clone() }))
     }
 }
 
@@ -66,27 +78,41 @@ impl Session {
     /// Measures a model, as `seedscan evaluate` does. Of the settings it takes those that read samples, `rates`, and a
     /// `cutoff` in place of the model's.
     pub fn evaluate(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Measurement> {
-        if let Some(target) = settings.choices.target.filter(|target| !matches!(target, Target::Cutoff(_))) {
-            return Err(Error::usage(format!("evaluating chooses no cutoff for {target}")).cure("Calibrate the model."));
+        let (choices, objective) = (&settings.choices, model.objective(&settings.choices)?);
+        if choices.coverage.is_some() || choices.target.is_some_and(|target| !matches!(target, Target::Cutoff(_))) {
+            return Err(
+                Error::usage(format!("evaluating chooses nothing for {objective}")).cure("Calibrate the model.")
+            );
         }
-        let model = Model::unnamed(model.with_choices(&settings.choices)?);
-        if model.cutoff().is_none() {
+        let model = Model::unnamed(model.with_objective(objective)?);
+        if model.lacks_cutoff() {
             let warning =
                 "the model has no cutoff, so the rates are empty; give --cutoff, or `seedscan calibrate` chooses one";
             self.emit(Event::Warning(warning));
         }
-        Ok(Measurement::new(&model.inner.task, self.score(&model.inner, samples, settings)?.scored))
+        let scored = self.score(&model.inner, samples, settings)?;
+        self.notify(&model.inner.warn_if_seen(&scored));
+        Ok(Measurement::new(&model.inner.task, scored))
     }
 
-    /// Chooses a model's decision rule on fresh samples, as `seedscan calibrate` does: for the settings' target, or
-    /// else for its own. Also gives its figures on those samples.
+    /// Chooses a model's decision rule on fresh samples, as `seedscan calibrate` does: for the settings' target or
+    /// coverage, or else for its own. Also gives its figures on those samples.
     pub fn calibrate(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<(Model, Measurement)> {
-        let model = model.with_choices(&settings.choices)?;
-        model.task.objective().unwrap_or_default().check_promise()?;
-        let scored = self.score(&model, samples, settings)?;
-        let calibrated = model.calibrated(&scored)?;
-        self.notify(&calibrated.task.calibration_notices(&scored.scored.truth));
-        let measurement = Measurement::new(&calibrated.task, scored.scored);
+        let objective = model.objective(&settings.choices)?;
+        if model.inner.task.kind() != TaskKind::Binary && objective.coverage.is_none() {
+            return Err(Error::usage(format!("{} has no cutoff to choose, and no coverage", model.name))
+                .cure("Give one, such as --coverage 0.9."));
+        }
+        let model = model.with_objective(objective)?;
+        objective.check_promise()?;
+        let mut scored = self.score(&model, samples, settings)?;
+        let (withheld, notices) = match objective.is_promise() {
+            true => model.keep_fresh(&mut scored, objective)?,
+            false => (None, Vec::from_iter(model.warn_if_seen(&scored))),
+        };
+        let calibrated = model.calibrated(&scored).map_err(|error| withheld.into_iter().fold(error, Error::at))?;
+        self.notify(notices.iter().chain(&calibrated.task.calibration_notices(&scored.scored.truth)));
+        let measurement = Measurement::new(&calibrated.task, scored);
         Ok((Model::unnamed(calibrated.into()), measurement))
     }
 

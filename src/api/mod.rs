@@ -5,6 +5,7 @@ mod event;
 mod found;
 mod measure;
 mod model;
+mod predict;
 #[cfg(feature = "cli")]
 pub(crate) mod program;
 mod ranking;
@@ -18,7 +19,7 @@ mod train;
 pub use event::{Event, Progress};
 pub use found::{Found, Network};
 pub use measure::Measurement;
-pub use model::{Model, Prediction};
+pub use model::Model;
 pub use ranking::Ranking;
 pub use samples::*;
 pub use session::{Cancel, Session};

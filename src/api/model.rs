@@ -1,39 +1,22 @@
-//! Using a model.
+//! A model as a value: opening, saving, describing and exporting it.
 
 use std::{path::Path, sync::Arc};
 
-use ndarray::{Array2, ArrayView2};
-
-use super::{Event, ExportFormat, Samples, Session, Settings, session::pretty};
+use super::{ExportFormat, Session, session::pretty};
 use crate::{
-    Error, Result, export,
-    files::{self, Output},
-    model, report,
-    schema::{ColumnKind, InputColumn, Reader, Wanted},
-    spec::InputSpec,
+    Result, export, files, model, report,
+    schema::ColumnKind,
+    spec::{Named, TaskKind},
     store,
-    task::{Shown, Task},
-    text::counted,
+    task::Task,
 };
 
-/// A classifier: the encoding of the input columns, one or more networks, and a cutoff. Cloning it is cheap.
+/// The encoding of the input columns, one or more networks, and a cutoff or a coverage. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(super) inner: Arc<model::Model>,
     /// For messages.
     pub(super) name: String,
-}
-
-/// A model's answer for one sample.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Prediction {
-    /// From 0 to 1; an imported network's is its raw output.
-    pub score: f64,
-    /// The log-odds behind the score.
-    pub output: f64,
-    /// `None` if the model has no cutoff, or cannot score the sample.
-    pub positive: Option<bool>,
 }
 
 impl Model {
@@ -80,93 +63,34 @@ impl Model {
         }
     }
 
-    /// The lowest score that is called positive. An imported network may have none.
+    /// `binary`, `multiclass` or `regression`.
+    pub fn task(&self) -> &'static str {
+        self.inner.task.kind().name()
+    }
+
+    /// The names of many classes, in the order of their scores. Empty for the other tasks.
+    pub fn classes(&self) -> &[String] {
+        if let Task::Multiclass(task) = &self.inner.task { &task.classes } else { &[] }
+    }
+
+    /// For two classes, the lowest score that is called positive. An imported network may have none.
     pub fn cutoff(&self) -> Option<f64> {
-        let Task::Binary(task) = &self.inner.task;
+        let Task::Binary(task) = &self.inner.task else { return None };
         task.cutoff.map(|cutoff| cutoff.score)
     }
 
-    /// Scores each row: one number for each of [`Model::inputs`], NaN where it is missing.
-    pub fn predict(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<Prediction>> {
-        let columns = &self.inner.schema.inputs;
-        if inputs.ncols() != columns.len() {
-            let (takes, given) = (columns.len(), inputs.ncols());
-            return Err(Error::usage(format!("the model takes {takes} inputs, but the rows have {given}")));
-        }
-        let stored = |InputColumn { kind, .. }: &InputColumn, value: f64| match kind {
-            ColumnKind::Number { offset } => (value - offset) as f32,
-            ColumnKind::Category { .. } => value as f32,
-        };
-        let inputs =
-            Array2::from_shape_fn(inputs.dim(), |(row, column)| stored(&columns[column], inputs[[row, column]]));
-        if let Some(((row, column), _)) = inputs.indexed_iter().find(|(_, value)| value.is_infinite()) {
-            return Err(Error::failure(format!("the input at [{row}, {column}] is beyond the limit of 3.4e38"))
-                .cure("Use NaN for a missing value."));
-        }
-        Ok(self.predictions(&inputs))
+    pub(super) fn lacks_cutoff(&self) -> bool {
+        self.inner.task.kind() == TaskKind::Binary && self.cutoff().is_none()
     }
 
-    /// Scores each row of a sample file, whose columns are found by name.
-    pub fn predict_file(&self, path: impl AsRef<Path>) -> Result<Vec<Prediction>> {
-        self.predict_samples(&Samples::from_files([path]))
-    }
-
-    /// Scores each row of samples that need no label, and whose columns are found by name.
-    pub fn predict_samples(&self, samples: &Samples<'_>) -> Result<Vec<Prediction>> {
-        let wanted = Wanted::Inputs { copy: Vec::new() };
-        let mut reader = Reader::open(&samples.0, &self.inner.schema, &InputSpec::default(), wanted)?;
-        let mut predictions = Vec::new();
-        while let Some(chunk) = reader.next_chunk(self.inner.chunk_rows(0))? {
-            predictions.extend(self.predictions(&chunk.inputs));
-        }
-        Ok(predictions)
-    }
-
-    fn predictions(&self, inputs: &Array2<f32>) -> Vec<Prediction> {
-        let Task::Binary(task) = &self.inner.task;
-        let prediction = |output: f32| Prediction {
-            score: task.scale.score(output.into()),
-            output: output.into(),
-            positive: task.decide(output),
-        };
-        self.inner.outputs(inputs, 1).into_iter().map(prediction).collect()
+    /// Refuses a `flag` that is for other `tasks` than the model's.
+    pub(crate) fn require(&self, tasks: &[TaskKind], flag: &str) -> Result<()> {
+        let checked = self.inner.task.kind().require(tasks, flag, &format!("{} is for", self.name));
+        checked.map_err(|error| error.cure("Leave it out."))
     }
 }
 
 impl Session {
-    /// Writes what `seedscan predict` does, in flat memory; `-` is stdout. Of the settings it takes those that read
-    /// samples, `copy` and `raw`.
-    pub fn write_predictions(
-        &self,
-        model: &Model,
-        samples: &Samples<'_>,
-        settings: &Settings,
-        path: impl AsRef<Path>,
-    ) -> Result<()> {
-        if model.cutoff().is_none() {
-            self.emit(Event::Warning(
-                "the model has no cutoff, so `predicted` is empty; `seedscan calibrate` chooses one",
-            ));
-        }
-        let wanted = Wanted::Inputs { copy: settings.copy.clone() };
-        let mut reader = Reader::open(&samples.0, &model.inner.schema, &settings.choices.input, wanted)?;
-        let mut output = Output::create(Some(path.as_ref()))?;
-        let shown = if settings.raw { Shown::Outputs } else { Shown::Scores };
-        let unscored =
-            self.guarded(|| report::predictions::write(&model.inner, &mut reader, shown, &self.machine, &mut output))?;
-        output.finish()?;
-
-        self.notify(&reader.finish().notices);
-        if unscored > 0 {
-            let rows = counted(unscored, "row");
-            let warning = format!(
-                "the score of {rows} is empty: this network cannot take missing or huge values, so fill them in"
-            );
-            self.emit(Event::Warning(&warning));
-        }
-        Ok(())
-    }
-
     /// The file that `seedscan export` writes. The observer hears where it will not behave as the model does.
     pub fn export(&self, model: &Model, format: ExportFormat) -> Result<Vec<u8>> {
         let (bytes, notices) = export::export(&model.inner, format)?;

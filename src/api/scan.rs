@@ -134,7 +134,8 @@ impl Journal for Watcher<'_> {
             *best = Some(row.clone());
         }
         *if is_recalled { &mut meter.recalled } else { &mut meter.trained } += u64::from(round.epochs - round.from);
-        let best = best.as_ref().map_or("none".to_owned(), |row| report::scan::quality(&row.figures, by));
+        let best =
+            best.as_ref().map_or("none".to_owned(), |row| report::scan::quality(&row.figures, &self.scan.problem));
         self.session.emit(meter.event(&best));
     }
 }

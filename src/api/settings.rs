@@ -45,7 +45,7 @@ impl Settings {
         set.map(|()| self).map_err(|why| Error::usage(format!("cannot set {flag} to {}: {why}", quoted(&value))))
     }
 
-    /// The column of a sample file that holds the class, by name or number from 1.
+    /// The column of a sample file that is to be predicted, by name or number from 1.
     pub fn label(mut self, column: &str) -> Self {
         self.choices.input.label = Some(column.to_owned());
         self
@@ -72,6 +72,12 @@ impl Settings {
     /// The probability that the model's FPR or FNR holds on new data. A fifth of the rows is set aside for it.
     pub fn confidence(mut self, probability: f64) -> Self {
         self.choices.confidence = Some(probability);
+        self
+    }
+
+    /// The share of new rows whose set or interval holds their label. A fifth of the rows is set aside for it.
+    pub fn coverage(mut self, share: f64) -> Self {
+        self.choices.coverage = Some(share);
         self
     }
 

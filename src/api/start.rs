@@ -8,7 +8,7 @@ use crate::{
     notice::Notice,
     parallel::Machine,
     source::Source,
-    spec::{Choices, Job, Mode, Spec, SplitSpec, StoredSettings, Target, TestRule, ValidationRule},
+    spec::{Choices, Job, Mode, Named, Spec, StoredSettings, Target, TaskFlags, TaskKind},
     split, store,
     task::Figure,
     text::counted,
@@ -51,6 +51,17 @@ impl<'a> Start<'a> {
         }
         self.rows(choices)?;
         let mut earlier = settings.choices().map_err(|error| error.at(name))?;
+        let task = earlier.task.unwrap_or(TaskKind::Binary);
+        let has = format!("{name} is for");
+        TaskFlags::of(choices).check(task, &has).map_err(|error| error.cure("Leave it out."))?;
+        if let Some(other) = choices.task.filter(|&other| other != task) {
+            return Err(Error::usage(format!(
+                "--task {} cannot be used with {flag}: {has} {}",
+                other.name(),
+                task.name()
+            ))
+            .cure("Leave --task out, or start from a --seed."));
+        }
         if let (Self::Ranking(_), Some(_)) = (self, settings.hashes().init) {
             return Err(Error::failure(format!(
                 "{name} describes networks that went on from a model, which no seed rebuilds"
@@ -88,11 +99,18 @@ impl<'a> Start<'a> {
         let Some(model) = self.parent() else {
             return Problem::new(split::load(source, &spec.input, &spec.split, &machine.stop)?, spec, machine);
         };
-        let (dataset, task) = (
-            split::load_as(source, &model.schema, &spec.input, &spec.split, &machine.stop)?,
-            model.task.restarted(&spec),
+        let mut dataset = split::load_as(source, &model.schema, &spec.input, &spec.split, &machine.stop)?;
+        let earlier = Spec::new(&model.history.settings.clone().unwrap_or_default().choices()?, Job::Train)?;
+        let withheld = model.guard(&mut dataset, spec.objective, &earlier.split)?;
+        let task = Problem::task(&dataset, &spec, Some(&model.task))?;
+        let problem = Problem::fitted(
+            dataset.into(),
+            spec,
+            model.encoder.clone(),
+            task,
+            Some(&store::model::fingerprint(model)?),
         );
-        Problem::fitted(dataset.into(), spec, model.encoder.clone(), task, Some(&store::model::fingerprint(model)?))
+        problem.map_err(|error| withheld.into_iter().fold(error, Error::at))
     }
 
     pub(super) fn run(self, problem: &Arc<Problem>, choices: &Choices, machine: &Machine) -> Result<Run> {
@@ -113,20 +131,10 @@ impl<'a> Start<'a> {
         }
     }
 
-    /// What keeps this run from repeating, or from fairly extending, the one that it starts from.
-    pub(super) fn differences(self, problem: &Problem) -> Result<Vec<Notice>> {
-        let Some((_, name, settings)) = self.source() else { return Ok(Vec::new()) };
-        let (found, hashes) = (&problem.dataset.fingerprints, settings.hashes());
-        let Self::Ranking(Ranking { inner: ranking, .. }) = self else {
-            let is_same_table =
-                self.parent().is_some_and(|model| model.history.trained_on.first() == Some(&found.main));
-            let has_moved = is_same_table
-                && found.validation_file.is_none()
-                && sides(&problem.spec.split) != sides(&Spec::new(&settings.choices()?, Job::Train)?.split);
-            let warning =
-                "the split differs from the model's, so some held-out rows trained it and their figures are optimistic";
-            return Ok(Vec::from_iter(has_moved.then(|| Notice::Warning(warning.to_owned()))));
-        };
+    /// What keeps this run from repeating the ranking that it starts from.
+    pub(super) fn differences(self, problem: &Problem) -> Vec<Notice> {
+        let Self::Ranking(Ranking { inner: ranking, name }) = self else { return Vec::new() };
+        let (found, settings, hashes) = (&problem.dataset.fingerprints, &ranking.settings, ranking.settings.hashes());
         let recipe = problem.spec.recipe.number;
         let mut warnings =
             Vec::from_iter(settings.unknown_recipe().map(|number| {
@@ -144,7 +152,7 @@ impl<'a> Start<'a> {
         }
         let untested = (hashes.test.is_some() && found.test_file.is_none())
             .then(|| Notice::Note(format!("{name} had a --test file; give it again for test figures")));
-        Ok(warnings.into_iter().map(Notice::Warning).chain(untested).collect())
+        warnings.into_iter().map(Notice::Warning).chain(untested).collect()
     }
 
     /// Gives the trained rows the ranks that they started with. One that should have come out the same and did not
@@ -170,15 +178,4 @@ impl<'a> Start<'a> {
             ))
         }))
     }
-}
-
-/// All that decides which side a row of the main files is on.
-fn sides(split: &SplitSpec) -> SplitSpec {
-    let test = if let TestRule::File(_) = split.test { TestRule::None } else { split.test.clone() };
-    let validation = if let ValidationRule::File(_) = split.validation {
-        ValidationRule::Automatic
-    } else {
-        split.validation.clone()
-    };
-    SplitSpec { max_samples: None, target_rate: None, test, validation, ..split.clone() }
 }

@@ -55,7 +55,7 @@ impl Session {
                 .cure("Use --mode sync or --mode average."));
         }
         let problem = start.problem(&samples.0, spec, machine)?;
-        let mut notices = [problem.notices(), start.differences(&problem)?].concat();
+        let mut notices = [problem.notices(), start.differences(&problem)].concat();
         let warning = "--mode server is not reproducible: its result depends on the timing of the threads";
         notices.extend(is_server.then(|| Notice::Warning(warning.to_owned())));
         self.say(report::samples::summary(&problem.dataset));
@@ -71,14 +71,14 @@ impl Session {
 
     /// Tells of every block. An interrupted run saves its checkpoint and its best model.
     fn complete(&self, run: &mut Run, autosave: &mut Autosave<'_>) -> Result<Traffic> {
-        let (started, by) = (Instant::now(), run.problem.rank_by);
+        let started = Instant::now();
         let mut meter = Meter::new(Goal::Epochs(run.trials.iter().map(|trial| trial.epochs.into()).max().unwrap_or(0)));
         meter.recalled = run.epoch().into();
         self.say((run.epoch() > 0).then(|| ("resumed", format!("after {}", counted(run.epoch(), "epoch")))));
         self.emit(meter.event("none"));
 
         let ended = run.complete(&self.machine, |run| {
-            let [now, best] = run.figures().map(|figures| quality(&figures, by));
+            let [now, best] = run.figures().map(|figures| quality(&figures, &run.problem));
             let (rows, time) = (count(run.rows_seen()), report::scan::seconds(started.elapsed()));
             let text = &format!("{rows} rows; now {now}; best {best}; {time}");
             self.emit(Event::Summary { heading: &format!("block {}", run.block()), text });

@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(
-    about = "Choose a model's cutoff on fresh samples; the target defaults to the model's",
+    about = "Choose a model's cutoff, sets or intervals on fresh samples; the target defaults to the model's",
     before_help = "\
 Examples:
   seedscan calibrate model.json fresh.csv --fpr 1% --model strict.json
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// Save the model with its new cutoff here
+    /// Save the model with its new cutoff or coverage here
     #[arg(long, value_name = "OUT")]
     model: PathBuf,
 

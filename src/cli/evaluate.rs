@@ -10,7 +10,7 @@ use crate::{
     Result, Target,
     api::{
         Model, Samples,
-        program::{Choices, Outputs, Rates, STDOUT, values},
+        program::{Choices, Outputs, Rates, STDOUT, TaskKind, values},
     },
 };
 
@@ -38,6 +38,10 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     curve: Option<PathBuf>,
 
+    /// For many classes, write how many rows of each were predicted as each
+    #[arg(long, value_name = "OUT")]
+    confusion: Option<PathBuf>,
+
     /// Call scores from this one up positive [default: the model's cutoff]
     #[arg(long, value_name = "SCORE", value_parser = values::real, allow_negative_numbers = true)]
     cutoff: Option<f64>,
@@ -51,15 +55,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
-    session.check_files([&args.output].into_iter().chain(&args.curve), args.files.iter().chain([&args.model]))?;
+    let outputs = [&args.output].into_iter().chain(&args.curve).chain(&args.confusion);
+    session.check_files(outputs, args.files.iter().chain([&args.model]))?;
+    let model = Model::load(&args.model)?;
+    args.curve.iter().try_for_each(|_| model.require(&[TaskKind::Binary], "--curve"))?;
+    args.confusion.iter().try_for_each(|_| model.require(&[TaskKind::Multiclass], "--confusion"))?;
     let choices = Choices { target: args.cutoff.map(Target::Cutoff), rates: args.rates, ..args.input.choices()? };
-    let measurement =
-        session.evaluate(&Model::load(&args.model)?, &Samples::from_files(&args.files), &choices.into())?;
+    let measurement = session.evaluate(&model, &Samples::from_files(&args.files), &choices.into())?;
     if !session.is_leader() {
         return Ok(());
     }
     Outputs::default()
         .text(&args.output, || Ok(measurement.to_csv()))
         .text(&args.curve, || measurement.curve_csv())
+        .text(&args.confusion, || measurement.confusion_csv())
         .write()
 }

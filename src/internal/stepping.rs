@@ -15,9 +15,9 @@ use crate::{
     },
     network::reference::Plain,
     parallel::Stop,
+    source::{Column, Source},
     spec::ValidationRule,
     spec::{Choices, Dims, Job, Spec},
-    task::Task,
     train::{Candidate, Plan, Problem, Replica, Scratch},
 };
 
@@ -101,17 +101,15 @@ fn operations(plan: &Plan, rows: usize) -> f64 {
 fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let (dims, activation) = (dims.parse::<Dims>().map_err(Error::usage)?, activation.parse().map_err(Error::usage)?);
     let (mut stream, rows) = (Stream::new(0, Purpose::Resampling), 2 * BATCH * BATCHES);
-    let inputs = Array2::from_shape_simple_fn((rows, dims.inputs), || stream.unit() * 2.0 - 1.0);
-    let labels: Vec<bool> = (0..rows).map(|row| row % 2 == 0).collect();
+    let mut input = |_| Column::numbers((0..rows).map(|_| stream.unit() * 2.0 - 1.0));
+    let inputs = (0..dims.inputs).map(|place| (format!("x{place}"), input(place)));
+    // One output is for two classes.
+    let label = Column::categories((0..rows).map(|row| format!("c{}", row % dims.outputs.max(2))));
+    let source = Source::Columns(inputs.chain([("label".to_owned(), label)]).collect());
     let choices = Choices { validation: Some(ValidationRule::Fraction(0.5)), batch: Some(BATCH), ..Choices::default() };
     let spec = Spec::new(&choices, Job::Train)?;
-    let dataset = crate::split::load(
-        &crate::source::Source::arrays(inputs.view(), &labels),
-        &Default::default(),
-        &spec.split,
-        &Stop::default(),
-    )?;
-    let task = Task::new(&dataset.schema.label, &spec);
+    let dataset = crate::split::load(&source, &Default::default(), &spec.split, &Stop::default())?;
+    let task = Problem::task(&dataset, &spec, None)?;
     let problem = Problem::fitted(dataset.into(), spec, Encoder::raw(dims.inputs), task, None)?;
     let candidate = Candidate {
         seed: 0,

@@ -5,6 +5,7 @@
 
 mod activation;
 pub mod adam;
+mod bloom;
 mod by_hash;
 pub mod elementary;
 pub mod products;
@@ -14,6 +15,7 @@ pub mod transpose;
 pub mod vector;
 
 pub use activation::Activation;
+pub use bloom::Bloom;
 pub use by_hash::ByHash;
 pub use spread::Spread;
 

@@ -7,6 +7,7 @@ use crate::{
     Error, Result,
     network::{Network, average},
     parallel::Workers,
+    split::SeenRows,
     task::Scored,
     train::{Candidate, Problem, Rows, Trained},
 };
@@ -46,7 +47,9 @@ impl Ensemble {
         let figures =
             held_out.iter().filter_map(|(&side, (_, it))| Some((side, task.figures(&it.outputs, &it.truth, None)?)));
         let fingerprints = &problem.dataset.fingerprints;
+        let learned = problem.dataset.keys(split.learned(), &*task);
         let history = History {
+            seen: Some(SeenRows::of(learned, parent.map(|parent| parent.history.seen.as_ref()))),
             settings: Some(problem.settings.clone()),
             trained_on: [&fingerprints.main].into_iter().chain(&fingerprints.validation_file).cloned().collect(),
             calibrated_on: None,

@@ -12,7 +12,8 @@ use crate::{
     schema::{Reader, Wanted},
     source::Source,
     spec::InputSpec,
-    task::{Scored, Truth},
+    split::{Overlap, RowKey},
+    task::{Scored, Truth, uneven_weights},
     text::counted,
     train::Rows,
 };
@@ -22,6 +23,10 @@ pub struct ScoredSamples {
     pub scored: Scored,
     /// The hash of the samples.
     pub fingerprint: String,
+    /// The names of many classes, with any that the model lacks at the end.
+    pub classes: Vec<String>,
+    /// If some of them trained or chose the model.
+    pub overlap: Option<Overlap>,
     pub notices: Vec<Notice>,
 }
 
@@ -30,7 +35,7 @@ impl Model {
     pub fn score(self: &Arc<Self>, source: &Source<'_>, input: &InputSpec, machine: &Machine) -> Result<ScoredSamples> {
         let mut reader = Reader::open(source, &self.schema, input, Wanted::Labelled)?;
         let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.judged_outputs());
-        let (mut chunks, mut ours) = (0, Vec::new());
+        let (mut chunks, mut ours, mut keys) = (0, Vec::new(), Vec::new());
         let mut score = |ours: Vec<(usize, Array2<f32>)>| {
             let model = Arc::clone(self);
             let job = move |(place, inputs)| Ok((place, model.outputs(&inputs, width)));
@@ -39,6 +44,9 @@ impl Model {
         while let Some(chunk) = reader.next_chunk(self.chunk_rows(0))? {
             machine.stop.check()?;
             truth.targets.extend(chunk.targets.column(0));
+            let rows = chunk.inputs.rows().into_iter().zip(chunk.targets.column(0));
+            let rows = rows.take_while(|_| self.history.seen.is_some());
+            keys.extend(rows.map(|(inputs, &target)| RowKey::of(inputs.iter().copied(), target, &*self.task)));
             if let Some(weights) = chunk.weights {
                 truth.weights.get_or_insert_default().extend(weights);
             }
@@ -58,20 +66,11 @@ impl Model {
         scored.sort_by_key(|&(place, _)| place);
         let outputs: Vec<f32> = scored.into_iter().flat_map(|(_, outputs)| outputs).collect();
         check_finite(&outputs, width)?;
-        let notices = reading.notices.into_iter().chain(self.warn_if_seen(&reading.fingerprint)).collect();
-        Ok(ScoredSamples { scored: Scored { outputs, truth }, fingerprint: reading.fingerprint, notices })
-    }
-
-    fn warn_if_seen(&self, fingerprint: &String) -> Option<Notice> {
-        let warning = if self.history.trained_on.contains(fingerprint) {
-            "the model was trained or ranked on these samples: figures on them are optimistic, and a cutoff chosen on \
-             them will not hold; use fresh samples"
-        } else if self.history.calibrated_on.as_ref() == Some(fingerprint) {
-            "the model's cutoff was chosen on these samples, so its rates on them are optimistic"
-        } else {
-            return None;
-        };
-        Some(Notice::Warning(warning.to_owned()))
+        let notices = reading.notices.into_iter().chain(truth.weights.as_deref().and_then(uneven_weights)).collect();
+        let (fingerprint, classes) = (reading.fingerprint, reading.label.classes());
+        let is_same = self.history.trained_on.contains(&fingerprint);
+        let overlap = self.history.seen.as_ref().and_then(|seen| seen.overlap(&keys, is_same));
+        Ok(ScoredSamples { scored: Scored { outputs, truth }, fingerprint, classes, overlap, notices })
     }
 
     /// The same networks with a decision rule chosen on these rows. The figures by the old rule are dropped.

@@ -3,6 +3,7 @@
 mod ensemble;
 mod evaluate;
 mod restart;
+mod seen;
 
 use std::collections::BTreeMap;
 
@@ -16,6 +17,7 @@ use crate::{
     network::{Network, average},
     schema::Schema,
     spec::StoredSettings,
+    split::SeenRows,
     task::{Figures, Task},
     train::Rows,
 };
@@ -61,6 +63,8 @@ pub struct History {
     pub settings: Option<StoredSettings>,
     /// The hashes of the samples that trained or ranked it, the main ones first.
     pub trained_on: Vec<String>,
+    /// The rows that trained or chose it, or a model that it went on from. Version 0.1 did not keep them.
+    pub seen: Option<SeenRows>,
     /// The hash of the samples that `calibrate` chose its decision rule on.
     pub calibrated_on: Option<String>,
     /// All by the model's decision rule.

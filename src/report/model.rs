@@ -6,21 +6,17 @@ use super::Line;
 use crate::{
     model::{Member, Model},
     schema::ColumnKind,
-    spec::Named,
+    spec::{Dims, Named},
     store,
-    task::{Figure, Figures, Label, Task, binary::Scale},
-    text::{count, counted, exact, listed, percent, shortened, significant},
+    task::{Figures, Label, Task},
+    text::{count, counted, listed, shortened},
     train::Rows,
 };
 
 /// The text of `inspect MODEL`.
 pub fn describe(model: &Model) -> String {
-    let Task::Binary(task) = &model.task;
-    let score = match task.scale {
-        Scale::LogOdds => "the sigmoid of the networks' mean log-odds",
-        Scale::Raw => "the imported network's output, which is not a probability",
-    };
-    let mut lines = vec![("model", size(model)), ("score", score.to_owned()), ("label", label(&model.schema.label))];
+    let (task, label) = (model.task.kind().name().to_owned(), label(&model.schema.label));
+    let mut lines = vec![("model", size(model)), ("task", task), model.task.meaning(), ("label", label)];
     lines.extend(quality(model));
     lines.extend(
         model.history.settings.iter().map(|settings| ("settings", settings.to_string().replace(char::is_control, " "))),
@@ -54,21 +50,31 @@ pub fn outline(model: &Model) -> Value {
             "origin": file["networks"][place]["origin"],
         })
     });
-    json!({
+    let mut outline = json!({
         "format": file["format"],
+        "task": model.task.kind().name(),
         "inputs": file["schema"]["inputs"],
         "label": file["schema"]["label"],
-        "scale": file["scale"],
-        "cutoff": file["cutoff"]["score"],
-        "target": file["aim"]["target"],
-        "rates": model.task.objective().unwrap_or_default().rates.name(),
-        "confidence": file["aim"]["confidence"],
+        "confidence": model.task.objective().and_then(|objective| objective.confidence),
         "figures": file["history"]["figures"],
         "settings": file["history"]["settings"],
         "data": model.history.trained_on.first(),
         "tags": model.tags,
         "networks": networks.collect::<Vec<_>>(),
-    })
+    });
+    let objective = model.task.objective().unwrap_or_default();
+    let own = match &model.task {
+        Task::Binary(_) => vec![
+            ("scale", file["scale"].clone()),
+            ("cutoff", file["cutoff"]["score"].clone()),
+            ("target", file["aim"]["target"].clone()),
+            ("rates", json!(objective.rates.name())),
+        ],
+        Task::Multiclass(_) => vec![("coverage", json!(objective.coverage))],
+        Task::Regression(task) => vec![("coverage", json!(objective.coverage)), ("loss", json!(task.loss.name()))],
+    };
+    own.into_iter().for_each(|(key, value)| outline[key] = value);
+    outline
 }
 
 pub fn size(model: &Model) -> String {
@@ -76,21 +82,15 @@ pub fn size(model: &Model) -> String {
     format!("{}, {}", counted(model.members.len(), "network"), counted(weights, "weight"))
 }
 
-/// The cutoff, and the figures at it.
+/// The decision rule, and the figures by it.
 pub fn quality(model: &Model) -> Vec<Line> {
-    let Task::Binary(task) = &model.task;
-    let cutoff = match (task.cutoff, task.objective) {
-        (None, _) => "none; `seedscan calibrate` chooses one".to_owned(),
-        (Some(cutoff), None) => exact(cutoff.score),
-        (Some(cutoff), Some(objective)) => format!("{}, for {objective}", significant(cutoff.score, 6)),
-    };
-    let figures = model.history.figures.iter().map(|(&rows, quality)| figures(rows, quality));
-    [("cutoff", cutoff)].into_iter().chain(figures).collect()
+    let figures = model.history.figures.iter().map(|(&rows, quality)| figures(rows, quality, &model.task));
+    model.task.rule().into_iter().chain(figures).collect()
 }
 
-pub fn figures(rows: Rows, figures: &Figures) -> Line {
-    let [fpr, fnr, auc] = [Figure::Fpr, Figure::Fnr, Figure::Auc].map(|figure| figures.value(figure));
-    (rows.name(), format!("FPR {}, FNR {}, AUC {auc:.4}", percent(fpr), percent(fnr)))
+pub fn figures(rows: Rows, figures: &Figures, task: &Task) -> Line {
+    let words: Vec<String> = task.headline(figures).iter().map(|(name, value)| format!("{name} {value}")).collect();
+    (rows.name(), words.join(", "))
 }
 
 fn label(label: &Label) -> String {
@@ -101,6 +101,8 @@ fn label(label: &Label) -> String {
             format!("{}: positive {}, negative {negative}", shortened(column), names(positive))
         }
         Label::Targets { columns } => format!("{}: positive from 0.5", names(columns)),
+        Label::Multiclass { column, classes } => format!("{}: {}", shortened(column), names(classes)),
+        Label::Number { column, .. } => format!("{}: a number", shortened(column)),
     }
 }
 
@@ -113,8 +115,8 @@ fn network(model: &Model, member: &Member) -> String {
 }
 
 fn dims(model: &Model, member: &Member) -> String {
-    let widths = member.network.architecture.layers.iter().map(|layer| format!("x{}", layer.size.units));
-    [model.schema.inputs.len().to_string()].into_iter().chain(widths).collect()
+    let hidden = member.network.architecture.layers.iter().rev().skip(1).rev().map(|layer| layer.size.units).collect();
+    Dims { inputs: model.schema.inputs.len(), hidden, outputs: model.task.label_outputs() }.to_string()
 }
 
 fn activation(member: &Member) -> &'static str {

@@ -9,6 +9,7 @@ use crate::{
     model::Model,
     parallel::{Machine, Pending},
     schema::{Chunk, Reader},
+    spec::TaskKind,
     task::Shown,
     text::inert,
 };
@@ -58,8 +59,13 @@ fn lines(model: &Model, chunk: &Chunk, shown: Shown) -> Result<(String, usize)> 
     let (width, copied) = (model.task.outputs(), chunk.copied.len() / chunk.inputs.nrows());
     let outputs = model.outputs(&chunk.inputs, width);
     let rows = outputs.chunks_exact(width).enumerate().map(|(row, outputs)| {
-        let mut cells = chunk.copied[row * copied..][..copied].iter().map(|cell| inert(cell).into_owned()).collect();
+        let mut cells: Vec<String> =
+            chunk.copied[row * copied..][..copied].iter().map(|cell| inert(cell).into_owned()).collect();
         model.task.predict(outputs, shown, &mut cells);
+        // Only two classes have a cell that stays when an output is no number.
+        if model.task.kind() != TaskKind::Binary && !outputs.iter().all(|output| output.is_finite()) {
+            cells[copied..].fill(String::new());
+        }
         cells
     });
     let is_unscored = |outputs: &&[f32]| !outputs[..model.task.judged_outputs()].iter().all(|it| it.is_finite());

@@ -3,7 +3,7 @@
 use crate::{
     schema::{ColumnProfile, Profile, Role},
     source::{FileProfile, Format},
-    spec::SplitOrder,
+    spec::{Named, SplitOrder},
     split::{Dataset, Part, Validation},
     text::{self, counted, listed, shortened},
 };
@@ -11,7 +11,13 @@ use crate::{
 /// The text of `inspect FILE`.
 pub fn describe(profile: &Profile) -> String {
     let files = profile.files.iter().map(|file| ("file", format!("{}: {}", file.name, dialect(file))));
-    let lines = [("label", profile.label.describe()), ("samples", samples(profile))].into_iter().chain(files);
+    let lines = [
+        ("label", profile.label.describe()),
+        ("task", profile.label.task().name().to_owned()),
+        ("samples", samples(profile)),
+    ]
+    .into_iter()
+    .chain(files);
     let mut page: String = lines.map(|(heading, line)| format!("{heading:<8} {line}\n")).collect();
 
     let names: Vec<String> = profile.columns.iter().map(|column| shortened(&column.name)).collect();
@@ -32,13 +38,14 @@ pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
     let parts = parts(dataset);
     let mut lines = vec![
         ("label", dataset.profile.label.describe()),
+        ("task", dataset.profile.label.task().name().to_owned()),
         ("samples", samples(&dataset.profile)),
         ("split", split(dataset, &parts)),
     ];
     let thinned = parts.iter().filter(|(_, part)| part.kept != part.found).map(|(name, Part { kept, found, .. })| {
         let share = |class: usize| {
             let (kept, found) = (text::count(kept[class]), text::count(found[class]));
-            format!("{kept} of {found} {}", dataset.schema.label.class_name(class))
+            format!("{kept} of {found} {}", shortened(dataset.schema.label.class_name(class)))
         };
         let rest = listed((1..kept.len()).rev().map(share));
         format!("{name} keeps {rest}{}{}", if rest.is_empty() { "" } else { " and " }, share(0))
@@ -90,6 +97,7 @@ fn split(dataset: &Dataset, parts: &[(&str, &Part)]) -> String {
         pieces.push("in file order".to_owned());
     }
     pieces.extend(dataset.split_spec.group.iter().map(|group| format!("grouped by {}", shortened(group))));
+    pieces.extend(dataset.split_spec.groups_copies.then(|| "with copies together".to_owned()));
     pieces.join(", ")
 }
 

@@ -7,14 +7,21 @@ use crate::{
     model::Model,
     notice::Notice,
     scan::{Census, Scan},
-    spec::{Named, RankBy},
+    spec::{Named, RankBy, TaskKind},
     task::{Figure, Figures},
-    text::{count, counted, percent, significant},
+    text::{count, counted, significant},
     train::{Problem, Row, Rows, Traffic},
 };
 
 pub fn target(problem: &Problem) -> Line {
-    ("target", format!("{}, ranked by {}", problem.spec.objective, problem.rank_by.name()))
+    let Problem { spec, rank_by, .. } = problem;
+    let has_objective = problem.task.kind() == TaskKind::Binary || spec.objective.is_promise();
+    let parts =
+        [spec.loss.map(|loss| format!("--loss {}", loss.name())), has_objective.then(|| spec.objective.to_string())];
+    (
+        "target",
+        parts.into_iter().flatten().chain([format!("ranked by {}", rank_by.name())]).collect::<Vec<_>>().join(", "),
+    )
 }
 
 pub fn plan(scan: &Scan) -> [Line; 2] {
@@ -65,12 +72,15 @@ pub fn network(Row { candidate, weights, epochs, best_epoch, .. }: &Row) -> Stri
 /// A network under `heading`, with its figures.
 pub fn row(heading: &'static str, row: &Row, problem: &Problem) -> Vec<Line> {
     let sides = [(problem.judged_on(), row.figures)].into_iter().chain(row.test.map(|test| (Rows::Test, test)));
-    [(heading, network(row))].into_iter().chain(sides.map(|(rows, figures)| model::figures(rows, &figures))).collect()
+    [(heading, network(row))]
+        .into_iter()
+        .chain(sides.map(|(rows, figures)| model::figures(rows, &figures, &problem.task)))
+        .collect()
 }
 
 /// The figure that networks are ranked by, and the target's error.
-pub fn quality(figures: &Figures, by: RankBy) -> String {
-    let error = format!("error {}", percent(figures.value(Figure::Error)));
+pub fn quality(figures: &Figures, problem: &Problem) -> String {
+    let (by, error) = (problem.rank_by, problem.task.error_in_words(figures.value(Figure::Error)));
     match by {
         RankBy::Error => error,
         RankBy::Auc => format!("AUC {:.4}, {error}", figures.value(by)),

@@ -5,8 +5,8 @@ use crate::{
     model::Ensemble,
     parallel::Workers,
     spec::Named,
-    task::{Binary, Evaluation, Scored, Task, binary::Roc},
-    text::exact,
+    task::{Binary, Evaluation, Multiclass, Scored, Task, binary::Roc, multiclass},
+    text::{exact, inert},
     train::Rows,
 };
 
@@ -38,6 +38,18 @@ pub fn curve(task: &Binary, scored: &Scored) -> String {
         [task.scale.score(output), fpr, fnr, tpr, output].map(|value| cell(Some(value))).join(",") + "\n"
     });
     ["cutoff,fpr,fnr,tpr,raw_cutoff\n".to_owned()].into_iter().chain(points).collect()
+}
+
+/// A row for each of the `classes` that the samples could have, and a column for each that can be predicted.
+pub fn confusion(task: &Multiclass, scored: &Scored, classes: &[String]) -> Result<String> {
+    let name = |class: &String| inert(class).into_owned();
+    let header = ["label".to_owned()].into_iter().chain(task.classes.iter().map(name)).collect::<Vec<_>>();
+    let counts = multiclass::confusion(&scored.outputs, &scored.truth, task.classes.len());
+    let rows = classes
+        .iter()
+        .zip(counts)
+        .map(|(class, counts)| [name(class)].into_iter().chain(counts.into_iter().map(exact)).collect());
+    csv([header].into_iter().chain(rows))
 }
 
 /// Every sample that was kept, in file order.

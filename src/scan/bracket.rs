@@ -77,7 +77,7 @@ impl Race<'_> {
         }
         scored.iter().for_each(|entrant| record(entrant, true));
         // The longest jobs go first, so that the workers finish together.
-        waiting.sort_by_cached_key(|entrant| Reverse(entrant.candidate.dense_weights(&self.scan.problem.encoder)));
+        waiting.sort_by_cached_key(|entrant| Reverse(entrant.candidate.dense_weights(&self.scan.problem)));
         let (problem, stop) = (Arc::clone(&self.scan.problem), self.machine.stop.clone());
         let jobs = self.machine.workers.submit(waiting, move |mut entrant: Entrant| {
             let trial =

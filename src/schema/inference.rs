@@ -10,7 +10,6 @@ use crate::{
     parallel::Stop,
     source::Source,
     spec::InputSpec,
-    task::LabelReader,
     text::{argument, counted, listed, quoted, shortened},
 };
 
@@ -19,7 +18,7 @@ pub fn profile(source: &Source<'_>, spec: &InputSpec, group: Option<&str>, stop:
     infer(source, spec, group, || (), |(), _| stop.check()).map(|(reading, ())| reading.profile)
 }
 
-/// Pushes every sample to a new sink. Starts again with another where the first rows pointed to the wrong label.
+/// Pushes every sample to a new sink. Starts again with another where the first rows misled about the label.
 pub fn infer<S>(
     source: &Source<'_>,
     spec: &InputSpec,
@@ -28,20 +27,17 @@ pub fn infer<S>(
     push: impl Fn(&mut S, &Chunk) -> Result<()>,
 ) -> Result<(Reading, S)> {
     let is_matrix = source.matrix_width().is_some();
-    let spec = if is_matrix { &InputSpec::default() } else { spec };
-    let (mut table, mut sink) = (NewTable::open(source, spec, group)?, new_sink());
-    table.reader.drain(|chunk| push(&mut sink, chunk))?;
-    if let Some(label) = table.truer_label().filter(|_| spec.label.is_none()).map(String::from) {
-        if !source.can_reread() {
-            return Err(Error::failure(format!("the first rows did not show that the label is {}", quoted(&label)))
-                .at(table.reader.name())
-                .cure(format!("A pipe cannot be read twice: give --label {}.", argument(&label))));
+    let (is_label_given, mut guess) = (spec.label.is_some(), None);
+    let spec = &mut if is_matrix { InputSpec { task: spec.task, ..InputSpec::default() } } else { spec.clone() };
+    let (mut table, sink) = loop {
+        let (mut table, mut sink) = (NewTable::open(source, spec, group, guess)?, new_sink());
+        table.reader.drain(|chunk| push(&mut sink, chunk))?;
+        if !table.reconsider(source, spec, &mut guess)? {
+            break (table, sink);
         }
-        drop((table, sink));
-        return infer(source, &InputSpec { label: Some(label), ..spec.clone() }, group, new_sink, push);
-    }
-    let absent_positives = table.check()?;
-    table.reader.notices.extend(absent_positives);
+    };
+    let notices = [table.check()?, table.check_task()?, table.tell_of_label().filter(|_| !is_label_given)];
+    table.reader.notices.extend(notices.into_iter().flatten());
     let mut reading = table.conclude()?;
     // The warnings' cures are flags, which do not apply to a matrix.
     if !is_matrix {
@@ -60,8 +56,7 @@ impl NewTable<'_> {
         if let Some((_, complaint)) = slips.min_by_key(|(decided_at, _)| decided_at) {
             return Err(complaint.clone());
         }
-        let like_label = reader.inputs.iter().filter(|input| input.resembles_label());
-        let other_label = LabelReader::other_label(like_label.map(|input| shortened(&input.name)));
+        let other_label = self.other_label();
         if labels.seen == 0 {
             Err(Error::failure(format!("{name} has no rows of samples")).cure("Check that it is the right file."))
         } else if labels.weightless == labels.seen {

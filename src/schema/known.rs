@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
         let label = match &wanted {
             Wanted::Inputs { copy } => {
                 layout.picks.copied = copy.iter().map(|column| given(column, "--copy")).collect();
-                LabelReader::Targets(Vec::new())
+                LabelReader::of_targets(Vec::new())
             }
             Wanted::Labelled => {
                 layout.picks.labels = match &spec.label {

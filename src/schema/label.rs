@@ -78,7 +78,10 @@ impl Labels {
     pub fn notices(&self) -> impl Iterator<Item = Notice> {
         let skipped = |rows: u64, why: &str| (rows > 0).then(|| format!("skipped {} with {why}", counted(rows, "row")));
         let unlabelled = skipped(self.unlabelled, "no label").map(Notice::Warning);
-        unlabelled.into_iter().chain(skipped(self.weightless, "a weight of 0").map(Notice::Note))
+        unlabelled
+            .into_iter()
+            .chain(skipped(self.weightless, "a weight of 0").map(Notice::Note))
+            .chain(self.reader.notice())
     }
 }
 

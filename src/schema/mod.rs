@@ -11,6 +11,7 @@ mod inference;
 mod input;
 mod known;
 mod label;
+mod label_choice;
 mod layout;
 mod new_table;
 mod numbers;

@@ -1,19 +1,20 @@
-//! Opening a table that has no schema yet, and checking afterwards that the right column was read as its label.
+//! Opening a table that has no schema yet.
 
 use super::{
     Matching, Reader,
     categories::Categories,
     input::{Input, Values},
+    label_choice,
     layout::{Layout, Pick, Picks},
     numbers::Numbers,
-    uses::{self, LABEL_NAMES, Use, names_label},
+    uses::{self, LABEL_NAMES, Use},
 };
 use crate::{
     Result,
     notice::Notice,
     source::{Batch, Cell, ColumnType, Expected, Names, Source},
-    spec::InputSpec,
-    task::LabelReader,
+    spec::{InputSpec, TaskKind},
+    task::{Guess, LabelReader},
 };
 
 pub struct NewTable<'a> {
@@ -23,7 +24,8 @@ pub struct NewTable<'a> {
 }
 
 impl<'a> NewTable<'a> {
-    pub fn open(source: &Source<'a>, spec: &InputSpec, group: Option<&str>) -> Result<Self> {
+    /// Without a `guess` from an earlier reading, the first rows give one.
+    pub fn open(source: &Source<'a>, spec: &InputSpec, group: Option<&str>, guess: Option<Guess>) -> Result<Self> {
         let lists = [&spec.inputs, &spec.ignore, &spec.categorical].into_iter().flatten();
         let names = Names::new(lists.chain(&spec.label).chain(&spec.weight).map(String::as_str).chain(group));
         let (mut table, pending) =
@@ -52,20 +54,21 @@ impl<'a> NewTable<'a> {
         places(&[Use::Identifier]).into_iter().for_each(|place| is_text[place] = true);
         let inputs = typed_inputs(head, &layout.inputs, &is_text);
 
-        let is_unaided = spec.label.is_none() && spec.positive.is_empty();
+        let is_unaided =
+            spec.label.is_none() && spec.positive.is_empty() && spec.task.is_none_or(|task| task == TaskKind::Binary);
         let is_bare_vectors = is_unaided
             && header.may_be_bare_vectors()
             && inputs.iter().all(|input| matches!(input.values, Values::Numbers(_)))
-            && uses::holds_targets(head, layout.labels[0]);
+            && label_choice::holds_targets(head, layout.labels[0]);
         let label_names = layout.names_of(&layout.labels);
         let label = if is_bare_vectors || (is_unaided && header.vectors.is_some()) {
-            LabelReader::Targets(label_names)
+            LabelReader::of_targets(label_names)
         } else {
-            LabelReader::of_column(&label_names[0], &spec.positive)
+            label_choice::reader(head, layout.labels[0], spec, guess)
         };
         let mut reader = Reader::new((table, pending), layout, inputs, label)?;
         if is_bare_vectors {
-            let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --label if the label is elsewhere";
+            let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --task regression if they are amounts, or --label if the label is elsewhere";
             reader.notices.push(Notice::Warning(warning.to_owned()));
         }
         Ok(Self { reader, uses })
@@ -74,34 +77,6 @@ impl<'a> NewTable<'a> {
     /// The columns that are parsed, each with its place in the table.
     pub fn inputs(&self) -> impl Iterator<Item = (usize, &Input)> {
         self.reader.layout.inputs.iter().copied().zip(&self.reader.inputs)
-    }
-
-    /// Candidate inputs that have the name of a label.
-    fn named_like_label(&self) -> impl Iterator<Item = &Input> {
-        let candidates = self.inputs().filter(|&(place, _)| self.uses[place] == Use::Candidate);
-        candidates.map(|(_, input)| input).filter(|input| names_label(&input.name))
-    }
-
-    /// The label by the rule, now that every row is known, if it is not the one that was guessed.
-    pub fn truer_label(&self) -> Option<&str> {
-        let classes = self.reader.labels.reader.classes().filter(|classes| !classes.holds_positive())?;
-        let is_named = names_label(&classes.column) && classes.values.len() == LabelReader::USUAL_VALUES;
-        let rivals: Vec<&Input> = self.named_like_label().filter(|input| input.resembles_label()).collect();
-        match (&rivals[..], is_named) {
-            ([], true) => None,
-            ([rival], false) => Some(&rival.name),
-            _ => {
-                let (place, last) = self.inputs().last()?;
-                let is_last = place > self.reader.layout.labels[0] && self.uses[place] == Use::Candidate;
-                (is_last && last.resembles_label()).then_some(&last.name)
-            }
-        }
-    }
-
-    /// An input that the user may have meant in place of `label`. A `y` of many values is more likely a coordinate.
-    pub fn passed_over(&self, label: &str) -> Option<&Input> {
-        let rival = self.named_like_label().find(|input| input.resembles_label());
-        rival.or_else(|| self.named_like_label().find(|input| input.name.len() > 1 && !names_label(label)))
     }
 }
 

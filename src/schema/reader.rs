@@ -13,7 +13,7 @@ use crate::{
     Error, Result,
     notice::Notice,
     source::{FileProfile, Table, Tables},
-    task::{LabelProfile, LabelReader},
+    task::{LabelReader, Skipped},
     text::listed,
 };
 
@@ -168,14 +168,11 @@ impl<'a> Reader<'a> {
         // The first class has the stratum that is left.
         let mut chains = labels.chains;
         strata.iter().skip(1).for_each(|&stratum| chains[0].add(stratum as u64));
+        let skipped = Skipped { rows_without_label: labels.unlabelled, rows_without_weight: labels.weightless };
         let profile = Profile {
             files: self.files.clone(),
             rows: labels.samples,
-            label: LabelProfile {
-                rows_without_label: labels.unlabelled,
-                rows_without_weight: labels.weightless,
-                ..labels.reader.profile(label, &rows)
-            },
+            label: labels.reader.profile(label, &rows, skipped),
             columns,
             fingerprint: fingerprint(used.iter().map(|&index| self.inputs[index].chain).chain(chains)),
             notices: self.notices.iter().cloned().chain(labels.notices()).collect(),

@@ -1,16 +1,16 @@
 //! Deciding from the flags and the first rows what each column of a new table is for.
 
-use std::collections::HashSet;
+use super::label_choice::likeliest_label;
 
 use crate::{
     Error, Result,
     source::Batch,
-    spec::InputSpec,
-    task::{LabelReader, label_key},
+    spec::{InputSpec, TaskKind},
     text::shortened,
 };
 
-pub const LABEL_NAMES: [&str; 5] = ["label", "class", "target", "outcome", "y"];
+/// The surest first.
+pub const LABEL_NAMES: [&str; 5] = ["label", "target", "outcome", "class", "y"];
 
 /// What a column is for, as far as can be told before the rows are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,8 @@ pub fn assign(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec
     let mut uses = claimed(head, spec, group)?;
     for place in vectors.into_iter().flat_map(|vectors| vectors.output_places()) {
         if uses[place] == Use::Candidate {
-            let is_target = spec.label.is_none() && (spec.positive.is_empty() || !uses.contains(&Use::Label));
+            let takes_all = spec.positive.is_empty() && spec.task.is_none_or(|task| task == TaskKind::Binary);
+            let is_target = spec.label.is_none() && (takes_all || !uses.contains(&Use::Label));
             uses[place] = if is_target { Use::Label } else { Use::Ignored };
         }
     }
@@ -96,37 +97,13 @@ fn claimed(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec<Us
     Ok(uses)
 }
 
-/// A file sorted by class shows one value at its top, so the guess is checked once every row has been read.
-fn likeliest_label(head: &Batch, free: &[usize], spec: &InputSpec) -> Option<usize> {
-    let named = free.iter().copied().filter(|&place| names_label(&head.header.columns.all()[place]));
-    let named: Vec<(usize, HashSet<String>)> = named.map(|place| (place, label_values(head, place))).collect();
-    let only = |test: &dyn Fn(&HashSet<String>) -> bool| {
-        let mut passed = named.iter().filter(|(_, values)| test(values));
-        passed.next().filter(|_| passed.next().is_none()).map(|(place, _)| *place)
-    };
-    only(&|values| spec.positive.iter().any(|value| values.contains(&label_key(value))))
-        .or_else(|| only(&|values| values.len() == LabelReader::USUAL_VALUES))
-        .or_else(|| only(&|values| values.len() <= LabelReader::USUAL_VALUES))
-        .or_else(|| free.last().copied())
-}
-
-fn label_values(head: &Batch, place: usize) -> HashSet<String> {
-    head.present(place).map(|cell| label_key(&cell.category())).collect()
-}
-
-/// Whether a column holds fractions that are too many to be the names of classes.
-pub fn holds_targets(head: &Batch, place: usize) -> bool {
-    head.present(place).all(|cell| matches!(cell.number(), Some(0.0..=1.0)))
-        && label_values(head, place).len() > LabelReader::USUAL_VALUES
-}
-
 /// Row names are words or whole numbers, so an unnamed column of fractions is a measurement.
 fn has_fractions(head: &Batch, place: usize) -> bool {
     head.present(place).filter(|cell| cell.number().is_some_and(|value| value.fract() != 0.0)).count() * 2 > head.rows()
 }
 
 /// `id`, `patient_id`, `PassengerId` and `index`, but not `acid` or `refractive_index`.
-fn names_identifier(name: &str) -> bool {
+pub fn names_identifier(name: &str) -> bool {
     let lower = name.to_lowercase();
     let words: Vec<&str> =
         lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -107,6 +107,17 @@ impl SplitSpec {
         }
     }
 
+    /// All that decides which side a row of the main files is on.
+    pub fn sides(&self) -> Self {
+        let test = if let TestRule::File(_) = self.test { TestRule::None } else { self.test.clone() };
+        let validation = if let ValidationRule::File(_) = self.validation {
+            ValidationRule::Automatic
+        } else {
+            self.validation.clone()
+        };
+        Self { max_samples: None, target_rate: None, covers: false, test, validation, ..self.clone() }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         let shares = self.shares();
         let is_share = |share: f64| share > 0.0 && share < 1.0;

@@ -29,6 +29,17 @@ named! {
     }
 }
 
+impl TaskKind {
+    /// Refuses a `flag` that is for other `tasks`. `cause` says where this task is from, up to its name.
+    pub fn require(self, tasks: &[Self], flag: &str, cause: &str) -> Result<()> {
+        if tasks.contains(&self) {
+            return Ok(());
+        }
+        let tasks: Vec<&str> = tasks.iter().map(|task| task.name()).collect();
+        Err(Error::usage(format!("{flag} is for --task {}, and {cause} {}", tasks.join(" or "), self.name())))
+    }
+}
+
 impl Loss {
     /// RMSE would undo the choice of any other loss.
     pub fn rank_by(self) -> RankBy {
@@ -67,10 +78,8 @@ impl TaskFlags {
         self.check(task, &cause).map(|()| Some(task)).map_err(|error| error.cure("Leave it out, or change the task."))
     }
 
-    /// Refuses a flag of another task. `cause` says where the task is from, up to its name.
+    /// Refuses a flag of another task.
     pub fn check(&self, task: TaskKind, cause: &str) -> Result<()> {
-        let Some((flag, tasks)) = self.0.iter().find(|(_, tasks)| !tasks.contains(&task)) else { return Ok(()) };
-        let tasks: Vec<&str> = tasks.iter().map(|task| task.name()).collect();
-        Err(Error::usage(format!("{flag} is for --task {}, and {cause} {}", tasks.join(" or "), task.name())))
+        self.0.iter().try_for_each(|(flag, tasks)| task.require(tasks, flag, cause))
     }
 }

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{Dataset, Fingerprints, Partition, parts, splitter::Splitter};
+use super::{Dataset, Fingerprints, Partition, copies, parts, small_classes, splitter::Splitter};
 use crate::{
-    Result,
+    Error, Result,
     notice::Notice,
     parallel::Stop,
     schema::{self, Reading, Schema},
     source::Source,
     spec::{InputSpec, SplitSpec, TestRule, ValidationRule},
+    text::{listed, quoted},
 };
 
 /// Reads `source` as one table, works out its label and inputs, and splits it.
@@ -32,19 +33,30 @@ pub fn load_as(
     split.check()?;
     let mut rows = Splitter::new(split, stop);
     let reading = schema::read_as(source, (schema, input, split.group.as_deref()), false, |chunk| rows.push(chunk))?;
-    complete(reading, rows, input, stop)
+    let unknown = reading.profile.label.classes().into_iter().skip(schema.label.values().len());
+    match listed(unknown.map(|class| quoted(&class))) {
+        unknown if unknown.is_empty() => complete(reading, rows, input, stop),
+        unknown => Err(Error::failure(format!("the model has no output for the class {unknown}"))
+            .cure("Drop those rows, or train without --init.")),
+    }
 }
 
 /// Joins any validation and test files to the main samples.
 fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Result<Dataset> {
     let (groups, mut notices) = (rows.groups(), main.profile.notices.clone());
-    let (mut reservoir, spec) = rows.finish(main.classes.len());
+    let (mut reservoir, spec) = rows.finish(main.schema.label.needs_every_class().then_some(main.classes.len()));
     reservoir.conclude(&main);
+    if !main.schema.label.needs_every_class() {
+        small_classes::keep_in_training(&mut reservoir, &spec);
+    }
+    if spec.groups_copies {
+        reservoir.group_copies();
+    }
 
     let mut join = |file: &PathBuf, partition, flag| -> Result<Option<String>> {
         let (source, mut rows) = (Source::files([file.clone()]), Splitter::whole(&spec, partition, stop));
         let reading = schema::read_as(&source, (&main.schema, input, None), true, |chunk| rows.push(chunk))?;
-        let (mut joined, _) = rows.finish(reading.classes.len());
+        let (mut joined, _) = rows.finish(None);
         joined.conclude(&reading);
         reservoir.append(joined);
         notices.extend(reading.profile.notices);
@@ -66,5 +78,9 @@ fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Re
     let split = parts::divide(&reservoir, &spec, &main)?;
     let Reading { schema, profile, .. } = main;
     let fingerprints = Fingerprints { main: profile.fingerprint.clone(), groups, validation_file, test_file };
-    Ok(Dataset { schema, samples: reservoir.into_samples(), split, fingerprints, notices, profile, split_spec: spec })
+    notices.extend(small_classes::warning(&reservoir, &spec, &schema.label));
+    let samples = reservoir.into_samples();
+    notices.extend(copies::warning(&samples, &split, &spec));
+    notices.extend(samples.weights.as_deref().and_then(crate::task::uneven_weights));
+    Ok(Dataset { schema, samples, split, fingerprints, notices, profile, split_spec: spec })
 }

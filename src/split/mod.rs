@@ -2,11 +2,14 @@
 //!
 //! Until the end a row is known by its stratum, so no draw depends on what the classes turn out to be.
 
+mod copies;
 mod load;
 mod ordered;
 mod parts;
 mod reservoir;
 mod samples;
+mod seen;
+mod small_classes;
 mod splitter;
 mod stratifier;
 #[cfg(test)]
@@ -15,6 +18,8 @@ mod thinning;
 
 pub use load::{load, load_as};
 pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
+
+pub use seen::{Overlap, RowKey, SeenRows};
 
 use crate::spec::Shares;
 

@@ -1,21 +1,27 @@
-//! From assigned rows to a split whose every part has every class.
+//! From assigned rows to a split whose every part has the classes that it needs.
 
-use super::{Part, Partition, Split, Validation, reservoir::Reservoir};
+use super::{Part, Partition, Split, Validation, reservoir::Reservoir, small_classes};
 use crate::{
     Error, Result, files,
     schema::Reading,
-    spec::{SplitOrder, SplitSpec, TestRule, ValidationRule},
-    text::counted,
+    spec::{Shares, SplitOrder, SplitSpec, TaskKind, TestRule, ValidationRule},
+    text::{counted, shortened},
 };
 
 /// `reservoir` must be concluded, and the validation rule resolved.
 pub fn divide(reservoir: &Reservoir, spec: &SplitSpec, reading: &Reading) -> Result<Split> {
     let tags = |partition| (0..).zip(&reservoir.tags).filter(move |(_, tag)| tag.assignment.partition == partition);
     let by_class = |rows: &[u32], partition| {
-        let mut kept = vec![0; reading.classes.len()];
+        let (label, mut kept) = (&reading.schema.label, vec![0; reservoir.found.len()]);
         rows.iter().for_each(|&row| kept[reservoir.tags[row as usize].stratum()] += 1);
-        match reading.classes.iter().find(|&&class| kept[class] == 0) {
-            Some(&class) => Err(lacks(class, reading.schema.label.class_name(class), partition, reservoir, spec)),
+        let is_needed = |class: usize| match partition {
+            _ if label.needs_every_class() => true,
+            Partition::Training => !small_classes::is_small(reservoir, class),
+            _ => false,
+        };
+        match reading.classes.iter().find(|&&class| kept[class] == 0 && is_needed(class)) {
+            _ if rows.is_empty() && label.task() != TaskKind::Binary => Err(lacks(None, partition, reservoir, spec)),
+            Some(&class) => Err(lacks(Some((class, label.class_name(class))), partition, reservoir, spec)),
             None => Ok(kept),
         }
     };
@@ -37,8 +43,13 @@ pub fn divide(reservoir: &Reservoir, spec: &SplitSpec, reading: &Reading) -> Res
     Ok(Split { training, validation, calibration, test: has_test.then(|| part(Partition::Test)).transpose()? })
 }
 
-/// Why a partition has no row of a class.
-fn lacks(class: usize, name: &str, partition: Partition, reservoir: &Reservoir, spec: &SplitSpec) -> Error {
+/// Why a partition has no row of a class, which comes with its name, or no row at all.
+fn lacks(class: Option<(usize, &str)>, partition: Partition, reservoir: &Reservoir, spec: &SplitSpec) -> Error {
+    let name = shortened(class.map_or("labelled", |(_, name)| name));
+    let (subject, total, samples) = match class {
+        Some((class, _)) => (format!("the {name} class"), reservoir.found[class].iter().sum(), "samples of that class"),
+        None => ("the table".to_owned(), reservoir.found.as_flattened().iter().sum::<u64>(), "samples"),
+    };
     let is_fold = partition == Partition::Validation && matches!(spec.validation, ValidationRule::Folds(_));
     let (part, flag) = match (partition, &spec.validation, &spec.test) {
         (Partition::Validation, ValidationRule::File(file), _) | (Partition::Test, _, TestRule::File(file)) => {
@@ -52,17 +63,20 @@ fn lacks(class: usize, name: &str, partition: Partition, reservoir: &Reservoir, 
         (Partition::Test, ..) => ("the test rows", "raise --test-fraction"),
     };
     let training: u64 = reservoir.found_in(Partition::Training as usize).iter().sum();
+    let Shares { validation, calibration, test } = spec.shares();
+    let sides = 1 + [validation, calibration, test].into_iter().filter(|&share| share > 0.0).count() as u64;
     let cure = match (spec.order, &spec.group) {
+        // No flag could give every side a row.
+        _ if total < sides + u64::from(is_fold) => format!("Add {samples}."),
         (SplitOrder::Ordered, Some(_)) => {
             "A group goes where its first row does: sort the file by group, or leave out --split ordered.".to_owned()
         }
         (SplitOrder::Ordered, None) => "If the file is sorted by class, leave out --split ordered.".to_owned(),
         (_, Some(_)) => format!("It needs more groups: add some, try another --split-seed, or {flag}."),
         _ if is_fold && spec.max_samples.is_some_and(|cap| training > cap) => {
-            format!("Raise --max-samples, add samples of that class, or {flag}.")
+            format!("Raise --max-samples, add {samples}, or {flag}.")
         }
-        _ => format!("Add samples of that class, or {flag}."),
+        _ => format!("Add {samples}, or {flag}."),
     };
-    let total = counted(reservoir.found[class].iter().sum::<u64>(), "row");
-    Error::failure(format!("the {name} class has {total}, which leaves none for {part}")).cure(cure)
+    Error::failure(format!("{subject} has {}, which leaves none for {part}", counted(total, "row"))).cure(cure)
 }

@@ -2,8 +2,11 @@
 
 use std::collections::TryReserveError;
 
-use super::{Assignment, PARTITIONS, Samples};
-use crate::schema::{Chunk, Reading, Stratum, matrix};
+use super::{Assignment, PARTITIONS, Samples, copies::hash_inputs};
+use crate::{
+    math::ByHash,
+    schema::{Chunk, Reading, Stratum, matrix},
+};
 
 /// Packed, since on a narrow table these would otherwise weigh as much as the inputs.
 #[derive(Clone, Copy)]
@@ -89,12 +92,29 @@ impl Reservoir {
         }
     }
 
+    pub fn reassign(&mut self, row: usize, assignment: Assignment) {
+        let tag = &mut self.tags[row];
+        self.found[tag.stratum()][tag.partition()] -= 1;
+        tag.assignment = assignment;
+        self.found[tag.stratum()][tag.partition()] += 1;
+    }
+
+    /// Sends each row where the first with the same inputs went. It must be concluded, so that they are known.
+    pub fn group_copies(&mut self) {
+        let (mut first, width) = (ByHash::default(), self.inputs.len() / self.tags.len());
+        for row in 0..self.tags.len() {
+            let hash = hash_inputs(self.inputs[row * width..][..width].iter().copied());
+            self.reassign(row, *first.entry(hash).or_insert(self.tags[row].assignment));
+        }
+    }
+
     /// Both must be concluded. Where only some rows have weights, the others weigh 1.
     pub fn append(&mut self, mut other: Self) {
         if !self.weights.is_empty() || !other.weights.is_empty() {
             self.weights.resize(self.tags.len(), 1.0);
             other.weights.resize(other.tags.len(), 1.0);
         }
+        self.found.resize(self.found.len().max(other.found.len()), [0; PARTITIONS]);
         self.found.as_flattened_mut().iter_mut().zip(other.found.as_flattened()).for_each(|(rows, more)| *rows += more);
         self.inputs.append(&mut other.inputs);
         self.targets.append(&mut other.targets);

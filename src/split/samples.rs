@@ -71,3 +71,11 @@ pub struct Dataset {
     /// The spec that gave `split`, with [`ValidationRule::Automatic`](crate::spec::ValidationRule) resolved.
     pub split_spec: SplitSpec,
 }
+
+impl Split {
+    /// The rows that train and choose networks.
+    pub fn learned(&self) -> impl Iterator<Item = u32> + Clone {
+        let validation = if let Validation::HeldOut(part) = &self.validation { &part.rows[..] } else { &[] };
+        self.training.rows.iter().chain(validation).copied()
+    }
+}

@@ -96,8 +96,8 @@ impl Splitter {
         self.spec.group.is_some().then(|| fingerprint([self.groups]))
     }
 
-    /// The rows, and the spec with its validation rule resolved. `strata` counts any that have no rows too.
-    pub fn finish(mut self, strata: usize) -> (Reservoir, SplitSpec) {
+    /// The rows, and the spec with its validation rule resolved. Each fold needs as many `strata`, if any are given.
+    pub fn finish(mut self, strata: Option<usize>) -> (Reservoir, SplitSpec) {
         if self.spec.validation == ValidationRule::Automatic {
             let is_small = matches!(self.method, Method::Stratified(_)) && self.rows < SMALL_TABLE_ROWS;
             self.spec.validation = if is_small && self.fills_every_fold(strata) {
@@ -119,11 +119,11 @@ impl Splitter {
         (reservoir, spec)
     }
 
-    fn fills_every_fold(&self, strata: usize) -> bool {
-        let mut filled = vec![[false; AUTOMATIC_FOLDS]; strata];
+    fn fills_every_fold(&self, strata: Option<usize>) -> bool {
+        let mut filled = vec![[false; AUTOMATIC_FOLDS]; strata.unwrap_or(1)];
         for tag in &self.reservoir.tags {
             let is_in_folds = matches!(tag.assignment.partition, Partition::Training | Partition::Validation);
-            filled[tag.stratum()][usize::from(tag.assignment.fold)] |= is_in_folds;
+            filled[strata.map_or(0, |_| tag.stratum())][usize::from(tag.assignment.fold)] |= is_in_folds;
         }
         filled.as_flattened().iter().all(|&filled| filled)
     }

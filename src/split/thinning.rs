@@ -19,17 +19,22 @@ pub struct Cap {
     pub total: u64,
     /// What each stratum keeps even if that exceeds `total`.
     pub floor: u64,
+    /// Whether every row has the same chance, whatever its stratum.
+    pub is_uniform: bool,
 }
 
 impl Cap {
     /// Calibration and test rows are scored only once, so they get as many as training.
     pub fn of_partitions(spec: &SplitSpec) -> [Self; PARTITIONS] {
-        let Some(rows) = spec.max_samples else { return [Self { total: u64::MAX, floor: 0 }; PARTITIONS] };
+        let Some(rows) = spec.max_samples else {
+            return [Self { total: u64::MAX, floor: 0, is_uniform: false }; PARTITIONS];
+        };
         let shares = spec.shares();
         let floor = (ERRORS_TO_RESOLVE / spec.target_rate.unwrap_or(1.0)).ceil() as u64;
-        let held_out = |scale: f64| Self { total: (rows as f64 * scale).ceil() as u64, floor };
+        let held_out = |scale: f64| Self { total: (rows as f64 * scale).ceil() as u64, floor, is_uniform: false };
         let validation = if shares.validation > 0.0 { shares.validation / shares.training() } else { 1.0 };
-        [Self { total: rows, floor: 0 }, held_out(validation), held_out(1.0), held_out(1.0)]
+        let calibration = Self { is_uniform: spec.covers, ..held_out(1.0) };
+        [Self { total: rows, floor: 0, is_uniform: false }, held_out(validation), calibration, held_out(1.0)]
     }
 
     /// A cap on all the rows that leaves each partition enough, for when partitions are known only at the end.
@@ -39,7 +44,7 @@ impl Cap {
         let shares = [shares.training(), shares.validation, shares.calibration, shares.test];
         let caps = Self::of_partitions(spec).into_iter().zip(shares).filter(|&(_, share)| share > 0.0);
         let needed = caps.map(|(cap, share)| (cap.total.max(cap.floor) as f64 / share * MARGIN) as u64);
-        Self { total: 0, floor: needed.max().unwrap_or(u64::MAX) }
+        Self { total: 0, floor: needed.max().unwrap_or(u64::MAX), is_uniform: false }
     }
 
     /// The commonest strata give way first, down to equal shares; rows that are left over go to the earliest.
@@ -83,18 +88,28 @@ impl Thinner {
         let mut has_dropped = false;
         self.thresholds.resize(reservoir.found.len(), [None; PARTITIONS]);
         for partition in 0..PARTITIONS {
-            let found = reservoir.found_in(partition);
-            let quotas = self.caps[partition].quotas(&found);
-            let mut keys = vec![Vec::new(); found.len()];
-            let is_over = |tag: &&Tag| tag.partition() == partition && found[tag.stratum()] > quotas[tag.stratum()];
-            if found.iter().zip(&quotas).any(|(found, quota)| found > quota) {
-                reservoir.tags.iter().filter(is_over).for_each(|&tag| keys[tag.stratum()].push(self.key(tag)));
+            let (cap, found) = (self.caps[partition], reservoir.found_in(partition));
+            // A uniform cap takes all the rows as one stratum.
+            let (found, pool) = (if cap.is_uniform { vec![found.iter().sum()] } else { found }, |stratum| {
+                if cap.is_uniform { 0 } else { stratum }
+            });
+            let quotas = cap.quotas(&found);
+            let is_over = |pool: usize| found[pool] > quotas[pool];
+            if !(0..found.len()).any(is_over) {
+                continue;
             }
-            for ((mut keys, quota), thresholds) in keys.into_iter().zip(quotas).zip(&mut self.thresholds) {
-                if keys.len() as u64 > quota {
-                    thresholds[partition] = Some(*keys.select_nth_unstable(quota as usize).1);
-                    has_dropped = true;
-                }
+            let mut keys = vec![Vec::new(); found.len()];
+            for &tag in reservoir.tags.iter().filter(|tag| tag.partition() == partition && is_over(pool(tag.stratum())))
+            {
+                keys[pool(tag.stratum())].push(self.key(tag));
+            }
+            let first_dropped = |(mut keys, &quota): (Vec<u64>, &u64)| {
+                (keys.len() as u64 > quota).then(|| *keys.select_nth_unstable(quota as usize).1)
+            };
+            let dropped: Vec<Option<u64>> = keys.into_iter().zip(&quotas).map(first_dropped).collect();
+            for (stratum, thresholds) in self.thresholds.iter_mut().enumerate() {
+                thresholds[partition] = dropped[pool(stratum)].or(thresholds[partition]);
+                has_dropped |= dropped[pool(stratum)].is_some();
             }
         }
         if has_dropped {

@@ -3,5 +3,6 @@
 
 pub mod bbnet;
 pub mod checkpoint;
+mod figures;
 pub mod model;
 pub mod ranking;

@@ -2,8 +2,8 @@
 
 /// How a model did on labelled samples: the row that `seedscan evaluate` prints.
 ///
-/// A figure is `None` where it is undefined: with no cutoff, without one of the classes, or (the intervals) with
-/// weighted rows. With weights, the four outcomes are sums of weights.
+/// A figure is `None` if it is another task's, or where it is undefined: with no cutoff, without one of the classes,
+/// or (the intervals) with weighted rows. With weights, the four outcomes are sums of weights.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Evaluation {
@@ -35,12 +35,32 @@ pub struct Evaluation {
     pub specificity: Option<f64>,
     /// The share of rows called positive that are.
     pub precision: Option<f64>,
-    /// The area under the ROC curve.
+    /// The area under the ROC curve; for many classes, its mean for each against the rest.
     pub auc: Option<f64>,
     /// The mean of the classes' error rates, where they are nearest.
     pub eer: Option<f64>,
     /// The area under the precision-recall steps.
     pub average_precision: Option<f64>,
-    /// Mean cross-entropy; imported networks have none.
+    /// Mean cross-entropy, or a regression's loss on the scaled label. Imported networks have none.
     pub loss: Option<f64>,
+    /// For many classes: the share of rows whose class is predicted.
+    pub accuracy: Option<f64>,
+    /// The exact 95% interval of `accuracy`.
+    pub accuracy_interval: Option<(f64, f64)>,
+    /// The mean of the classes' accuracies.
+    pub balanced_accuracy: Option<f64>,
+    /// The root of the mean squared error.
+    pub rmse: Option<f64>,
+    /// The mean absolute error.
+    pub mae: Option<f64>,
+    /// The share of the label's variance that is explained.
+    pub r2: Option<f64>,
+    /// The mean of the predicted value less the label.
+    pub bias: Option<f64>,
+    /// The share of rows whose set or interval holds their label.
+    pub coverage: Option<f64>,
+    /// The mean number of classes in a set.
+    pub set_size: Option<f64>,
+    /// The mean width of an interval.
+    pub width: Option<f64>,
 }

@@ -23,6 +23,16 @@ named! {
         Auc = "auc",
         /// What training minimises
         Loss = "loss",
+        /// The mean absolute error
+        Mae = "mae",
+        /// The share of the label's variance that is explained
+        R2 = "r2",
+        /// The share of rows whose set or interval holds the truth
+        Coverage = "coverage",
+        /// The mean number of classes in a set
+        SetSize = "set_size",
+        /// The mean width of an interval
+        Width = "width",
     }
 }
 
@@ -92,8 +102,9 @@ impl Figure {
     pub fn range(self) -> (f64, f64) {
         match self {
             Self::RawCutoff => (f64::NEG_INFINITY, f64::INFINITY),
-            Self::Cutoff | Self::Fpr | Self::Fnr | Self::Auc => (0.0, 1.0),
-            Self::Error | Self::Loss => (0.0, f64::INFINITY),
+            Self::Cutoff | Self::Fpr | Self::Fnr | Self::Auc | Self::Coverage => (0.0, 1.0),
+            Self::R2 => (f64::NEG_INFINITY, 1.0),
+            Self::Error | Self::Loss | Self::Mae | Self::SetSize | Self::Width => (0.0, f64::INFINITY),
         }
     }
 }

@@ -1,13 +1,23 @@
 //! What the label of a table is, and the words for its classes.
 
+mod census;
+mod profile;
 mod reader;
+pub(super) mod tally;
 
+use std::collections::HashSet;
+
+pub use census::{Census, Guess};
+pub use profile::{LabelProfile, Skipped};
 pub use reader::{LabelCell, LabelReader};
 
-pub use super::binary::positive::LabelProfile;
-use super::binary::positive::{CLASS_NAMES, POSITIVE};
+use super::{
+    binary::positive::{CLASS_NAMES, POSITIVE},
+    multiclass::MOST_CLASSES,
+};
 use crate::{
     Error, Result,
+    spec::TaskKind,
     text::{DecimalMark, exact},
 };
 
@@ -17,35 +27,59 @@ pub enum Label {
     Classes { column: String, positive: Vec<String>, negative: Vec<String> },
     /// One column for each output, holding numbers from 0 to 1.
     Targets { columns: Vec<String> },
+    /// One column of these class names.
+    Multiclass { column: String, classes: Vec<String> },
+    /// One column of numbers. `offset` is subtracted in `f64`, where `f32` could not tell them apart.
+    Number { column: String, offset: f64 },
 }
 
 impl Label {
-    pub fn task(&self) -> crate::spec::TaskKind {
-        crate::spec::TaskKind::Binary
+    pub fn task(&self) -> TaskKind {
+        match self {
+            Self::Classes { .. } | Self::Targets { .. } => TaskKind::Binary,
+            Self::Multiclass { .. } => TaskKind::Multiclass,
+            Self::Number { .. } => TaskKind::Regression,
+        }
+    }
+
+    /// Whether figures need rows of every class, as rates do.
+    pub fn needs_every_class(&self) -> bool {
+        self.task() != TaskKind::Multiclass
     }
 
     pub fn columns(&self) -> &[String] {
         match self {
-            Self::Classes { column, .. } => std::slice::from_ref(column),
+            Self::Classes { column, .. } | Self::Multiclass { column, .. } | Self::Number { column, .. } => {
+                std::slice::from_ref(column)
+            }
             Self::Targets { columns } => columns,
         }
     }
 
     /// The word for a class in messages.
     pub fn class_name(&self, class: usize) -> &str {
-        CLASS_NAMES[class]
+        match self {
+            Self::Classes { .. } | Self::Targets { .. } => CLASS_NAMES[class],
+            Self::Multiclass { classes, .. } => classes.get(class).map_or("unknown", String::as_str),
+            Self::Number { .. } => "labelled",
+        }
     }
 
     /// The target of every row of a class, if the class alone decides it.
     pub fn class_target(&self, class: usize) -> Option<f32> {
-        matches!(self, Self::Classes { .. }).then_some(f32::from(class == POSITIVE))
+        match self {
+            Self::Classes { .. } => Some(f32::from(class == POSITIVE)),
+            Self::Multiclass { .. } => Some(class as f32),
+            Self::Targets { .. } | Self::Number { .. } => None,
+        }
     }
 
     /// The values that the label is known to have.
     pub fn values(&self) -> Vec<&String> {
         match self {
             Self::Classes { positive, negative, .. } => positive.iter().chain(negative).collect(),
-            Self::Targets { .. } => Vec::new(),
+            Self::Multiclass { classes, .. } => classes.iter().collect(),
+            Self::Targets { .. } | Self::Number { .. } => Vec::new(),
         }
     }
 
@@ -54,6 +88,12 @@ impl Label {
         match self {
             Self::Classes { positive, .. } if positive.is_empty() => {
                 Err(Error::failure("the label has no positive value"))
+            }
+            Self::Multiclass { classes, .. }
+                if !(2..=MOST_CLASSES).contains(&classes.len())
+                    || classes.iter().collect::<HashSet<_>>().len() < classes.len() =>
+            {
+                Err(Error::failure("the label repeats a class, or has too few or too many"))
             }
             _ => Ok(()),
         }

@@ -1,5 +1,12 @@
 //! What a set of rows really is, against which outputs are judged.
 
+use crate::{
+    notice::Notice,
+    text::{count, counted},
+};
+
+const FEWEST_ROWS: usize = 30;
+
 /// Sums are taken over parts of this size and added in order, so it does not matter who computed each part.
 pub const CHUNK_ROWS: usize = 2048;
 
@@ -25,6 +32,15 @@ impl Truth {
         self.weights.as_ref().map_or(1.0, |weights| weights[row].into())
     }
 
+    pub(super) fn too_few(&self, side: &str, cure: &str) -> Option<Notice> {
+        let rows = counted(self.targets.len(), &format!("{side} row"));
+        (self.targets.len() < FEWEST_ROWS).then(|| {
+            Notice::Warning(format!(
+                "a ranking needs {FEWEST_ROWS} rows to be more than noise, and has only {rows}; {cure}"
+            ))
+        })
+    }
+
     pub fn inflation(&self, class: usize) -> f64 {
         self.inflation.get(class).copied().unwrap_or(1.0)
     }
@@ -41,4 +57,17 @@ impl Scored {
         let truth = Truth { targets: pick(targets), weights: weights.as_ref().map(pick), inflation: inflation.clone() };
         Self { outputs: pick(&self.outputs), truth }
     }
+}
+
+/// Warns when a few rows outweigh the rest, by Kish's effective number of rows.
+pub fn uneven_weights(weights: &[f32]) -> Option<Notice> {
+    let sum = |term: fn(f64) -> f64| weights.iter().map(|&weight| term(weight.into())).sum::<f64>();
+    let effective = sum(|weight| weight) * sum(|weight| weight) / sum(|weight| weight * weight);
+    (effective * 10.0 < weights.len() as f64).then(|| {
+        let (rows, effective) = (count(weights.len()), counted(effective.round() as u64, "effective row"));
+        Notice::Warning(format!(
+            "the weights are so uneven that {rows} rows count as {effective}, and the heaviest decide every figure; \
+             check the --weight column, or cap it"
+        ))
+    })
 }

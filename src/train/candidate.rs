@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Problem;
 use crate::{
     Error, Result,
-    encode::{Encoder, MOST_BINS},
+    encode::MOST_BINS,
     spec::{Choices, Dims, Span, Units},
     text::exact,
 };
@@ -27,13 +27,13 @@ pub struct Candidate {
 
 impl Candidate {
     /// Biases and present edges.
-    pub fn weights(&self, encoder: &Encoder) -> u64 {
-        self.dims.weights(encoder.features(self.bins).len(), self.density)
+    pub fn weights(&self, problem: &Problem) -> u64 {
+        problem.built(&self.dims).weights(problem.encoder.features(self.bins).len(), self.density)
     }
 
     /// What decides the time and the memory: absent edges are stored too.
-    pub fn dense_weights(&self, encoder: &Encoder) -> u64 {
-        self.dims.weights(encoder.features(self.bins).len(), 1.0)
+    pub fn dense_weights(&self, problem: &Problem) -> u64 {
+        problem.built(&self.dims).weights(problem.encoder.features(self.bins).len(), 1.0)
     }
 
     /// Brings the way that it learns into the ranges that were given.

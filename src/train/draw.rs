@@ -36,7 +36,7 @@ impl Problem {
         let largest = corner(|span| span.high, space.bins.high);
         Candidate { dims: Dims { hidden: Vec::new(), ..largest.dims }, ..largest }.check(self)?;
         largest.dims.check_size(self.encoder.features(self.affordable(largest.bins)).len())?;
-        match (space.max_weights, self.shrunk(largest).weights(&self.encoder)) {
+        match (space.max_weights, self.shrunk(largest).weights(self)) {
             (Some(most), least) if least > most => Err(Error::usage(format!(
                 "no network fits --max-weights {most}: the smallest of this space has {} weights",
                 count(least)
@@ -86,11 +86,11 @@ impl Problem {
     fn shrunk(&self, mut candidate: Candidate) -> Candidate {
         let space = &self.spec.space;
         let Some(most) = space.max_weights else { return candidate };
-        while candidate.weights(&self.encoder) > most && candidate.bins > space.bins.low {
+        while candidate.weights(self) > most && candidate.bins > space.bins.low {
             candidate.bins = self.affordable(candidate.bins / 2);
         }
         let features = self.encoder.features(candidate.bins).len();
-        while candidate.dims.weights(features, candidate.density) > most
+        while self.built(&candidate.dims).weights(features, candidate.density) > most
             && space.shape.shrink(&mut candidate.dims.hidden)
         {}
         candidate

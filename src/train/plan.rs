@@ -45,7 +45,7 @@ impl Plan {
             Units::Mixed => Units::MIXTURE[stream.below(Units::MIXTURE.len())],
         };
         let hidden = candidate.dims.hidden.iter().map(|&width| (0..width).map(|_| unit()).collect());
-        let layers = hidden.chain([vec![Activation::Linear; candidate.dims.outputs]]);
+        let layers = hidden.chain([vec![Activation::Linear; problem.task.outputs()]]);
         let architecture = Arc::new(Architecture::new(problem.encoder.features(candidate.bins), layers));
         let mask = (candidate.density < 1.0).then(|| draw_edges(&architecture, &candidate));
         Self::of_parts(problem, candidate, architecture, mask)
@@ -84,7 +84,7 @@ impl Plan {
 
     /// Biases and present edges.
     pub fn weights(&self) -> u64 {
-        let dense = || self.candidate.dims.weights(self.architecture.features.len(), 1.0);
+        let dense = || self.problem.built(&self.candidate.dims).weights(self.architecture.features.len(), 1.0);
         self.mask.as_ref().map_or_else(dense, Network::weights)
     }
 

@@ -8,9 +8,10 @@ use crate::{
     network::View,
     notice::Notice,
     parallel::Machine,
-    spec::{Dims, Hashes, RankBy, Spec, StoredSettings, named},
+    spec::{Dims, Hashes, RankBy, Spec, SplitOrder, StoredSettings, named},
     split::{Dataset, Part, Validation},
     task::{LossRows, Task, Truth},
+    text::counted,
 };
 
 pub struct Problem {
@@ -62,8 +63,14 @@ impl Problem {
         let (spec, dataset) = (spec.for_task(dataset.schema.label.task())?, Arc::new(dataset));
         let setup = format!("{} {}", dataset.fingerprints.main, settings(&dataset, spec.clone(), None));
         machine.cluster.agree("their samples or settings", &setup)?;
-        let (encoder, task) = (Encoder::fit(&dataset, machine)?, Task::new(&dataset.schema.label, &spec));
+        let (encoder, task) = (Encoder::fit(&dataset, machine)?, Self::task(&dataset, &spec, None)?);
         Self::fitted(dataset, spec, encoder, task, None)
+    }
+
+    /// `earlier` is that of the model that training goes on from.
+    pub fn task(dataset: &Dataset, spec: &Spec, earlier: Option<&Task>) -> Result<Task> {
+        let targets = dataset.split.learned().map(|row| dataset.samples.targets[[row as usize, 0]]);
+        Task::new(&dataset.schema.label, spec, targets, earlier)
     }
 
     /// `init` is the hash of the model that the encoder and the task come from.
@@ -94,7 +101,7 @@ impl Problem {
             batch,
             epochs: spec.training.epochs.unwrap_or(spec.recipe.epochs.at(rows * folds.len())),
             settings: settings(&dataset, settled, init),
-            truth: truth(&dataset, &held_out, judged),
+            truth: tamed(truth(&dataset, &held_out, judged), &task),
             priors: task.priors(all),
             // Balanced classes stand for no population.
             thinning_shift: if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(training)) },
@@ -108,7 +115,12 @@ impl Problem {
     }
 
     pub fn dims(&self, hidden: Vec<usize>) -> Dims {
-        Dims { inputs: self.dataset.schema.inputs.len(), hidden, outputs: self.task.outputs() }
+        Dims { inputs: self.dataset.schema.inputs.len(), hidden, outputs: self.task.label_outputs() }
+    }
+
+    /// With all the outputs that the task gives a network.
+    pub fn built(&self, dims: &Dims) -> Dims {
+        Dims { outputs: self.task.outputs(), ..dims.clone() }
     }
 
     /// (rows, judged outputs), row-major.
@@ -129,7 +141,26 @@ impl Problem {
     pub fn notices(&self) -> Vec<Notice> {
         let cure = if self.folds.len() > 1 { "add samples" } else { "use --folds 5, or add samples" };
         let side = crate::spec::Named::name(self.judged_on());
-        [self.dataset.notices.clone(), self.task.warnings(&self.truth, side, cure)].concat()
+        let (objective, is_ordered) = (self.spec.objective, self.spec.split.order == SplitOrder::Ordered);
+        let drift = (is_ordered && objective.is_promise()).then(|| {
+            let flag = objective.promise_flag();
+            Notice::Warning(format!(
+                "{flag} assumes that the rows do not change over time, which --split ordered puts in doubt"
+            ))
+        });
+        let notices = self.dataset.notices.iter().cloned().chain(self.task.warnings(&self.truth, side, cure));
+        notices.chain(drift).chain(self.wild_labels()).collect()
+    }
+
+    fn wild_labels(&self) -> Option<Notice> {
+        let (samples, task) = (&self.dataset.samples, &self.task);
+        let is_wild = |&row: &usize| task.tamed(samples.targets[[row, 0]]) != samples.targets[[row, 0]];
+        let wild = self.dataset.split.learned().map(|row| row as usize).filter(is_wild);
+        let (first, rows) = (samples.origins[wild.clone().min()?], counted(wild.count(), "row"));
+        Some(Notice::Warning(format!(
+            "the label of {rows}, first of sample {first}, lies far beyond all others; training and ranking take it as \
+             the nearest other label, and test figures as it is. Check it"
+        )))
     }
 }
 
@@ -170,6 +201,10 @@ fn truth(Dataset { samples, .. }: &Dataset, rows: &[u32], part: &Part) -> Truth 
         weights: samples.weights.as_ref().map(|weights| rows.iter().map(|&row| weights[row as usize]).collect()),
         inflation: inflation(part),
     }
+}
+
+fn tamed(truth: Truth, task: &Task) -> Truth {
+    Truth { targets: truth.targets.iter().map(|&target| task.tamed(target)).collect(), ..truth }
 }
 
 fn loss_weights(Dataset { samples, split, .. }: &Dataset, task: &Task, balance: bool) -> Vec<f32> {

@@ -23,7 +23,7 @@ fn the_folds_of_a_candidate_are_shown_on_one_line() {
 fn a_damaged_inconsistent_or_newer_model_gets_a_clear_error() {
     let folder = Folder::with_model();
     for (place, value, reason) in [
-        ("/format", json!(2), "newer than this seedscan's"),
+        ("/format", json!(3), "newer than this seedscan's"),
         ("/networks", json!([]), "it has no networks"),
         ("/networks/1/layers/0/weights/0", json!([1.0]), "network 2: layer 1: a unit has 1 weights"),
         ("/networks/0/layers/0/biases/0", json!(1e300), "model is"),
@@ -40,4 +40,25 @@ fn a_damaged_inconsistent_or_newer_model_gets_a_clear_error() {
     folder.write("bad.json", &text[..text.len() / 2]);
     folder.fails("predict bad.json new.csv", 1, "bad.json: the model is damaged");
     folder.fails("predict new.csv m.json", 1, "not a model");
+}
+
+#[test]
+fn an_inconsistent_model_of_another_task_gets_a_clear_error() {
+    let [(_, many), (_, number)] = crate::tasks::folders();
+    [&many, &number]
+        .into_iter()
+        .for_each(|it| drop(it.ok("train s.csv --width 4 --epochs 1 --coverage 0.9 --model m.json")));
+    for (folder, place, value, reason) in [
+        (&many, "/schema/label/classes", json!(["ant", "bee"]), "4 outputs, and the label has 2"),
+        (&many, "/schema/label/classes", json!(["ant", "ant", "cat", "dog"]), "repeats a class"),
+        (&many, "/task/sets/threshold", json!(7), "coverage is out of range"),
+        (&many, "/history/seen/all", json!("AAAA"), "rows that it has seen"),
+        (&number, "/task/scale/low", json!(1e9), "scale of its label"),
+        (&number, "/task", json!({"kind": "multiclass"}), "not of its task"),
+    ] {
+        let mut model = folder.json("m.json");
+        *model.pointer_mut(place).unwrap() = value;
+        folder.write("bad.json", model.to_string());
+        folder.fails("predict bad.json new.csv", 1, reason);
+    }
 }

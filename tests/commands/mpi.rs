@@ -50,6 +50,24 @@ fn any_number_of_ranks_gives_the_bytes_of_one_process() {
 }
 
 #[test]
+fn so_do_the_other_tasks() {
+    for (task, folder) in crate::tasks::folders() {
+        for line in [
+            "scan s.csv --width 4 --epochs 2 --folds 2 --candidates 220 --coverage 0.9 --model out",
+            "train s.csv --width 8 --epochs 2 --batch 600 --validation-fraction 0.1 --model out",
+        ] {
+            let expected = (folder.ok(line).out, folder.read("out"));
+            let ran = run(&folder, &[(3, &format!("{line} --threads 1"))]).ends_with(0);
+            assert!((ran.out, folder.read("out")) == expected, "{task}: {line}");
+        }
+        assert_eq!(
+            run(&folder, &[(2, "evaluate out new.csv")]).ends_with(0).out,
+            folder.ok("evaluate out new.csv").out
+        );
+    }
+}
+
+#[test]
 fn ranks_may_have_different_numbers_of_threads() {
     let folder = Folder::new();
     let train = "train s.csv --width 8 --epochs 2 --folds 3 --batch 1024 --model m.json";

@@ -14,7 +14,8 @@ fn settings(flags: &str) -> Settings {
 
 #[test]
 fn every_flag_of_the_commands_is_a_setting_or_a_method() {
-    let methods = ["output", "model", "scores", "report", "checkpoint", "save-every", "from", "init", "curve"];
+    let methods =
+        ["output", "model", "scores", "report", "checkpoint", "save-every", "from", "init", "curve", "confusion"];
     let folder = Folder::new();
     for command in ["scan", "train", "predict", "evaluate", "calibrate"] {
         let help = folder.ok(&format!("{command} --help")).out;
@@ -88,5 +89,36 @@ fn work_shows_its_progress_and_goes_on_after_it_is_cancelled() {
         assert_eq!(work(&session).unwrap().ranking_csv(), work(&plain).unwrap().ranking_csv());
         let (shares, headings) = &*heard.lock().unwrap();
         assert!(shares.last() == Some(&1.0) && headings.contains("resumed"), "{name}");
+    }
+}
+
+#[test]
+fn the_library_predicts_classes_and_numbers_as_the_command_does() {
+    for (task, folder) in crate::tasks::folders() {
+        let found =
+            Samples::from_files([folder.path("s.csv")]).train(&Settings::default().epochs(3).coverage(0.95)).unwrap();
+        found.model.save(folder.path("m.json")).unwrap();
+        let (model, new) = (&found.model, Samples::from_files([folder.path("new.csv")]));
+        let (predictions, scores) = (model.predict_samples(&new).unwrap(), model.class_scores_of(&new));
+        assert_eq!(
+            (model.task(), scores.is_ok(), found.networks[0].r2.is_none()),
+            (task, task == "multiclass", task == "multiclass")
+        );
+        for (place, (it, row)) in predictions.iter().zip(folder.ok("predict m.json new.csv").rows()).enumerate() {
+            let cell = |column: &str| crate::support::number(&row, column);
+            let Ok(scores) = &scores else {
+                assert_eq!((it.value, it.interval), (Some(cell("predicted")), Some((cell("low"), cell("high")))));
+                continue;
+            };
+            let set = model.set(&scores.row(place).to_vec()).unwrap().into_iter().map(|class| &*model.classes()[class]);
+            assert_eq!(
+                (&model.classes()[it.class.unwrap()], &set.collect::<Vec<_>>().join("|")),
+                (&row["predicted"], &row["set"])
+            );
+            assert_eq!(
+                (scores[[place, 1]], it.score),
+                (cell("score_bee"), cell(&format!("score_{}", row["predicted"])))
+            );
+        }
     }
 }

@@ -142,6 +142,16 @@ pub fn samples(rows: usize, seed: u64) -> String {
     ["a,b,c,colour,label\n".to_owned()].into_iter().chain((0..rows).map(line)).collect()
 }
 
+/// The inputs `a` and `b`, and a label from the row's number, those inputs and some noise, all from -1 to 1.
+pub fn labelled(rows: usize, seed: u64, label: impl Fn(usize, [f64; 3]) -> String) -> String {
+    let mut draw = uniform(seed);
+    let line = |row| {
+        let [a, b, noise] = [(); 3].map(|()| (draw() * 2e4).round() / 1e4 - 1.0);
+        format!("{a:.4},{b:.4},{}\n", label(row, [a, b, noise]))
+    };
+    ["a,b,label\n".to_owned()].into_iter().chain((0..rows).map(line)).collect()
+}
+
 /// The table with each line's cells changed; the header is line 0.
 pub fn edited(csv: &str, mut edit: impl FnMut(usize, &mut Vec<String>)) -> String {
     let line = |(number, line): (usize, &str)| {

@@ -110,3 +110,12 @@ fn focus_trains_on_fewer_rows_between_full_passes() {
         assert!(ran.err.lines().any(|line| line.starts_with("block 5") && line.contains(rows)), "{}", ran.err);
     }
 }
+
+#[test]
+fn a_cutoff_whose_score_rounds_to_one_is_shown_as_log_odds() {
+    let folder = Folder::with_model();
+    let mut model = folder.json("m.json");
+    model["cutoff"] = serde_json::json!({"output": 41.25, "score": 1.0});
+    folder.write("m.json", model.to_string());
+    assert!(folder.ok("inspect m.json").out.contains("cutoff      log-odds 41.25, for --crossover 1"));
+}

@@ -12,6 +12,19 @@ fn a_model_read_back_predicts_as_before() {
 }
 
 #[test]
+fn a_number_is_its_output_and_what_it_cannot_hold_is_refused() {
+    let case = Case::amounts("--bins 0..16", |amount| 50.0 + 10.0 * amount);
+    case.run("export model -o copy.bbnet");
+    let values = case.run("predict copy.bbnet new.csv").replace(',', "");
+    case.assert_predicts_within(values.split_once('\n').unwrap().1, 8.8e-4);
+    let [(classes, _), (far, _), _, (counts, _)] = Case::other_tasks();
+    for (case, why) in [(classes, "no softmax"), (far, "far from zero"), (counts, "no exponential")] {
+        let output = case.seedscan("export model -o copy.bbnet").output().unwrap();
+        assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains(why), "{why}");
+    }
+}
+
+#[test]
 fn it_takes_raw_inputs_and_ends_in_sig() {
     let case = Case::numbers("--ensemble 3");
     let text = case.run("export model --format bbnet -o -");

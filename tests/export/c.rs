@@ -30,6 +30,14 @@ fn compiled_c_agrees_with_predict() {
 
 #[test]
 #[ignore = "needs a C compiler"]
+fn so_do_classes_and_numbers() {
+    for (case, tolerance) in Case::other_tasks() {
+        case.assert_predicts_within(&run_driver(&case).1, tolerance);
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
 fn column_names_stay_text() {
     assert_eq!(run_driver(&Case::mixed_table()).0, AWKWARD_NAMES);
 }

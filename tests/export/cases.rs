@@ -73,9 +73,25 @@ impl Case {
     }
 
     fn scanned(cells: fn(usize) -> Vec<String>, flags: &str) -> Self {
+        Self::labelled(cells, flags, |amount| u8::from(amount > 0.0).to_string())
+    }
+
+    /// Five classes with awkward names, and sets.
+    pub fn classes() -> Self {
+        Self::labelled(mixed_cells, "--ensemble 2 --coverage 0.9", |amount| {
+            AWKWARD_CATEGORIES[((amount + 2.5) as usize).min(4)].to_owned()
+        })
+    }
+
+    /// The label is made from an amount whose standard deviation is 0.88.
+    pub fn amounts(flags: &str, label: fn(f64) -> f64) -> Self {
+        Self::labelled(numbers, &format!("--task regression --ensemble 2 {flags}"), |amount| label(amount).to_string())
+    }
+
+    fn labelled(cells: fn(usize) -> Vec<String>, flags: &str, label: impl Fn(f64) -> String) -> Self {
         let case = Self::new();
         let names: Vec<String> = AWKWARD_NAMES.map(String::from)[..cells(0).len()].to_vec();
-        let label = |row| u8::from(noise(row, 0) * noise(row, 1) + noise(row, 2) > noise(row, 3)).to_string();
+        let label = |row| label(noise(row, 0) * noise(row, 1) + noise(row, 2) - noise(row, 3));
         let labelled = (0..2_500).map(|row| [cells(row), vec![label(row)]].concat());
         case.write_table("train.csv", [[&names[..], &["label".to_owned()]].concat()].into_iter().chain(labelled));
         case.write_table("new.csv", [names].into_iter().chain((3_000..3_500).map(cells)));
@@ -125,6 +141,35 @@ impl Case {
 
     pub fn all() -> [Self; 4] {
         [Self::mixed_table(), Self::numbers("--ensemble 1 --activations relu"), Self::imported(), Self::saturated()]
+    }
+
+    /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.
+    pub fn other_tasks() -> [(Self, f64); 4] {
+        [
+            (Self::classes(), 1e-5),
+            (Self::amounts("--coverage 0.9", |amount| 1e9 + 100.0 * amount), 88e-4),
+            (Self::amounts("--loss huber", |amount| -1e-6 * amount), 0.88e-10),
+            (Self::amounts("--loss poisson --coverage 0.9", |amount| (3.0 * amount).max(0.0).round()), 1.5e-4),
+        ]
+    }
+
+    /// `found` has the rows of `predict` with tabs between their cells, and no header.
+    pub fn assert_predicts_within(&self, found: &str, tolerance: f64) {
+        let expected = self.run("predict model new.csv");
+        let expected: Vec<_> =
+            csv::Reader::from_reader(expected.as_bytes()).into_records().map(Result::unwrap).collect();
+        assert_eq!(found.lines().count(), expected.len());
+        // A set escapes a backslash at the end of a name.
+        let agree = |(found, expected): (&str, &str)| match (found.parse::<f64>(), expected.parse::<f64>()) {
+            (Ok(found), Ok(expected)) => (found - expected).abs() <= tolerance,
+            _ => found == expected.replace(r"\\", r"\"),
+        };
+        for (found, expected) in found.lines().zip(expected) {
+            assert!(
+                found.split('\t').count() == expected.len() && found.split('\t').zip(&expected).all(agree),
+                "{found} {expected:?}"
+            );
+        }
     }
 
     /// `found` has the rows of `predict`, without its header.

@@ -12,6 +12,25 @@ static float parse(int input, const char *cell) {
     return !isnan(code) || end == cell ? code : number;
 }
 
+#if defined(SEEDSCAN_LEAST_TAIL)
+static void print_row(const float *inputs) {
+    float scores[SEEDSCAN_OUTPUTS];
+    int set[SEEDSCAN_OUTPUTS], size = seedscan_set(inputs, set);
+    printf("%s", seedscan_class_name(seedscan_predict(inputs)));
+    seedscan_scores(inputs, scores);
+    for (int output = 0; output < SEEDSCAN_OUTPUTS; output++) printf("\t%.9g", scores[output]);
+    for (int place = 0; place < size; place++) printf("%c%s", place ? '|' : '\t', seedscan_class_name(set[place]));
+    putchar('\n');
+}
+#elif defined(SEEDSCAN_REACH)
+static void print_row(const float *inputs) {
+    double low, high;
+    printf("%.17g", seedscan_predict(inputs));
+    seedscan_interval(inputs, &low, &high);
+    if (!isnan(low)) printf("\t%.17g\t%.17g", low, high);
+    putchar('\n');
+}
+#else
 static void print_score(float score) {
     if (!isnan(score)) printf("%.9g", score);
 }
@@ -28,6 +47,7 @@ static void print_row(const float *inputs) {
     }
     putchar('\n');
 }
+#endif
 
 int main(void) {
     char cell[256];

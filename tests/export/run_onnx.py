@@ -30,7 +30,20 @@ def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
 def main(model: str, samples: str) -> None:
     onnx.checker.check_model(model, full_check=True)
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
-    inputs = numpy.array(read_inputs(samples, session.get_modelmeta().custom_metadata_map), dtype=numpy.float32)
+    metadata = session.get_modelmeta().custom_metadata_map
+    inputs, label = numpy.array(read_inputs(samples, metadata), dtype=numpy.float32), json.loads(metadata["label"])
+    if label["kind"] == "multiclass":
+        for predicted, chances, is_in in zip(*session.run(None, {"inputs": inputs}), strict=True):
+            likeliest = [label["classes"][place] for place in numpy.argsort(-chances) if is_in[place]]
+            print(label["classes"][predicted], *chances, "|".join(likeliest), sep="\t")
+    elif label["kind"] == "number":
+        for row in zip(*session.run(None, {"inputs": inputs}), strict=True):
+            print(*row, sep="\t")
+    else:
+        print_two_classes(session, inputs)
+
+
+def print_two_classes(session: onnxruntime.InferenceSession, inputs: numpy.ndarray) -> None:
     further = [f"score_{number}" for number in range(2, len(session.get_outputs()))]
     for first, predicted, *rest in zip(*session.run(["score", "predicted", *further], {"inputs": inputs}), strict=True):
         scores = ["" if math.isnan(score) else str(score) for score in (first, *rest)]

@@ -58,10 +58,10 @@ fn the_spelling_of_labels_does_not_change_the_samples() {
 }
 
 #[test]
-fn more_than_two_values_need_a_flag() {
+fn more_than_two_values_need_a_flag_to_be_two_classes() {
     let table = "smokes,size,state\n".to_owned()
         + &rows(60, |row| format!("{},{},{}", row / 4 % 2, fraction(row), ["well", "well", "mild", "grave"][row % 4]));
-    inspect(&table, &[]).fails(&[
+    inspect(&table, &["--task", "binary"]).fails(&[
         "\"well\" (30)",
         "\"mild\" (15)",
         "\"grave\" (15)",
@@ -92,6 +92,6 @@ fn a_row_with_no_label_is_skipped_and_counted() {
 #[test]
 fn one_class_is_refused() {
     inspect(labelled(&["sick"]), &[]).fails(&["only one value", "\"sick\" (60)"]);
-    inspect(labelled(&["None", "Severe"]), &[]).fails(&["missing in 30 rows", "--missing"]);
+    inspect(labelled(&["NA", "Severe"]), &[]).fails(&["missing in 30 rows", "--missing"]);
     assert_eq!(inspect(labelled(&["None", "Severe"]), &["--missing", ""]).json()["rows"], 60);
 }

@@ -6,9 +6,10 @@ use crate::{
     math::logit,
     model::Model,
     notice::Notice,
+    spec::Loss,
     store::bbnet::NO_CUTOFF,
     task::{
-        Binary,
+        Binary, Task,
         binary::{Scale, least_f32_from},
     },
     text::{exact, listed, quoted},
@@ -18,6 +19,28 @@ use crate::{
 const LOWEST_SCORE: f64 = 1e-17;
 /// In log-odds.
 const COARSE_STEP: f64 = 1e-3;
+
+/// In standard deviations of the label.
+const COARSEST_VALUE: f64 = 2e-5;
+
+pub fn check_task(task: &Task, notices: &mut Vec<Notice>) -> Result<()> {
+    let what = match task {
+        Task::Binary(_) => return Ok(()),
+        Task::Multiclass(_) => "many classes, since BBTools has no softmax",
+        Task::Regression(task) if task.loss == Loss::Poisson => "--loss poisson, since BBTools has no exponential",
+        Task::Regression(task)
+            if (task.scale.centre + task.offset).abs() * f64::from(f32::EPSILON) > COARSEST_VALUE * task.scale.unit =>
+        {
+            "a label that lies so far from zero, since it computes in 32 bits"
+        }
+        Task::Regression(task) => {
+            let warning = "a .bbnet gives the value alone; .onnx and .c give its interval too";
+            notices.extend(task.reach.map(|_| Notice::Warning(warning.to_owned())));
+            return Ok(());
+        }
+    };
+    Err(Error::failure(format!("a .bbnet cannot hold {what}")).cure("Export to .onnx or .c."))
+}
 
 pub fn check_columns(model: &Model) -> Result<()> {
     let refuse = |what: &str, cure: &str, is_refused: fn(&Encoding) -> bool| {

@@ -14,7 +14,7 @@ use crate::{
     network::Unit,
     notice::Notice,
     store::bbnet::{self, Cell, Net, check_tag},
-    task::Task,
+    task::{Regression, Task},
 };
 use sum::Sum;
 
@@ -31,16 +31,20 @@ pub fn text(model: &Model, notices: &mut Vec<Notice>) -> Result<String> {
 }
 
 fn net(model: &Model, notices: &mut Vec<Notice>) -> Result<Net> {
-    let Task::Binary(task) = &model.task;
+    limits::check_task(&model.task, notices)?;
     limits::check_columns(model)?;
     model.tags.iter().try_for_each(|(key, value)| check_tag(key, value))?;
-    let cutoff = limits::cutoff(task, notices)?;
+    let cutoff = if let Task::Binary(task) = &model.task { limits::cutoff(task, notices)? } else { None };
 
     let mut members: Vec<_> = model.members.iter().map(|member| member.network.units()).collect();
+    members.iter_mut().flat_map(|layers| layers.last_mut()).for_each(|last| last.truncate(model.task.label_outputs()));
     let last_activations = take_last_activations(&mut members, model);
     let mut layers = Vec::new();
     let features = features::fold(model, &mut layers);
-    let means = side_by_side(&members, features, &mut layers);
+    let mut means = side_by_side(&members, features, &mut layers);
+    if let Task::Regression(task) = &model.task {
+        means = vec![in_label_units(task, &means[0], &mut layers)];
+    }
     let mut last = Vec::new();
     for (mean, activation) in means.iter().zip(last_activations) {
         mean.through(activation, &mut last);
@@ -55,11 +59,20 @@ fn net(model: &Model, notices: &mut Vec<Notice>) -> Result<Net> {
     Ok(Net { inputs: model.schema.inputs.len(), layers, cutoff, tags: model.tags.clone() })
 }
 
+/// Adds a layer, whose two ramps keep the value in the label's range.
+fn in_label_units(&Regression { scale, offset, .. }: &Regression, output: &Sum, layers: &mut Vec<Vec<Cell>>) -> Sum {
+    let mut layer = Vec::new();
+    let [low, high] =
+        [scale.low, scale.high].map(|end| output.plus(-scale.scaled(end)).through(Activation::Relu, &mut layer));
+    layers.push(layer);
+    Sum::weighted([(scale.unit, &low), (-scale.unit, &high)]).plus(scale.low + offset)
+}
+
 /// The activations of the file's outputs. Every member is left with a linear last layer.
 fn take_last_activations(members: &mut [Vec<Vec<Unit>>], model: &Model) -> Vec<Activation> {
     let outputs = model.schema.outputs();
     if !model.task.is_imported() {
-        return vec![Activation::Sigmoid; outputs];
+        return vec![if let Task::Binary(_) = model.task { Activation::Sigmoid } else { Activation::Linear }; outputs];
     }
     if let [only] = members
         && let Some(last) = only.last_mut().filter(|last| last.iter().all(|unit| unit.activation != Activation::Relu))

@@ -71,7 +71,7 @@ fn task(outputs: usize, scale: Scale, cutoff: Cutoff) -> Task {
 }
 
 fn binary(model: &Model) -> &Binary {
-    let Task::Binary(task) = &model.task;
+    let Task::Binary(task) = &model.task else { panic!("it has two classes") };
     task
 }
 

@@ -1,20 +1,3 @@
-#include <math.h>
-#include <stddef.h>
-#include <string.h>
-
-#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
-#error "NaN stands for a missing value: compile this file without -ffast-math and -ffinite-math-only."
-#endif
-
-/* The score of one sample, or NaN if it has none. `inputs` holds SEEDSCAN_INPUTS values. */
-SEEDSCAN_API float seedscan_score(const float *inputs);
-
-/* 1 for a positive sample and 0 for a negative one; -1 if it has no score, or the model has no cutoff. */
-SEEDSCAN_API int seedscan_predict(const float *inputs);
-
-/* All SEEDSCAN_OUTPUTS scores of one sample. The first is that of seedscan_score. */
-SEEDSCAN_API void seedscan_scores(const float *inputs, float *scores);
-
 /* The value to pass for `text` in a category's input: NaN for NULL, "" and the model's other words for missing. */
 SEEDSCAN_API float seedscan_category(int input, const char *text);
 

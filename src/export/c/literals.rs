@@ -14,6 +14,11 @@ pub fn float(value: f32) -> String {
     }
 }
 
+/// Finite, and in brackets, so that a macro can stand for it.
+pub fn double(value: f64) -> String {
+    format!("({value:e})")
+}
+
 /// A string literal that is safe inside a comment too: it has no `*`, no trigraph and nothing but ASCII.
 pub fn string(text: &str) -> String {
     let spell = |byte: u8| match byte {

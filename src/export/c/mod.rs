@@ -2,20 +2,11 @@
 
 mod literals;
 mod tables;
+mod tasks;
 
-use crate::{
-    encode::Feature,
-    math::Activation,
-    math::random::hash_name,
-    model::Model,
-    schema::ColumnKind,
-    task::{
-        Task,
-        binary::{Scale, least_f32_from},
-    },
-    text::exact,
-};
+use crate::{encode::Feature, math::Activation, math::random::hash_name, model::Model, schema::ColumnKind};
 use literals::{float, string};
+use tasks::TaskParts;
 
 #[derive(Clone, Copy)]
 pub enum Linkage {
@@ -25,26 +16,30 @@ pub enum Linkage {
 }
 
 pub fn text(model: &Model, linkage: Linkage) -> String {
+    let task = tasks::parts(&model.task);
     let sections = [
-        &definitions(model, linkage),
+        &definitions(model, &task, linkage),
+        include_str!("includes.c"),
+        task.interface,
         include_str!("interface.c"),
         &tables::columns(&model.schema),
         &tables::networks(&model.members),
-        include_str!("functions.c"),
+        include_str!("networks.c"),
+        &task.functions,
+        include_str!("columns.c"),
     ];
     let body = sections.join("\n");
     // With a guard of its own, a second model in one source file fails to compile instead of being skipped.
     let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
-    format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model))
+    format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model, &task))
 }
 
-fn introduction(model: &Model) -> String {
-    let Task::Binary(task) = &model.task;
+fn introduction(model: &Model, task: &TaskParts) -> String {
     let mut lines = vec![
-        format!("A classifier exported by seedscan {}. C99; link with -lm.", env!("CARGO_PKG_VERSION")),
+        format!("A {} exported by seedscan {}. C99; link with -lm.", task.noun, env!("CARGO_PKG_VERSION")),
         "It allocates nothing and keeps no state, so any thread may call it.".to_owned(),
         String::new(),
-        format!("Cutoff: {}", task.cutoff.map_or("none".to_owned(), |cutoff| exact(cutoff.score))),
+        task.rule.clone(),
     ];
     lines.extend(model.tags.iter().map(|(key, value)| format!("Tag: {} = {}", string(key), string(value))));
     lines.push("Inputs, unscaled, with NaN for a missing value:".to_owned());
@@ -56,23 +51,27 @@ fn introduction(model: &Model) -> String {
     format!("/*\n{lines} */\n")
 }
 
-fn definitions(model: &Model, linkage: Linkage) -> String {
-    let Task::Binary(task) = &model.task;
+fn definitions(model: &Model, task: &TaskParts, linkage: Linkage) -> String {
     let layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
-    let score = if task.scale == Scale::LogOdds { Activation::Sigmoid } else { Activation::Linear };
+
     let api = match linkage {
         Linkage::External => "extern",
         Linkage::Static => "static inline",
     };
-    let definitions = [
+    let sizes = [
         ("INPUTS", model.schema.inputs.len().to_string()),
-        ("OUTPUTS", model.schema.outputs().to_string()),
+        ("OUTPUTS", model.task.outputs().to_string()),
         ("WIDEST", layers.map(|layer| layer.size.units).fold(1, usize::max).to_string()),
-        ("SCORE", tables::activation(score)),
-        ("OUTPUT_CUTOFF", task.cutoff.map_or("NAN".to_owned(), |cutoff| float(least_f32_from(cutoff.output)))),
+    ];
+    let constants = [
         ("MSIG_GAIN", float(Activation::MSIG_GAIN)),
         ("LARGEST_SCALED", float(Feature::LARGEST_SCALED)),
         ("API", api.to_owned()),
     ];
-    definitions.iter().map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n")).collect()
+    sizes
+        .iter()
+        .chain(&task.definitions)
+        .chain(&constants)
+        .map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n"))
+        .collect()
 }

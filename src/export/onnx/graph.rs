@@ -45,10 +45,17 @@ impl Graph {
         self.node(operator, inputs, Some(attribute), None)
     }
 
-    /// Makes `value`, which has one item for each row, an output.
-    pub fn output(&self, name: &str, element: Element, value: Value) {
+    /// Each row of a matrix, from its largest value down.
+    pub fn sorted(&self, matrix: Value, columns: usize) -> Value {
+        let sorted = self.op("TopK", &[matrix, self.integers(&[1], [columns as i64])]);
+        self.0.borrow_mut().nodes.last_mut().into_iter().for_each(|node| node.outputs.push(format!("{sorted}_places")));
+        sorted
+    }
+
+    /// Makes `value` an output. It has one item for each row, or as many `columns`.
+    pub fn output(&self, name: &str, element: Element, value: Value, columns: Option<usize>) {
         self.node("Identity", &[value], None, Some(name));
-        self.0.borrow_mut().outputs.push(by_rows(name.to_owned(), element, None));
+        self.0.borrow_mut().outputs.push(by_rows(name.to_owned(), element, columns));
     }
 
     fn node(&self, operator: &str, inputs: &[Value], attribute: Option<proto::Attribute>, name: Option<&str>) -> Value {
@@ -56,12 +63,16 @@ impl Graph {
         let value = Value::Computed(nodes.len());
         let output = name.map_or_else(|| value.to_string(), str::to_owned);
         let inputs = inputs.iter().map(Value::to_string).collect();
-        nodes.push(proto::Node { inputs, output, op_type: operator.to_owned(), attribute });
+        nodes.push(proto::Node { inputs, outputs: vec![output], op_type: operator.to_owned(), attribute });
         value
     }
 
     pub fn scalar(&self, value: f32) -> Value {
         self.floats(&[], [value])
+    }
+
+    pub fn double(&self, value: f64) -> Value {
+        self.constant(&[], Element::Double, value.to_le_bytes().to_vec())
     }
 
     pub fn vector(&self, values: impl IntoIterator<Item = f32>) -> Value {

@@ -4,6 +4,7 @@ mod features;
 mod graph;
 mod layers;
 mod proto;
+mod tasks;
 
 use std::collections::BTreeMap;
 
@@ -12,18 +13,13 @@ use serde_json::json;
 
 use crate::{
     Error, Result,
-    math::Activation,
     model::Model,
     schema::ColumnKind,
     store,
-    task::{
-        Binary, Task,
-        binary::{Scale, least_f32_from},
-    },
+    task::{Binary, Task},
     text::exact,
 };
 use graph::{Graph, Value};
-use proto::Element;
 
 /// Those of ONNX 1.8: old enough for any runtime in use, and new enough for every operator that is needed.
 const IR_VERSION: i64 = 7;
@@ -31,19 +27,7 @@ const OPERATOR_SET: i64 = 13;
 
 pub fn bytes(model: &Model) -> Result<Vec<u8>> {
     let graph = Graph::new(model.schema.inputs.len());
-    let (outputs, Task::Binary(task)) = (mean_outputs(&graph, model), &model.task);
-    for place in 0..model.schema.outputs() {
-        let output = graph.op_with("Gather", &[outputs, graph.integers(&[], [place as i64])], "axis", 1);
-        let is_finite = graph.op("Less", &[graph.op("Abs", &[output]), graph.scalar(f32::INFINITY)]);
-        let score = if task.scale == Scale::LogOdds { graph.activate(Activation::Sigmoid, output) } else { output };
-        let score = graph.op("Where", &[is_finite, score, graph.scalar(f32::NAN)]);
-        if place == 0 {
-            graph.output("score", Element::Float, score);
-            graph.output("predicted", Element::Int64, predicted(&graph, task, output, is_finite));
-        } else {
-            graph.output(&format!("score_{}", place + 1), Element::Float, score);
-        }
-    }
+    graph.answers(&model.task, mean_outputs(&graph, model));
     let file = proto::Model {
         ir_version: IR_VERSION,
         producer_name: env!("CARGO_PKG_NAME").to_owned(),
@@ -73,15 +57,6 @@ fn mean_outputs(graph: &Graph, model: &Model) -> Value {
     }
 }
 
-/// 1 or 0, or -1 where `predict` leaves the cell empty.
-fn predicted(graph: &Graph, task: &Binary, output: Value, is_finite: Value) -> Value {
-    let undecided = graph.integers(&[], [-1]);
-    let decision = task.cutoff.map_or(undecided, |cutoff| {
-        graph.cast(graph.op("GreaterOrEqual", &[output, graph.scalar(least_f32_from(cutoff.output))]), Element::Int64)
-    });
-    graph.op("Where", &[is_finite, decision, undecided])
-}
-
 fn metadata(model: &Model) -> Vec<proto::Entry> {
     let names: Vec<&String> = model.schema.inputs.iter().map(|input| &input.name).collect();
     let categories = model.schema.inputs.iter().filter_map(|input| match &input.kind {
@@ -95,7 +70,9 @@ fn metadata(model: &Model) -> Vec<proto::Entry> {
         ("label", store::model::label(&model.schema.label).to_string()),
         ("tags", json!(model.tags).to_string()),
     ];
-    let Task::Binary(task) = &model.task;
-    entries.extend(task.cutoff.map(|cutoff| ("cutoff", exact(cutoff.score))));
+    if let Task::Binary(Binary { cutoff: Some(cutoff), .. }) = model.task {
+        entries.push(("cutoff", exact(cutoff.score)));
+    }
+    entries.extend(model.task.objective().and_then(|objective| Some(("coverage", exact(objective.coverage?)))));
     entries.into_iter().map(|(key, value)| proto::Entry { key: key.to_owned(), value }).collect()
 }

@@ -9,6 +9,7 @@ use prost::Message;
 pub enum Element {
     Float = 1,
     Int64 = 7,
+    Double = 11,
 }
 
 /// `AttributeProto.AttributeType.INT`
@@ -64,8 +65,8 @@ pub struct Graph {
 pub struct Node {
     #[prost(string, repeated, tag = 1)]
     pub inputs: Vec<String>,
-    #[prost(string, tag = 2)]
-    pub output: String,
+    #[prost(string, repeated, tag = 2)]
+    pub outputs: Vec<String>,
     #[prost(string, tag = 4)]
     pub op_type: String,
     #[prost(message, optional, tag = 5)]

@@ -12,7 +12,7 @@ use crate::{
         random::{Purpose, Stream},
     },
     scan::Census,
-    spec::{Named, RankBy},
+    spec::{Named, RankBy, TaskKind},
     task::{Figures, Scored},
     text::{count, exact, percent, significant},
     train::{Problem, Row},
@@ -86,6 +86,7 @@ fn quality_axis(census: &Census, winner: &Row, problem: &Problem, also: f64) -> 
     figures.sort_by(|a, b| a.compare(b, by));
     let ends = [figures[0], figures[figures.len() * 19 / 20], &winner.figures].map(|it| it.value(by));
     let (name, label): (_, fn(f64) -> String) = match by {
+        RankBy::Error if problem.task.kind() == TaskKind::Regression => ("RMSE", exact),
         RankBy::Error => ("error", percent),
         RankBy::Auc => ("AUC", exact),
         RankBy::Loss => ("loss", exact),

@@ -1,8 +1,10 @@
 //! One offline page about a scan. `maud` escapes all text, and every list on it is bounded.
 
 mod chart;
+mod classes;
 mod errors;
 mod field;
+mod numbers;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -13,8 +15,8 @@ use crate::{
     scan::{Census, Scan},
     spec::Named,
     store,
-    task::{Figure, Task},
-    text::{count, counted, listed, percent, shortened, significant},
+    task::{Binary, Task},
+    text::{count, counted, listed, shortened, significant},
     train::{Ranking, Rows},
 };
 
@@ -37,7 +39,14 @@ impl Page<'_> {
         let files = listed(problem.dataset.profile.files.iter().map(|file| shortened(&file.name)));
         let side = if held_out.contains_key(&Rows::Test) { Rows::Test } else { problem.judged_on() };
         let rows = counted(held_out[&side].0.len(), &format!("{} row", side.name()));
-        let Task::Binary(task) = &self.ensemble.model.task;
+        let judged = &held_out[&side].1;
+        let errors = match &self.ensemble.model.task {
+            Task::Binary(task) => {
+                html! { @if let Some(cutoff) = task.cutoff { (errors::charts(judged, cutoff, &rows)) } }
+            }
+            Task::Multiclass(task) => classes::charts(task, judged, &rows),
+            Task::Regression(task) => numbers::charts(task, judged, &rows),
+        };
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -57,7 +66,7 @@ impl Page<'_> {
                         }
                     }
                     h2 { "Errors" }
-                    .charts { @if let Some(cutoff) = task.cutoff { (errors::charts(&held_out[&side].1, cutoff, &rows)) } }
+                    .charts { (errors) }
                     h2 { "Ranking" }
                     (ranking(self.ranking, problem.judged_on()))
                     h2 { "The field" }
@@ -75,20 +84,25 @@ impl Page<'_> {
 
     fn verdict(&self, side: Rows, rows: &str) -> Markup {
         let (model, candidates) = (&self.ensemble.model, counted(self.census.candidates(), "candidate"));
-        let quality = model.history.figures[&side];
-        let cards = [
-            ("false positive rate", percent(quality.value(Figure::Fpr))),
-            ("false negative rate", percent(quality.value(Figure::Fnr))),
-            ("AUC", format!("{:.4}", quality.value(Figure::Auc))),
-            ("cutoff", significant(quality.value(Figure::Cutoff), 4).to_string()),
-        ];
+        let spelled_out = |(name, value)| match name {
+            "FPR" => ("false positive rate", value),
+            "FNR" => ("false negative rate", value),
+            name => (name, value),
+        };
+        let mut cards: Vec<_> =
+            model.task.headline(&model.history.figures[&side]).into_iter().map(spelled_out).collect();
+        let cutoff = if let Task::Binary(Binary { cutoff, .. }) = model.task { cutoff } else { None };
+        cards.extend(cutoff.map(|cutoff| ("cutoff", cutoff.in_words(4))));
+        let objective = self.scan.problem.spec.objective;
         html! {
             p {
                 @match model.members.len() / self.scan.problem.folds.len() {
                     1 => { "The best of " (candidates) },
                     members => { "The average of the best " (members) " of " (candidates) },
                 }
-                " (" (model::size(model)) "), at its cutoff for " code { (self.scan.problem.spec.objective) }
+                " (" (model::size(model)) ")"
+                @if cutoff.is_some() { ", at its cutoff for " code { (objective) } }
+                @else if objective.is_promise() { ", with " code { (objective) } }
                 ", on the " (rows) ":"
             }
             .cards { @for (name, value) in cards { div { b { (value) } (name) } } }

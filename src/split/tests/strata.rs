@@ -16,7 +16,7 @@ fn split(strata: &[Stratum], count: usize, spec: &SplitSpec) -> Reservoir {
             Chunk { inputs: cells.clone(), targets: cells, strata: strata.to_vec(), origins, ..Chunk::default() };
         splitter.push(&chunk).unwrap();
     }
-    splitter.finish(count).0
+    splitter.finish(Some(count)).0
 }
 
 fn in_turn(count: usize, rows: usize) -> Vec<Stratum> {
@@ -55,7 +55,7 @@ fn every_fold_gets_its_share_of_every_stratum() {
 
 #[test]
 fn the_commonest_strata_give_way_first() {
-    let quotas = |total, found: &[u64]| Cap { total, floor: 0 }.quotas(found);
+    let quotas = |total, found: &[u64]| Cap { total, floor: 0, is_uniform: false }.quotas(found);
     assert_eq!(quotas(100, &[500, 10, 60, 20]), [35, 10, 35, 20]);
     assert_eq!(quotas(11, &[1, 9, 9, 9]), [1, 4, 3, 3]);
     assert_eq!(quotas(100, &[30, 0, 70]), [30, 0, 70]);

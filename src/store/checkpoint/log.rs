@@ -3,8 +3,9 @@
 use std::{collections::HashMap, fs, fs::File, io::Write, path::PathBuf};
 
 use super::{
-    Checkpoint, LOG, line, parse, read,
-    v1::{Record, Score},
+    Checkpoint, LOG,
+    layout::{Format1, Format2, Record, Score},
+    line, parse, read,
 };
 use crate::{
     Error, Result,
@@ -16,7 +17,7 @@ pub struct Log {
     known: HashMap<(u64, u32), Option<Score>>,
     path: PathBuf,
     file: File,
-    _checkpoint: Checkpoint,
+    checkpoint: Checkpoint,
 }
 
 impl Log {
@@ -28,7 +29,10 @@ impl Log {
         let mut known = HashMap::new();
         for log in &logs {
             for line in log.body.split(|&byte| byte == b'\n') {
-                known.extend(parse(line, &log.path)?.map(|Record { seed, epochs, score }| ((seed, epochs), score)));
+                known.extend(match log.header.format {
+                    1 => parse(line, &log.path)?.map(Record::<Format1>::entry),
+                    _ => parse(line, &log.path)?.map(Record::<Format2>::entry),
+                });
             }
         }
         cluster.all_gather(())?;
@@ -45,7 +49,7 @@ impl Log {
             Ok(file)
         };
         let file = open().map_err(|cause| Error::io("write", &path, &cause))?;
-        Ok(Self { known, path, file, _checkpoint: checkpoint })
+        Ok(Self { known, path, file, checkpoint })
     }
 
     /// The results that were there when it was opened.
@@ -60,7 +64,10 @@ impl Log {
 
     /// The record is with the system when this returns, so it outlives the process.
     pub fn append(&self, seed: u64, epochs: u32, row: Option<&Row>) -> Result<()> {
-        let record = Record { seed, epochs, score: row.map(Score::of) };
-        (&self.file).write_all(&line(&record)).map_err(|cause| Error::io("write", &self.path, &cause))
+        let record = match self.checkpoint.format() {
+            1 => line(&Record::<Format1>::of(seed, epochs, row)),
+            _ => line(&Record::<Format2>::of(seed, epochs, row)),
+        };
+        (&self.file).write_all(&record).map_err(|cause| Error::io("write", &self.path, &cause))
     }
 }

@@ -3,10 +3,10 @@
 //! Every file opens with a line that says what work it belongs to. Each line and snapshot has a checksum. What fails it
 //! was cut short, and counts as work not done; what passes it and still cannot be read is refused, and left as it is.
 
+mod layout;
 mod log;
 mod setup;
 mod snapshots;
-mod v1;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -22,7 +22,7 @@ pub use snapshots::Snapshots;
 
 use crate::{Error, Result, math::random::hash_bytes, notice::Notice, spec::StoredSettings};
 
-const NEWEST_FORMAT: u64 = 1;
+const NEWEST_FORMAT: u64 = 2;
 const LOG: &str = "log";
 const SNAPSHOT: &str = "snapshot";
 
@@ -77,8 +77,13 @@ impl Checkpoint {
         self.folder.join(format!("seedscan-{number}.{kind}"))
     }
 
+    /// The oldest that can hold the work.
+    fn format(&self) -> u64 {
+        if self.setup.settings().is_some_and(|settings| settings.get("task").is_some()) { 2 } else { 1 }
+    }
+
     fn header(&self, number: u64) -> Vec<u8> {
-        line(&Header { format: NEWEST_FORMAT, setup: self.setup.clone(), number })
+        line(&Header { format: self.format(), setup: self.setup.clone(), number })
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::v1::StoredCandidate;
+use super::layout::StoredCandidate;
 use crate::{
     Error, Result,
     math::random::hash_name,

@@ -2,7 +2,11 @@
 
 use std::io::Write;
 
-use super::{Checkpoint, SNAPSHOT, read, unreadable, v1::StoredTrial};
+use super::{
+    Checkpoint, SNAPSHOT,
+    layout::{Format, Format1, Format2, StoredTrial},
+    read, unreadable,
+};
 use crate::{
     Error, Result,
     files::Output,
@@ -28,10 +32,9 @@ impl Snapshots {
         let Some((file, state)) = whole.max_by_key(|(file, _)| file.header.number) else {
             return Ok((Self { checkpoint, next: 0 }, None));
         };
-        let (stored, rest) =
-            postcard::take_from_bytes::<Vec<StoredTrial>>(state).map_err(|why| unreadable(&file.path, why))?;
-        let states: Vec<TrialState> = stored.into_iter().map(Into::into).collect();
-        let fits = rest.is_empty() && states.len() == run.trials.len();
+        let decode = if file.header.format == 1 { decode::<Format1> } else { decode::<Format2> };
+        let (states, rest) = decode(state).map_err(|why| unreadable(&file.path, why))?;
+        let fits = rest == 0 && states.len() == run.trials.len();
         if !(fits && run.trials.iter().zip(&states).all(|(trial, state)| trial.could_reach(state))) {
             return Err(unreadable(&file.path, "its state does not fit these networks"));
         }
@@ -39,12 +42,8 @@ impl Snapshots {
     }
 
     pub fn write(&mut self, trials: &[Trial]) -> Result<()> {
-        // One trial at a time, so that only its stored form is held beside the bytes.
-        let encode = || {
-            let count = postcard::to_stdvec(&trials.len())?;
-            trials.iter().try_fold(count, |bytes, trial| postcard::to_extend(&StoredTrial::from(&trial.state), bytes))
-        };
-        let state = encode().map_err(|cause| Error::failure(cause.to_string()))?;
+        let encode = if self.checkpoint.format() == 1 { encode::<Format1> } else { encode::<Format2> };
+        let state = encode(trials).map_err(|cause| Error::failure(cause.to_string()))?;
         let mut output = Output::create(Some(&self.checkpoint.path(self.next % FILES, SNAPSHOT)))?;
         for part in [&self.checkpoint.header(self.next)[..], &hash_bytes(&state).to_le_bytes(), &state] {
             output.write_all(part).map_err(|cause| output.error(&cause))?;
@@ -53,4 +52,16 @@ impl Snapshots {
         self.next = self.next.wrapping_add(1);
         Ok(())
     }
+}
+
+/// One trial at a time, so that only its stored form is held beside the bytes.
+fn encode<F: Format>(trials: &[Trial]) -> postcard::Result<Vec<u8>> {
+    let count = postcard::to_stdvec(&trials.len())?;
+    trials.iter().try_fold(count, |bytes, trial| postcard::to_extend(&StoredTrial::<F>::from(&trial.state), bytes))
+}
+
+/// With the number of bytes that are left over.
+fn decode<F: Format>(state: &[u8]) -> postcard::Result<(Vec<TrialState>, usize)> {
+    let (stored, rest) = postcard::take_from_bytes::<Vec<StoredTrial<F>>>(state)?;
+    Ok((stored.into_iter().map(Into::into).collect(), rest.len()))
 }

@@ -1,13 +1,15 @@
 //! Model files.
 
+mod history;
 mod v1;
+mod v2;
 
 use std::{
     io::{Read, Write},
     path::Path,
 };
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::bbnet;
@@ -16,10 +18,28 @@ use crate::{
     files::{self, Output},
     math::random::hash_name,
     model::Model,
-    task::Label,
+    task::{Label, Task},
 };
 
-const NEWEST_FORMAT: u64 = 1;
+const NEWEST_FORMAT: u64 = 2;
+
+/// A model is written in the oldest format that can hold it.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum File {
+    V1(v1::File),
+    V2(v2::File),
+}
+
+impl File {
+    fn of(model: &Model) -> Self {
+        match &model.task {
+            Task::Binary(task) => Self::V1(v1::File::of(model, task)),
+            Task::Multiclass(task) => Self::V2(v2::File::of(model, task.into())),
+            Task::Regression(task) => Self::V2(v2::File::of(model, task.into())),
+        }
+    }
+}
 
 fn is_json(text: &str) -> bool {
     text.trim_start().starts_with('{')
@@ -56,6 +76,7 @@ fn parse(text: &str) -> Result<Model> {
     let model = match serde_json::from_str::<Version>(text).map_err(damaged)?.format {
         0 => Err(Error::failure("there is no format 0")),
         1 => serde_json::from_str::<v1::File>(text).map_err(damaged)?.into_model(),
+        2 => serde_json::from_str::<v2::File>(text).map_err(damaged)?.into_model(),
         format => {
             let newer = format!("the model has format {format}, newer than this seedscan's {NEWEST_FORMAT}");
             return Err(Error::failure(newer).cure("Upgrade seedscan."));
@@ -65,7 +86,7 @@ fn parse(text: &str) -> Result<Model> {
 }
 
 fn write(model: &Model, out: &mut impl Write) -> std::io::Result<()> {
-    serde_json::to_writer(&mut *out, &v1::File::of(model))?;
+    serde_json::to_writer(&mut *out, &File::of(model))?;
     out.write_all(b"\n")
 }
 
@@ -75,16 +96,21 @@ pub fn save(model: &Model, path: &Path) -> Result<()> {
     output.finish()
 }
 
-/// Names the model in the `settings` of those that go on from it.
+/// Names the model in the `settings` of those that go on from it. Its seen rows are left out, so that it has the name
+/// that version 0.1 gave it.
 pub fn fingerprint(model: &Model) -> Result<String> {
-    let mut bytes = Vec::new();
-    write(model, &mut bytes).map_err(|cause| Error::failure(cause.to_string()))?;
+    let (mut bytes, mut model) = (Vec::new(), model.clone());
+    model.history.seen = None;
+    write(&model, &mut bytes).map_err(|cause| Error::failure(cause.to_string()))?;
     Ok(hash_name('m', &bytes))
 }
 
 /// The file without its weights, and with each network's origin.
 pub fn outline(model: &Model) -> Value {
-    serde_json::json!(v1::File::of(model).without_layers())
+    let mut file = File::of(model);
+    let (File::V1(v1::File { networks, .. }) | File::V2(v2::File { networks, .. })) = &mut file;
+    networks.iter_mut().for_each(|network| network.layers.clear());
+    serde_json::json!(file)
 }
 
 /// As the file has it.

@@ -6,8 +6,8 @@ use crate::{
     Error, Result,
     files::display_name,
     source::{SmallTable, read_small_table},
-    spec::{Named, StoredSettings},
-    task::{Binary, Columns, Figure, Figures},
+    spec::{Named, StoredSettings, TaskKind},
+    task::{Columns, Figure, Figures, Task},
     text::{exact, quoted},
     train::{Candidate, RankedRow, Ranking, Row},
 };
@@ -25,7 +25,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
     let lines = table.rows.iter().map(|(number, cells)| Line { file: &file, table: &table, number: *number, cells });
     let mut lines = lines.peekable();
     let first = lines.peek().ok_or_else(|| Error::failure(format!("{file} has no rows")))?;
-    let columns = Binary::COLUMNS;
+    let columns = Task::columns_of(first.task()?);
     let mut rows = vec![first.row(columns)?];
     let (settings, data) = (first.words("settings")?, first.words("data")?);
     let shard = first.has("shard").then(|| first.parsed("shard")).transpose()?;
@@ -45,6 +45,12 @@ pub fn read(path: &Path) -> Result<Ranking> {
 }
 
 impl Line<'_> {
+    /// Faults in the settings, but for an unknown task, are reported in their turn.
+    fn task(&self) -> Result<TaskKind> {
+        let settings = StoredSettings::parse(&self.words("settings").unwrap_or_default());
+        settings.get("task").map_or(Ok(TaskKind::Binary), |task| self.cell("settings", |_| TaskKind::named(task)))
+    }
+
     fn row(&self, columns: Columns) -> Result<RankedRow> {
         let candidate = Candidate {
             seed: self.whole("seed")?,
@@ -74,7 +80,10 @@ impl Line<'_> {
             let (value, (low, high)) = (self.real(&column)?, figure.range());
             // Sums of weights can leave a rate a few bits outside.
             let is_possible = (low - 1e-9..=high + 1e-9).contains(&value);
-            let why = || format!("it must be from {} to {}, so its decimal mark may be lost", exact(low), exact(high));
+            let why = || match value > high {
+                true => format!("it cannot be above {}, so its decimal mark may be lost", exact(high)),
+                false => format!("it cannot be below {}", exact(low)),
+            };
             self.cell(&column, |_| if is_possible { Ok((figure, value)) } else { Err(why()) })
         };
         figures.iter().copied().map(value).collect()

@@ -5,7 +5,7 @@ use crate::{
     math::{logit, sigmoid},
     notice::Notice,
     spec::{Objective, Rates, Target},
-    text::count,
+    text::{count, significant},
 };
 
 /// What a network's output means, and so how it is shown as a score.
@@ -22,6 +22,15 @@ pub enum Scale {
 pub struct Cutoff {
     pub output: f64,
     pub score: f64,
+}
+
+impl Cutoff {
+    /// The score, unless rounding would hide what decides.
+    pub fn in_words(self, digits: usize) -> String {
+        let score = significant(self.score, digits);
+        let is_saturated = self.output != self.score && self.output.abs() < 1e30 && !(1e-6..1.0).contains(&score);
+        if is_saturated { format!("log-odds {}", significant(self.output, digits)) } else { score.to_string() }
+    }
 }
 
 impl Scale {

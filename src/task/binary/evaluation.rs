@@ -37,6 +37,7 @@ pub fn evaluate(&Binary { scale, objective, cutoff, .. }: &Binary, Scored { outp
         eer: defined(roc.equal_error_rate()),
         average_precision: defined(roc.average_precision()),
         loss: defined(tally.loss(roc.inflation)).filter(|_| scale == Scale::LogOdds),
+        ..Evaluation::default()
     }
 }
 

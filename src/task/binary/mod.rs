@@ -16,7 +16,7 @@ pub use cutoff::{Cutoff, Scale, least_f32_from};
 use guarantee::Guarantee;
 pub use roc::Roc;
 
-use super::{Columns, Evaluation, Figure, Figures, LossRows, Rules, Scored, Shown, Task, Truth};
+use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth};
 use crate::{
     Error, Result,
     math::{
@@ -25,7 +25,7 @@ use crate::{
     },
     notice::Notice,
     spec::{Objective, RankBy, Target},
-    text::exact,
+    text::{exact, percent},
 };
 
 const FEWEST_CLASS_ROWS: u64 = 30;
@@ -57,7 +57,7 @@ impl Binary {
 }
 
 pub fn is_positive(target: f32) -> bool {
-    target >= 0.5
+    positive::class_of(target) == positive::POSITIVE
 }
 
 #[inline(always)]
@@ -80,7 +80,7 @@ impl Rules for Binary {
     }
 
     fn class(&self, target: f32) -> usize {
-        is_positive(target).into()
+        positive::class_of(target)
     }
 
     fn deltas(&self, rows: LossRows<'_>, outputs: &[Lanes], deltas: &mut [Lanes]) {
@@ -195,6 +195,33 @@ impl Rules for Binary {
 
     fn evaluation_columns(&self, evaluation: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
         evaluation::columns(evaluation)
+    }
+
+    fn prediction(&self, outputs: &[f32]) -> Prediction {
+        let score = self.scale.score(outputs[0].into());
+        Prediction { positive: self.decide(outputs[0]), ..Prediction::scored(score, outputs[0]) }
+    }
+
+    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
+        let [fpr, fnr, auc] = [Figure::Fpr, Figure::Fnr, Figure::Auc].map(|figure| figures.value(figure));
+        vec![("FPR", percent(fpr)), ("FNR", percent(fnr)), ("AUC", format!("{auc:.4}"))]
+    }
+
+    fn meaning(&self) -> (&'static str, String) {
+        let score = match self.scale {
+            Scale::LogOdds => "the sigmoid of the networks' mean log-odds",
+            Scale::Raw => "the imported network's output, which is not a probability",
+        };
+        ("score", score.to_owned())
+    }
+
+    fn rule(&self) -> Option<(&'static str, String)> {
+        let cutoff = match (self.cutoff, self.objective) {
+            (None, _) => "none; `seedscan calibrate` chooses one".to_owned(),
+            (Some(cutoff), None) => exact(cutoff.score),
+            (Some(cutoff), Some(objective)) => format!("{}, for {objective}", cutoff.in_words(6)),
+        };
+        Some(("cutoff", cutoff))
     }
 
     fn prediction_columns(&self) -> Vec<String> {

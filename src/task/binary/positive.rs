@@ -1,10 +1,11 @@
 //! Which of two classes is the positive one.
 
 mod classes;
+mod negation;
 mod profile;
 
 pub use classes::Classes;
-pub use profile::LabelProfile;
+pub use profile::Profile;
 
 use crate::{
     Error, Result,

@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::{Label, LabelProfile};
+use super::{Census, Guess, Label, LabelProfile, Skipped};
 use crate::{
     Error, Result,
     notice::Notice,
-    spec::InputSpec,
-    task::binary::positive::{self, CLASS_NAMES, Classes, NEGATIVE},
+    spec::{InputSpec, TaskKind},
+    task::{
+        binary::positive::{self, CLASS_NAMES, Classes, NEGATIVE},
+        multiclass::names::Names,
+        regression::numbers::Numbers,
+    },
     text::listed,
 };
 
@@ -21,19 +25,37 @@ pub trait LabelCell: Copy {
 }
 
 /// Until [`Self::settle`], the targets and class numbers of a new table are provisional.
-pub enum LabelReader {
+pub struct LabelReader {
+    values: Values,
+    /// For a new table: how its label is being read, and what its cells say of that.
+    survey: Option<(Guess, Census)>,
+}
+
+enum Values {
     Classes(Box<Classes>),
     /// The names of the columns: none where no label is wanted.
     Targets(Vec<String>),
+    Names(Box<Names>),
+    Numbers(Numbers),
 }
 
 impl LabelReader {
-    /// The number of values in a column that may be taken for the label unasked.
+    /// The number of values in a column that may be taken for the label before one that is named as such.
     pub const USUAL_VALUES: usize = CLASS_NAMES.len();
 
-    /// For a column of a new table. With no `positive` values, they are worked out at the end.
-    pub fn of_column(column: &str, positive: &[String]) -> Self {
-        Self::Classes(Box::new(Classes::flagged(column, positive)))
+    /// For columns of numbers from 0 to 1.
+    pub fn of_targets(columns: Vec<String>) -> Self {
+        Self { values: Values::Targets(columns), survey: None }
+    }
+
+    /// For a column of a new table. `offset` suits it, if it is numbers.
+    pub fn of_column(column: &str, spec: &InputSpec, guess: Guess, offset: f64) -> Self {
+        let values = match guess.task {
+            TaskKind::Binary => Values::Classes(Box::new(Classes::flagged(column, &spec.positive, guess.takes_none))),
+            TaskKind::Multiclass => Values::Names(Box::new(Names::new(column, &[], guess.takes_none))),
+            TaskKind::Regression => Values::Numbers(Numbers::new(column, offset)),
+        };
+        Self { values, survey: Some((guess, Census::new(column, spec))) }
     }
 
     /// For a model's label, unless flags replace its values.
@@ -45,63 +67,114 @@ impl LabelReader {
             ))
             .cure("Give a file with a column of targets for each output."));
         }
-        Ok(match label {
-            _ if !spec.positive.is_empty() => Self::of_column(&label.columns()[0], &spec.positive),
-            Label::Classes { column, positive, negative } => {
-                Self::Classes(Box::new(Classes::known(column, positive, negative)))
+        let values = match label {
+            Label::Multiclass { column, classes } => Values::Names(Box::new(Names::new(column, classes, false))),
+            Label::Number { column, offset } => Values::Numbers(Numbers::new(column, *offset)),
+            _ if !spec.positive.is_empty() => {
+                let takes_none = label.values().into_iter().any(|value| super::tally::is_none(value));
+                Values::Classes(Box::new(Classes::flagged(&label.columns()[0], &spec.positive, takes_none)))
             }
-            Label::Targets { columns } => Self::Targets(columns.clone()),
-        })
+            Label::Classes { column, positive, negative } => {
+                Values::Classes(Box::new(Classes::known(column, positive, negative)))
+            }
+            Label::Targets { columns } => Values::Targets(columns.clone()),
+        };
+        Ok(Self { values, survey: None })
     }
 
     pub fn classes(&self) -> Option<&Classes> {
-        if let Self::Classes(classes) = self { Some(classes) } else { None }
+        if let Values::Classes(classes) = &self.values { Some(classes) } else { None }
+    }
+
+    pub fn census(&self) -> Option<&Census> {
+        self.survey.as_ref().map(|(_, census)| census)
+    }
+
+    /// How a new table's label should have been read, if not as it was.
+    pub fn truer_guess(&self) -> Option<Guess> {
+        self.survey.as_ref().and_then(|(guess, census)| census.overturns(*guess))
     }
 
     /// The cell's target, or `None` if it is missing.
     #[inline]
     pub fn read(&mut self, cell: impl LabelCell) -> Result<Option<f32>> {
-        match self {
-            Self::Classes(classes) => Ok(classes.read(cell)),
-            Self::Targets(_) => positive::read_target(cell),
+        if let Some((_, census)) = &mut self.survey {
+            census.add(cell);
+            if census.is_hopeless() {
+                census.check(false, "name another column with --label").map_err(|error| error.at(cell.place()))?;
+            }
+        }
+        match &mut self.values {
+            Values::Classes(classes) => Ok(classes.read(cell)),
+            Values::Targets(_) => positive::read_target(cell),
+            Values::Names(names) => Ok(names.read(cell)),
+            Values::Numbers(numbers) => Ok(numbers.read(cell)),
         }
     }
 
     pub fn class_of(&self, targets: &[f32]) -> usize {
-        targets.first().map_or(NEGATIVE, |&target| positive::class_of(target))
+        match (&self.values, targets) {
+            (Values::Numbers(_), _) | (_, []) => NEGATIVE,
+            (Values::Names(_), &[class, ..]) => class as usize,
+            (_, &[target, ..]) => positive::class_of(target),
+        }
     }
 
     /// Whether a row's targets say more than its class does.
     pub fn exceeds_class(&self, targets: &[f32]) -> bool {
-        !matches!(targets, [] | [0.0 | 1.0])
+        match self.values {
+            Values::Numbers(_) => true,
+            Values::Names(_) => false,
+            Values::Classes(_) | Values::Targets(_) => !matches!(targets, [] | [0.0 | 1.0]),
+        }
     }
 
-    /// Whether a label was met that is of no class. From there on, labels are only counted for the message.
+    /// Whether a label was met that has no target. From there on, labels are only counted.
     pub fn has_failed(&self) -> bool {
-        self.classes().is_some_and(|classes| classes.unknown_at.is_some())
+        match &self.values {
+            Values::Classes(classes) => classes.unknown_at.is_some(),
+            Values::Targets(_) => false,
+            Values::Names(names) => names.has_failed(),
+            Values::Numbers(numbers) => numbers.has_failed(),
+        }
     }
 
     /// Once all rows are read, gives the final number of each class.
     pub fn settle(&mut self) -> Vec<usize> {
-        let mut numbers: Vec<usize> = (0..CLASS_NAMES.len()).collect();
-        if let Self::Classes(classes) = self
-            && classes.settle()
-        {
-            numbers.reverse();
-        }
-        numbers
+        let is_overturned = match &mut self.values {
+            Values::Names(names) => return names.settle(),
+            Values::Numbers(_) => return vec![0],
+            Values::Classes(classes) => classes.settle(),
+            Values::Targets(_) => false,
+        };
+        if is_overturned { vec![1, 0] } else { vec![0, 1] }
     }
 
     pub fn label(&self) -> Label {
-        match self {
-            Self::Classes(classes) => classes.label(),
-            Self::Targets(columns) => Label::Targets { columns: columns.clone() },
+        match &self.values {
+            Values::Classes(classes) => classes.label(),
+            Values::Targets(columns) => Label::Targets { columns: columns.clone() },
+            Values::Names(names) => names.label(),
+            Values::Numbers(numbers) => numbers.label(),
         }
     }
 
     /// `rows` are by class number.
-    pub fn profile(&self, columns: &[String], rows: &[u64]) -> LabelProfile {
-        LabelProfile::new(columns, self.classes(), rows)
+    pub fn profile(&self, columns: &[String], rows: &[u64], skipped: Skipped) -> LabelProfile {
+        match &self.values {
+            Values::Names(names) => LabelProfile::Multiclass(names.profile(skipped)),
+            Values::Numbers(numbers) => LabelProfile::Regression(numbers.profile(skipped)),
+            _ => LabelProfile::Binary(positive::Profile::new(columns, self.classes(), rows, skipped)),
+        }
+    }
+
+    /// What to know of the classes, once they are settled.
+    pub fn notice(&self) -> Option<Notice> {
+        match &self.values {
+            Values::Classes(classes) => classes.notice(),
+            Values::Names(names) => names.notice(),
+            Values::Targets(_) | Values::Numbers(_) => None,
+        }
     }
 
     /// The cure for a wrong label column, given the columns with [`Self::USUAL_VALUES`].
@@ -114,11 +187,19 @@ impl LabelReader {
 
     /// Checks the label of a new `table`, which is missing in `unlabelled` rows.
     pub fn check_new(&self, table: &str, unlabelled: u64, other_label: &str) -> Result<Option<Notice>> {
-        self.classes().map_or(Ok(None), |classes| classes.check_new(table, unlabelled, other_label))
+        match &self.values {
+            Values::Classes(classes) => classes.check_new(table, unlabelled, other_label),
+            _ => self.check_known(table, true).map(|()| None),
+        }
     }
 
     /// Checks the label of a `table` for a model. If the flags `also_read_training` samples, a cure must suit those too.
     pub fn check_known(&self, table: &str, also_read_training: bool) -> Result<()> {
-        self.classes().map_or(Ok(()), |classes| classes.check_known(table, also_read_training))
+        match &self.values {
+            Values::Classes(classes) => classes.check_known(table, also_read_training),
+            Values::Targets(_) => Ok(()),
+            Values::Names(names) => names.check(),
+            Values::Numbers(numbers) => numbers.check(),
+        }
     }
 }

@@ -40,10 +40,25 @@ convert!(enum ColumnKind <=> StoredKind { Number { offset }, Category { values }
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum StoredLabel {
-    Classes { column: String, positive: Vec<String>, negative: Vec<String> },
-    Targets { columns: Vec<String> },
+    Classes {
+        column: String,
+        positive: Vec<String>,
+        negative: Vec<String>,
+    },
+    Targets {
+        columns: Vec<String>,
+    },
+    /// These two came with format 2.
+    Multiclass {
+        column: String,
+        classes: Vec<String>,
+    },
+    Number {
+        column: String,
+        offset: f64,
+    },
 }
-convert!(enum Label <=> StoredLabel { Classes { column, positive, negative }, Targets { columns } });
+convert!(enum Label <=> StoredLabel { Classes { column, positive, negative }, Targets { columns }, Multiclass { column, classes }, Number { column, offset } });
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -7,22 +7,20 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use columns::StoredLabel;
-use columns::{StoredEncoding, StoredSchema};
-use networks::StoredNetwork;
+pub use columns::{StoredEncoding, StoredLabel, StoredSchema};
+pub use networks::{StoredNetwork, members};
 
-use super::{convert, require};
+use super::{convert, history::StoredHistory, require};
 use crate::{
     Result,
     encode::Encoder,
-    model::{History, Model},
+    model::Model,
     schema::Schema,
-    spec::{Objective, Rates, StoredSettings, Target},
+    spec::{Objective, Rates, Target},
     task::{
         Binary, Figure, Figures, Task,
         binary::{Cutoff, Scale},
     },
-    train::Rows,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -31,11 +29,11 @@ pub struct File {
     scale: StoredScale,
     cutoff: Option<StoredCutoff>,
     aim: Option<StoredObjective>,
-    history: StoredHistory,
+    history: StoredHistory<StoredFigures>,
     tags: BTreeMap<String, String>,
     schema: StoredSchema,
     encoding: Vec<StoredEncoding>,
-    networks: Vec<StoredNetwork>,
+    pub networks: Vec<StoredNetwork>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,25 +79,6 @@ enum StoredRates {
 convert!(enum Rates <=> StoredRates { Class, All });
 
 #[derive(Serialize, Deserialize)]
-struct StoredHistory {
-    settings: Option<String>,
-    trained_on: Vec<String>,
-    calibrated_on: Option<String>,
-    figures: BTreeMap<StoredRows, StoredFigures>,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum StoredRows {
-    Training,
-    Validation,
-    OutOfFold,
-    Calibration,
-    Test,
-}
-convert!(enum Rows <=> StoredRows { Training, Validation, OutOfFold, Calibration, Test });
-
-#[derive(Serialize, Deserialize)]
 struct StoredFigures {
     fpr: f64,
     fnr: f64,
@@ -124,15 +103,13 @@ impl From<StoredFigures> for Figures {
 }
 
 impl File {
-    pub fn of(Model { schema, encoder, members, task, history, tags }: &Model) -> Self {
-        let (Task::Binary(task), History { settings, trained_on, calibrated_on, figures }) = (task, history.clone());
-        let figures = figures.into_iter().map(|(rows, figures)| (rows.into(), figures.into())).collect();
+    pub fn of(Model { schema, encoder, members, history, tags, .. }: &Model, task: &Binary) -> Self {
         Self {
             format: 1,
             scale: task.scale.into(),
             cutoff: task.cutoff.map(Into::into),
             aim: task.objective.map(Into::into),
-            history: StoredHistory { settings: settings.map(|it| it.to_string()), trained_on, calibrated_on, figures },
+            history: StoredHistory::of(history),
             tags: tags.clone(),
             schema: schema.clone().into(),
             encoding: encoder.columns.iter().cloned().map(Into::into).collect(),
@@ -140,31 +117,18 @@ impl File {
         }
     }
 
-    pub fn without_layers(mut self) -> Self {
-        self.networks.iter_mut().for_each(|network| network.layers.clear());
-        self
-    }
-
     pub fn into_model(self) -> Result<Model> {
         let (schema, scale) = (Schema::from(self.schema), Scale::from(self.scale));
         let encoder = Encoder { columns: self.encoding.into_iter().map(Into::into).collect() };
         let (cutoff, objective) = (self.cutoff.map(Cutoff::from), self.aim.map(Objective::from));
-        schema.check()?;
-        require(encoder.suits(&schema), || "its encoding does not fit its input columns".into())?;
-        require(!self.networks.is_empty(), || "it has no networks".into())?;
+
         let agrees = |cutoff: Cutoff| (scale.score(cutoff.output) - cutoff.score).abs() <= 1e-9;
         require(cutoff.is_none_or(agrees), || "its cutoff's output and score disagree".into())?;
         let is_in_range = |objective: Objective| objective.target.check(scale == Scale::LogOdds).is_ok();
         require(objective.is_none_or(is_in_range), || "its target is out of range".into())?;
 
         let task = Task::Binary(Binary { outputs: schema.outputs(), scale, objective, cutoff });
-        let members = (1..).zip(self.networks).map(|(number, network)| {
-            network.into_member(&encoder, &task).map_err(|error| error.at(format!("network {number}")))
-        });
-        let StoredHistory { settings, trained_on, calibrated_on, figures } = self.history;
-        let figures = figures.into_iter().map(|(rows, figures)| (rows.into(), figures.into())).collect();
-        let history =
-            History { settings: settings.as_deref().map(StoredSettings::parse), trained_on, calibrated_on, figures };
-        Ok(Model { members: members.collect::<Result<_>>()?, schema, encoder, task, history, tags: self.tags })
+        let (members, history) = (members(self.networks, &schema, &encoder, &task)?, self.history.into_history()?);
+        Ok(Model { members, schema, encoder, task, history, tags: self.tags })
     }
 }

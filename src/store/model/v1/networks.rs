@@ -8,6 +8,7 @@ use crate::{
     math::Activation,
     model::{Member, Origin},
     network::{Network, Unit},
+    schema::Schema,
     spec::MOST_LAYERS,
     store::model::{convert, require},
     task::Task,
@@ -83,6 +84,18 @@ impl StoredNetwork {
         require(network.is_finite(), || "a weight is too large".into())?;
         Ok(Member { bins: self.bins, network, origin: self.origin.map(Into::into) })
     }
+}
+
+/// Also checks the parts of a model that every format stores alike.
+pub fn members(networks: Vec<StoredNetwork>, schema: &Schema, encoder: &Encoder, task: &Task) -> Result<Vec<Member>> {
+    schema.check()?;
+    require(schema.label.task() == task.kind(), || "its label is not of its task".into())?;
+    require(encoder.suits(schema), || "its encoding does not fit its input columns".into())?;
+    require(!networks.is_empty(), || "it has no networks".into())?;
+    let member = |(number, network): (usize, StoredNetwork)| {
+        network.into_member(encoder, task).map_err(|error| error.at(format!("network {number}")))
+    };
+    (1..).zip(networks).map(member).collect()
 }
 
 impl StoredLayer {

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{first_is_positive, resemble};
+use super::{first_is_positive, negation::denies, resemble};
 use crate::{
     Error, Result,
     math::{ByHash, random::hash_bytes},
     notice::Notice,
-    task::{Label, LabelCell, label_key},
+    task::{Label, LabelCell, label::tally::is_none, label_key},
     text::{argument, count, counted, flag_list, listed, quoted},
 };
 
@@ -43,6 +43,8 @@ pub struct Classes {
     /// The classes that were given, by key. If none is negative, all other values are.
     given: HashMap<String, Class>,
     has_negatives: bool,
+    /// Whether `None` is the negative class, and not a missing cell.
+    takes_none: bool,
     by_spelling: ByHash<usize>,
     by_key: HashMap<String, usize>,
     /// Whether some value found no room in `values`.
@@ -50,8 +52,8 @@ pub struct Classes {
 }
 
 impl Classes {
-    pub fn flagged(column: &str, positive: &[String]) -> Self {
-        Self { is_flagged: !positive.is_empty(), ..Self::known(column, positive, &[]) }
+    pub fn flagged(column: &str, positive: &[String], takes_none: bool) -> Self {
+        Self { is_flagged: !positive.is_empty(), takes_none, ..Self::known(column, positive, &[]) }
     }
 
     pub fn known(column: &str, positive: &[String], negative: &[String]) -> Self {
@@ -61,6 +63,7 @@ impl Classes {
             positive: positive.to_vec(),
             given: classes.flat_map(|(values, class)| values.iter().map(move |it| (label_key(it), class))).collect(),
             has_negatives: !negative.is_empty(),
+            takes_none: negative.iter().any(|value| is_none(value)),
             ..Self::default()
         }
     }
@@ -89,7 +92,7 @@ impl Classes {
         let key = label_key(&text);
         let class = match self.given.get(&key) {
             Some(Class::Positive) => Class::Positive,
-            _ if cell.is_missing() => return None,
+            _ if cell.is_missing() && !(self.takes_none && is_none(&text)) => return None,
             _ if self.positive.is_empty() => *[Class::Positive, Class::Negative].get(known).unwrap_or(&Class::Unknown),
             None if self.has_negatives => Class::Unknown,
             _ => Class::Negative,
@@ -112,7 +115,10 @@ impl Classes {
     /// Decides which of two discovered values is positive. Returns whether that overturns what `read` said.
     pub fn settle(&mut self) -> bool {
         let ([], [first, second]) = (&self.positive[..], &mut self.values[..]) else { return false };
-        let is_overturned = !first_is_positive((&first.text, first.rows), (&second.text, second.rows));
+        let is_overturned = match self.takes_none {
+            true => is_none(&first.text),
+            false => !first_is_positive((&first.text, first.rows), (&second.text, second.rows)),
+        };
         if is_overturned {
             std::mem::swap(&mut first.class, &mut second.class);
         }
@@ -124,6 +130,18 @@ impl Classes {
         let positive = texts(Class::Positive).chain(self.absent_positives().cloned()).collect();
         let negative = texts(Class::Negative).filter(|_| !self.has_unlisted).collect();
         Label::Classes { column: self.column.clone(), positive, negative }
+    }
+
+    /// Warns when the rarer class, which was taken as positive, is named as the absence of the other.
+    pub fn notice(&self) -> Option<Notice> {
+        let [positive, negative] = [Class::Positive, Class::Negative].map(|class| self.of_class(class).next());
+        let (positive, negative) = (&positive?.text, &negative?.text);
+        (self.positive.is_empty() && denies(positive, negative)).then(|| {
+            let (positive, flag) = (quoted(positive), argument(&flag_list([negative.as_str()])));
+            Notice::Warning(format!(
+                "the rarer class {positive} is taken as the positive one; you may mean --positive {flag}"
+            ))
+        })
     }
 
     /// Whether the column bears out `--positive`.

@@ -6,14 +6,17 @@ use super::{
     NEGATIVE, POSITIVE,
     classes::{Class, Classes},
 };
-use crate::text::{counted, flag_list, listed, shortened};
+use crate::{
+    task::Skipped,
+    text::{counted, flag_list, listed, shortened},
+};
 
 #[derive(Clone, Debug, Serialize)]
-pub struct LabelProfile {
+pub struct Profile {
     pub positives: u64,
     pub negatives: u64,
-    pub rows_without_label: u64,
-    pub rows_without_weight: u64,
+    #[serde(flatten)]
+    pub skipped: Skipped,
     /// The name of the label column, or of the first output.
     pub label: String,
     /// The positive values, separated by commas as `--positive` takes them.
@@ -29,9 +32,9 @@ pub struct LabelValue {
     pub positive: bool,
 }
 
-impl LabelProfile {
-    /// Of a label of `classes`, or else of targets, with `rows` by class number. No row counts as skipped.
-    pub fn new(columns: &[String], classes: Option<&Classes>, rows: &[u64]) -> Self {
+impl Profile {
+    /// Of a label of `classes`, or else of targets, with `rows` by class number.
+    pub fn new(columns: &[String], classes: Option<&Classes>, rows: &[u64], skipped: Skipped) -> Self {
         let (positives, negatives) = (rows[POSITIVE], rows[NEGATIVE]);
         let value = |value: &str, rows, positive| LabelValue { value: value.to_owned(), rows, positive };
         let label_values = match classes {
@@ -43,8 +46,7 @@ impl LabelProfile {
         Self {
             positives,
             negatives,
-            rows_without_label: 0,
-            rows_without_weight: 0,
+            skipped,
             label: columns.first().cloned().unwrap_or_default(),
             positive: flag_list(label_values.iter().filter(|value| value.positive).map(|value| &*value.value)),
             label_values,

@@ -1,34 +1,59 @@
-//! Format 1: the records of a log, which are JSON, and the state in a snapshot, whose fields count by their order.
+//! The records of a log, which are JSON, and the state in a snapshot, whose fields count by their order.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     math::{adam::Moments, vector::Lanes},
     spec::Units,
+    store::figures::NamedFigures,
     task::{Figure, Figures},
     train::{BestEpoch, Candidate, Replica, Row, TrialState},
 };
 
 type StoredLanes = [f32; 16];
+type StoredNetwork = Vec<StoredLanes>;
 
-#[derive(Serialize, Deserialize)]
-pub struct Record {
-    pub seed: u64,
-    pub epochs: u32,
-    /// `None` if it diverged.
-    pub score: Option<Score>,
+/// The formats differ only in how they store figures.
+pub trait Format {
+    type Figures: Serialize + DeserializeOwned + From<Figures> + Into<Figures>;
+    type Test: Serialize + DeserializeOwned + From<Figures> + Into<Figures>;
+}
+
+/// Those of two classes.
+pub struct Format1;
+
+/// Any, by name.
+pub struct Format2;
+
+impl Format for Format1 {
+    type Figures = StoredFigures;
+    type Test = TestFigures;
+}
+
+impl Format for Format2 {
+    type Figures = NamedFigures;
+    type Test = NamedFigures;
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Score {
-    weights: u64,
-    best_epoch: u32,
-    figures: StoredFigures,
-    test: Option<TestFigures>,
+#[serde(bound = "")]
+pub struct Record<F: Format> {
+    seed: u64,
+    epochs: u32,
+    /// `None` if it diverged.
+    score: Option<Score<F::Figures, F::Test>>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct StoredFigures {
+pub struct Score<Judged = Figures, Test = Figures> {
+    weights: u64,
+    best_epoch: u32,
+    figures: Judged,
+    test: Option<Test>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct StoredFigures {
     cutoff: Cutoff,
     fpr: f64,
     fnr: f64,
@@ -44,19 +69,20 @@ struct Cutoff {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct TestFigures {
+pub struct TestFigures {
     fpr: f64,
     fnr: f64,
     auc: f64,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct StoredTrial {
+#[serde(bound = "")]
+pub struct StoredTrial<F: Format> {
     replicas: Vec<StoredReplica>,
     epoch: u32,
-    latest: Option<StoredFigures>,
+    latest: Option<F::Figures>,
     /// The epoch, its figures, and each fold's parameters.
-    best: Option<(u32, StoredFigures, Vec<Vec<StoredLanes>>)>,
+    best: Option<(u32, F::Figures, Vec<StoredNetwork>)>,
     has_diverged: bool,
 }
 
@@ -118,21 +144,46 @@ impl From<StoredFigures> for Figures {
     }
 }
 
-impl Score {
-    pub fn of(&Row { weights, best_epoch, figures, test, .. }: &Row) -> Self {
-        let test = test.map(|test| TEST_FIGURES.map(|figure| test.value(figure)));
-        Self {
+impl From<Figures> for TestFigures {
+    fn from(figures: Figures) -> Self {
+        let [fpr, fnr, auc] = TEST_FIGURES.map(|figure| figures.value(figure));
+        Self { fpr, fnr, auc }
+    }
+}
+
+impl From<TestFigures> for Figures {
+    fn from(TestFigures { fpr, fnr, auc }: TestFigures) -> Self {
+        TEST_FIGURES.into_iter().zip([fpr, fnr, auc]).collect()
+    }
+}
+
+impl<F: Format> Record<F> {
+    pub fn of(seed: u64, epochs: u32, row: Option<&Row>) -> Self {
+        let score = |&Row { weights, best_epoch, figures, test, .. }: &Row| Score {
             weights,
             best_epoch,
             figures: figures.into(),
-            test: test.map(|[fpr, fnr, auc]| TestFigures { fpr, fnr, auc }),
-        }
+            test: test.map(Into::into),
+        };
+        Self { seed, epochs, score: row.map(score) }
     }
 
-    pub fn row(&self, candidate: &Candidate, epochs: u32) -> Row {
-        let &Self { weights, best_epoch, figures, test } = self;
-        let test = test.map(|TestFigures { fpr, fnr, auc }| TEST_FIGURES.into_iter().zip([fpr, fnr, auc]).collect());
-        Row { candidate: candidate.clone(), weights, epochs, best_epoch, figures: figures.into(), test }
+    /// By seed and epochs.
+    pub fn entry(self) -> ((u64, u32), Option<Score>) {
+        let score = self.score.map(|Score { weights, best_epoch, figures, test }| Score {
+            weights,
+            best_epoch,
+            figures: figures.into(),
+            test: test.map(Into::into),
+        });
+        ((self.seed, self.epochs), score)
+    }
+}
+
+impl Score {
+    pub fn row(self, candidate: &Candidate, epochs: u32) -> Row {
+        let Self { weights, best_epoch, figures, test } = self;
+        Row { candidate: candidate.clone(), weights, epochs, best_epoch, figures, test }
     }
 }
 
@@ -154,7 +205,7 @@ fn aligned(stored: Vec<StoredLanes>) -> Vec<Lanes> {
     stored.into_iter().map(Lanes).collect()
 }
 
-impl From<&TrialState> for StoredTrial {
+impl<F: Format> From<&TrialState> for StoredTrial<F> {
     fn from(&TrialState { ref replicas, epoch, latest, ref best, has_diverged }: &TrialState) -> Self {
         let replica = |replica: &Replica| {
             let &Replica { fold, number, steps, rows_seen, epoch, rows_done, .. } = replica;
@@ -176,8 +227,8 @@ impl From<&TrialState> for StoredTrial {
     }
 }
 
-impl From<StoredTrial> for TrialState {
-    fn from(StoredTrial { replicas, epoch, latest, best, has_diverged }: StoredTrial) -> Self {
+impl<F: Format> From<StoredTrial<F>> for TrialState {
+    fn from(StoredTrial { replicas, epoch, latest, best, has_diverged }: StoredTrial<F>) -> Self {
         let replica = |replica| {
             let StoredReplica {
                 fold,

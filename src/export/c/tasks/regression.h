@@ -1,0 +1,5 @@
+/* The value for one sample, in the label's units, or NaN if it has none. `inputs` holds SEEDSCAN_INPUTS values. */
+SEEDSCAN_API double seedscan_predict(const float *inputs);
+
+/* The same, with the ends of its interval, which are NaN if the model has no coverage. */
+SEEDSCAN_API double seedscan_interval(const float *inputs, double *low, double *high);

@@ -1,0 +1,77 @@
+//! The `history` of a model file. The formats differ in its figures.
+
+use std::collections::BTreeMap;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde::{Deserialize, Serialize};
+
+use super::convert;
+use crate::{
+    Error, Result, math::Bloom, model::History, spec::StoredSettings, split::SeenRows, task::Figures, train::Rows,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredHistory<F> {
+    settings: Option<String>,
+    trained_on: Vec<String>,
+    calibrated_on: Option<String>,
+    figures: BTreeMap<StoredRows, F>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seen: Option<StoredSeen>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredRows {
+    Training,
+    Validation,
+    OutOfFold,
+    Calibration,
+    Test,
+}
+convert!(enum Rows <=> StoredRows { Training, Validation, OutOfFold, Calibration, Test });
+
+/// The filters are in base 64.
+#[derive(Serialize, Deserialize)]
+struct StoredSeen {
+    complete: bool,
+    chance: Vec<f64>,
+    all: String,
+    repeated: String,
+}
+
+impl<F: From<Figures> + Into<Figures>> StoredHistory<F> {
+    pub fn of(History { settings, trained_on, seen, calibrated_on, figures }: &History) -> Self {
+        let seen = seen.as_ref().map(|SeenRows { all, repeated, chance, is_complete }| StoredSeen {
+            complete: *is_complete,
+            chance: chance.clone(),
+            all: STANDARD.encode(all.bytes()),
+            repeated: STANDARD.encode(repeated.bytes()),
+        });
+        Self {
+            settings: settings.as_ref().map(ToString::to_string),
+            trained_on: trained_on.clone(),
+            calibrated_on: calibrated_on.clone(),
+            figures: figures.iter().map(|(&rows, &figures)| (rows.into(), figures.into())).collect(),
+            seen,
+        }
+    }
+
+    pub fn into_history(self) -> Result<History> {
+        let Self { settings, trained_on, calibrated_on, figures, seen } = self;
+        let filter = |text: String| {
+            let filter = STANDARD.decode(text).ok().and_then(Bloom::from_bytes);
+            filter.ok_or_else(|| Error::failure("its record of the rows that it has seen is damaged"))
+        };
+        let seen = seen.map(|StoredSeen { complete, chance, all, repeated }| {
+            Ok(SeenRows { all: filter(all)?, repeated: filter(repeated)?, chance, is_complete: complete })
+        });
+        Ok(History {
+            settings: settings.as_deref().map(StoredSettings::parse),
+            trained_on,
+            seen: seen.transpose()?,
+            calibrated_on,
+            figures: figures.into_iter().map(|(rows, figures)| (rows.into(), figures.into())).collect(),
+        })
+    }
+}

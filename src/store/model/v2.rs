@@ -1,0 +1,132 @@
+//! Format 2: a model of many classes or of a number. Its columns and networks are stored as in format 1.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    convert,
+    history::StoredHistory,
+    require,
+    v1::{StoredEncoding, StoredNetwork, StoredSchema, members},
+};
+use crate::{
+    Error, Result,
+    encode::Encoder,
+    model::Model,
+    schema::Schema,
+    spec::{Loss, Objective},
+    store::figures::NamedFigures,
+    task::{Label, Multiclass, Regression, Task, regression::LabelScale},
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct File {
+    format: u64,
+    task: StoredTask,
+    history: StoredHistory<NamedFigures>,
+    tags: BTreeMap<String, String>,
+    schema: StoredSchema,
+    encoding: Vec<StoredEncoding>,
+    pub networks: Vec<StoredNetwork>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum StoredTask {
+    Multiclass { sets: Option<StoredCoverage> },
+    Regression { loss: StoredLoss, scale: StoredScale, intervals: Option<StoredCoverage> },
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct StoredCoverage {
+    coverage: f64,
+    confidence: Option<f64>,
+    threshold: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StoredLoss {
+    Squared,
+    Absolute,
+    Huber,
+    Poisson,
+}
+convert!(enum Loss <=> StoredLoss { Squared, Absolute, Huber, Poisson });
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredScale {
+    centre: f64,
+    unit: f64,
+    low: f64,
+    high: f64,
+}
+convert!(struct LabelScale <=> StoredScale { centre, unit, low, high });
+
+impl StoredCoverage {
+    fn of(Objective { coverage, confidence, .. }: Objective, threshold: Option<f64>) -> Option<Self> {
+        Some(Self { coverage: coverage?, confidence, threshold: threshold? })
+    }
+
+    /// With the threshold, which is at most `largest`.
+    fn objective(stored: Option<Self>, largest: f64) -> Result<(Objective, Option<f64>)> {
+        let Some(Self { coverage, confidence, threshold }) = stored else { return Ok((Objective::default(), None)) };
+        let objective = Objective { coverage: Some(coverage), confidence, ..Objective::default() };
+        let is_sound = objective.check_promise().is_ok() && (0.0..=largest).contains(&threshold);
+        require(is_sound, || "its coverage is out of range".into()).map(|()| (objective, Some(threshold)))
+    }
+}
+
+impl From<&Multiclass> for StoredTask {
+    fn from(task: &Multiclass) -> Self {
+        Self::Multiclass { sets: StoredCoverage::of(task.objective, task.least_tail) }
+    }
+}
+
+impl From<&Regression> for StoredTask {
+    fn from(task: &Regression) -> Self {
+        let intervals = StoredCoverage::of(task.objective, task.reach);
+        Self::Regression { loss: task.loss.into(), scale: task.scale.into(), intervals }
+    }
+}
+
+impl StoredTask {
+    fn into_task(self, label: &Label) -> Result<Task> {
+        match (self, label) {
+            (Self::Multiclass { sets }, Label::Multiclass { classes, .. }) => {
+                let (objective, least_tail) = StoredCoverage::objective(sets, 1.0)?;
+                Ok(Task::Multiclass(Multiclass { classes: classes[..].into(), objective, least_tail }))
+            }
+            (Self::Regression { loss, scale, intervals }, &Label::Number { offset, .. }) => {
+                let ((objective, reach), scale) =
+                    (StoredCoverage::objective(intervals, f64::MAX)?, LabelScale::from(scale));
+                require(scale.is_sound(), || "the scale of its label is out of range".into())?;
+                Ok(Task::Regression(Regression { loss: loss.into(), offset, scale, objective, reach }))
+            }
+            _ => Err(Error::failure("its label is not of its task")),
+        }
+    }
+}
+
+impl File {
+    pub fn of(Model { schema, encoder, members, history, tags, .. }: &Model, task: StoredTask) -> Self {
+        Self {
+            format: 2,
+            task,
+            history: StoredHistory::of(history),
+            tags: tags.clone(),
+            schema: schema.clone().into(),
+            encoding: encoder.columns.iter().cloned().map(Into::into).collect(),
+            networks: members.iter().map(StoredNetwork::of).collect(),
+        }
+    }
+
+    pub fn into_model(self) -> Result<Model> {
+        let (schema, encoder) =
+            (Schema::from(self.schema), Encoder { columns: self.encoding.into_iter().map(Into::into).collect() });
+        let task = self.task.into_task(&schema.label)?;
+        let (members, history) = (members(self.networks, &schema, &encoder, &task)?, self.history.into_history()?);
+        Ok(Model { members, schema, encoder, task, history, tags: self.tags })
+    }
+}

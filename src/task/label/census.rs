@@ -1,0 +1,218 @@
+//! Telling the task from the values of a label, without letting a stray one decide it.
+
+use std::{cmp::Reverse, collections::HashSet};
+
+use super::{
+    LabelCell, label_key,
+    tally::{Form, Tally, Value, is_none},
+};
+use crate::{
+    Error, Result,
+    notice::Notice,
+    spec::{InputSpec, TaskKind},
+    task::multiclass::MOST_CLASSES,
+    text::{count, counted, listed, quoted},
+};
+
+const MOST_WHOLE_CLASSES: usize = 20;
+/// Fewer rows than this can all differ, or count up, by chance.
+const FEWEST_ROWS: u64 = 10;
+const PLACES_SHOWN: usize = 5;
+
+/// How a label is to be read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Guess {
+    pub task: TaskKind,
+    /// Whether `None` is a class, and not a missing cell.
+    pub takes_none: bool,
+}
+
+pub struct Census {
+    column: String,
+    named: Option<TaskKind>,
+    may_take_none: bool,
+    /// Apart, so that a stray word is found among any number of numbers.
+    numbers: Tally,
+    words: Tally,
+    /// Whether either ran out of room.
+    is_full: bool,
+    /// By [`Form`].
+    rows: [u64; 4],
+    nones: u64,
+    /// Rows whose number is one more than that of the row before.
+    steps: u64,
+    previous: f64,
+}
+
+impl Census {
+    pub fn new(column: &str, spec: &InputSpec) -> Self {
+        let (numbers, words) = (Tally::of(&[], MOST_CLASSES), Tally::of(&[], MOST_CLASSES));
+        let named = spec.task.or((!spec.positive.is_empty()).then_some(TaskKind::Binary));
+        let (column, may_take_none) = (column.to_owned(), spec.missing.is_none());
+        Self {
+            column,
+            named,
+            may_take_none,
+            numbers,
+            words,
+            is_full: false,
+            rows: [0; 4],
+            nones: 0,
+            steps: 0,
+            previous: f64::NAN,
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, cell: impl LabelCell) {
+        if cell.is_missing() {
+            self.nones += u64::from(is_none(&cell.name()));
+            return;
+        }
+        let number = cell.number();
+        self.rows[Form::of(&cell.name(), number) as usize] += 1;
+        match number {
+            None => self.is_full |= self.words.count(cell, |_| None).is_none(),
+            Some(number) => {
+                self.steps += u64::from(number - self.previous == 1.0);
+                self.previous = number;
+                self.is_full = self.is_full || self.numbers.count(cell, |_| None).is_none();
+            }
+        }
+    }
+
+    fn all_rows(&self) -> u64 {
+        self.rows.iter().sum()
+    }
+
+    fn values(&self) -> impl Iterator<Item = &Value> {
+        self.numbers.values.iter().chain(&self.words.values)
+    }
+
+    /// The values, as two classes count them.
+    pub fn distinct(&self) -> usize {
+        self.values().map(|value| label_key(&value.text)).collect::<HashSet<_>>().len()
+    }
+
+    fn is_words(&self) -> bool {
+        self.rows[Form::Word as usize] * 2 > self.all_rows()
+    }
+
+    /// Whether the rest of the table could not make it a label.
+    pub fn is_hopeless(&self) -> bool {
+        self.is_full && self.named != Some(TaskKind::Binary) && self.is_words()
+    }
+
+    pub fn guess(&self) -> Guess {
+        let (distinct, values) = (self.distinct(), self.values().count());
+        let has_codes = self.rows[Form::Code as usize] * 20 >= self.all_rows();
+        let is_measured = self.numbers.values.len() > MOST_WHOLE_CLASSES || self.rows[Form::Fraction as usize] > 0;
+        let task = self.named.unwrap_or(match () {
+            () if distinct == 2 || values <= 2 => TaskKind::Binary,
+            () if is_measured && !self.is_words() && !has_codes => TaskKind::Regression,
+            () => TaskKind::Multiclass,
+        });
+        // Beside two other values it stays missing, as version 0.1 read it.
+        let is_class = match task {
+            TaskKind::Binary => distinct == 1 && self.nones > 0,
+            TaskKind::Multiclass => true,
+            TaskKind::Regression => false,
+        };
+        Guess { task, takes_none: is_class && self.may_take_none && self.is_words() }
+    }
+
+    /// How the label should have been read, if not as `guess` has it.
+    pub fn overturns(&self, guess: Guess) -> Option<Guess> {
+        Some(self.guess())
+            .filter(|truer| truer.task != guess.task || (truer.takes_none != guess.takes_none && self.nones > 0))
+    }
+
+    /// Refuses what is no label for many classes or a number. `other_label` is the cure for a wrong column.
+    pub fn check(&self, is_named_as_identifier: bool, other_label: &str) -> Result<Option<Notice>> {
+        let (task, rows, values) = (self.guess().task, self.all_rows(), self.values().count() as u64);
+        let (column, is_inferred) = (quoted(&self.column), self.named.is_none());
+        let is = |what: String, cure: &str| {
+            Err(Error::failure(format!("the label column {column} {what}")).cure(format!("{cure}, or {other_label}.")))
+        };
+        let all_differ = rows >= FEWEST_ROWS && (self.is_full || values * 2 > rows);
+        let counts_rows = rows >= FEWEST_ROWS && self.steps * 10 >= rows * 9;
+        match task {
+            TaskKind::Binary => return Ok(None),
+            _ if values == 1 && !(self.guess().takes_none && self.nones > 0) => {
+                let only = listed(self.values().map(|value| quoted(&value.text)));
+                return is(format!("has only one value: {only}"), "Add samples with other labels");
+            }
+            TaskKind::Multiclass if all_differ => {
+                let values = if self.is_full { format!("over {}", count(MOST_CLASSES)) } else { count(values) };
+                let what = format!(
+                    "looks like an identifier or free text: it has {values} values in {}",
+                    counted(rows, "row")
+                );
+                return is(what, "Join its values into fewer classes");
+            }
+            TaskKind::Regression
+                if is_inferred
+                    && all_differ
+                    && self.rows[Form::Fraction as usize] == 0
+                    && (is_named_as_identifier || counts_rows) =>
+            {
+                return is(
+                    "looks like an identifier or a row counter".to_owned(),
+                    "Give --task regression if it is the label",
+                );
+            }
+            _ => {}
+        }
+        if is_inferred {
+            self.check_strays(task)?;
+        }
+        let is_whole = is_inferred && task == TaskKind::Multiclass && self.rows[Form::Whole as usize] == rows;
+        Ok(is_whole.then(|| {
+            Notice::Note(format!(
+                "the {values} whole numbers of {column} are taken as classes; --task regression takes them as amounts"
+            ))
+        }))
+    }
+
+    fn check_strays(&self, task: TaskKind) -> Result<()> {
+        let rows = self.all_rows();
+        let is_handful = |values: &[&Value]| {
+            let strays: u64 = values.iter().map(|value| value.rows).sum();
+            !self.is_full
+                && strays > 0
+                && strays * 20 <= rows
+                && values.iter().all(|it| it.rows <= (rows / 2_000).max(5))
+        };
+        let of_form = |form| self.values().filter(|value| value.form == form).collect::<Vec<_>>();
+        let (words, fractions) = (of_form(Form::Word), of_form(Form::Fraction));
+        let mut commonest: Vec<&Value> = self.values().collect();
+        commonest.sort_by_key(|value| Reverse(value.rows));
+        let others = &commonest[2..];
+
+        let (is_regression, are_few) = (task == TaskKind::Regression, |values: &[&Value]| values.len() <= PLACES_SHOWN);
+        let (has, strays, task) = if is_handful(others) && are_few(others) {
+            let [first, second] = [0, 1].map(|place| quoted(&commonest[place].text));
+            (
+                format!("two classes, {first} and {second}"),
+                others,
+                if is_regression { "regression" } else { "multiclass" },
+            )
+        } else if !words.is_empty() && !self.is_words() && (is_regression || is_handful(&words)) {
+            ("numbers".to_owned(), &words[..], "multiclass")
+        } else if is_handful(&fractions) && are_few(&fractions) && of_form(Form::Whole).len() <= MOST_WHOLE_CLASSES {
+            ("a few whole numbers".to_owned(), &fractions[..], "regression")
+        } else {
+            return Ok(());
+        };
+        let places = strays
+            .iter()
+            .flat_map(|value| value.places.iter().map(|place| format!("\n  {place}: {}", quoted(&value.text))));
+        let (column, stray_rows) = (quoted(&self.column), counted(strays.iter().map(|it| it.rows).sum::<u64>(), "row"));
+        let places: String = places.take(PLACES_SHOWN).collect();
+        let positive = if has.starts_with("two") { "name the positive ones with --positive, " } else { "" };
+        Err(Error::failure(format!("the label column {column} has {has}, and other values in {stray_rows}:{places}"))
+            .cure(format!(
+                "Fix them, count them as missing with --missing, {positive}or give --task {task} if they are real."
+            )))
+    }
+}

@@ -1,0 +1,250 @@
+//! A number: one output for its value, and one for how far off that tends to be, which shapes the intervals.
+
+mod loss;
+pub(super) mod numbers;
+mod scale;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::prelude::*;
+pub use scale::LabelScale;
+
+use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth, coverage};
+use crate::{
+    Result,
+    math::vector::{Lanes, vectorised},
+    notice::Notice,
+    spec::{Loss, Named, Objective, RankBy},
+    text::{exact, percent, rounded},
+};
+
+/// The value, and the logarithm of its mean absolute error.
+const OUTPUTS: usize = 2;
+/// Keeps a label that set the threshold inside its own interval, after both were rounded.
+const MARGIN: f64 = 1.0 + 1e-6;
+
+/// A target is the label less `offset`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Regression {
+    pub loss: Loss,
+    pub offset: f64,
+    pub scale: LabelScale,
+    pub objective: Objective,
+    /// An interval reaches this many [`Regression::error`]s from the value.
+    pub reach: Option<f64>,
+}
+
+impl Regression {
+    const FIGURES: &[Figure] = &[Figure::Error, Figure::Mae, Figure::R2, Figure::Loss];
+    pub const COLUMNS: Columns = Columns { judged: Self::FIGURES, test: Self::FIGURES };
+    /// An output that is a logarithm counts only within this far of 0.
+    pub const LARGEST_LOG: f32 = 30.0;
+
+    fn power(output: f32) -> f64 {
+        libm::exp(output.clamp(-Self::LARGEST_LOG, Self::LARGEST_LOG).into())
+    }
+
+    /// As a target. It never leaves the range of the labels that were learned from.
+    pub fn value(&self, outputs: &[f32]) -> f64 {
+        let scaled = if self.loss == Loss::Poisson { Self::power(outputs[0]) } else { outputs[0].into() };
+        (self.scale.centre + self.scale.unit * scaled).clamp(self.scale.low, self.scale.high)
+    }
+
+    /// How far the value tends to be from the truth, on rows like this one.
+    pub fn error(&self, outputs: &[f32]) -> f64 {
+        self.scale.unit * Self::power(outputs[1])
+    }
+
+    /// The lowest target that an interval may hold: labels that were never negative are taken to stay so.
+    pub fn floor(&self) -> Option<f64> {
+        (self.scale.low + self.offset >= 0.0).then_some(-self.offset)
+    }
+
+    /// As targets.
+    pub fn interval(&self, outputs: &[f32]) -> Option<(f64, f64)> {
+        let (reach, value) = (self.reach? * self.error(outputs), self.value(outputs));
+        Some(((value - reach).max(self.floor().unwrap_or(f64::MIN)), value + reach))
+    }
+
+    fn cells(&self, outputs: &[f32]) -> impl Iterator<Item = String> {
+        let ends = self.interval(outputs).into_iter().flat_map(<[f64; 2]>::from);
+        [self.value(outputs)].into_iter().chain(ends).map(|target| exact(target + self.offset))
+    }
+
+    fn measure(&self, outputs: &[f32], truth: &Truth) -> Evaluation {
+        let rows = || outputs.chunks_exact(OUTPUTS).zip(&truth.targets).enumerate();
+        let mut sums = [0.0; 8];
+        for (row, (outputs, &target)) in rows() {
+            let (value, target) = (self.value(outputs), f64::from(target));
+            let (miss, (low, high)) = (value - target, self.interval(outputs).unwrap_or_default());
+            let loss = loss::of(self.loss, self.scale.scaled(value), self.scale.scaled(target));
+            let covered = f64::from((low..=high).contains(&target));
+            let terms = [1.0, target, miss, miss.abs(), miss * miss, loss, covered, high - low];
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += truth.weight(row) * term);
+        }
+        let [_, mean, bias, mae, mse, loss, coverage, width] = sums.map(|sum| sum / sums[0]);
+        let deviations = rows().map(|(row, (_, &target))| (truth.weight(row), f64::from(target) - mean));
+        let variance = deviations.map(|(weight, deviation)| weight * deviation * deviation).sum::<f64>() / sums[0];
+        let varies = truth.targets.iter().any(|&target| target != truth.targets[0]);
+        Evaluation {
+            rows: truth.targets.len() as u64,
+            rmse: Some(mse.sqrt()),
+            mae: Some(mae),
+            r2: Some(1.0 - mse / variance).filter(|r2| varies && r2.is_finite()),
+            bias: Some(bias),
+            loss: Some(loss),
+            coverage: self.reach.and(Some(coverage)),
+            width: self.reach.and(Some(width)),
+            ..Evaluation::default()
+        }
+    }
+}
+
+impl Rules for Regression {
+    fn outputs(&self) -> usize {
+        OUTPUTS
+    }
+
+    fn label_outputs(&self) -> usize {
+        1
+    }
+
+    fn class(&self, _: f32) -> usize {
+        0
+    }
+
+    fn tamed(&self, target: f32) -> f32 {
+        target.clamp(self.scale.low as f32, self.scale.high as f32)
+    }
+
+    fn deltas(&self, rows: LossRows<'_>, outputs: &[Lanes], deltas: &mut [Lanes]) {
+        vectorised!(simd => loss::deltas(simd, self, rows, outputs, deltas));
+    }
+
+    fn priors(&self, rows: LossRows<'_>) -> Vec<f32> {
+        let mean_of = |measure: &dyn Fn(f64) -> f64| {
+            let term = |(target, weight): (f32, f32)| {
+                f64::from(weight) * measure(self.scale.scaled(self.tamed(target).into()))
+            };
+            rows.column(0).map(term).sum::<f64>() / rows.rows.len() as f64
+        };
+        let (mean, log) = (mean_of(&|target| target), |value: f64| libm::log(value.max(1e-6)));
+        let value = if self.loss == Loss::Poisson { log(mean) } else { mean };
+        vec![value as f32, log(mean_of(&|target| (target - mean).abs())) as f32]
+    }
+
+    fn thinning_shift(&self, _: &[f64]) -> Vec<f32> {
+        Vec::new()
+    }
+
+    fn miss(&self, outputs: &[f32], target: f32) -> f64 {
+        (self.value(outputs) - f64::from(self.tamed(target))).abs()
+    }
+
+    fn columns(&self) -> Columns {
+        Self::COLUMNS
+    }
+
+    fn rank_by(&self) -> RankBy {
+        self.loss.rank_by()
+    }
+
+    fn figures(&self, outputs: &[f32], truth: &Truth, _: Option<&Figures>) -> Option<Figures> {
+        let it = outputs.iter().all(|output| output.is_finite()).then(|| self.measure(outputs, truth))?;
+        let figures = [
+            (Figure::Error, it.rmse),
+            (Figure::Mae, it.mae),
+            // A ranking has no empty cells.
+            (Figure::R2, it.r2.or(Some(0.0))),
+            (Figure::Loss, it.loss),
+            (Figure::Coverage, it.coverage),
+            (Figure::Width, it.width),
+        ];
+        Some(figures.into_iter().filter_map(|(figure, value)| Some((figure, value?))).collect())
+    }
+
+    fn warnings(&self, truth: &Truth, side: &str, cure: &str) -> Vec<Notice> {
+        truth.too_few(side, cure).into_iter().collect()
+    }
+
+    fn objective(&self) -> Option<Objective> {
+        Some(self.objective)
+    }
+
+    fn with_objective(&self, objective: Objective) -> Result<Task> {
+        Ok(Task::Regression(Self { objective, ..*self }))
+    }
+
+    fn check_calibration(&self, rows: &[u64]) -> Result<()> {
+        coverage::rank(self.objective, rows.iter().sum()).map(drop)
+    }
+
+    fn calibrated(&self, Scored { outputs, truth }: &Scored) -> Result<Task> {
+        let score = |(outputs, &target): (&[f32], &f32)| match f64::from(target) {
+            target if self.floor().is_some_and(|floor| target < floor) => f64::INFINITY,
+            target => (target - self.value(outputs)).abs() / self.error(outputs) * MARGIN,
+        };
+        let scores = outputs.chunks_exact(OUTPUTS).zip(&truth.targets).map(score).collect();
+        let reach = coverage::threshold(self.objective, scores, "with negative labels, which the model never saw")?;
+        Ok(Task::Regression(Self { reach, ..*self }))
+    }
+
+    fn evaluate(&self, Scored { outputs, truth }: &Scored) -> Evaluation {
+        self.measure(outputs, truth)
+    }
+
+    fn evaluation_columns(&self, it: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
+        let mut columns =
+            vec![("rows", Some(it.rows as f64)), ("rmse", it.rmse), ("mae", it.mae), ("r2", it.r2), ("bias", it.bias)];
+        columns.extend(self.reach.iter().flat_map(|_| [("coverage", it.coverage), ("width", it.width)]));
+        columns
+    }
+
+    fn prediction(&self, outputs: &[f32]) -> Prediction {
+        Prediction {
+            value: Some(self.value(outputs) + self.offset),
+            interval: self.interval(outputs).map(|(low, high)| (low + self.offset, high + self.offset)),
+            ..Prediction::scored(f64::NAN, outputs[0])
+        }
+    }
+
+    fn prediction_columns(&self) -> Vec<String> {
+        ["predicted"].into_iter().chain(self.reach.iter().flat_map(|_| ["low", "high"])).map(String::from).collect()
+    }
+
+    fn predict(&self, outputs: &[f32], _: Shown, cells: &mut Vec<String>) {
+        cells.extend(self.cells(outputs));
+    }
+
+    fn score_columns(&self) -> Vec<String> {
+        [vec!["label".to_owned()], self.prediction_columns()].concat()
+    }
+
+    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
+        [exact(numbers::label(target, self.offset))].into_iter().chain(self.cells(outputs)).collect()
+    }
+
+    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
+        let mut words = vec![
+            ("RMSE", rounded(figures.value(Figure::Error))),
+            ("MAE", rounded(figures.value(Figure::Mae))),
+            ("R²", format!("{:.4}", figures.value(Figure::R2))),
+        ];
+        words.extend(figures.get(Figure::Coverage).map(|share| ("coverage", percent(share))));
+        words.extend(figures.get(Figure::Width).map(|width| ("width", rounded(width))));
+        words
+    }
+
+    fn error_in_words(&self, error: f64) -> String {
+        format!("RMSE {}", rounded(error))
+    }
+
+    fn meaning(&self) -> (&'static str, String) {
+        let [low, high] = [self.scale.low, self.scale.high].map(|end| exact(numbers::label(end as f32, self.offset)));
+        ("value", format!("from {low} to {high}, by --loss {}", self.loss.name()))
+    }
+
+    fn rule(&self) -> Option<(&'static str, String)> {
+        self.reach.map(|_| ("intervals", format!("for {}", self.objective)))
+    }
+}

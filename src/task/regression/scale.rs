@@ -1,0 +1,76 @@
+//! Bringing a label to the size that a network works at.
+
+use crate::{Error, Result, math::Spread, spec::Loss, text::exact};
+
+/// A label is wild if it lies this many times the range of the others beyond them.
+const WILD: f64 = 10.0;
+/// At most one row in this many is wild at each end; more of them are a long tail.
+const ROWS_PER_WILD: usize = 200;
+/// Its inverse must be an `f32`.
+const LEAST_UNIT: f64 = 1e-36;
+
+/// All as targets. A network predicts `(target - centre) / unit`, or for a count the logarithm of that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LabelScale {
+    pub centre: f64,
+    pub unit: f64,
+    /// The range of the labels that are not wild.
+    pub low: f64,
+    pub high: f64,
+}
+
+impl LabelScale {
+    /// `targets` are of the rows that train and choose networks. An `earlier` scale stays, and only its range grows.
+    pub fn fit(mut targets: Vec<f32>, offset: f64, loss: Loss, earlier: Option<Self>) -> Result<Self> {
+        targets.sort_unstable_by(f32::total_cmp);
+        let lowest = super::numbers::label(targets[0], offset);
+        if loss == Loss::Poisson && lowest < 0.0 {
+            return Err(Error::failure(format!(
+                "--loss poisson is for counts, and the label goes down to {}",
+                exact(lowest)
+            ))
+            .cure("Use another --loss."));
+        }
+        let (low, high) = tame_range(&targets);
+        if let Some(earlier) = earlier {
+            return Ok(Self { low: earlier.low.min(low.into()), high: earlier.high.max(high.into()), ..earlier });
+        }
+        let spread = Spread::of(&targets, |target| target.clamp(low, high).into());
+        if spread.deviation() < LEAST_UNIT || low == high {
+            return Err(Error::failure(format!(
+                "the label is {} in all the rows that are learned from",
+                exact(lowest)
+            ))
+            .cure("Add rows with other labels, or scale it up if it varies by under 1e-36."));
+        }
+        let (centre, unit) = match loss {
+            Loss::Poisson => (-offset, spread.mean() + offset),
+            _ => ((spread.mean() as f32).into(), spread.deviation()),
+        };
+        Ok(Self { centre, unit, low: low.into(), high: high.into() })
+    }
+
+    pub fn scaled(self, target: f64) -> f64 {
+        (target - self.centre) / self.unit
+    }
+
+    pub fn is_sound(self) -> bool {
+        let fits = |value: f64| (value as f32).is_finite();
+        [self.centre, self.unit, self.low, self.high].into_iter().all(fits)
+            && self.unit >= LEAST_UNIT
+            && self.low <= self.high
+    }
+}
+
+/// The ends of `sorted`, short of the first wide gap among its few outermost values on each side.
+fn tame_range(sorted: &[f32]) -> (f32, f32) {
+    let (last, few) = (sorted.len() - 1, sorted.len().div_ceil(ROWS_PER_WILD));
+    if sorted.len() < 10 {
+        return (sorted[0], sorted[last]);
+    }
+    let between = |from: usize, to: usize| f64::from(sorted[to]) - f64::from(sorted[from]);
+    let is_wild = |gap: f64, range: f64| range > 0.0 && gap > WILD * range;
+    let high = (last - few..last).find(|&end| is_wild(between(end, end + 1), between(few, end))).unwrap_or(last);
+    let low = (1..=few).rfind(|&end| is_wild(between(end - 1, end), between(end, high))).unwrap_or(0);
+    (sorted[low], sorted[high])
+}

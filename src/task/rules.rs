@@ -1,0 +1,113 @@
+//! All that the rest of the crate may ask of a task.
+
+use super::{Columns, Evaluation, Figures, LossRows, Prediction, Scored, Task, Truth};
+use crate::{
+    Result,
+    math::vector::Lanes,
+    notice::Notice,
+    spec::{Objective, RankBy},
+    text::percent,
+};
+
+/// What the cells of a prediction hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
+    Scores,
+    /// The networks' own outputs, before the link.
+    Outputs,
+}
+
+pub trait Rules {
+    /// The width of a network's last layer.
+    fn outputs(&self) -> usize;
+
+    /// How many of them, from the first, figures and decisions read.
+    fn judged_outputs(&self) -> usize {
+        self.outputs()
+    }
+
+    /// How many of them stand for the label, which is what `dims` count.
+    fn label_outputs(&self) -> usize {
+        self.outputs()
+    }
+
+    /// A target as networks learn it and are ranked by it.
+    fn tamed(&self, target: f32) -> f32 {
+        target
+    }
+
+    /// The class of a row, by its first target.
+    fn class(&self, target: f32) -> usize;
+
+    /// The slope of the rows' loss at each output. Both arrays are `[group of 16 rows][output]`.
+    fn deltas(&self, rows: LossRows<'_>, outputs: &[Lanes], deltas: &mut [Lanes]);
+
+    /// The constant outputs with the least loss on `rows`, which a network starts from.
+    fn priors(&self, rows: LossRows<'_>) -> Vec<f32>;
+
+    /// What the leading outputs lack after training on classes that were thinned by these factors.
+    fn thinning_shift(&self, inflation: &[f64]) -> Vec<f32>;
+
+    /// How wrong one row's outputs are.
+    fn miss(&self, outputs: &[f32], target: f32) -> f64;
+
+    fn columns(&self) -> Columns;
+
+    fn rank_by(&self) -> RankBy;
+
+    /// A decision rule is taken from `earlier` figures, or else from the task, or else chosen on these rows.
+    /// `None` if an output is not finite.
+    fn figures(&self, outputs: &[f32], truth: &Truth, earlier: Option<&Figures>) -> Option<Figures>;
+
+    /// Says when `side` has too few rows for its figures to mean much.
+    fn warnings(&self, truth: &Truth, side: &str, cure: &str) -> Vec<Notice>;
+
+    /// What the decision rule was, or will be, chosen for.
+    fn objective(&self) -> Option<Objective>;
+
+    /// Refuses an objective that does not suit the task. The decision rule stays until [`Rules::calibrated`].
+    fn with_objective(&self, objective: Objective) -> Result<Task>;
+
+    /// Refuses too few calibration rows, by class, for the objective's promise.
+    fn check_calibration(&self, rows: &[u64]) -> Result<()>;
+
+    /// The same task, with its decision rule chosen on these rows.
+    fn calibrated(&self, scored: &Scored) -> Result<Task>;
+
+    /// What to know about a rule that was chosen on these rows.
+    fn calibration_notices(&self, _truth: &Truth) -> Vec<Notice> {
+        Vec::new()
+    }
+
+    fn evaluate(&self, scored: &Scored) -> Evaluation;
+
+    /// The columns of `evaluate`.
+    fn evaluation_columns(&self, evaluation: &Evaluation) -> Vec<(&'static str, Option<f64>)>;
+
+    fn prediction(&self, outputs: &[f32]) -> Prediction;
+
+    /// The columns of `predict`.
+    fn prediction_columns(&self) -> Vec<String>;
+
+    /// Adds one row's cells for them.
+    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>);
+
+    /// The columns of `--scores` that follow `row` and `split`.
+    fn score_columns(&self) -> Vec<String>;
+
+    /// One row's cells for them.
+    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String>;
+
+    /// The figures that people look at first, named and rounded.
+    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)>;
+
+    fn error_in_words(&self, error: f64) -> String {
+        format!("error {}", percent(error))
+    }
+
+    /// A heading and a line that say what a prediction is.
+    fn meaning(&self) -> (&'static str, String);
+
+    /// The same for the decision rule, if the task has one to tell of.
+    fn rule(&self) -> Option<(&'static str, String)>;
+}
