@@ -1,6 +1,6 @@
 //! How numbers and cells are written, for files, for people and for shells.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, fmt, str::FromStr};
 
 /// The shortest text that reads back as exactly `value`.
 pub fn exact(value: f64) -> String {
@@ -63,14 +63,26 @@ pub fn shortened(text: &str) -> String {
     shown.chain(text.chars().nth(SHOWN).map(|_| '…')).collect()
 }
 
-/// A value as it would be typed after a flag.
+/// A value as it would be typed after a flag. A part would not work, so a huge one gets a placeholder.
 pub fn argument(value: &str) -> String {
-    shell_word(&shortened(value))
+    const MOST_BYTES: usize = 2_000;
+    let escaped = |letter: char| match letter {
+        '\\' | '\'' => format!("\\{letter}"),
+        _ if letter.is_control() => letter.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
+        _ => letter.to_string(),
+    };
+    if value.len() > MOST_BYTES {
+        "VALUE".to_owned()
+    } else if value.contains(char::is_control) {
+        format!("$'{}'", value.chars().map(escaped).collect::<String>())
+    } else {
+        shell_word(value)
+    }
 }
 
 /// Values as a flag takes them: separated by commas, and quoted as in a CSV file if they hold one.
 pub fn flag_list<'a>(values: impl IntoIterator<Item = &'a str>) -> String {
-    let item = |value: &str| match value.contains(',') || value.starts_with('"') {
+    let item = |value: &str| match value.contains([',', '\n', '\r']) || value.starts_with('"') {
         true => format!("\"{}\"", value.replace('"', "\"\"")),
         false => value.to_owned(),
     };
@@ -123,6 +135,24 @@ impl DecimalMark {
             _ => fast_float2::parse(cell).ok()?,
         };
         value.is_finite().then_some(value)
+    }
+}
+
+impl FromStr for DecimalMark {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "point" | "." => Ok(Self::Point),
+            "comma" | "," => Ok(Self::Comma),
+            _ => Err("give point or comma".to_owned()),
+        }
+    }
+}
+
+impl fmt::Display for DecimalMark {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Self::Comma { "comma" } else { "point" })
     }
 }
 

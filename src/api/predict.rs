@@ -117,7 +117,9 @@ impl Session {
             self.guarded(|| report::predictions::write(&model.inner, &mut reader, shown, &self.machine, &mut output))?;
         output.finish()?;
 
-        self.notify(&reader.finish().notices);
+        let profile = reader.finish();
+        self.notify(&profile.notices);
+        self.notify(profile.blank_inputs(model.inner.encoder.complete_columns()).as_slice());
         if unscored > 0 {
             let rows = counted(unscored, "row");
             let warning = format!(

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
     output: PathBuf,
 
-    /// Put these columns of the samples before the scores
+    /// Put these columns of the samples before the scores; 3..7 is a range
     #[arg(long, value_name = "COLS")]
     copy: Vec<String>,
 

@@ -90,6 +90,16 @@ impl Encoder {
         features
     }
 
+    /// For each column, whether training showed it no missing cell. An imported network does not say.
+    pub fn complete_columns(&self) -> impl Iterator<Item = bool> {
+        self.columns.iter().map(|encoding| match encoding {
+            Encoding::Raw => false,
+            Encoding::Number(Scaling { marks_missing, .. }) | Encoding::Category { marks_missing, .. } => {
+                !marks_missing
+            }
+        })
+    }
+
     /// Whether each column has an encoding of its kind.
     pub fn suits(&self, schema: &Schema) -> bool {
         self.columns.len() == schema.inputs.len()

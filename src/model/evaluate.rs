@@ -60,7 +60,8 @@ impl Model {
         }
         score(ours)?;
 
-        let reading = reader.finish();
+        let mut reading = reader.finish();
+        reading.notices.extend(reading.blank_inputs(self.encoder.complete_columns()));
         machine.cluster.agree("their samples", &reading.fingerprint)?;
         let mut scored: Vec<_> = machine.cluster.all_gather(scored)?.into_iter().flatten().collect();
         scored.sort_by_key(|&(place, _)| place);

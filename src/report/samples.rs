@@ -103,8 +103,11 @@ fn split(dataset: &Dataset, parts: &[(&str, &Part)]) -> String {
 
 fn dialect(file: &FileProfile) -> String {
     let mut facts = vec![format!("{}-separated", file.delimiter)];
-    if file.format == Format::BbtoolsVectors {
-        facts.insert(0, "BBTools vectors".to_owned());
+    match file.format {
+        Format::Table => {}
+        Format::BbtoolsVectors => facts.insert(0, "BBTools vectors".to_owned()),
+        Format::Arff => return "ARFF".to_owned(),
+        Format::Libsvm => return "LIBSVM".to_owned(),
     }
     if file.decimal_comma {
         facts.push("decimal commas".to_owned());
@@ -130,7 +133,10 @@ pub fn role(role: Role) -> &'static str {
 pub fn values(column: &ColumnProfile) -> String {
     match (column.reason, column.range, column.distinct) {
         (Some(reason), ..) => reason.describe().to_owned(),
-        (_, Some((low, high)), _) => format!("{} to {}", text::exact(low), text::exact(high)),
+        (_, Some((low, high)), _) => {
+            let unit = if column.unit.is_empty() { String::new() } else { format!(", written with {}", column.unit) };
+            format!("{} to {}{unit}", text::exact(low), text::exact(high))
+        }
         (_, _, Some(distinct)) => {
             let shown: Vec<String> = column.commonest.iter().map(|value| shortened(value)).collect();
             format!(

@@ -1,47 +1,102 @@
 //! An input column of categories.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
 
 use super::{
+    Schema,
     dictionary::{Dictionary, Entry},
     fingerprint::{Chain, Numbering},
-    strata::Stratum,
+    strata::{Occurrences, Stratum},
 };
 use crate::{
-    math::random::hash_bytes,
-    source::{Cell, Vote, like_date},
+    math::{Bloom, random::hash_bytes},
+    source::{Cell, Vote, is_impossible_date, like_band, like_date, like_short_code},
+    spec::ReadingRules,
     task::{LabelReader, label_key},
     text::quoted,
 };
 
 /// The commonest values of a column that a model remembers.
 const MAX_CATEGORIES: usize = 1_000;
-/// The code of a value that finds no room in a dictionary that is still growing.
-pub const OTHER: f32 = -1.0;
+/// A column of more values like `1:20` holds times.
+const MOST_SHORT_CODES: usize = 20;
+/// Words for a missing cell that may be values: no garage, or North America.
+const WORDS: [&str; 2] = ["None", "NA"];
+/// The code of a value that finds no room in a dictionary that is still growing. Those of [`WORDS`] are below it.
+const OTHER: f32 = -1.0;
 
 pub struct Categories {
     dictionary: Dictionary,
     numbering: Numbering,
+    rules: ReadingRules,
+    words: Vec<Word>,
     /// Cells whose value is not in the dictionary, and their code.
     pub others: u64,
     other_code: f32,
-    pub first_other: Option<String>,
     cells_before_others: u64,
+    /// The values that a model saw but does not remember.
+    rare: Option<Bloom>,
+    can_tell_unseen: bool,
+    /// The cells that a model never saw, and the first of them.
+    pub unseen: Option<(u64, String)>,
+    /// The first spelling that was matched by its looks, and to what.
+    pub respelled: Option<String>,
+}
+
+/// Only the whole column tells whether one of [`WORDS`] is missing. So it is hashed as missing, and its places apart.
+struct Word {
+    text: &'static str,
+    code: f32,
+    /// Its entry, once it is known to be a value.
+    entry: Option<usize>,
+    found: Occurrences,
+    places: Chain,
+}
+
+impl Word {
+    fn new(text: &'static str, code: f32, entry: Option<usize>) -> Self {
+        Self { text, code, entry, found: Occurrences::default(), places: Chain::default() }
+    }
 }
 
 impl Categories {
     /// One of as many `columns` of a new table.
-    pub fn one_of(columns: usize) -> Box<Self> {
-        Self::new(Dictionary::one_of(columns), OTHER)
+    pub fn one_of(columns: usize, rules: ReadingRules) -> Box<Self> {
+        let words = WORDS.into_iter().zip([OTHER - 1.0, OTHER - 2.0]).filter(|_| rules.missing_words);
+        let words = words.map(|(text, code)| Word::new(text, code, None)).collect();
+        Box::new(Self { words, ..Self::new(Dictionary::one_of(columns, rules.spellings), OTHER, rules) })
     }
 
-    pub fn known(values: &[String]) -> Box<Self> {
-        Self::new(Dictionary::fixed(values), values.len() as f32)
+    pub fn known(values: &[String], rare: Option<Bloom>, schema: &Schema) -> Box<Self> {
+        let mut known = Self::new(Dictionary::fixed(values, schema.rules.spellings), values.len() as f32, schema.rules);
+        for text in WORDS.into_iter().filter(|word| schema.missing.iter().any(|missing| missing == word)) {
+            if let Some(code) = values.iter().position(|value| value == text) {
+                known.dictionary.hide(code);
+                known.words.push(Word::new(text, code as f32, Some(code)));
+            }
+        }
+        Box::new(Self { can_tell_unseen: rare.is_some() || values.len() < MAX_CATEGORIES, rare, ..known })
     }
 
-    fn new(dictionary: Dictionary, other_code: f32) -> Box<Self> {
-        let numbering = Numbering::default();
-        Box::new(Self { dictionary, numbering, others: 0, other_code, first_other: None, cells_before_others: 0 })
+    fn new(dictionary: Dictionary, other_code: f32, rules: ReadingRules) -> Self {
+        let (numbering, words, others, cells_before_others, rare, can_tell_unseen, unseen, respelled) =
+            Default::default();
+        Self {
+            dictionary,
+            numbering,
+            rules,
+            words,
+            others,
+            other_code,
+            cells_before_others,
+            rare,
+            can_tell_unseen,
+            unseen,
+            respelled,
+        }
     }
 
     /// The cell's code, unless it is missing.
@@ -49,19 +104,70 @@ impl Categories {
     pub fn add(&mut self, cell: Cell<'_>, stratum: Stratum, chain: &mut Chain) -> Option<f32> {
         let name = cell.category();
         let hash = hash_bytes(name.as_bytes());
-        let known = self.dictionary.code(hash);
-        if known.is_none() && cell.is_missing() {
-            return None;
+        let mut code = self.dictionary.code(hash);
+        if code.is_none() {
+            let is_missing = cell.is_missing();
+            if let Some(word) = self.words.iter_mut().find(|it| it.text == name && (is_missing || it.entry.is_some())) {
+                chain.add_missing();
+                word.places.add_chain(*chain);
+                word.found.add(stratum);
+                return Some(word.code);
+            } else if is_missing {
+                return None;
+            }
+            code = self.code_of_new(&name, hash);
         }
-        chain.add(self.numbering.number(hash));
-        let Some(code) = known.or_else(|| self.dictionary.insert(&name, hash)) else {
+        let Some(code) = code else {
+            chain.add(self.numbering.number(hash));
             self.others += 1;
-            self.first_other.get_or_insert_with(|| quoted(&name));
             return Some(self.other_code);
         };
+        let entry = &mut self.dictionary.entries[code];
+        chain.add(self.numbering.number(if self.dictionary.joins_spellings { entry.hash } else { hash }));
+        entry.found.add(stratum);
         self.cells_before_others += u64::from(self.others == 0);
-        self.dictionary.entries[code].found.add(stratum);
         Some(code as f32)
+    }
+
+    fn code_of_new(&mut self, name: &str, hash: u64) -> Option<usize> {
+        let code = self.dictionary.respelled(name, hash).or_else(|| self.dictionary.insert(name, hash));
+        if code.is_some() || self.rare.as_ref().is_some_and(|rare| rare.contains(Dictionary::plain_hash(name))) {
+            return code;
+        }
+        let code = self.dictionary.lookalike(name, hash);
+        if let Some(Entry { text, .. }) = code.map(|code| &self.dictionary.entries[code]) {
+            self.respelled.get_or_insert_with(|| format!("{} to {}", quoted(name), quoted(text)));
+        } else if self.can_tell_unseen {
+            self.unseen.get_or_insert_with(|| (0, quoted(name))).0 += 1;
+        }
+        code
+    }
+
+    /// At the end of a new table. A word is a value if the column has another way to say that a cell is `missing`.
+    pub fn settle_words(&mut self, missing: &mut Occurrences) {
+        let ways = self.words.iter().filter(|word| word.found.cells > 0).count() + usize::from(missing.cells > 0);
+        let may_be_value = ways > 1 && !self.are_dates() && !self.are_distinct();
+        let is_code = |entry: &Entry| entry.text.len() == 2 && entry.text.bytes().all(|byte| byte.is_ascii_uppercase());
+        let are_codes = self.entries().iter().all(is_code);
+        for word in self.words.iter_mut().filter(|word| word.found.cells > 0) {
+            if may_be_value && (word.text != "NA" || are_codes) {
+                word.entry = self.dictionary.insert(word.text, hash_bytes(word.text.as_bytes()));
+            }
+            word.entry.map_or(&mut *missing, |code| &mut self.dictionary.entries[code].found).merge(word.found);
+        }
+    }
+
+    fn kept_words(&self) -> impl Iterator<Item = &Word> {
+        self.words.iter().filter(|word| word.entry.is_some() && word.found.cells > 0)
+    }
+
+    pub fn kept_word(&self) -> Option<String> {
+        self.kept_words().next().map(|word| quoted(word.text))
+    }
+
+    /// What the column's hash has left out.
+    pub fn complete(&self, chain: &mut Chain) {
+        self.kept_words().for_each(|word| chain.add_chain(word.places));
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -76,19 +182,43 @@ impl Categories {
         codes
     }
 
-    /// The values that a model remembers, and the final code of each code so far. The last is for [`OTHER`].
+    /// The values that a model remembers, and the final code of each code so far. Negative ones count from the end.
     pub fn remembered(&self) -> (Vec<String>, Vec<f32>) {
         let mut kept = self.commonest(MAX_CATEGORIES);
         kept.sort_unstable();
-        let mut codes = vec![kept.len() as f32; self.entries().len() + 1];
+        let mut codes = vec![kept.len() as f32; self.entries().len()];
         kept.iter().enumerate().for_each(|(new, &old)| codes[old] = new as f32);
+        let words: Vec<f32> = self.words.iter().rev().map(|word| word.entry.map_or(f32::NAN, |it| codes[it])).collect();
+        codes.extend(words.into_iter().chain([kept.len() as f32]));
         (kept.iter().map(|&code| self.entries()[code].text.clone()).collect(), codes)
     }
 
+    /// The values that a model does not remember, if it may not have them all and each was counted.
+    pub fn forgotten(&self) -> Option<Bloom> {
+        (self.rules.rare_values && self.entries().len() >= MAX_CATEGORIES && self.others == 0).then(|| {
+            let rare = self.commonest(usize::MAX).into_iter().skip(MAX_CATEGORIES);
+            Bloom::of(&rare.map(|code| Dictionary::plain_hash(&self.entries()[code].text)).collect::<Vec<_>>(), None)
+        })
+    }
+
+    fn cells_where(&self, test: impl Fn(&str) -> bool) -> u64 {
+        self.entries().iter().filter(|entry| test(&entry.text)).map(|entry| entry.found.cells).sum()
+    }
+
     pub fn are_dates(&self) -> bool {
-        let cells = |entry: &Entry| entry.found.cells;
-        let dates: u64 = self.entries().iter().filter(|entry| like_date(&entry.text)).map(cells).sum();
-        dates * 10 > self.entries().iter().map(cells).sum::<u64>() * 9
+        let (cells, values) = (self.cells_where(|_| true), self.entries().len());
+        let are_few = values <= MOST_SHORT_CODES && cells >= 2 * values as u64;
+        let are_codes = || {
+            let is_code = |text: &str| like_short_code(text) || !like_date(text);
+            let are_short = self.entries().iter().all(|entry| is_code(&entry.text));
+            are_short && (are_few || self.cells_where(is_impossible_date) * 10 > cells)
+        };
+        self.cells_where(like_date) * 10 > cells * 9 && !(self.rules.short_codes && are_codes())
+    }
+
+    /// Two values tell no rows apart, whatever the column is called.
+    pub fn may_identify(&self) -> bool {
+        !(self.rules.short_codes && self.entries().len() == 2)
     }
 
     pub fn are_distinct(&self) -> bool {
@@ -97,9 +227,30 @@ impl Categories {
 
     /// Whether the column is numbers with stray words after all.
     pub fn are_numbers(&self) -> bool {
+        self.vote().is_for_numbers() && self.band().is_none()
+    }
+
+    fn vote(&self) -> Vote {
         let mut vote = Vote::default();
         self.entries().iter().for_each(|entry| vote.add(&entry.text, entry.found.cells));
-        vote.is_for_numbers()
+        vote
+    }
+
+    /// A value such as `3+`, if the column has a few numbers and such bands. One that comes once may be a slip.
+    pub fn band(&self) -> Option<String> {
+        let band = self.entries().iter().find(|entry| self.rules.bands && like_band(&entry.text))?;
+        let vote = self.vote();
+        (vote.has_few_numbers() && vote.repeats_numbers() && self.cells_where(like_band) > 1)
+            .then(|| quoted(&band.text))
+    }
+
+    /// Two values that differ only in letter case.
+    pub fn case_pair(&self) -> Option<String> {
+        let mut by_letters = HashMap::new();
+        self.entries().iter().find_map(|Entry { text, .. }| {
+            let earlier = by_letters.insert(text.to_lowercase(), text)?;
+            Some(format!("{} and {}", quoted(earlier), quoted(text)))
+        })
     }
 
     pub fn repeat(&self) -> bool {

@@ -2,7 +2,14 @@
 
 use std::collections::HashSet;
 
-use crate::{Error, Result, source::USUAL_MISSING, task::Label, text::quoted};
+use crate::{
+    Error, Result,
+    math::Bloom,
+    source::USUAL_MISSING,
+    spec::ReadingRules,
+    task::Label,
+    text::{DecimalMark, quoted},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schema {
@@ -15,12 +22,19 @@ pub struct Schema {
     /// Every column of the table in order, used or not, which places the others in a file with no header.
     pub columns: Vec<String>,
     pub matching: Matching,
+    /// What settles a cell such as `1,234` in a file that does not show its own decimal mark.
+    pub decimal_mark: Option<DecimalMark>,
+    pub rules: ReadingRules,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputColumn {
     pub name: String,
     pub kind: ColumnKind,
+    /// The currency or `%` that its numbers were written with, if any.
+    pub unit: String,
+    /// The categories that were seen, but are not among its values.
+    pub rare: Option<Bloom>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +60,12 @@ impl Schema {
     /// For a network that knows only how many numbers it takes and gives.
     pub fn positional(inputs: usize, outputs: usize) -> Self {
         let columns: Vec<String> = (1..=inputs + outputs).map(|place| format!("column{place}")).collect();
-        let number = |name: &String| InputColumn { name: name.clone(), kind: ColumnKind::Number { offset: 0.0 } };
+        let number = |name: &String| InputColumn {
+            name: name.clone(),
+            kind: ColumnKind::Number { offset: 0.0 },
+            unit: String::new(),
+            rare: None,
+        };
         Self {
             inputs: columns[..inputs].iter().map(number).collect(),
             label: Label::Targets { columns: columns[inputs..].to_vec() },
@@ -54,6 +73,8 @@ impl Schema {
             missing: USUAL_MISSING.map(String::from).to_vec(),
             columns,
             matching: Matching::Leading,
+            decimal_mark: None,
+            rules: ReadingRules::default(),
         }
     }
 

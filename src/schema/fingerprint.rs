@@ -24,6 +24,10 @@ impl Chain {
     pub fn add_missing(&mut self) {
         self.add(u64::MAX);
     }
+
+    pub fn add_chain(&mut self, other: Self) {
+        self.add(other.0);
+    }
 }
 
 /// Numbers text values in order of appearance, so that a fingerprint does not depend on how categories are spelled.

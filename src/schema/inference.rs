@@ -1,8 +1,13 @@
 //! Reading a new table from end to end, and concluding what its label and inputs are.
 
 use super::{
-    Chunk, ColumnProfile, Profile, Reading, Role, Schema, categories::Categories, input::Values, new_table::NewTable,
-    profile::LeftOut, uses::Use,
+    Chunk, ColumnProfile, Profile, Reading, Role, Schema,
+    categories::Categories,
+    input::{Input, Values},
+    new_table::NewTable,
+    profile::LeftOut,
+    remarks,
+    uses::Use,
 };
 use crate::{
     Error, Result,
@@ -10,7 +15,7 @@ use crate::{
     parallel::Stop,
     source::Source,
     spec::InputSpec,
-    text::{argument, counted, listed, quoted, shortened},
+    text::{argument, counted, flag_list, listed, quoted, shortened},
 };
 
 /// How a table is read, in bounded memory.
@@ -30,15 +35,15 @@ pub fn infer<S>(
     let (is_label_given, mut guess) = (spec.label.is_some(), None);
     let spec = &mut if is_matrix { InputSpec { task: spec.task, ..InputSpec::default() } } else { spec.clone() };
     let (mut table, sink) = loop {
-        let (mut table, mut sink) = (NewTable::open(source, spec, group, guess)?, new_sink());
-        table.reader.drain(|chunk| push(&mut sink, chunk))?;
+        let open = || NewTable::open(source, spec, group, guess);
+        let (table, sink) = NewTable::read_through(open, source.can_reread(), &new_sink, &push)?;
         if !table.reconsider(source, spec, &mut guess)? {
             break (table, sink);
         }
     };
     let notices = [table.check()?, table.check_task()?, table.tell_of_label().filter(|_| !is_label_given)];
     table.reader.notices.extend(notices.into_iter().flatten());
-    let mut reading = table.conclude()?;
+    let mut reading = table.conclude(spec)?;
     // The warnings' cures are flags, which do not apply to a matrix.
     if !is_matrix {
         let warnings = table.warnings(&reading.profile.columns, spec);
@@ -71,7 +76,8 @@ impl NewTable<'_> {
         }
     }
 
-    fn conclude(&mut self) -> Result<Reading> {
+    fn conclude(&mut self, spec: &InputSpec) -> Result<Reading> {
+        self.reader.inputs.iter_mut().for_each(Input::settle);
         let (columns, reader) = (self.column_profiles(), &mut self.reader);
         let is_input = |&index: &usize| columns[reader.layout.inputs[index]].role != Role::Ignored;
         let used: Vec<usize> = (0..reader.inputs.len()).filter(is_input).collect();
@@ -89,6 +95,8 @@ impl NewTable<'_> {
         if !left_out.is_empty() {
             profile.notices.push(Notice::Note(format!("left out {left_out}; --inputs overrides this")));
         }
+        let kept: Vec<&Input> = used.iter().map(|&index| &reader.inputs[index]).collect();
+        profile.notices.extend(remarks::of_new(&kept));
         let (inputs, selected): (_, Vec<_>) = used.iter().map(|&index| reader.inputs[index].conclude(index)).unzip();
         let schema = Schema {
             inputs,
@@ -97,6 +105,8 @@ impl NewTable<'_> {
             missing: reader.table.batch.header.missing_words().to_vec(),
             columns: reader.layout.names.all().to_vec(),
             matching: reader.layout.matching,
+            decimal_mark: spec.decimal.or(kept.iter().find_map(|input| input.decimal_mark)),
+            rules: self.rules,
         };
         let changes = used.len() < reader.inputs.len() || selected.iter().any(|input| input.codes.is_some());
         Ok(Reading { schema, profile, classes, selected: changes.then_some(selected) })
@@ -115,11 +125,13 @@ impl NewTable<'_> {
                 Use::Group => plain(Role::Group, 0),
                 Use::Ignored => plain(Role::Ignored, ignored.next()?).left_out(LeftOut::Unwanted),
                 Use::Index => plain(Role::Ignored, ignored.next()?).left_out(LeftOut::Index),
-                Use::Identifier => ColumnProfile::of_input(inputs.next()?).left_out(LeftOut::Identifier),
                 Use::Chosen => ColumnProfile::of_input(inputs.next()?),
-                Use::Candidate => {
+                Use::Candidate | Use::Identifier => {
                     let input = inputs.next()?;
-                    let reason = input.left_out(labels.samples, gaps);
+                    let identifies =
+                        purpose == Use::Identifier && input.categories().is_some_and(Categories::may_identify);
+                    let reason =
+                        identifies.then_some(LeftOut::Identifier).or_else(|| input.left_out(labels.samples, gaps));
                     reason.into_iter().fold(ColumnProfile::of_input(input), ColumnProfile::left_out)
                 }
             })
@@ -131,11 +143,12 @@ impl NewTable<'_> {
         let (mut warnings, mut giveaways) = (Vec::new(), Vec::new());
         for (place, input) in self.inputs() {
             let (name, flag, is_input) =
-                (shortened(&input.name), argument(&input.name), profiles[place].role != Role::Ignored);
-            let may_group = self.uses[place] == Use::Identifier && self.reader.places.group.is_none();
+                (shortened(&input.name), argument(&flag_list([&*input.name])), profiles[place].role != Role::Ignored);
+            let may_group = profiles[place].reason == Some(LeftOut::Identifier) && self.reader.places.group.is_none();
             warnings.extend(match &input.values {
                 Values::Categories(categories) if may_group && categories.repeat() => Some(format!(
-                    "the identifier {name} repeats; give --group {flag} to keep its rows on one side of the split"
+                    "the identifier {name} repeats; give --group {} to keep its rows on one side of the split",
+                    argument(&input.name)
                 )),
                 Values::Categories(categories) if is_input && categories.others > 0 => Some(format!(
                     "{name} has too many values to count, so {} were taken as rare; --ignore {flag} leaves it out",
@@ -143,6 +156,12 @@ impl NewTable<'_> {
                 )),
                 Values::Numbers(numbers) if is_input && numbers.vanishes() => {
                     Some(format!("{name} varies by under 1e-38, which is lost; scale it up or take its logarithm"))
+                }
+                Values::Numbers(numbers) if is_input && numbers.tiny > (self.reader.labels.samples / 100).max(1) => {
+                    Some(format!(
+                        "{} of {name} are nearer to 0 than 1e-38, and so are lost; give its logarithm in its place",
+                        counted(numbers.tiny, "cell")
+                    ))
                 }
                 _ => None,
             });

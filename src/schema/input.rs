@@ -3,8 +3,8 @@
 use std::slice::ChunksMut;
 
 use super::{
-    ColumnKind, InputColumn,
-    categories::{Categories, OTHER},
+    ColumnKind, InputColumn, Schema,
+    categories::Categories,
     fingerprint::Chain,
     numbers::Numbers,
     profile::LeftOut,
@@ -12,7 +12,9 @@ use super::{
 };
 use crate::{
     Error,
-    source::{Batch, Cell, ColumnType},
+    source::{Batch, Cell, ColumnType, units_clash},
+    spec::ReadingRules,
+    text::DecimalMark,
 };
 
 /// Fewer rows than this can look like a counter, like names or like the label, by chance.
@@ -22,7 +24,12 @@ pub struct Input {
     pub name: String,
     pub values: Values,
     pub missing: Occurrences,
-    pub chain: Chain,
+    chain: Chain,
+    /// The currency or `%` of its numbers, once that is known, and one that came later and does not go with it.
+    pub unit: Option<String>,
+    pub other_unit: Option<String>,
+    /// The decimal mark, if the other one separates its thousands.
+    pub decimal_mark: Option<DecimalMark>,
     /// In a column that was taken for categories, the complaint about its first word, in case it is numbers after
     /// all; and the samples that it took to decide, or 0 if the first rows did.
     pub first_word: Option<(u64, Error)>,
@@ -33,7 +40,7 @@ pub enum Values {
     Categories(Box<Categories>),
     /// Every cell so far was missing; the first that is not decides. Holds the number of columns that may need a
     /// dictionary.
-    Unknown(usize),
+    Unknown(usize, ReadingRules),
 }
 
 /// The rows of a batch that are samples, and the stratum of each.
@@ -47,16 +54,22 @@ pub struct Rows<'a> {
 
 impl Input {
     pub fn new(name: &str, values: Values) -> Self {
-        let (missing, chain) = Default::default();
-        Self { name: name.to_owned(), values, missing, chain, first_word: None }
+        let (missing, chain, unit, other_unit, decimal_mark, first_word) = Default::default();
+        Self { name: name.to_owned(), values, missing, chain, unit, other_unit, decimal_mark, first_word }
+    }
+
+    /// Categories, unless they turn out to be numbers after all, which `first_word` then complains of.
+    pub fn of_text(name: &str, categories: Box<Categories>, first_word: Option<Error>) -> Self {
+        Self { first_word: first_word.map(|word| (0, word)), ..Self::new(name, Values::Categories(categories)) }
     }
 
     /// A column that is read as a model says.
-    pub fn known(InputColumn { name, kind }: &InputColumn) -> Self {
-        match kind {
-            ColumnKind::Number { offset } => Self::new(name, Values::Numbers(Numbers::new(*offset))),
-            ColumnKind::Category { values } => Self::new(name, Values::Categories(Categories::known(values))),
-        }
+    pub fn known(InputColumn { name, kind, unit, rare }: &InputColumn, schema: &Schema) -> Self {
+        let values = match kind {
+            ColumnKind::Number { offset } => Values::Numbers(Numbers::new(*offset)),
+            ColumnKind::Category { values } => Values::Categories(Categories::known(values, rare.clone(), schema)),
+        };
+        Self { unit: Some(unit.clone()), ..Self::new(name, values) }
     }
 
     /// Sets each sample's input, the first of each row of `inputs`; NaN is missing. Fails with the number of samples
@@ -71,11 +84,11 @@ impl Input {
         let &Rows { batch, rows, strata, stratum_count } = samples;
         let cell = |sample: usize| batch.cell(rows[sample], place);
         let mut first_present = 0;
-        if let Values::Unknown(dictionaries) = self.values
+        if let Values::Unknown(dictionaries, rules) = self.values
             && let Some(sample) = (0..rows.len()).find(|&sample| !cell(sample).is_missing())
         {
             first_present = sample;
-            self.decide(cell(sample), self.missing.cells + sample as u64, dictionaries);
+            self.decide(cell(sample), self.missing.cells + sample as u64, Categories::one_of(dictionaries, rules));
         }
         if let Values::Numbers(numbers) = &mut self.values {
             batch.numbers(place, values);
@@ -90,6 +103,7 @@ impl Input {
             }
             inputs.zip(&*values).for_each(|(row, &value)| row[0] = numbers.input(value));
             numbers.add(values, strata, stratum_count, &mut self.chain);
+            self.note_notation(batch, place);
             return Ok(());
         }
         for ((&row, &stratum), inputs) in rows.iter().zip(strata).zip(inputs) {
@@ -106,13 +120,35 @@ impl Input {
         Ok(())
     }
 
-    fn decide(&mut self, cell: Cell<'_>, samples_before: u64, dictionaries: usize) {
+    fn note_notation(&mut self, batch: &Batch, place: usize) {
+        let Some(unit) = batch.unit(place) else { return };
+        if units_clash(self.unit.get_or_insert_with(|| unit.to_owned()), unit) {
+            self.other_unit.get_or_insert_with(|| unit.to_owned());
+        }
+        self.decimal_mark = self.decimal_mark.or(batch.mark_beside_separators(place));
+    }
+
+    fn decide(&mut self, cell: Cell<'_>, samples_before: u64, if_text: Box<Categories>) {
         if cell.column_type() == ColumnType::Number {
             self.values = Values::Numbers(Numbers::suited_to(cell.number()));
         } else {
-            self.values = Values::Categories(Categories::one_of(dictionaries));
+            self.values = Values::Categories(if_text);
             self.first_word = cell.may_be_slip().then(|| (samples_before + 1, cell.not_a_number(&self.name, true)));
         }
+    }
+
+    /// At the end of a new table.
+    pub fn settle(&mut self) {
+        if let Values::Categories(categories) = &mut self.values {
+            categories.settle_words(&mut self.missing);
+        }
+    }
+
+    /// The hash of all its cells.
+    pub fn chain(&self) -> Chain {
+        let mut chain = self.chain;
+        self.categories().inspect(|categories| categories.complete(&mut chain));
+        chain
     }
 
     pub fn categories(&self) -> Option<&Categories> {
@@ -149,7 +185,7 @@ impl Input {
         match &self.values {
             Values::Numbers(numbers) => can_tell && numbers.separates_strata(),
             Values::Categories(categories) => can_tell && categories.separate_strata(rows.iter().sum()),
-            Values::Unknown(_) => false,
+            Values::Unknown(..) => false,
         }
     }
 
@@ -158,7 +194,7 @@ impl Input {
         match &self.values {
             Values::Numbers(numbers) => numbers.resembles_label(),
             Values::Categories(categories) => categories.resemble_label(),
-            Values::Unknown(_) => false,
+            Values::Unknown(..) => false,
         }
     }
 
@@ -166,20 +202,21 @@ impl Input {
     pub fn conclude(&self, place: usize) -> (InputColumn, Selected) {
         let (kind, codes) = match &self.values {
             Values::Numbers(numbers) => (ColumnKind::Number { offset: numbers.offset }, None),
-            Values::Unknown(_) => (ColumnKind::Number { offset: 0.0 }, None),
+            Values::Unknown(..) => (ColumnKind::Number { offset: 0.0 }, None),
             Values::Categories(categories) => {
                 let (values, codes) = categories.remembered();
                 (ColumnKind::Category { values }, Some(codes))
             }
         };
-        (InputColumn { name: self.name.clone(), kind }, Selected { place, codes })
+        let (unit, rare) = (self.unit.clone().unwrap_or_default(), self.categories().and_then(Categories::forgotten));
+        (InputColumn { name: self.name.clone(), kind, unit, rare }, Selected { place, codes })
     }
 }
 
 /// One of a chunk's inputs that the schema keeps.
 pub struct Selected {
     place: usize,
-    /// The final code of each one in a chunk, and then that of [`OTHER`].
+    /// The final code of each one in a chunk. Negative ones count from the end.
     pub(super) codes: Option<Vec<f32>>,
 }
 
@@ -188,7 +225,7 @@ impl Selected {
     #[inline]
     pub fn of(&self, row: &[f32]) -> f32 {
         match (&self.codes, row[self.place]) {
-            (Some(codes), OTHER) => codes[codes.len() - 1],
+            (Some(codes), code) if code < 0.0 => codes[codes.len() - -code as usize],
             (Some(codes), code) if !code.is_nan() => codes[code as usize],
             (_, input) => input,
         }

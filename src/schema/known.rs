@@ -4,15 +4,16 @@ use super::{
     Chunk, ColumnKind, ColumnProfile, Matching, Profile, Reader, Reading, Role, Schema,
     input::Input,
     layout::{Layout, Pick, Places},
+    remarks,
     uses::LABEL_NAMES,
 };
 use crate::{
     Error, Result,
     notice::Notice,
     source::{Expected, Names, Source},
-    spec::InputSpec,
+    spec::{InputSpec, ReadingRules},
     task::LabelReader,
-    text::{counted, listed, quoted, shortened},
+    text::{counted, quoted},
 };
 
 /// What to read from each row.
@@ -62,14 +63,15 @@ impl<'a> Reader<'a> {
         let (schema, spec) = match source.matrix_width() {
             Some(width) => (&of_matrix(schema, width)?, &InputSpec::default()),
             None => {
-                (schema, &InputSpec { missing: spec.missing.clone().or(Some(schema.missing.clone())), ..spec.clone() })
+                let missing = spec.missing.clone().or(Some(schema.missing.clone()));
+                (schema, &InputSpec { missing, rules: ReadingRules { formats: true, ..schema.rules }, ..spec.clone() })
             }
         };
         let given = |column: &str, flag| Pick::Given { column: column.to_owned(), flag };
         let mut layout = Layout::of_schema(schema);
         let label = match &wanted {
             Wanted::Inputs { copy } => {
-                layout.picks.copied = copy.iter().map(|column| given(column, "--copy")).collect();
+                layout.picks.copied = copy.clone();
                 LabelReader::of_targets(Vec::new())
             }
             Wanted::Labelled => {
@@ -85,7 +87,8 @@ impl<'a> Reader<'a> {
         };
         let is_labelled = matches!(wanted, Wanted::Labelled);
         let tables = source.open(spec, expected(schema, !is_labelled))?;
-        let mut reader = Self::new(tables, layout, schema.inputs.iter().map(Input::known).collect(), label)?;
+        let mut reader =
+            Self::new(tables, layout, schema.inputs.iter().map(|input| Input::known(input, schema)).collect(), label)?;
         if let (true, Some(weight), None) = (is_labelled, &schema.weight, reader.places.weight) {
             let (table, weight) = (reader.name(), quoted(weight));
             let warning = format!("{table} has no column {weight}, so its rows weigh the same; --weight names one");
@@ -139,16 +142,7 @@ impl<'a> Reader<'a> {
         let (mut profile, classes) =
             self.conclude(&self.names_at(labels), columns, &Vec::from_iter(0..self.inputs.len()));
 
-        let unseen = listed(self.inputs.iter().filter_map(|input| {
-            let categories = input.categories()?;
-            let (example, cells) = (categories.first_other.as_ref()?, counted(categories.others, "cell"));
-            Some(format!("{cells} in {} (such as {example})", shortened(&input.name)))
-        }));
-        if !unseen.is_empty() {
-            profile
-                .notices
-                .push(Notice::Warning(format!("{}: unseen categories count as rare ones: {unseen}", self.name())));
-        }
+        profile.notices.extend(remarks::of_known(&Vec::from_iter(&self.inputs), &self.name()));
         if self.empty_rows > 0 {
             let rows = counted(self.empty_rows, "row");
             profile.notices.push(Notice::Note(format!("{}: every input is missing in {rows}", self.name())));
@@ -166,6 +160,8 @@ fn expected(schema: &Schema, has_empty_rows: bool) -> Expected {
         names: Names::new(schema.inputs.iter().map(|input| &input.name)),
         usual_names: &LABEL_NAMES,
         values: Some(categories.chain(schema.label.values()).cloned().collect()),
+        columns: schema.columns.clone(),
+        decimal_mark: schema.decimal_mark,
         has_empty_rows,
     }
 }

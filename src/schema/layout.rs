@@ -1,5 +1,7 @@
 //! Finding the columns of one table, or of a model, in another table.
 
+use std::collections::HashSet;
+
 use super::{Matching, Schema};
 use crate::{
     Error, Result,
@@ -13,6 +15,8 @@ pub struct Layout {
     pub matching: Matching,
     pub inputs: Vec<usize>,
     pub labels: Vec<usize>,
+    /// The values that the label is known to have.
+    pub label_values: Vec<String>,
     pub weight: Option<usize>,
     /// Columns whose missing cells are only counted.
     pub ignored: Vec<usize>,
@@ -27,7 +31,8 @@ pub struct Picks {
     pub labels: Vec<Pick>,
     pub weight: Option<Pick>,
     pub group: Option<Pick>,
-    pub copied: Vec<Pick>,
+    /// Columns and ranges of them, as the user gave them.
+    pub copied: Vec<String>,
 }
 
 pub enum Pick {
@@ -50,6 +55,12 @@ pub struct Places {
     pub group: Option<usize>,
     pub copied: Vec<usize>,
     pub ignored: Vec<Option<usize>>,
+    /// A wanted column, and another of the same name.
+    pub twins: Vec<(usize, usize)>,
+    /// Whether names took no part in finding the columns.
+    pub is_by_position: bool,
+    /// Where the label stands, if it is there and is not wanted.
+    pub unread_label: Option<usize>,
 }
 
 impl Layout {
@@ -60,6 +71,7 @@ impl Layout {
             inputs: schema.inputs.iter().filter_map(|input| names.find_exactly(&input.name)).collect(),
             labels: schema.label.columns().iter().filter_map(|name| names.find_exactly(name)).collect(),
             weight: schema.weight.as_ref().and_then(|name| names.find_exactly(name)),
+            label_values: schema.label.values().into_iter().cloned().collect(),
             ignored: Vec::new(),
             picks: Picks::default(),
             is_new: false,
@@ -72,17 +84,20 @@ impl Layout {
     }
 
     pub fn places_in(&self, header: &mut Header) -> Result<Places> {
-        let found = self.find_in(header)?;
+        let (found, is_by_position) = self.find_in(header)?;
         let places_of = |picks: &[Pick]| -> Result<Vec<usize>> {
             picks.iter().filter_map(|pick| self.place_of(pick, &found, header).transpose()).collect()
         };
         let labels = places_of(&self.picks.labels)?;
         let declared_weight = header.vectors.and_then(|vectors| vectors.weight).filter(|_| !labels.is_empty());
-        let places = Places {
+        let mut places = Places {
             inputs: self.inputs.iter().filter_map(|&input| found[input]).collect(),
             weight: places_of(self.picks.weight.as_slice())?.pop().or(declared_weight),
             group: places_of(self.picks.group.as_slice())?.pop(),
-            copied: places_of(&self.picks.copied)?,
+            copied: self.copied_places(&found, header)?,
+            twins: Vec::new(),
+            is_by_position,
+            unread_label: self.labels.first().and_then(|&label| found[label]).filter(|_| labels.is_empty()),
             ignored: self.ignored.iter().map(|&column| found[column]).collect(),
             labels,
         };
@@ -91,7 +106,29 @@ impl Layout {
             return Err(Error::failure(format!("column {name} would be both an input and the label"))
                 .cure("Give --label another column."));
         }
+        if !is_by_position {
+            places.twins = self.twins(&places, header);
+        }
         Ok(places)
+    }
+
+    fn copied_places(&self, found: &[Option<usize>], header: &Header) -> Result<Vec<usize>> {
+        let mut places = Vec::new();
+        for given in &self.picks.copied {
+            let by_original_name = || found[self.names.find(given)?].map(|place| place..=place);
+            places.extend(header.columns.pick_range(given, "--copy").or_else(|error| by_original_name().ok_or(error))?);
+        }
+        Ok(places)
+    }
+
+    /// Not those whose name came twice in the original table too, where their order told them apart.
+    fn twins(&self, places: &Places, header: &Header) -> Vec<(usize, usize)> {
+        let wanted: HashSet<&usize> = places.inputs.iter().chain(&places.labels).chain(&places.weight).collect();
+        let numbered = self.names.all().iter().filter_map(|name| name.rsplit_once('.'));
+        let repeated: HashSet<&str> = numbered.filter(|(_, end)| end.parse::<usize>().is_ok()).map(|it| it.0).collect();
+        let is_in_doubt =
+            |first: &usize| wanted.contains(first) && !repeated.contains(header.columns.all()[*first].as_str());
+        header.columns.repeats().iter().copied().filter(|(first, _)| is_in_doubt(first)).collect()
     }
 
     fn place_of(&self, pick: &Pick, found: &[Option<usize>], header: &Header) -> Result<Option<usize>> {
@@ -108,17 +145,17 @@ impl Layout {
         }
     }
 
-    /// The place in the table of each of `names` that is there. Fails unless every input is.
-    fn find_in(&self, header: &mut Header) -> Result<Vec<Option<usize>>> {
+    /// The place in the table of each of `names` that is there, and whether by position. Fails unless every input is.
+    fn find_in(&self, header: &mut Header) -> Result<(Vec<Option<usize>>, bool)> {
         let by_name = self.by_name(header);
         let absent: Vec<usize> = self.inputs.iter().copied().filter(|&input| by_name[input].is_none()).collect();
         match (self.matching, header.is_named) {
-            (Matching::Name | Matching::Position, true) if absent.is_empty() => Ok(by_name),
+            (Matching::Name | Matching::Position, true) if absent.is_empty() => Ok((by_name, false)),
             (Matching::Name, true) => Err(self.absent(&absent, header).cure(format!(
                 "Its columns are {}. Rename them, or give --no-header if the first row is a sample.",
                 header.columns.listed()
             ))),
-            _ => self.by_position(header),
+            _ => Ok((self.by_position(header)?, true)),
         }
     }
 
@@ -172,8 +209,9 @@ impl Layout {
             let widest = if header.is_named { width } else { header.padded_width.max(width) };
             let Some(order) = orders.into_iter().find(|order| (width..=widest).contains(&(first + order.len()))) else {
                 let cure = format!("give all {} of the original table, with or without the label", all.len());
+                let hint = if width == all.len() + 1 { " If the first is a row index, leave it out." } else { "" };
                 return Err(
-                    mismatch(counted(width, "column")).cure(format!("Columns are matched by position: {cure}."))
+                    mismatch(counted(width, "column")).cure(format!("Columns are matched by position: {cure}.{hint}"))
                 );
             };
             place(order, first..first + order.len());

@@ -13,10 +13,13 @@ mod known;
 mod label;
 mod label_choice;
 mod layout;
+mod mismatch;
 mod new_table;
 mod numbers;
 mod profile;
 mod reader;
+mod remarks;
+mod respelling;
 mod strata;
 mod uses;
 

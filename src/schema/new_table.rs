@@ -1,7 +1,7 @@
 //! Opening a table that has no schema yet.
 
 use super::{
-    Matching, Reader,
+    Chunk, Matching, Reader,
     categories::Categories,
     input::{Input, Values},
     label_choice,
@@ -10,10 +10,10 @@ use super::{
     uses::{self, LABEL_NAMES, Use},
 };
 use crate::{
-    Result,
+    Error, Result,
     notice::Notice,
     source::{Batch, Cell, ColumnType, Expected, Names, Source},
-    spec::{InputSpec, TaskKind},
+    spec::{InputSpec, ReadingRules, TaskKind},
     task::{Guess, LabelReader},
 };
 
@@ -21,7 +21,11 @@ pub struct NewTable<'a> {
     pub reader: Reader<'a>,
     /// One for each column of the first table.
     pub uses: Vec<Use>,
+    pub rules: ReadingRules,
 }
+
+/// Each costs another reading of the table.
+const MOST_LATE_BANDS: usize = 20;
 
 impl<'a> NewTable<'a> {
     /// Without a `guess` from an earlier reading, the first rows give one.
@@ -48,11 +52,14 @@ impl<'a> NewTable<'a> {
             },
             labels,
             weight,
+            label_values: Vec::new(),
             is_new: true,
         };
         let mut is_text = header.columns.pick_all(&spec.categorical, "--categorical")?;
         places(&[Use::Identifier]).into_iter().for_each(|place| is_text[place] = true);
-        let inputs = typed_inputs(head, &layout.inputs, &is_text);
+        // The words of `--missing` are missing wherever they stand.
+        let rules = ReadingRules { missing_words: spec.rules.missing_words && spec.missing.is_none(), ..spec.rules };
+        let inputs = typed_inputs(head, &layout.inputs, &is_text, rules);
 
         let is_unaided =
             spec.label.is_none() && spec.positive.is_empty() && spec.task.is_none_or(|task| task == TaskKind::Binary);
@@ -71,7 +78,31 @@ impl<'a> NewTable<'a> {
             let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --task regression if they are amounts, or --label if the label is elsewhere";
             reader.notices.push(Notice::Warning(warning.to_owned()));
         }
-        Ok(Self { reader, uses })
+        Ok(Self { reader, uses, rules })
+    }
+
+    /// Pushes every sample to a new sink. Starts again where the first rows did not show that a column has bands.
+    pub fn read_through<S>(
+        open: impl Fn() -> Result<Self>,
+        can_reread: bool,
+        new_sink: impl Fn() -> S,
+        push: impl Fn(&mut S, &Chunk) -> Result<()>,
+    ) -> Result<(Self, S)> {
+        let mut banded: Vec<(usize, Error)> = Vec::new();
+        loop {
+            let (mut table, mut sink) = (open()?, new_sink());
+            let (columns, rules) = (table.reader.inputs.len(), table.rules);
+            for (index, complaint) in banded.iter().filter(|(index, _)| *index < columns) {
+                let input = &mut table.reader.inputs[*index];
+                *input = Input::of_text(&input.name, Categories::one_of(columns, rules), Some(complaint.clone()));
+            }
+            match (table.reader.drain(|chunk| push(&mut sink, chunk)), table.reader.late_band) {
+                (Err(complaint), Some(index)) if rules.bands && can_reread && banded.len() < MOST_LATE_BANDS => {
+                    banded.push((index, complaint));
+                }
+                (outcome, _) => return outcome.map(|()| (table, sink)),
+            }
+        }
     }
 
     /// The columns that are parsed, each with its place in the table.
@@ -81,19 +112,26 @@ impl<'a> NewTable<'a> {
 }
 
 /// The columns at `places`, as the first rows show them. `is_text` marks the columns that are categories regardless.
-fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool]) -> Vec<Input> {
-    let column_type = |&place: &usize| if is_text[place] { ColumnType::Category } else { head.column_type(place) };
+fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool], rules: ReadingRules) -> Vec<Input> {
+    let column_type = |&place: &usize| match head.column_type(place) {
+        ColumnType::Number if rules.bands && head.has_bands(place) => ColumnType::Category,
+        _ if is_text[place] => ColumnType::Category,
+        column_type => column_type,
+    };
     let types: Vec<ColumnType> = places.iter().map(column_type).collect();
     let dictionaries = types.iter().filter(|&&column_type| column_type != ColumnType::Number).count();
     let input = |(&place, column_type): (&usize, ColumnType)| {
         let (name, mut cells) = (&head.header.columns.all()[place], head.present(place));
         match column_type {
             ColumnType::Number => Input::new(name, Values::Numbers(Numbers::suited_to(cells.filter_map(Cell::number)))),
-            ColumnType::Unknown => Input::new(name, Values::Unknown(dictionaries)),
+            ColumnType::Unknown => Input::new(name, Values::Unknown(dictionaries, rules)),
             ColumnType::Category => {
                 let word = cells.find(|cell| !is_text[place] && cell.may_be_slip());
-                let first_word = word.map(|cell| (0, cell.not_a_number(name, true)));
-                Input { first_word, ..Input::new(name, Values::Categories(Categories::one_of(dictionaries))) }
+                Input::of_text(
+                    name,
+                    Categories::one_of(dictionaries, rules),
+                    word.map(|it| it.not_a_number(name, true)),
+                )
             }
         }
     };

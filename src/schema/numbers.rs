@@ -12,6 +12,8 @@ pub struct Numbers {
     pub offset: f64,
     /// Values that are one more than that of the row before.
     pub steps: u64,
+    /// Values that are not zero, but too near it for `f32`.
+    pub tiny: u64,
     previous: f64,
     /// The lowest and highest value in each stratum.
     ranges: Vec<(f64, f64)>,
@@ -21,7 +23,7 @@ pub struct Numbers {
 
 impl Numbers {
     pub fn new(offset: f64) -> Self {
-        Self { offset, steps: 0, previous: f64::NAN, ranges: Vec::new(), distinct: Vec::new() }
+        Self { offset, steps: 0, tiny: 0, previous: f64::NAN, ranges: Vec::new(), distinct: Vec::new() }
     }
 
     /// Takes the median of the first values as the offset, if `f32` would blur them.
@@ -70,6 +72,8 @@ impl Numbers {
         let steps: u64 = values.iter().zip(&values[1..]).map(|(before, value)| u64::from(value - before == 1.0)).sum();
         self.steps += steps + u64::from(first - self.previous == 1.0);
         self.previous = last;
+        let is_tiny = |value: &f64| u64::from((value.abs() < f32::MIN_POSITIVE.into()) & (*value != 0.0));
+        self.tiny += values.iter().map(is_tiny).sum::<u64>();
 
         // One branch for both known values, since a branch for each would be unpredictable in a column of 0 and 1.
         while self.distinct.len() <= LabelReader::USUAL_VALUES {

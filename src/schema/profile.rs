@@ -28,6 +28,9 @@ pub struct ColumnProfile {
     /// The lowest and the highest number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<(f64, f64)>,
+    /// The currency or `%` that the numbers are written with.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub unit: String,
     /// The number of different text values, which stops growing at 50,000.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<usize>,
@@ -77,15 +80,18 @@ impl LeftOut {
 
 impl ColumnProfile {
     pub(super) fn new(name: &str, role: Role, missing: u64) -> Self {
-        Self { name: name.to_owned(), role, missing, reason: None, range: None, distinct: None, commonest: Vec::new() }
+        let (reason, range, unit, distinct, commonest) = Default::default();
+        Self { name: name.to_owned(), role, missing, reason, range, unit, distinct, commonest }
     }
 
     pub(super) fn of_input(input: &Input) -> Self {
         const SHOWN: usize = 5;
         let plain = |role| Self::new(&input.name, role, input.missing.cells);
         match &input.values {
-            Values::Unknown(_) => plain(Role::Number),
-            Values::Numbers(numbers) => Self { range: numbers.range(), ..plain(Role::Number) },
+            Values::Unknown(..) => plain(Role::Number),
+            Values::Numbers(numbers) => {
+                Self { range: numbers.range(), unit: input.unit.clone().unwrap_or_default(), ..plain(Role::Number) }
+            }
             Values::Categories(categories) => {
                 let entries = categories.entries();
                 let commonest = categories.commonest(SHOWN).iter().map(|&code| entries[code].text.clone()).collect();

@@ -8,13 +8,14 @@ use super::{
     input::{Input, Rows},
     label::Labels,
     layout::{Layout, Places},
+    mismatch,
 };
 use crate::{
     Error, Result,
     notice::Notice,
     source::{FileProfile, Table, Tables},
     task::{LabelReader, Skipped},
-    text::listed,
+    text::{counted, listed},
 };
 
 /// Some samples, in file order.
@@ -47,6 +48,8 @@ pub struct Reader<'a> {
     pub(super) ignored_missing: Vec<u64>,
     /// Rows that were given out with every input missing.
     pub(super) empty_rows: u64,
+    /// The input whose numbers gave way to bands such as `3+`, if that was the last fault.
+    pub(super) late_band: Option<usize>,
     files: Vec<FileProfile>,
     pending: Tables<'a>,
 }
@@ -70,6 +73,7 @@ impl<'a> Reader<'a> {
             notices,
             ignored_missing,
             empty_rows: 0,
+            late_band: None,
             files,
             pending,
         };
@@ -85,11 +89,29 @@ impl<'a> Reader<'a> {
                 .at(&header.name)
                 .cure("Give them all a weight column, or none."));
         }
+        if !self.names.is_empty() && places.copied.len() != self.places.copied.len() {
+            return Err(Error::failure("a range in --copy holds another number of columns than in the first file")
+                .at(&header.name)
+                .cure("List the columns one by one."));
+        }
         self.places = places;
         self.names.push(header.name.clone());
-        self.notices.extend(header.doubt.take().map(Notice::Warning));
         self.files.extend(header.file.clone());
+        if self.places.is_by_position && !self.layout.is_new && header.file.is_some() {
+            self.table.peek();
+            let label = self.places.unread_label.map(|place| (place, &self.layout.label_values[..]));
+            self.notices.extend(mismatch::shifted(&self.table.batch, &self.places, label).map(Notice::Warning));
+        }
         Ok(())
+    }
+
+    fn leave_table(&mut self) {
+        let header = &mut self.table.batch.header;
+        self.notices.extend(header.doubt.take().map(Notice::Warning));
+        if let rows @ 1.. = std::mem::take(&mut header.padding_rows) {
+            let (name, rows) = (&header.name, counted(rows, "row"));
+            self.notices.push(Notice::Note(format!("{name}: skipped {rows} of only delimiters at the end")));
+        }
     }
 
     /// The tables so far, for messages about them all.
@@ -115,6 +137,7 @@ impl<'a> Reader<'a> {
                 (chunk, inputs, targets) = Default::default();
             }
             if self.table.batch.rows() == 0 {
+                self.leave_table();
                 let Some(table) = self.pending.next() else { break };
                 self.table = table?;
                 self.enter_table()?;
@@ -127,6 +150,7 @@ impl<'a> Reader<'a> {
     /// Goes column by column, but reports the first fault in the order of the rows.
     fn read_batch(&mut self, chunk: &mut Chunk, inputs: &mut Vec<f32>, targets: &mut Vec<f32>) -> Result<()> {
         let (batch, places) = (&self.table.batch, &self.places);
+        mismatch::check_twins(batch, &places.twins)?;
         let (earlier, mut rows) = (chunk.strata.len(), Vec::with_capacity(batch.rows()));
         let mut outcome = (0..batch.rows()).try_for_each(|row| {
             rows.extend(self.labels.read((batch, row), places, chunk, targets)?.then_some(row));
@@ -139,6 +163,7 @@ impl<'a> Reader<'a> {
             let column = inputs.get_mut(earlier * width + index..).unwrap_or_default().chunks_mut(width);
             if let Err(sample) = input.read(&samples, place, column, &mut scratch) {
                 outcome = Err(batch.cell(rows[sample], place).not_a_number(&input.name, self.layout.is_new));
+                self.late_band = batch.has_bands(place).then_some(index);
                 rows.truncate(sample);
             }
         }
@@ -174,7 +199,7 @@ impl<'a> Reader<'a> {
             rows: labels.samples,
             label: labels.reader.profile(label, &rows, skipped),
             columns,
-            fingerprint: fingerprint(used.iter().map(|&index| self.inputs[index].chain).chain(chains)),
+            fingerprint: fingerprint(used.iter().map(|&index| self.inputs[index].chain()).chain(chains)),
             notices: self.notices.iter().cloned().chain(labels.notices()).collect(),
         };
         (profile, classes)

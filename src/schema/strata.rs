@@ -51,4 +51,13 @@ impl Occurrences {
         self.latest = stratum;
         self.cells += 1;
     }
+
+    pub fn merge(&mut self, other: Self) {
+        if self.cells == 0 {
+            *self = other;
+        } else if other.cells > 0 {
+            self.is_mixed |= other.is_mixed || other.latest != self.latest;
+            self.cells += other.cells;
+        }
+    }
 }

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Cell, ColumnType, Header, Vote, decimal};
+use super::{
+    Cell, ColumnType, Header, Vote, decimal, like_band,
+    notation::{Marks, Notation},
+};
 use crate::{Result, text::DecimalMark};
 
 /// The first rows, from which column types are inferred. The limits count cells and not bytes, which vary by dialect.
@@ -39,7 +42,9 @@ impl<'a> Table<'a> {
     /// Puts up to `most` further rows in the batch, and none at the end. After a fault it holds the rows before it.
     pub fn advance(&mut self, most: usize) -> Result<()> {
         self.batch.start(most.min(self.batch.usual_rows()));
-        self.rows.read(&mut self.batch)
+        let outcome = self.rows.read(&mut self.batch);
+        self.batch.settle_notations();
+        outcome
     }
 }
 
@@ -52,7 +57,9 @@ pub struct Batch {
     /// (rows, columns), row-major. Holds all other cells, as spans of `text`.
     pub(super) spans: Vec<Range<u32>>,
     pub(super) text: String,
-    pub(super) decimal_mark: DecimalMark,
+    pub(super) marks: Marks,
+    /// By column; `None` until it has a cell. Empty for a format that has only plain numbers.
+    pub(super) notations: Vec<Option<Notation>>,
     most_rows: usize,
 }
 
@@ -82,16 +89,67 @@ impl Batch {
         if self.header.types[column] == ColumnType::Number {
             values.extend(self.stored.iter().skip(column).step_by(width));
         } else {
-            values.resize(self.rows(), 0.0);
-            decimal::parse_column(&self.text, |row| &self.spans[row * width + column], self.decimal_mark, values);
+            self.plain_numbers(column, values);
+            if values.iter().fold(false, |any, value| any | value.is_nan()) {
+                for (row, value) in values.iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
+                    let cell = self.cell(row, column);
+                    if cell.text().bytes().any(|byte| byte.is_ascii_digit() || byte == b'-') && !cell.is_missing() {
+                        *value = cell.number().unwrap_or(f64::NAN);
+                    }
+                }
+            }
         }
         self.header.missing.blank_out(values);
+    }
+
+    /// The fast way for a column of text, which gives NaN for an amount too.
+    fn plain_numbers(&self, column: usize, values: &mut Vec<f64>) {
+        values.resize(self.rows(), f64::NAN);
+        if self.notation(column).is_plain() {
+            let span = |row: usize| &self.spans[row * self.header.width() + column];
+            decimal::parse_column(&self.text, span, self.marks.plain, values);
+        }
+    }
+
+    /// Most columns are like this, and need no closer look.
+    fn is_all_plain(&self, column: usize) -> bool {
+        let mut values = Vec::new();
+        if self.header.types[column] == ColumnType::Unknown && !self.header.missing.has_numbers() {
+            self.plain_numbers(column, &mut values);
+        }
+        !values.is_empty() && values.iter().all(|value| !value.is_nan())
+    }
+
+    pub(super) fn notation(&self, column: usize) -> &Notation {
+        self.notations.get(column).and_then(Option::as_ref).unwrap_or(&Notation::BARE)
+    }
+
+    /// The currency or `%` of a column's numbers, or nothing; `None` until the column has a cell.
+    pub fn unit(&self, column: usize) -> Option<&str> {
+        self.notations.get(column).map_or(Some(""), |notation| Some(notation.as_ref()?.unit()))
+    }
+
+    /// A column's decimal mark, if the other one separates its thousands.
+    pub fn mark_beside_separators(&self, column: usize) -> Option<DecimalMark> {
+        self.notation(column).mark_beside_separators(self.marks.plain)
+    }
+
+    /// Whether a column has bands such as `3+`, and few enough numbers for those to be categories too.
+    pub fn has_bands(&self, column: usize) -> bool {
+        let is_open = self.header.types[column] == ColumnType::Unknown && self.header.vectors.is_none();
+        is_open
+            && !self.is_all_plain(column)
+            && self.present(column).any(|cell| cell.number().is_none() && like_band(cell.text()))
+            && Vote::over(self.present(column).map(Cell::text)).has_few_numbers()
     }
 
     /// What these rows say that a column holds.
     pub fn column_type(&self, column: usize) -> ColumnType {
         /// A few words at the top of a sparse column may be slips, so the decision waits for the rest.
         const FEWEST_VOTES: usize = 10;
+        if self.is_all_plain(column) {
+            return ColumnType::Number;
+        }
         let present: Vec<Cell<'_>> = self.present(column).collect();
         let (cells, numbers) = (present.len(), present.iter().filter_map(|cell| cell.number()).count());
         let is_voted = || {
@@ -110,8 +168,24 @@ impl Batch {
 /// For formats to fill.
 impl Batch {
     pub(super) fn new(header: Header) -> Self {
-        let (lines, stored, spans, text) = Default::default();
-        Self { header, lines, stored, spans, text, decimal_mark: DecimalMark::Point, most_rows: 0 }
+        let (lines, stored, spans, text, notations) = Default::default();
+        Self { header, lines, stored, spans, text, marks: Marks::POINT, notations, most_rows: 0 }
+    }
+
+    /// For the columns that have their first cells in these rows.
+    pub(super) fn settle_notations(&mut self) {
+        for column in 0..self.notations.len() {
+            if self.notations[column].is_none() {
+                let cells: Vec<&str> = if self.is_all_plain(column) {
+                    // One fraction, if there is any, speaks for them all.
+                    let text = |row: usize| self.cell(row, column).text();
+                    vec![(0..self.rows()).map(text).find(|cell| cell.contains(['.', ','])).unwrap_or(text(0))]
+                } else {
+                    self.present(column).map(Cell::text).collect()
+                };
+                self.notations[column] = (!cells.is_empty()).then(|| Notation::of(&cells, self.marks));
+            }
+        }
     }
 
     pub(super) fn start_head(&mut self) {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{
     Batch, ColumnType,
+    amount::is_ambiguous,
     spelling::{is_infinity, like_number, trimmed},
 };
 use crate::{
@@ -27,14 +28,15 @@ impl<'a> Cell<'a> {
     }
 
     #[inline(always)]
-    fn text(self) -> &'a str {
+    pub(super) fn text(self) -> &'a str {
         trimmed(&self.batch.text, &self.batch.spans[self.row * self.batch.header.width() + self.column])
     }
 
-    /// The finite number that the cell holds, even if it counts as missing.
+    /// The finite number or amount that the cell holds, even if it counts as missing.
     #[inline]
     pub fn number(self) -> Option<f64> {
-        self.stored().or_else(|| self.batch.decimal_mark.parse(self.text())).filter(|value| value.is_finite())
+        let written = || self.batch.notation(self.column).read(self.text(), self.batch.marks.plain);
+        self.stored().or_else(written).filter(|value| value.is_finite())
     }
 
     /// The cell's name as a category, even if it counts as missing.
@@ -49,7 +51,15 @@ impl<'a> Cell<'a> {
 
     pub fn is_missing(self) -> bool {
         let missing = &self.batch.header.missing;
-        self.stored().map_or_else(|| missing.has_word(self.text()), |value| value.is_nan() || missing.has_number(value))
+        let is_listed_number = || missing.has_numbers() && self.number().is_some_and(|it| missing.has_number(it));
+        self.stored().map_or_else(|| missing.has_word(self.text()), f64::is_nan) || is_listed_number()
+    }
+
+    /// Whether two cells say the same, in any spelling of a number or of a missing value.
+    pub fn agrees_with(self, other: Self) -> bool {
+        self.category() == other.category()
+            || (self.is_missing() && other.is_missing())
+            || (self.number().is_some() && self.number() == other.number())
     }
 
     pub fn is_infinite(self) -> bool {
@@ -59,7 +69,7 @@ impl<'a> Cell<'a> {
     /// The type of a column in which this is the first cell that is not missing.
     pub fn column_type(self) -> ColumnType {
         match self.batch.header.types[self.column] {
-            ColumnType::Unknown if like_number(&self.category()) => ColumnType::Number,
+            ColumnType::Unknown if like_number(&self.category()) || self.number().is_some() => ColumnType::Number,
             ColumnType::Unknown => ColumnType::Category,
             declared => declared,
         }
@@ -76,7 +86,7 @@ impl<'a> Cell<'a> {
 
     /// Why the numeric input `name` cannot take this cell. Flags are offered if they `can_retype` the column.
     pub fn not_a_number(self, name: &str, can_retype: bool) -> Error {
-        let Batch { header, decimal_mark, lines, .. } = self.batch;
+        let Batch { header, marks, lines, .. } = self.batch;
         if let (Some(value), None, false) = (self.stored(), &header.file, header.is_named) {
             let (row, column) = (lines[self.row] - 1, self.column);
             return Error::failure(format!("the input at [{row}, {column}] is {value:e}, beyond the limit of 3.4e38"))
@@ -88,17 +98,26 @@ impl<'a> Cell<'a> {
         let or_either = or_flags(format!("--categorical {name} or --ignore {name}"));
         let fix =
             format!("Fix the cell, count it as missing with --missing={}", argument(&header.missing.list_with(&cell)));
-        let (why, cure) = if self.number().is_some() {
+        let unit = self.batch.notation(self.column).unit();
+        let (why, mut cure) = if self.number().is_some() {
             ("too large: the limit is 3.4e38", format!("Scale the column down{or_ignore}"))
         } else if self.is_infinite() {
             ("infinite", fix + &or_ignore)
+        } else if is_ambiguous(&cell) && !marks.is_given && cell.contains(unit) {
+            let cure = "Say which mark is the decimal one with --decimal point or --decimal comma";
+            ("ambiguous: its mark may be for decimals or for thousands", format!("{cure}, or fix the cell{or_either}"))
+        } else if like_number(&cell) && !unit.is_empty() {
+            ("not written like the rest of its column", format!("Write it as they are, with {unit}{or_either}"))
         } else if like_number(&cell) {
-            let example = if *decimal_mark == DecimalMark::Comma { "-1234,5" } else { "-1234.5" };
-            let plainly = "with no thousands separator, brackets, currency or percent sign";
-            ("not a plain number", format!("Write it like {example}, {plainly}{or_either}"))
+            let example = if marks.plain == DecimalMark::Comma { "-1234,5" } else { "-1234.5" };
+            let plainly = "a thousands separator, brackets, currency or percent sign must suit the whole column";
+            ("not a plain number", format!("Write it like {example}{or_either} To be read, {plainly}."))
         } else {
             ("not a number", fix + &or_either)
         };
+        if header.first_line == Some(lines[self.row]) {
+            cure += &format!(" If the line is no sample, give {}.", header.skipped.flag_adding(lines[self.row]));
+        }
         Error::failure(format!("{} is {why}", quoted(&cell))).at(self.place()).cure(cure)
     }
 }

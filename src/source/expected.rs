@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Names, spelling::like_number};
+use crate::text::DecimalMark;
 
 #[derive(Default)]
 pub struct Expected {
@@ -12,7 +13,11 @@ pub struct Expected {
     pub usual_names: &'static [&'static str],
     /// The values that a model knows; `None` for a new table.
     pub values: Option<HashSet<String>>,
-    /// Whether `,,,` is a row of missing cells, as is an inner blank line in a table of one column.
+    /// Every column of a model's table, or of the first file.
+    pub columns: Vec<String>,
+    /// What settled cells such as `1,234` there.
+    pub decimal_mark: Option<DecimalMark>,
+    /// Whether an inner `,,,` is a row of missing cells, as is an inner blank line in a table of one column.
     pub has_empty_rows: bool,
 }
 

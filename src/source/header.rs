@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Names, missing::Missing};
 use crate::{
     Error,
-    spec::Delimiter,
+    spec::{Delimiter, LineNumbers},
     text::{count, shortened},
 };
 
@@ -36,6 +36,12 @@ pub struct Header {
     pub file: Option<FileProfile>,
     /// A warning about a guess that may be wrong.
     pub doubt: Option<String>,
+    /// Rows of nothing but delimiters at the end, where others like them are samples.
+    pub padding_rows: u64,
+    /// What was given to `--skip-lines`.
+    pub(super) skipped: LineNumbers,
+    /// The line of the first row.
+    pub(super) first_line: Option<u64>,
     /// As the format declares them.
     pub(super) types: Vec<ColumnType>,
     pub(super) missing: Missing,
@@ -65,6 +71,15 @@ pub struct FileProfile {
 pub enum Format {
     Table,
     BbtoolsVectors,
+    Arff,
+    Libsvm,
+}
+
+impl FileProfile {
+    pub(super) fn new(name: &str, format: Format, delimiter: Delimiter, header: bool) -> Self {
+        let (name, delimiter) = (name.to_owned(), delimiter.to_string());
+        Self { name, format, delimiter, decimal_comma: false, header, title_lines: 0 }
+    }
 }
 
 impl Header {
@@ -78,6 +93,9 @@ impl Header {
             vectors: None,
             file: None,
             doubt: None,
+            padding_rows: 0,
+            skipped: LineNumbers::default(),
+            first_line: None,
             types,
             missing,
         }

@@ -2,6 +2,7 @@
 //!
 //! A format is one file that opens a [`Table`]. Text formats are listed in `text`.
 
+mod amount;
 mod batch;
 mod cell;
 mod decimal;
@@ -10,6 +11,7 @@ mod header;
 mod memory;
 mod missing;
 mod names;
+mod notation;
 mod small;
 mod spelling;
 mod text;
@@ -18,6 +20,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use ndarray::ArrayView2;
 
+pub use amount::units_clash;
 pub use batch::{Batch, Table};
 pub use cell::Cell;
 pub use expected::Expected;
@@ -26,7 +29,7 @@ pub use memory::Column;
 pub use missing::USUAL_MISSING;
 pub use names::Names;
 pub use small::{SmallTable, read_small_table};
-pub use spelling::{Vote, like_date};
+pub use spelling::{Vote, is_impossible_date, like_band, like_date, like_short_code};
 
 use crate::{Error, Result, files, spec::InputSpec};
 
@@ -76,7 +79,7 @@ impl<'a> Source<'a> {
     }
 }
 
-fn open_files<'a>(paths: Vec<PathBuf>, spec: InputSpec, expected: Expected) -> Result<(Table<'a>, Tables<'a>)> {
+fn open_files<'a>(paths: Vec<PathBuf>, spec: InputSpec, mut expected: Expected) -> Result<(Table<'a>, Tables<'a>)> {
     let is_stdin = |path: &&PathBuf| path.as_os_str() == "-";
     if paths.iter().filter(is_stdin).count() > 1 {
         return Err(Error::usage("stdin is given twice").cure("Give - only once."));
@@ -85,7 +88,13 @@ fn open_files<'a>(paths: Vec<PathBuf>, spec: InputSpec, expected: Expected) -> R
     for path in paths.iter().filter(|path| !is_stdin(path)) {
         path.metadata().map_err(|cause| Error::io("read", path, &cause))?;
     }
-    let mut tables: Tables<'a> = Box::new(paths.into_iter().map(move |path| text::open(&path, &spec, &expected)));
-    let first = tables.next().ok_or_else(|| Error::usage("no sample files were given"))??;
-    Ok((first, tables))
+    let mut paths = paths.into_iter();
+    let first = text::open(&paths.next().ok_or_else(|| Error::usage("no sample files were given"))?, &spec, &expected)?;
+    if expected.is_new_table() {
+        expected.columns = first.batch.header.columns.all().to_vec();
+        expected.decimal_mark = (0..expected.columns.len())
+            .filter(|_| spec.rules.amounts)
+            .find_map(|it| first.batch.mark_beside_separators(it));
+    }
+    Ok((first, Box::new(paths.map(move |path| text::open(&path, &spec, &expected)))))
 }

@@ -1,6 +1,6 @@
 //! The names of a table's columns, and finding one.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::RangeInclusive};
 
 use crate::{
     Error, Result,
@@ -14,6 +14,8 @@ pub struct Names {
     exact: HashMap<String, usize>,
     /// `None` where several names differ only in letter case.
     folded: HashMap<String, Option<usize>>,
+    /// The place of each name that was a repeat, after that of the first like it.
+    repeats: Vec<(usize, usize)>,
 }
 
 impl Names {
@@ -25,6 +27,7 @@ impl Names {
                 "" => format!("column{}", place + 1),
                 name => name.to_owned(),
             };
+            all.repeats.extend(all.exact.get(&name).map(|&first| (first, place)));
             while all.exact.contains_key(&name) {
                 name = format!("{name}.{}", place + 1);
             }
@@ -41,6 +44,10 @@ impl Names {
 
     pub fn all(&self) -> &[String] {
         &self.names
+    }
+
+    pub fn repeats(&self) -> &[(usize, usize)] {
+        &self.repeats
     }
 
     pub fn find_exactly(&self, name: &str) -> Option<usize> {
@@ -68,11 +75,16 @@ impl Names {
     pub fn pick_all(&self, list: &[String], flag: &str) -> Result<Vec<bool>> {
         let mut picked = vec![false; self.names.len()];
         for given in list {
-            let (low, high) = given.split_once("..").filter(|_| self.find(given).is_none()).unwrap_or((given, given));
-            let (low, high) = (self.pick(low, flag)?, self.pick(high, flag)?);
-            picked[low.min(high)..=low.max(high)].fill(true);
+            picked[self.pick_range(given, flag)?].fill(true);
         }
         Ok(picked)
+    }
+
+    /// One column, or a range of them.
+    pub fn pick_range(&self, given: &str, flag: &str) -> Result<RangeInclusive<usize>> {
+        let (low, high) = given.split_once("..").filter(|_| self.find(given).is_none()).unwrap_or((given, given));
+        let (low, high) = (self.pick(low, flag)?, self.pick(high, flag)?);
+        Ok(low.min(high)..=low.max(high))
     }
 
     pub fn listed(&self) -> String {

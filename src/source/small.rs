@@ -25,7 +25,7 @@ pub fn read_small_table(path: &Path) -> Result<SmallTable> {
         table.advance(usize::MAX)?;
         let batch = &table.batch;
         if batch.rows() == 0 {
-            return Ok(SmallTable { header, rows, decimal_comma: batch.decimal_mark != DecimalMark::Point });
+            return Ok(SmallTable { header, rows, decimal_comma: batch.marks.plain != DecimalMark::Point });
         }
         let cells = |row| (0..header.len()).map(|column| batch.cell(row, column).category().into_owned()).collect();
         rows.extend(batch.lines.iter().enumerate().map(|(row, &line)| (line, cells(row))));

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::amount::Amount;
 use crate::text::DecimalMark;
 
 const MONTHS: &str = "january february march april may june july august september october november december";
@@ -64,6 +65,40 @@ pub fn like_date(cell: &str) -> bool {
     }
 }
 
+/// Whether a cell that is [`like_date`] could as well be a ratio or a grade: `1:20`, `10-10-10`.
+pub fn like_short_code(cell: &str) -> bool {
+    let parts: Vec<&str> = cell.split([':', '-', '.']).collect();
+    let is_short = |part: &&str| part.parse::<u8>().is_ok() && (part.len() == 1 || !part.starts_with('0'));
+    parts.iter().all(is_short) && parts.len() == if cell.contains(':') { 2 } else { 3 }
+}
+
+/// Whether a cell that is [`like_date`] fits no clock or calendar: `1:80`, `14-35-14`.
+pub fn is_impossible_date(cell: &str) -> bool {
+    let parts: Option<Vec<u32>> = cell.split([':', '-', '.', '/']).map(|part| part.parse().ok()).collect();
+    let is_day = |month: u32, day: u32| (1..=12).contains(&month) && (1..=31).contains(&day);
+    match (parts.as_deref(), cell.contains(':')) {
+        (Some(&[_, minute]), true) => minute > 59,
+        (Some(&[one, two, three]), false) => !(is_day(one, two) || is_day(two, one) || is_day(two, three)),
+        _ => false,
+    }
+}
+
+/// A range of numbers, perhaps open at one end: `3+`, `<5`, `1 - 10%`, `20 to 29`, `4 or more`.
+pub fn like_band(cell: &str) -> bool {
+    const BEFORE: &str = "<|>|<=|>=|≤|≥|under|over|below|above|upto|atleast|atmost|lessthan|morethan|fewerthan";
+    const AFTER: &str = "+|plus|more|ormore|orless|orfewer|orover|andover|andunder|andabove|andup|orolder|andolder";
+    if cell.len() > 48 || !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+        return false;
+    }
+    let text: String = cell.to_lowercase().split_whitespace().collect();
+    let is_number =
+        |end: &str| Amount::parse(end, DecimalMark::Point).or(Amount::parse(end, DecimalMark::Comma)).is_some();
+    let is_range = |(low, high): (&str, &str)| is_number(low) && is_number(high) && !high.starts_with('-');
+    BEFORE.split('|').filter_map(|word| text.strip_prefix(word)).any(is_number)
+        || AFTER.split('|').filter_map(|word| text.strip_suffix(word)).any(|end| is_number(end.trim_end_matches('-')))
+        || ["-", "–", "..", "to"].iter().filter_map(|between| text.split_once(between)).any(is_range)
+}
+
 /// Tells a column of numbers, perhaps with stray words, from a column of text, perhaps with numeric codes.
 #[derive(Default)]
 pub struct Vote {
@@ -95,6 +130,15 @@ impl Vote {
 
     pub fn is_empty(&self) -> bool {
         self.numbers + self.words == 0
+    }
+
+    /// Few enough to be categories.
+    pub fn has_few_numbers(&self) -> bool {
+        self.distinct_numbers <= 20
+    }
+
+    pub fn repeats_numbers(&self) -> bool {
+        self.numbers >= 2 * self.distinct_numbers.max(1)
     }
 
     pub fn is_for_numbers(&self) -> bool {

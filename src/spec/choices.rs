@@ -93,7 +93,11 @@ impl Choices {
 
     /// How to read a table that no model describes.
     pub fn new_input(&self) -> Result<InputSpec> {
-        Ok(InputSpec { task: TaskFlags::of(self).implied(self.task)?, ..self.input.clone() })
+        Ok(InputSpec {
+            task: TaskFlags::of(self).implied(self.task)?,
+            rules: self.recipe().reading,
+            ..self.input.clone()
+        })
     }
 
     /// What these choices make of an objective. A confidence goes when what it held does.

@@ -2,7 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use super::TaskKind;
+use super::{Span, TaskKind, values};
+use crate::text::DecimalMark;
 
 /// How to read sample files. Whatever is left out is worked out from the files.
 ///
@@ -31,6 +32,78 @@ pub struct InputSpec {
     pub header: Option<bool>,
     /// The character set of files that have no byte-order mark, if it is not UTF-8.
     pub encoding: Option<Charset>,
+    /// What stands before the fraction of a number. The other mark may then separate thousands.
+    pub decimal: Option<DecimalMark>,
+    /// The lines of each file that are passed over.
+    pub skip_lines: LineNumbers,
+    /// As the recipe or the model gives them.
+    pub rules: ReadingRules,
+}
+
+/// Ways of reading that change what some files mean, and so belong to a recipe. A model keeps its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ReadingRules {
+    /// ARFF and LIBSVM are recognised.
+    pub formats: bool,
+    /// `CHF 12` is a number, and an amount such as `1.234,50` settles a file's decimal mark.
+    pub amounts: bool,
+    /// `True` is `TRUE`, and a model takes a new spelling for the one category that fits it.
+    pub spellings: bool,
+    /// `None` beside other missing cells is a category.
+    pub missing_words: bool,
+    /// A few numbers beside `3+` are categories.
+    pub bands: bool,
+    /// A few values like `1:20` are no times, and two values are no identifiers.
+    pub short_codes: bool,
+    /// A model can tell the categories that were too rare to keep from those that it never saw.
+    pub rare_values: bool,
+}
+
+impl ReadingRules {
+    pub(super) const fn all(is_on: bool) -> Self {
+        Self {
+            formats: is_on,
+            amounts: is_on,
+            spellings: is_on,
+            missing_words: is_on,
+            bands: is_on,
+            short_codes: is_on,
+            rare_values: is_on,
+        }
+    }
+}
+
+/// Lines, counted from 1: `2`, or `1,4..6`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LineNumbers(Vec<Span<u64>>);
+
+impl LineNumbers {
+    #[inline]
+    pub(crate) fn contains(&self, line: u64) -> bool {
+        self.0.iter().any(|span| (span.low..=span.high).contains(&line))
+    }
+
+    /// The flag that skips these lines and one more.
+    pub(crate) fn flag_adding(&self, line: u64) -> String {
+        format!("--skip-lines {}", Self([&self.0[..], &[Span { low: line, high: line }]].concat()))
+    }
+}
+
+impl FromStr for LineNumbers {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let spans = values::each(text, values::wholes::<u64>).ok().filter(|spans| spans.iter().all(|it| it.low > 0));
+        spans.map(Self).ok_or_else(|| "give line numbers from 1, such as 2 or 1,4..6".to_owned())
+    }
+}
+
+impl fmt::Display for LineNumbers {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let item =
+            |&Span { low, high }: &Span<u64>| if low == high { format!("{low}") } else { format!("{low}..{high}") };
+        out.write_str(&self.0.iter().map(item).collect::<Vec<_>>().join(","))
+    }
 }
 
 /// What separates the cells of a row.

@@ -21,6 +21,8 @@ impl InputSpec {
             "header" => self.header = Some(switch(value)?),
             "no-header" => self.header = Some(!switch(value)?),
             "encoding" => self.encoding = Some(value.parse()?),
+            "decimal" => self.decimal = Some(value.parse()?),
+            "skip-lines" => self.skip_lines = value.parse()?,
             _ => return Ok(false),
         }
         Ok(true)
@@ -40,6 +42,8 @@ impl InputSpec {
             ("missing", self.missing.as_deref().map(joined)),
             ("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
             ("encoding", self.encoding.map(|charset| charset.decoder().map_or("utf-8", |it| it.name()).to_owned())),
+            ("decimal", self.decimal.map(|mark| mark.to_string())),
+            ("skip-lines", Some(self.skip_lines.to_string()).filter(|lines| !lines.is_empty())),
         ];
         let valued = valued.into_iter().filter_map(|(flag, value)| Some(flag_with(flag, &value?)));
         valued.chain(self.header.map(|has| if has { "--header" } else { "--no-header" }.to_owned())).collect()

@@ -21,7 +21,7 @@ pub mod values;
 pub use choices::{Choices, MaxSamples};
 pub use dims::{Dims, MOST_LAYERS, MOST_WEIGHTS, edges};
 pub use flags::flag_with;
-pub use input::{Charset, Delimiter, InputSpec};
+pub use input::{Charset, Delimiter, InputSpec, LineNumbers, ReadingRules};
 pub use named::Named;
 pub(crate) use named::named;
 pub use objective::{Objective, RankBy, Rates, Target};

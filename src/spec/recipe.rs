@@ -1,12 +1,13 @@
 //! Recipes: tables of defaults. Code reads their entries, and never branches on their number.
 
-use super::{Span, Units};
+use super::{ReadingRules, Span, Units};
 use crate::math::Activation::{Relu, Swish};
 
 /// A released recipe never changes, since rankings and checkpoints name it.
 #[derive(Debug, PartialEq)]
 pub struct Recipe {
     pub number: u32,
+    pub reading: ReadingRules,
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -33,6 +34,7 @@ pub struct Steps<T: 'static>(&'static [(usize, T)]);
 
 const FIRST: Recipe = Recipe {
     number: 1,
+    reading: ReadingRules::all(false),
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
@@ -53,7 +55,7 @@ const FIRST: Recipe = Recipe {
     sync_every: 0.25,
 };
 
-const SECOND: Recipe = Recipe { number: 2, ..FIRST };
+const SECOND: Recipe = Recipe { number: 2, reading: ReadingRules::all(true), ..FIRST };
 
 const RECIPES: &[Recipe] = &[FIRST, SECOND];
 

@@ -7,7 +7,7 @@ use crate::{
     Error, Result,
     notice::Notice,
     parallel::Stop,
-    schema::{self, Reading, Schema},
+    schema::{self, Reading, Role, Schema},
     source::Source,
     spec::{InputSpec, SplitSpec, TestRule, ValidationRule},
     text::{listed, quoted},
@@ -59,6 +59,8 @@ fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Re
         let (mut joined, _) = rows.finish(None);
         joined.conclude(&reading);
         reservoir.append(joined);
+        let inputs = main.profile.columns.iter().filter(|column| matches!(column.role, Role::Number | Role::Category));
+        notices.extend(reading.profile.blank_inputs(inputs.map(|column| column.missing == 0)));
         notices.extend(reading.profile.notices);
         if reading.profile.fingerprint == main.profile.fingerprint {
             notices.push(Notice::Warning(format!("{flag} holds the training samples, so its figures are optimistic")));

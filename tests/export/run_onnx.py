@@ -17,7 +17,7 @@ def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
     columns, categories, missing = (json.loads(metadata[key]) for key in ("columns", "categories", "missing"))
 
     def value(column: str, cell: str) -> float:
-        if cell == "" or cell in missing:
+        if cell == "" or (cell in missing and cell not in categories.get(column, ())):
             return math.nan
         if column in categories:
             return float([*categories[column], cell].index(cell))

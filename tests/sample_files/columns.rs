@@ -98,6 +98,8 @@ fn an_identifier_that_repeats_suggests_groups() {
 #[test]
 fn numbers_too_small_to_hold_are_named() {
     inspect(with_column(60, |row| format!("{}e-60", row % 7)), &[]).warns(&["it varies by under 1e-38"]);
+    let p_values = with_column(60, |row| format!("1e-{}", row * 7 % 60 * 5));
+    inspect(p_values, &[]).warns(&["52 cells of it", "logarithm"]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn a_bad_row_is_reported_at_any_line() {
         ("#REF!,1,0", "column 1 (size)", "\"#REF!\" is not a number", "--missing='#REF!'"),
         ("1,-Inf,0", "column 2 (it)", "is infinite", "--missing=-Inf"),
         ("1,1e39,0", "column 2 (it)", "too large", "Scale"),
-        ("1,\"1,234.5\",0", "column 2 (it)", "not a plain number", "thousands separator"),
+        ("1,\"1,23.5\",0", "column 2 (it)", "not a plain number", "thousands separator"),
         ("1,40%,0", "column 2 (it)", "not a plain number", "percent sign"),
         ("1,2", "column 3 (label)", "2 cells, but the table has 3 columns", "Complete the row"),
         ("1,2,0,4", "column 4", "4 cells, but the table has 3 columns", "Remove the extra cells"),
@@ -95,4 +95,12 @@ fn a_file_without_samples_is_refused() {
     }
     inspect(HEADER, &[]).fails(&["1.csv has no rows"]);
     inspect(clean(), &["absent.csv"]).fails(&["cannot read absent.csv"]);
+}
+
+#[test]
+fn a_suggested_list_of_missing_words_is_whole() {
+    let word = "not measured because the instrument was away for its yearly service";
+    let table = with_column(90, |row| ["NA".to_owned(), word.to_owned()].get(row).cloned().unwrap_or(fraction(row)));
+    inspect(&table, &[]).fails(&[&format!("--missing='NA,{word}'")]);
+    assert_eq!(inspect(&table, &["--missing", &format!("NA,{word}")]).it("missing"), 2);
 }

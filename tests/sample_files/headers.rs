@@ -122,3 +122,28 @@ fn numpy_headers_are_read() {
 fn repeated_names_are_told_apart() {
     assert_eq!(inspect(clean().replace("depth", "size"), &[]).each("name"), "size size.2 label");
 }
+
+#[test]
+fn a_line_that_is_no_sample_gets_a_flag_that_skips_it() {
+    for (table, line) in [
+        (format!("{HEADER}cm,m,0 or 1\n{}", body()), "2"),
+        (format!("{HEADER}cm,,flag\n{}", body()), "2"),
+        (format!("60 2\n{}", body().replace(',', " ")), "1"),
+        (format!("60,2,sick,well\n{}", body()), "1"),
+        (clean() + "end,60\n", "62"),
+    ] {
+        inspect(&table, &[]).fails(&[&format!("--skip-lines {line}")]);
+        inspect(&table, &["--skip-lines", line]).is_clean();
+    }
+}
+
+#[test]
+fn skipped_lines_may_hold_anything_and_are_still_counted() {
+    let table = format!("\"open\n1,2,0\n{HEADER}cm,m,flag\n{}", body());
+    for end in ["\n", "\r\n", "\r"] {
+        inspect(table.replace('\n', end), &["--skip-lines", "1..2,4"]).is_clean();
+    }
+    inspect(&table, &["--skip-lines", "1..2"]).fails(&["line 4", "--skip-lines 1..2,4"]);
+    inspect(&table, &["--skip-lines", "1..1e18"]).fails(&["holds no table"]);
+    inspect(&table, &["--skip-lines", "0"]).ends_with(2, &["from 1"]);
+}

@@ -1,12 +1,16 @@
 //! How sample files are read, mostly as `seedscan inspect` shows it.
 
+mod amounts;
+mod categories;
 mod columns;
 mod commands;
 mod dialects;
 mod faults;
+mod formats;
 mod headers;
 mod labels;
 mod limits;
 mod memory;
+mod new_files;
 mod support;
 mod vectors;

@@ -115,3 +115,53 @@ pub fn gzip(text: &str) -> Vec<u8> {
 pub fn zstd(text: &str) -> Vec<u8> {
     zstd::encode_all(text.as_bytes(), 1).unwrap()
 }
+
+/// A model, and the files that it is given.
+pub struct Trained(tempfile::TempDir);
+
+impl Trained {
+    #[track_caller]
+    pub fn on(table: &str, flags: &[&str]) -> Self {
+        let trained = Self(tempfile::tempdir().unwrap());
+        let usual = ["--epochs", "2", "--validation-fraction", "0.2", "--threads", "1", "--model", "m.json"];
+        trained.run(&[&["train", "1.csv"], &usual[..], flags].concat(), table).warns(&[]);
+        trained
+    }
+
+    /// The table is called `1.csv`, and the model `m.json`.
+    pub fn run(&self, arguments: &[&str], table: &str) -> Outcome {
+        fs::write(self.0.path().join("1.csv"), table).unwrap();
+        Outcome::of(cargo_bin_cmd!().current_dir(&self.0).args(arguments))
+    }
+
+    pub fn predict(&self, table: &str) -> Outcome {
+        self.run(&["predict", "m.json", "1.csv"], table)
+    }
+
+    /// The rows of scores, which must come without a warning.
+    #[track_caller]
+    pub fn scores(&self, table: &str) -> Vec<String> {
+        let outcome = self.predict(table);
+        assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+        outcome.lines().split_off(1)
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn lines(&self) -> Vec<String> {
+        self.warns(&[]);
+        String::from_utf8_lossy(&self.stdout).lines().map(String::from).collect()
+    }
+
+    /// One field of the column `it`.
+    #[track_caller]
+    pub fn it(&self, field: &str) -> Value {
+        self.json()["columns"][1][field].clone()
+    }
+}
+
+/// A table whose column `it` goes round `cells`, in step with no label.
+pub fn cycling(count: usize, cells: &[&str]) -> String {
+    with_column(count, |row| format!("\"{}\"", cells[row / 2 % cells.len()]))
+}

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    api::program::{Charset, Choices, Delimiter, InputSpec, values},
+    api::program::{Charset, Choices, DecimalMark, Delimiter, InputSpec, LineNumbers, values},
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -41,6 +41,14 @@ pub struct InputArgs {
     #[arg(long, value_name = "NAME")]
     pub delimiter: Option<Delimiter>,
 
+    /// The decimal mark, point or comma; the other may separate thousands [default: detected]
+    #[arg(long, value_name = "MARK")]
+    pub decimal: Option<DecimalMark>,
+
+    /// Pass over these lines of each file, counted from 1; 3..7 is a range
+    #[arg(long, value_name = "LIST")]
+    pub skip_lines: Option<LineNumbers>,
+
     /// The first row names the columns [default: detected]
     #[arg(long, conflicts_with = "no_header")]
     pub header: bool,
@@ -64,7 +72,6 @@ impl InputArgs {
         };
         let input = InputSpec {
             label: self.label.clone(),
-            task: None,
             positive: list(&self.positive, "--positive")?,
             inputs: list(&self.inputs, "--inputs")?,
             ignore: list(&self.ignore, "--ignore")?,
@@ -74,6 +81,9 @@ impl InputArgs {
             delimiter: self.delimiter,
             header: (self.header || self.no_header).then_some(self.header),
             encoding: self.encoding,
+            decimal: self.decimal,
+            skip_lines: self.skip_lines.clone().unwrap_or_default(),
+            ..InputSpec::default()
         };
         Ok(Choices { input, ..Choices::default() })
     }

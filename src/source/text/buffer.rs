@@ -83,6 +83,14 @@ impl Buffer {
 }
 
 fn refuse_binary(start: &[u8]) -> Option<Error> {
+    let bare: Vec<u8> = start.iter().take(64).copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let is_ours = bare.strip_prefix(b"{\"format\":").is_some_and(|rest| rest.first().is_some_and(u8::is_ascii_digit));
+    if is_ours || bare.starts_with(b"##bbnet") {
+        return Some(
+            Error::failure("this is a model, not a table")
+                .cure("A command takes one model, before its sample files; run it once for each model."),
+        );
+    }
     match NOT_TEXT.iter().find(|(magic, ..)| start.starts_with(magic)) {
         Some((_, what, cure)) => Some(Error::failure(format!("this is {what}, not a text table")).cure(*cure)),
         None if start.iter().take(512).any(|&byte| byte == 0) => Some(

@@ -23,19 +23,22 @@ pub struct Extent {
 }
 
 impl Cells {
-    /// `None` if the record may go on past `text`, which cannot be so if `text` `is_complete`.
-    pub fn cut(&mut self, text: &str, delimiter: Delimiter, is_complete: bool) -> Result<Option<Extent>> {
+    /// `None` if the record may go on past `text`, which cannot be so if `text` `is_complete`. With no `delimiter`, a
+    /// line is one cell, whatever quotes it holds.
+    pub fn cut(&mut self, text: &str, delimiter: Option<Delimiter>, is_complete: bool) -> Result<Option<Extent>> {
         let bytes = text.as_bytes();
         self.spans.clear();
-        let stop = memchr::memchr3(b'\n', b'\r', b'"', bytes).unwrap_or(bytes.len());
+        let quote = if delimiter.is_some() { b'"' } else { b'\n' };
+        let stop = memchr::memchr3(b'\n', b'\r', quote, bytes).unwrap_or(bytes.len());
         self.has_quotes = bytes.get(stop) == Some(&b'"');
-        let end = if self.has_quotes {
+        let end = if let Some(delimiter) = delimiter.filter(|_| self.has_quotes) {
             let Some(end) = self.cut_quoted(text, delimiter, is_complete)? else { return Ok(None) };
             end
         } else {
             match delimiter {
-                Delimiter::Byte(byte) => self.cut_at_byte(&bytes[..stop], byte, 0),
-                Delimiter::Spaces => self.cut_at_spaces(&bytes[..stop]),
+                Some(Delimiter::Byte(byte)) => self.cut_at_byte(&bytes[..stop], byte, 0),
+                Some(Delimiter::Spaces) => self.cut_at_spaces(&bytes[..stop]),
+                None => self.spans.push(0..stop as u32),
             }
             stop
         };

@@ -1,7 +1,7 @@
 //! Rows of cells between delimiters, whatever the dialect.
 
 use super::{
-    dialect,
+    dialect, marks,
     records::{Record, Records},
     top::{Clues, Top, find_top},
     vectors,
@@ -9,11 +9,14 @@ use super::{
 use crate::{
     Error, Result,
     source::{
-        Batch, ColumnType, Expected, FileProfile, Format, Header, Table, batch::Rows, header::Vectors,
-        missing::Missing, spelling::is_spreadsheet_error,
+        Batch, ColumnType, Expected, FileProfile, Format, Header, Table,
+        batch::Rows,
+        header::Vectors,
+        missing::Missing,
+        spelling::{is_spreadsheet_error, trimmed},
     },
-    spec::InputSpec,
-    text::{DecimalMark, counted, quoted},
+    spec::{Delimiter, InputSpec},
+    text::{DecimalMark, counted},
 };
 
 struct Delimited {
@@ -22,17 +25,18 @@ struct Delimited {
     names: Option<Vec<String>>,
     decimal_mark: DecimalMark,
     has_empty_rows: bool,
-    /// Whether the current record is still to be given, and how many rows for blank lines go before it.
+    has_rows: bool,
+    /// Whether the current record is still to be given, and how many empty rows go before it.
     is_record_due: bool,
-    blank_lines: u64,
+    empty_rows: u64,
 }
 
 pub fn open(mut records: Records, spec: &InputSpec, expected: &Expected) -> Result<Table<'static>> {
-    let lines = dialect::settle_delimiter(&mut records, spec, expected)?;
-    let clues = Clues { header: spec.header, expected, missing: &Missing::of(spec) };
+    let (delimiter, lines) = dialect::settle_delimiter(&mut records, spec, expected)?;
+    let clues = Clues { header: spec.header, expected, missing: &Missing::of(spec), skipped: &spec.skip_lines };
     let top = (!lines.is_empty()).then(|| find_top(&lines, &clues, &records.file)).transpose()?;
     match top.filter(|top| top.width > 0) {
-        Some(top) => open_below(top, None, records, spec, expected),
+        Some(top) => open_below(top, None, (records, delimiter), spec, expected),
         None => {
             Err(Error::failure(format!("{} holds no table", records.file)).cure("Check that it is the right file."))
         }
@@ -42,41 +46,39 @@ pub fn open(mut records: Records, spec: &InputSpec, expected: &Expected) -> Resu
 pub fn open_below(
     top: Top,
     vectors: Option<Vectors>,
-    mut records: Records,
+    (mut records, delimiter): (Records, Delimiter),
     spec: &InputSpec,
     expected: &Expected,
 ) -> Result<Table<'static>> {
     records.skip_to_line(top.body_line)?;
-    let (name, delimiter) = (records.file.clone(), records.delimiter);
+    let name = records.file.clone();
     let header = Header::new(&name, top.header.as_deref(), vec![ColumnType::Unknown; top.width], Missing::of(spec));
-    let mut head = Batch::new(Header { vectors, padded_width: top.padded_width, ..header });
+    let mut head =
+        Batch::new(Header { vectors, padded_width: top.padded_width, skipped: spec.skip_lines.clone(), ..header });
     let mut rows = Delimited {
         records,
         names: top.header,
         decimal_mark: DecimalMark::Point,
         has_empty_rows: expected.has_empty_rows,
+        has_rows: false,
         is_record_due: false,
-        blank_lines: 0,
+        empty_rows: 0,
     };
     head.start_head();
     rows.peek(&mut head);
-    rows.decimal_mark = dialect::find_decimal_mark(&head, delimiter);
-    head.decimal_mark = rows.decimal_mark;
-    head.header.file = Some(FileProfile {
-        name,
-        format: if vectors.is_some() { Format::BbtoolsVectors } else { Format::Table },
-        delimiter: delimiter.to_string(),
-        decimal_comma: rows.decimal_mark == DecimalMark::Comma,
-        header: head.header.is_named,
+    let format = if vectors.is_some() { Format::BbtoolsVectors } else { Format::Table };
+    let file = FileProfile {
         title_lines: top.title_lines,
-    });
-    head.header.doubt = dialect::doubtful_point(&head, delimiter).map(|cell| {
-        format!(
-            "{}: the point in {} is read as a decimal point; if it marks thousands, save the file without it",
-            cell.place(),
-            quoted(&cell.category())
-        )
-    });
+        ..FileProfile::new(&name, format, delimiter, head.header.is_named)
+    };
+    head.header.file = Some(file);
+    (head.marks, head.header.doubt) = marks::find(&head, delimiter, spec, expected);
+    rows.decimal_mark = head.marks.plain;
+    head.header.file.iter_mut().for_each(|file| file.decimal_comma = rows.decimal_mark == DecimalMark::Comma);
+    head.header.first_line = head.lines.first().copied();
+    head.header.missing.remember(Missing::usual_among(head.spans.iter().map(|span| trimmed(&head.text, span))));
+    head.notations = vec![None; top.width];
+    head.settle_notations();
     Ok(Table::new(head, rows))
 }
 
@@ -91,16 +93,16 @@ impl Rows for Delimited {
     }
 
     fn read(&mut self, batch: &mut Batch) -> Result<()> {
-        while !batch.is_full() && (self.is_record_due || self.advance(&batch.header)?) {
+        while !batch.is_full() && (self.is_record_due || self.advance(&mut batch.header)?) {
             let record = self.records.current();
             self.is_record_due = true;
-            if batch.rows() > 0 && batch.decimal_mark != self.decimal_mark {
+            if batch.rows() > 0 && batch.marks.plain != self.decimal_mark {
                 break;
             }
-            batch.decimal_mark = self.decimal_mark;
-            if self.blank_lines > 0 {
-                batch.push(record.line - self.blank_lines, |_| f64::NAN, |_| "");
-                self.blank_lines -= 1;
+            batch.marks.plain = self.decimal_mark;
+            if self.empty_rows > 0 {
+                batch.push(record.line - self.empty_rows, |_| f64::NAN, |_| "");
+                self.empty_rows -= 1;
             } else {
                 batch.push_spans(record.line, record.text, record.spans);
                 self.is_record_due = false;
@@ -112,26 +114,33 @@ impl Rows for Delimited {
 
 impl Delimited {
     /// Moves to the next record that is a row, if there is one.
-    fn advance(&mut self, header: &Header) -> Result<bool> {
+    fn advance(&mut self, header: &mut Header) -> Result<bool> {
+        // Spreadsheets leave rows of delimiters below a table, so these count only once another row follows.
+        let mut padding_rows = 0;
         while self.records.advance()? {
             let record = self.records.current();
             let is_row = if !record.is_blank() {
                 is_row(record, header, self.names.as_deref())?
-            } else if !self.has_empty_rows {
+            } else if !self.has_empty_rows || record.len().max(1) < header.width() {
                 false
-            } else if record.len() > 1 || record.has_quotes {
-                record.len() >= header.width()
+            } else if (header.width() == 1 && record.has_quotes) || (record.len() > 1 && !self.has_rows) {
+                true
             } else {
-                self.blank_lines += u64::from(header.width() == 1);
+                self.empty_rows += 1;
+                padding_rows += u64::from(record.len() > 1);
                 false
             };
             if is_row {
+                self.has_rows |= !record.is_blank();
                 if self.decimal_mark == DecimalMark::Either {
-                    self.decimal_mark = dialect::mark_shown_by(record.cells());
+                    let (mark, doubt) =
+                        marks::shown_by(record.cells(), |column| header.place(record.line, Some(column)));
+                    (self.decimal_mark, header.doubt) = (mark, header.doubt.take().or(doubt));
                 }
                 return Ok(true);
             }
         }
+        header.padding_rows += padding_rows;
         Ok(false)
     }
 }
@@ -169,5 +178,5 @@ fn ragged(record: Record<'_>, header: &Header) -> Error {
     };
     Error::failure(format!("the row has {}, but the table has {}", counted(cells, "cell"), counted(width, "column")))
         .at(header.place(record.line, Some(cells.min(width))))
-        .cure(cure)
+        .cure(format!("{cure} If the line is no sample, give {}.", header.skipped.flag_adding(record.line)))
 }

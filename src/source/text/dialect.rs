@@ -1,9 +1,9 @@
-//! Working out a file's delimiter and decimal mark from its first lines.
+//! Working out a file's delimiter from its first lines.
 
 use super::records::{Line, Records};
 use crate::{
     Result,
-    source::{Batch, Cell, Expected, Names},
+    source::{Expected, Names},
     spec::{Delimiter, InputSpec},
     text::DecimalMark,
 };
@@ -13,10 +13,15 @@ const SAMPLE_CELLS: usize = 50_000;
 /// Enough to get past a title and a header, however wide the table.
 const FEWEST_LINES: usize = 8;
 
-/// Gives `records` their delimiter, and returns the first of them.
-pub fn settle_delimiter(records: &mut Records, spec: &InputSpec, expected: &Expected) -> Result<Vec<Line>> {
-    records.delimiter = spec.delimiter.map_or_else(|| find_delimiter(records, &expected.names), Ok)?;
-    sample(records)
+/// Gives `records` their delimiter, and returns it with the first of them.
+pub fn settle_delimiter(
+    records: &mut Records,
+    spec: &InputSpec,
+    expected: &Expected,
+) -> Result<(Delimiter, Vec<Line>)> {
+    let delimiter = spec.delimiter.map_or_else(|| find_delimiter(records, &expected.names), Ok)?;
+    records.delimiter = Some(delimiter);
+    Ok((delimiter, sample(records)?))
 }
 
 /// The first records that are not blank. A fault ends the sample, and is reported only if nothing came before it.
@@ -63,7 +68,7 @@ pub fn usual_width(lines: &[Line]) -> usize {
 fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimiter> {
     let (mut best, mut fault) = (None, None);
     for (delimiter, _) in Delimiter::USUAL {
-        records.delimiter = delimiter;
+        records.delimiter = Some(delimiter);
         let lines = match sample(records) {
             Ok(lines) => lines,
             Err(error) => {
@@ -90,48 +95,5 @@ fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimiter> 
         (Some((delimiter, _)), _) => Ok(delimiter),
         (None, Some(fault)) => Err(fault),
         (None, None) => Ok(Delimiter::COMMA),
-    }
-}
-
-/// A cell such as `1.234` in a semicolon file where no number shows what a point means.
-pub fn doubtful_point(head: &Batch, delimiter: Delimiter) -> Option<Cell<'_>> {
-    let has_point = |cell: &str| cell.contains('.') && DecimalMark::Point.parse(cell).is_some();
-    let mut pointed = cells(head).filter(|cell| delimiter == Delimiter::SEMICOLON && has_point(&cell.category()));
-    let first = pointed.clone().next();
-    first.filter(|_| pointed.all(|cell| may_mark_thousands(&cell.category(), '.')))
-}
-
-fn cells(head: &Batch) -> impl Iterator<Item = Cell<'_>> + Clone {
-    (0..head.rows()).flat_map(move |row| (0..head.header.width()).map(move |column| head.cell(row, column)))
-}
-
-fn may_mark_thousands(number: &str, mark: char) -> bool {
-    let (whole, fraction) = number.trim_start_matches('-').split_once(mark).unwrap_or_default();
-    fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
-}
-
-pub fn find_decimal_mark(head: &Batch, delimiter: Delimiter) -> DecimalMark {
-    let (mut points, mut commas, mut plain_commas) = (0, 0, 0);
-    let numbers = cells(head).map(Cell::category).filter(|cell| DecimalMark::Either.parse(cell).is_some());
-    for number in numbers {
-        points += usize::from(number.contains('.'));
-        commas += usize::from(number.contains(','));
-        plain_commas += usize::from(number.contains(',') && !may_mark_thousands(&number, ','));
-    }
-    match delimiter {
-        Delimiter::SEMICOLON if commas > points => DecimalMark::Comma,
-        Delimiter::SEMICOLON if points == 0 => DecimalMark::Either,
-        _ if commas > points && plain_commas > 0 => DecimalMark::Comma,
-        _ => DecimalMark::Point,
-    }
-}
-
-/// The mark of the first fraction among `cells`.
-pub fn mark_shown_by<'a>(mut cells: impl Iterator<Item = &'a str>) -> DecimalMark {
-    let has_mark = |cell: &str| cell.bytes().any(|byte| matches!(byte, b'.' | b','));
-    match cells.find(|cell| has_mark(cell) && DecimalMark::Either.parse(cell).is_some()) {
-        Some(fraction) if fraction.contains(',') => DecimalMark::Comma,
-        Some(_) => DecimalMark::Point,
-        None => DecimalMark::Either,
     }
 }

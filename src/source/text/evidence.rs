@@ -46,7 +46,7 @@ impl Evidence {
     }
 }
 
-pub fn is_header(first: &[&str], body: &[&Line], clues: &Clues<'_>) -> Result<bool> {
+pub fn is_header(first: &[&str], line: u64, body: &[&Line], clues: &Clues<'_>) -> Result<bool> {
     // A new table of one column is refused either way, with a better cure than a question about its header.
     if first.len() == 1 && clues.expected.is_new_table() {
         return Ok(true);
@@ -76,7 +76,11 @@ pub fn is_header(first: &[&str], body: &[&Line], clues: &Clues<'_>) -> Result<bo
             quoted(first[place]),
             place + 1
         ))
-        .cure("Give --header if it is one; otherwise fix the cell, or give --no-header.")),
+        .cure(format!(
+            "Give --header if it is one, or {} if it is no part of the table; \
+             otherwise fix the cell, or give --no-header.",
+            clues.skipped.flag_adding(line)
+        ))),
         None if counts && ends_in_new_value && !body.is_empty() => {
             Err(undecided("it counts the columns from 0".to_owned()).cure("Give --header or --no-header."))
         }

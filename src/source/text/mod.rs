@@ -1,10 +1,14 @@
 //! Files of text. The `csv` crate cannot read them: see `docs/architecture.md`.
 
+mod arff;
 mod buffer;
 mod cells;
 mod delimited;
 mod dialect;
 mod evidence;
+mod libsvm;
+mod lines;
+mod marks;
 mod records;
 mod top;
 mod vectors;
@@ -20,12 +24,12 @@ use crate::{
 
 struct TextFormat {
     /// Looks ahead, and uses nothing up.
-    recognises: fn(&mut Records) -> Result<bool>,
+    recognises: fn(&mut Records, &InputSpec, &Expected) -> Result<bool>,
     open: fn(Records, &InputSpec, &Expected) -> Result<Table<'static>>,
 }
 
 /// The formats that announce themselves. Any other file is a delimited table.
-const FORMATS: [TextFormat; 1] = [vectors::FORMAT];
+const FORMATS: [TextFormat; 3] = [vectors::FORMAT, arff::FORMAT, libsvm::FORMAT];
 
 pub fn open(path: &Path, spec: &InputSpec, expected: &Expected) -> Result<Table<'static>> {
     if !spec.delimiter.is_none_or(Delimiter::can_separate) {
@@ -33,7 +37,7 @@ pub fn open(path: &Path, spec: &InputSpec, expected: &Expected) -> Result<Table<
     }
     let mut records = Records::open(path, spec)?;
     for format in FORMATS {
-        if (format.recognises)(&mut records)? {
+        if (format.recognises)(&mut records, spec, expected)? {
             return (format.open)(records, spec, expected);
         }
     }

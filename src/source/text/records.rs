@@ -1,6 +1,9 @@
 //! The records of an input, one at a time, with a way to look ahead.
 
-use std::{ops::Range, path::Path};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 use super::{buffer::Buffer, cells::Cells};
 use crate::{
@@ -14,7 +17,10 @@ const MAX_LOOK_AHEAD_BYTES: usize = 16 << 20;
 
 pub struct Records {
     pub file: String,
-    pub delimiter: Delimiter,
+    /// With none, each line is one cell.
+    pub delimiter: Option<Delimiter>,
+    path: PathBuf,
+    spec: InputSpec,
     buffer: Buffer,
     cells: Cells,
     current: Mark,
@@ -55,13 +61,20 @@ impl Records {
         let start = Mark { byte: 0, line: 1 };
         Ok(Self {
             file: files::display_name(path),
-            delimiter: Delimiter::TAB,
+            delimiter: None,
+            path: path.to_owned(),
+            spec: spec.clone(),
             buffer: Buffer::new(input),
             cells: Cells::default(),
             current: start,
             next: start,
             pinned: None,
         })
+    }
+
+    /// The same input from its start, unless it can be read only once.
+    pub fn reopened(&self) -> Result<Option<Self>> {
+        files::can_reread(&self.path).then(|| Self::open(&self.path, &self.spec)).transpose()
     }
 
     /// Moves to the next record, if there is one.
@@ -75,7 +88,8 @@ impl Records {
             if rest.is_empty() && is_complete {
                 return Ok(false);
             }
-            let extent = self.cells.cut(rest, self.delimiter, is_complete)?;
+            let is_skipped = self.spec.skip_lines.contains(self.next.line);
+            let extent = self.cells.cut(rest, self.delimiter.filter(|_| !is_skipped), is_complete)?;
             let length = extent.as_ref().map_or(rest.len(), |extent| extent.bytes);
             if length > MAX_LINE_BYTES {
                 return Err(if self.cells.has_quotes && rest.contains(['\n', '\r']) && extent.is_none() {
@@ -88,7 +102,13 @@ impl Records {
             if let Some(extent) = extent {
                 self.current = self.next;
                 self.next = Mark { byte: self.next.byte + extent.bytes, line: self.next.line + extent.lines };
-                return Ok(true);
+                if !is_skipped {
+                    return Ok(true);
+                } else if self.pinned.is_some_and(|start| self.next.byte - start.byte > MAX_LINE_BYTES) {
+                    return Err(Error::failure("the skipped lines are longer than 64 MiB, the limit")
+                        .cure("Remove them from the file."));
+                }
+                continue;
             }
             if self.pinned.is_none() {
                 self.buffer.text.drain(..std::mem::take(&mut self.next.byte));
@@ -125,7 +145,8 @@ impl Records {
     }
 
     pub fn skip_to_line(&mut self, line: u64) -> Result<()> {
-        while self.next.line < line && self.advance()? {}
+        // Advancing over a skipped line would use up the record after it.
+        while (self.next.line..line).any(|it| !self.spec.skip_lines.contains(it)) && self.advance()? {}
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     Error, Result,
     source::{Expected, Vote, missing::Missing, spelling::like_number},
+    spec::LineNumbers,
 };
 
 /// The top of a table.
@@ -29,6 +30,7 @@ pub struct Clues<'a> {
     pub header: Option<bool>,
     pub expected: &'a Expected,
     pub missing: &'a Missing,
+    pub skipped: &'a LineNumbers,
 }
 
 /// `lines` must not be empty.
@@ -50,7 +52,10 @@ pub fn find_top(lines: &[Line], clues: &Clues<'_>, file: &str) -> Result<Top> {
     let cells: Vec<&str> = is_short.then_some("").into_iter().chain(first.cells.iter().map(String::as_str)).collect();
 
     if clues.header.map_or_else(
-        || is_header(&cells, body, clues).map_err(|error| error.at(format!("{file}, line {}", first.number))),
+        || {
+            is_header(&cells, first.number, body, clues)
+                .map_err(|error| error.at(format!("{file}, line {}", first.number)))
+        },
         Ok,
     )? {
         if let Some((second, rest)) = body.split_first()
@@ -58,7 +63,11 @@ pub fn find_top(lines: &[Line], clues: &Clues<'_>, file: &str) -> Result<Top> {
         {
             return Err(Error::failure(format!("this row holds only words, like the one on line {}", first.number))
                 .at(format!("{file}, line {}", second.number))
-                .cure("Remove the title or the row of units, or give --header if this row is a sample."));
+                .cure(format!(
+                    "Give {} if it holds units, {} if the line above is a title, or --header if it is a sample.",
+                    clues.skipped.flag_adding(second.number),
+                    clues.skipped.flag_adding(first.number)
+                )));
         }
         let width = (first.filled() + usize::from(is_short)).max(body_width.min(cells.len()));
         let mut header: Vec<String> = cells[..width].iter().map(|&name| name.to_owned()).collect();

@@ -14,12 +14,12 @@ use crate::{
     spec::{Delimiter, InputSpec},
 };
 
-pub const FORMAT: TextFormat = TextFormat { recognises: |records| Ok(find(records)?.is_some()), open };
+pub const FORMAT: TextFormat = TextFormat { recognises: |records, _, _| Ok(find(records)?.is_some()), open };
 
 fn open(mut records: Records, spec: &InputSpec, expected: &Expected) -> Result<Table<'static>> {
     let (top, vectors) = find(&mut records)?.ok_or_else(malformed)?;
-    dialect::settle_delimiter(&mut records, spec, expected)?;
-    delimited::open_below(top, Some(vectors), records, spec, expected)
+    let (delimiter, _) = dialect::settle_delimiter(&mut records, spec, expected)?;
+    delimited::open_below(top, Some(vectors), (records, delimiter), spec, expected)
 }
 
 /// Concatenated files repeat their headers, which must agree.
@@ -88,7 +88,7 @@ fn malformed() -> Error {
 fn find(records: &mut Records) -> Result<Option<(Top, Vectors)>> {
     let (mut declared, mut names, mut width, mut body_line) = (Declared::default(), Vec::new(), 0, 1);
     let mut outcome = Ok(());
-    records.delimiter = Delimiter::TAB;
+    records.delimiter = Some(Delimiter::TAB);
     // A fault in the text itself comes up again when the rows are read.
     let _ = records.look_ahead(|record| {
         let is_dims = words(record).next() == Some("#dims");

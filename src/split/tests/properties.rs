@@ -9,9 +9,11 @@ const WORDS: [&str; 8] = ["red", "Red", "dark red", "a,b", "c;d|e", "say \"hi\""
 const STARTS: [&[u8]; 4] = [b"", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xff\xfe"];
 /// Bits of tables, which reach further into the reader than bytes alone.
 #[rustfmt::skip]
-const SCRAPS: [&str; 28] = [
+const SCRAPS: [&str; 40] = [
     ",", ",", ",", "\n", "\n", "\n", "0", "1", "1", "2.5", "-", "\r", "\t", ";", " ", "\"", "#", "# ", "#dims\t", "##",
     "label", "id", "x", "NA", "e99", "é", "\u{feff}", "2024-01-01",
+    "$", "%", "(", "3+", "1:", "None", "@relation r\n@attribute a real\n@attribute ", "\n@data\n",
+    "{", "}", "'", "1 1:1 ",
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -119,7 +121,7 @@ fn read_every_way(bytes: &[u8]) {
     let _ = read_small_table(&file.path());
     let mut schemas = vec![Schema::positional(1, 1), Schema { matching: Matching::Name, ..Schema::positional(2, 1) }];
     for header in [None, Some(true), Some(false)] {
-        let options = InputSpec { header, ..InputSpec::default() };
+        let options = InputSpec { header, rules: crate::spec::Recipe::NEWEST.reading, ..InputSpec::default() };
         schemas.extend(
             load(&Source::files([file.path(), file.path()]), &options, &held_out(0.5)).map(|dataset| dataset.schema),
         );

@@ -46,9 +46,9 @@ fn without_a_header_columns_are_found_by_position() {
 }
 
 #[test]
-fn no_row_is_dropped() {
+fn no_row_is_dropped_but_padding_at_the_end() {
     let text = "dose,town,state\n,,\n2.5,Bern,\n\n#N/A,,unheard of\n,,\n";
-    assert_eq!(inputs(&named(), text).unwrap(), [[None; 2], ROW, [None; 2], [None; 2]].concat());
+    assert_eq!(inputs(&named(), text).unwrap(), [[None; 2], ROW, [None; 2]].concat());
     assert_eq!(inputs(&named(), ",\n2.5,Bern\n").unwrap(), [[None; 2], ROW].concat());
 }
 

@@ -1,12 +1,16 @@
 //! The `schema` and `encoding` of a model file.
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     encode::{Encoding, Scaling},
+    math::Bloom,
     schema::{ColumnKind, InputColumn, Matching, Schema},
+    spec::ReadingRules,
     store::model::convert,
     task::Label,
+    text::DecimalMark,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -18,16 +22,88 @@ pub struct StoredSchema {
     missing: Vec<String>,
     columns: Vec<String>,
     matching: StoredMatching,
+    #[serde(default, skip_serializing_if = "is_default")]
+    decimal_mark: StoredMark,
+    #[serde(default, skip_serializing_if = "is_default")]
+    rules: StoredRules,
 }
-convert!(struct Schema <=> StoredSchema { label, weight, missing, columns, matching; inputs });
+convert!(struct Schema <=> StoredSchema { label, weight, missing, columns, matching, decimal_mark, rules; inputs });
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredMark {
+    #[default]
+    Unknown,
+    Point,
+    Comma,
+}
+
+impl From<Option<DecimalMark>> for StoredMark {
+    fn from(mark: Option<DecimalMark>) -> Self {
+        match mark {
+            Some(DecimalMark::Point) => Self::Point,
+            Some(DecimalMark::Comma) => Self::Comma,
+            Some(DecimalMark::Either) | None => Self::Unknown,
+        }
+    }
+}
+
+impl From<StoredMark> for Option<DecimalMark> {
+    fn from(stored: StoredMark) -> Self {
+        match stored {
+            StoredMark::Point => Some(DecimalMark::Point),
+            StoredMark::Comma => Some(DecimalMark::Comma),
+            StoredMark::Unknown => None,
+        }
+    }
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredRules {
+    formats: bool,
+    amounts: bool,
+    spellings: bool,
+    missing_words: bool,
+    bands: bool,
+    short_codes: bool,
+    rare_values: bool,
+}
+convert!(struct ReadingRules <=> StoredRules {
+    formats, amounts, spellings, missing_words, bands, short_codes, rare_values
+});
 
 #[derive(Serialize, Deserialize)]
 struct StoredInput {
     name: String,
     #[serde(flatten)]
     kind: StoredKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unit: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    rare: StoredFilter,
 }
-convert!(struct InputColumn <=> StoredInput { name, kind });
+convert!(struct InputColumn <=> StoredInput { name, kind, unit, rare });
+
+/// In Base64. One that is damaged counts as none, as it decides only a warning.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct StoredFilter(String);
+
+impl From<Option<Bloom>> for StoredFilter {
+    fn from(filter: Option<Bloom>) -> Self {
+        Self(filter.map(|filter| STANDARD.encode(filter.bytes())).unwrap_or_default())
+    }
+}
+
+impl From<StoredFilter> for Option<Bloom> {
+    fn from(stored: StoredFilter) -> Self {
+        STANDARD.decode(stored.0).ok().and_then(Bloom::from_bytes)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]

@@ -1,0 +1,67 @@
+//! What the user should know about the way that inputs were read.
+
+use super::{Profile, input::Input};
+use crate::{
+    notice::Notice,
+    text::{counted, listed, shortened},
+};
+
+/// One list for all the inputs of which there is something to `say`.
+fn each(inputs: &[&Input], say: impl Fn(&Input, String) -> Option<String>) -> Option<String> {
+    Some(listed(inputs.iter().filter_map(|input| say(input, shortened(&input.name))))).filter(|list| !list.is_empty())
+}
+
+/// For the inputs of a new table.
+pub fn of_new(inputs: &[&Input]) -> impl Iterator<Item = Notice> + use<> {
+    let bands = each(inputs, |input, name| Some(format!("{name} (such as {})", input.categories()?.band()?)));
+    let words = each(inputs, |input, name| Some(format!("{} in {name}", input.categories()?.kept_word()?)));
+    let cases = each(inputs, |input, name| Some(format!("{} in {name}", input.categories()?.case_pair()?)));
+    let notes = [
+        bands.map(|list| format!("numbers beside bands are read as categories in {list}")),
+        words.map(|list| format!("other cells are missing, so these are categories: {list}; --missing overrides this")),
+        cases.map(|list| format!("categories that differ only in letter case are kept apart: {list}")),
+    ];
+    notes.into_iter().flatten().map(Notice::Note).chain(clashing_units(inputs))
+}
+
+/// For the inputs of a `table` that a model reads.
+pub fn of_known(inputs: &[&Input], table: &str) -> impl Iterator<Item = Notice> + use<> {
+    let unseen = each(inputs, |input, name| {
+        let (cells, example) = input.categories()?.unseen.as_ref()?;
+        Some(format!("{} in {name} (such as {example})", counted(*cells, "cell")))
+    });
+    let respelled = each(inputs, |input, name| Some(format!("{} in {name}", input.categories()?.respelled.as_ref()?)));
+    let notices = [
+        unseen.map(|list| Notice::Warning(format!("{table}: unseen categories count as rare ones: {list}"))),
+        respelled.map(|list| Notice::Note(format!("{table}: new spellings were matched, such as {list}"))),
+        clashing_units(inputs),
+    ];
+    notices.into_iter().flatten()
+}
+
+fn clashing_units(inputs: &[&Input]) -> Option<Notice> {
+    let shown = |unit: &str| if unit.is_empty() { "plain numbers".to_owned() } else { shortened(unit) };
+    let list = each(inputs, |input, name| {
+        let (was, is) = (shown(input.unit.as_ref()?), shown(input.other_unit.as_ref()?));
+        Some(format!("{name} (from {was} to {is})"))
+    })?;
+    Some(Notice::Warning(format!(
+        "the unit changes in {list}; no currency is converted, and 12.5% is 0.125, so write each column one way"
+    )))
+}
+
+impl Profile {
+    /// For samples that a model read: the inputs that are mostly missing, though each `was_complete` in training.
+    pub fn blank_inputs(&self, was_complete: impl Iterator<Item = bool>) -> Option<Notice> {
+        let blank = self.columns.iter().zip(was_complete).filter(|(it, was)| *was && it.missing * 2 > self.rows);
+        let list = listed(blank.map(|(it, _)| format!("{} ({})", shortened(&it.name), counted(it.missing, "cell"))));
+        let files = listed(self.files.iter().map(|file| file.name.clone()));
+        let (place, rows) = (if files.is_empty() { files } else { files + ": " }, counted(self.rows, "row"));
+        (!list.is_empty()).then(|| {
+            Notice::Warning(format!(
+                "{place}in {rows}, these inputs are mostly missing, as they never were in training: {list}; \
+                 fill them in, or train with --ignore for them"
+            ))
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Working out from a file's first rows whether a point or a comma marks its decimals.
+
+use crate::{
+    source::{
+        Batch, Cell, Expected,
+        amount::{Amount, is_ambiguous, mark_proved_by},
+        notation::Marks,
+    },
+    spec::{Delimiter, InputSpec},
+    text::{
+        DecimalMark::{self, Comma, Either, Point},
+        quoted,
+    },
+};
+
+/// The cells that hold one of the two marks.
+#[derive(Default)]
+struct Tally<'a> {
+    plain: usize,
+    /// Plain numbers in which it cannot separate thousands.
+    plain_proofs: usize,
+    /// Those, and amounts that can have no other decimal mark.
+    proofs: usize,
+    /// The first plain number in which it can.
+    doubtful: Option<Cell<'a>>,
+}
+
+/// Also gives a warning, if the marks are a guess that may be wrong.
+pub fn find(head: &Batch, delimiter: Delimiter, spec: &InputSpec, expected: &Expected) -> (Marks, Option<String>) {
+    let marks =
+        |plain, likeliest, is_given| Marks { plain, likeliest, is_given, knows_all_currencies: spec.rules.amounts };
+    if let Some(mark) = spec.decimal {
+        return (marks(mark, mark, true), None);
+    }
+    let [points, commas] = tally(head);
+    let proved = match points.proofs.cmp(&commas.proofs) {
+        std::cmp::Ordering::Greater => Point,
+        std::cmp::Ordering::Less => Comma,
+        std::cmp::Ordering::Equal => Either,
+    };
+    let learned =
+        expected.decimal_mark.filter(|&mark| proved == Either && (mark, delimiter) != (Comma, Delimiter::COMMA));
+    if let Some(mark) = learned.filter(|_| points.doubtful.or(commas.doubtful).is_some()) {
+        return (marks(mark, mark, true), None);
+    }
+    let is_unopposed = proved != Either && points.proofs.min(commas.proofs) == 0;
+    let plain = match delimiter {
+        Delimiter::SEMICOLON if spec.rules.amounts && is_unopposed => proved,
+        Delimiter::SEMICOLON if commas.plain > points.plain => Comma,
+        Delimiter::SEMICOLON if points.plain == 0 => Either,
+        _ if commas.plain > points.plain && commas.plain_proofs > 0 => Comma,
+        _ => Point,
+    };
+    let likeliest = match proved {
+        Either if delimiter == Delimiter::COMMA || plain == Comma => learned.unwrap_or(plain),
+        Either => learned.unwrap_or(Either),
+        proved => proved,
+    };
+    let (read, other) = if plain == Comma { (commas, points) } else { (points, commas) };
+    let as_decimal = read.doubtful.filter(|_| delimiter == Delimiter::SEMICOLON || other.proofs > 0);
+    let as_thousands = other.doubtful.filter(|_| likeliest == plain);
+    let doubtful = as_decimal.or(as_thousands).filter(|_| read.proofs == 0);
+    (marks(plain, likeliest, false), doubtful.map(|cell| doubt(&cell.place(), &cell.category(), plain)))
+}
+
+/// Of points, then of commas.
+fn tally(head: &Batch) -> [Tally<'_>; 2] {
+    let mut tallies: [Tally<'_>; 2] = Default::default();
+    for cell in (0..head.rows()).flat_map(|row| (0..head.header.width()).map(move |column| head.cell(row, column))) {
+        let text = cell.text();
+        let Some(mark) = text.bytes().find(|byte| matches!(byte, b'.' | b',')) else { continue };
+        if Either.parse(text).is_some() {
+            let (tally, is_proof) = (&mut tallies[usize::from(mark == b',')], !may_mark_thousands(text));
+            tally.plain += 1;
+            tally.plain_proofs += usize::from(is_proof);
+            tally.proofs += usize::from(is_proof);
+            tally.doubtful = tally.doubtful.or((!is_proof).then_some(cell));
+        } else if let Some(mark) = mark_proved_by(text) {
+            tallies[usize::from(mark == Comma)].proofs += 1;
+        }
+    }
+    tallies
+}
+
+fn may_mark_thousands(number: &str) -> bool {
+    let (whole, fraction) = number.trim_start_matches('-').split_once(['.', ',']).unwrap_or_default();
+    fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+}
+
+fn doubt(place: &str, cell: &str, mark: DecimalMark) -> String {
+    let (other, value) = (if mark == Comma { Point } else { Comma }, Amount::parse(cell, mark));
+    let is_decimal = cell.contains(char::from(mark.byte()));
+    format!(
+        "{place}: {} is read as {}; if its {} marks {}, give --decimal {other}, and otherwise --decimal {mark}",
+        quoted(cell),
+        value.map_or_else(|| "a fraction".to_owned(), |amount| crate::text::exact(amount.value)),
+        if is_decimal { mark } else { other },
+        if is_decimal { "thousands" } else { "decimals and not thousands" },
+    )
+}
+
+/// The mark of the first fraction among `cells`, and a warning if that may mark thousands.
+pub fn shown_by<'a>(
+    cells: impl Iterator<Item = &'a str>,
+    place: impl Fn(usize) -> String,
+) -> (DecimalMark, Option<String>) {
+    let has_mark = |cell: &str| cell.bytes().any(|byte| matches!(byte, b'.' | b','));
+    let Some((column, cell)) = cells.enumerate().find(|(_, cell)| has_mark(cell) && Either.parse(cell).is_some())
+    else {
+        return (Either, None);
+    };
+    let mark = if cell.contains(',') { Comma } else { Point };
+    (mark, is_ambiguous(cell).then(|| doubt(&place(column), cell, mark)))
+}
