@@ -32,11 +32,15 @@ fn numbers(row: usize) -> Vec<String> {
         .to_vec()
 }
 
+/// `None` is a category in the last column, and missing in the one before.
+///
 /// Rows from 3,000 on also have unseen categories, and missing cells where training saw none.
 fn mixed_cells(row: usize) -> Vec<String> {
     let mut cells = numbers(row);
-    cells.extend([AWKWARD_CATEGORIES[row % 5], ["yes", "no", "NA"][row % 3]].map(String::from));
-    for (column, cell, is_due) in [(1, "", row % 9 == 1), (0, "NA", row > 3_400), (3, "new", row > 3_300)] {
+    cells.extend([AWKWARD_CATEGORIES[row % 5], ["yes", "no", "NA", "None"][row % 7 % 4]].map(String::from));
+    for (column, cell, is_due) in
+        [(1, "", row % 9 == 1), (0, "NA", row > 3_400), (3, "new", row > 3_300), (3, "None", row > 3_450)]
+    {
         if is_due && row % 2 == 1 {
             cells[column] = cell.to_owned();
         }

@@ -7,12 +7,8 @@ static long seedscan_find(const char *const *list, const char *text) {
 
 SEEDSCAN_API float seedscan_category(int input, const char *text) {
     if (input < 0 || input >= SEEDSCAN_INPUTS || seedscan_columns[input].categories == NULL) return NAN;
-    if (text == NULL) return NAN;
-    const char *const *categories = seedscan_columns[input].categories;
-    const long code = seedscan_find(categories, text);
-    /* A word such as None is missing only in a column that does not have it as a category. */
-    if (categories[code] == NULL && seedscan_missing[seedscan_find(seedscan_missing, text)] != NULL) return NAN;
-    return (float)code;
+    if (text == NULL || seedscan_missing[seedscan_find(seedscan_missing, text)] != NULL) return NAN;
+    return (float)seedscan_find(seedscan_columns[input].categories, text);
 }
 
 SEEDSCAN_API const char *seedscan_input_name(int input) {

@@ -4,7 +4,13 @@ mod literals;
 mod tables;
 mod tasks;
 
-use crate::{encode::Feature, math::Activation, math::random::hash_name, model::Model, schema::ColumnKind};
+use crate::{
+    encode::Feature,
+    math::Activation,
+    math::random::hash_name,
+    model::Model,
+    schema::{ColumnKind, Schema},
+};
 use literals::{float, string};
 use tasks::TaskParts;
 
@@ -26,12 +32,28 @@ pub fn text(model: &Model, linkage: Linkage) -> String {
         &tables::networks(&model.members),
         include_str!("networks.c"),
         &task.functions,
-        include_str!("columns.c"),
+        &column_functions(&model.schema),
     ];
     let body = sections.join("\n");
     // With a guard of its own, a second model in one source file fails to compile instead of being skipped.
     let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
     format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model, &task))
+}
+
+/// A word such as `None` is missing only in the columns that do not have it as a category. Other models need no such
+/// test, and their files stay as they were.
+fn column_functions(schema: &Schema) -> String {
+    const FOR_MISSING: &str = "    if (text == NULL ||";
+    const FOR_KNOWN: &str = "    if (text != NULL) {
+        const long code = seedscan_find(seedscan_columns[input].categories, text);
+        if (seedscan_columns[input].categories[code] != NULL) return (float)code;
+    }
+";
+    let has_missing_word = schema.inputs.iter().any(|input| {
+        matches!(&input.kind, ColumnKind::Category { values } if values.iter().any(|it| schema.missing.contains(it)))
+    });
+    let before = if has_missing_word { FOR_KNOWN } else { "" };
+    include_str!("columns.c").replacen(FOR_MISSING, &format!("{before}{FOR_MISSING}"), 1)
 }
 
 fn introduction(model: &Model, task: &TaskParts) -> String {
