@@ -59,7 +59,7 @@ impl Model {
             ColumnKind::Category { values } => {
                 Some(values.iter().position(|it| it == text).unwrap_or(values.len()) as f64)
             }
-            ColumnKind::Number { .. } => None,
+            ColumnKind::Number { .. } | ColumnKind::Date { .. } => None,
         }
     }
 

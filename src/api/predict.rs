@@ -9,14 +9,15 @@ use crate::{
     Error, Prediction, Result,
     files::Output,
     report,
-    schema::{ColumnKind, InputColumn, Reader, Wanted},
+    schema::{ColumnKind, InputColumn, Reader, Wanted, minutes},
     spec::{InputSpec, TaskKind},
     task::{Shown, Task, multiclass},
     text::counted,
 };
 
 impl Model {
-    /// Scores each row: one number for each of [`Model::inputs`], NaN where it is missing.
+    /// Scores each row: one number for each of [`Model::inputs`], NaN where it is missing. A date is in seconds
+    /// since 1970.
     pub fn predict(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<Prediction>> {
         Ok(self.predictions(&self.outputs(inputs)?))
     }
@@ -55,6 +56,7 @@ impl Model {
         let stored = |InputColumn { kind, .. }: &InputColumn, value: f64| match kind {
             ColumnKind::Number { offset } => (value - offset) as f32,
             ColumnKind::Category { .. } => value as f32,
+            ColumnKind::Date { origin, .. } => minutes(value, *origin),
         };
         let inputs =
             Array2::from_shape_fn(inputs.dim(), |(row, column)| stored(&columns[column], inputs[[row, column]]));

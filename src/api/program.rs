@@ -16,8 +16,8 @@ pub use crate::{
     math::{Activation, vector::level_name},
     parallel::contain_panic,
     spec::{
-        Charset, Choices, Delimiter, Dims, InputSpec, LineNumbers, Loss, MaxSamples, ModeName, Named, RankBy, Rates,
-        Recipe, Search, Shard, Span, SplitOrder, TaskKind, TestRule, Units, ValidationRule, values,
+        Charset, Choices, DateOrder, Delimiter, Dims, InputSpec, LineNumbers, Loss, MaxSamples, ModeName, Named,
+        RankBy, Rates, Recipe, Search, Shard, Span, SplitOrder, TaskKind, TestRule, Units, ValidationRule, values,
     },
     store::{bbnet::check_tag as check_bbnet_tag, model::is_at as is_model},
     text::DecimalMark,

@@ -11,15 +11,18 @@ use super::{
     found::Account,
 };
 use crate::{
-    ErrorKind, Result,
+    ErrorKind, Result, files,
     math::random::hash_name,
     model::Ensemble,
     notice::Notice,
     report,
-    scan::{Census, Journal, RoundResult, Scan},
+    scan::{Census, Finished, Journal, RoundResult, Scan},
     spec::{Job, Spec},
     split,
-    store::checkpoint::{Log, Setup},
+    store::{
+        self,
+        checkpoint::{Log, Setup},
+    },
     text::counted,
     train::{Candidate, Outcome, Problem, Row, ShardMark},
 };
@@ -38,7 +41,7 @@ impl Session {
             let started = Instant::now();
             let (scan, notices) = self.prepare_scan(samples, settings)?;
             let (Outcome { mut ranking, winners, warnings: mut findings }, census) = self.race(&scan)?;
-            let ensemble = Ensemble::new(&scan.problem, &winners, None, &self.machine.workers)?;
+            let ensemble = Ensemble::new(&scan.problem, &winners, None, &self.machine)?;
 
             let (search, name) = (scan.search(), format!("{} {}", Setup::of_scan(&scan), scan.search().seeds));
             ranking.shard =
@@ -77,7 +80,7 @@ impl Session {
         Ok((scan, notices))
     }
 
-    /// An interrupted scan shows its best row.
+    /// An interrupted scan shows its best row, and saves what it has finished.
     fn race(&self, scan: &Scan) -> Result<(Outcome, Census)> {
         let cluster = &self.machine.cluster;
         let open = |folder| Log::open(self.open_checkpoint(folder, Setup::of_scan(scan))?, cluster);
@@ -87,20 +90,54 @@ impl Session {
 
         let meter = Meter::new(scan.search().time.map_or_else(|| Goal::Epochs(scan.work(cluster)), Goal::Time));
         self.emit(meter.event("none"));
-        let watcher = Watcher { session: self, scan, log, failure: Once::new(), state: Mutex::new((meter, None)) };
+        let watcher = Watcher {
+            session: self,
+            scan,
+            log,
+            failure: Once::new(),
+            state: Mutex::new((meter, None, Finished::default())),
+        };
         let outcome = scan.run(&self.machine, &watcher);
         self.emit(Event::Trained);
         outcome.map_err(|error| {
             if error.kind() != ErrorKind::Interrupted {
                 return error;
             }
-            let best = watcher.state.into_inner().ok().and_then(|(_, best)| best);
+            let (best, finished) =
+                watcher.state.into_inner().map(|(_, best, finished)| (best, finished)).unwrap_or_default();
             self.say(best.iter().flat_map(|row| report::scan::row("best so far", row, &scan.problem)));
+            let saved = match self.save_partial(scan, finished).join(" and ") {
+                files if files.is_empty() => "No ranking was written.".to_owned(),
+                files => format!("What had finished is in {files}."),
+            };
             error.cure(match watcher.log {
-                Some(_) => "No ranking was written. Run the same command to go on from the checkpoint.",
-                None => "No ranking was written. With --checkpoint DIR, a scan can go on where it stopped.",
+                Some(_) => saved + " Run the same command to go on from the checkpoint.",
+                None => saved + " With --checkpoint DIR, a scan can go on where it stopped.",
             })
         })
+    }
+
+    /// Gives the names of the files that it wrote.
+    fn save_partial(&self, scan: &Scan, finished: Finished) -> Vec<String> {
+        let Some(Outcome { ranking, winners, .. }) = finished.outcome(&scan.problem).filter(|_| self.is_leader())
+        else {
+            return Vec::new();
+        };
+        let model = |path| {
+            store::model::save(&Ensemble::interim(&scan.problem, &winners, None, &self.machine.workers)?.model, path)
+        };
+        let [ranking_path, model_path] = self.partial.each_ref().map(Option::as_deref);
+        let saved = [
+            ranking_path.map(|path| (path, files::write(Some(path), store::ranking::text(&ranking).as_bytes()))),
+            model_path.filter(|_| !winners.is_empty()).map(|path| (path, model(path))),
+        ];
+        let name = |(path, saving): (&std::path::Path, Result<()>)| {
+            saving
+                .map(|()| path.display().to_string())
+                .inspect_err(|error| self.emit(Event::Warning(error.message())))
+                .ok()
+        };
+        saved.into_iter().flatten().filter_map(name).collect()
     }
 }
 
@@ -111,7 +148,7 @@ struct Watcher<'a> {
     log: Option<Log>,
     failure: Once,
     /// With the best row so far.
-    state: Mutex<(Meter, Option<Row>)>,
+    state: Mutex<(Meter, Option<Row>, Finished)>,
 }
 
 impl Journal for Watcher<'_> {
@@ -119,14 +156,15 @@ impl Journal for Watcher<'_> {
         self.log.as_ref()?.recall(candidate, epochs)
     }
 
-    fn record(&self, RoundResult { seed, round, row, is_recalled }: RoundResult<'_>) {
+    fn record(&self, result @ RoundResult { seed, round, row, is_recalled, .. }: RoundResult<'_>) {
         if let Some(Err(error)) =
             self.log.as_ref().filter(|_| !is_recalled).map(|log| log.append(seed, round.epochs, row))
         {
             self.failure.call_once(|| self.session.warn_of_failed_save(&error));
         }
         let Ok(mut state) = self.state.lock() else { return };
-        let ((meter, best), by) = (&mut *state, self.scan.problem.rank_by);
+        let ((meter, best, finished), by) = (&mut *state, self.scan.problem.rank_by);
+        finished.add(self.scan, result);
         // By figures alone: in the ranking's order, the first result of each round would displace a better one.
         if let Some(row) =
             row.filter(|row| best.as_ref().is_none_or(|best| row.figures.compare(&best.figures, by).is_le()))

@@ -25,6 +25,8 @@ pub struct Session {
     pub(super) machine: Arc<Machine>,
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) autosave: Option<(PathBuf, u32)>,
+    /// For the ranking and the model of a scan that is cancelled.
+    pub(super) partial: [Option<PathBuf>; 2],
     observer: Arc<dyn Fn(Event<'_>) + Send + Sync>,
 }
 
@@ -59,7 +61,7 @@ impl Session {
     fn on(threads: Option<usize>, cluster: Cluster) -> Result<Self> {
         vector::level_name()?;
         let machine = Arc::new(Machine::new(threads.unwrap_or_else(usable_cores), cluster, Stop::default())?);
-        Ok(Self { machine, checkpoint: None, autosave: None, observer: Arc::new(|_| ()) })
+        Ok(Self { machine, checkpoint: None, autosave: None, partial: Default::default(), observer: Arc::new(|_| ()) })
     }
 
     /// Every rank gets each result; the leader is the one to write it.
@@ -83,6 +85,12 @@ impl Session {
     #[must_use]
     pub fn autosave(self, model: impl Into<PathBuf>, blocks: u32) -> Self {
         Self { autosave: Some((model.into(), blocks)), ..self }
+    }
+
+    /// When a scan is cancelled, saves the ranking and the model of what has finished.
+    #[must_use]
+    pub fn partial(self, ranking: Option<PathBuf>, model: Option<PathBuf>) -> Self {
+        Self { partial: [ranking, model], ..self }
     }
 
     /// A handle that stops this session's work.

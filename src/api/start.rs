@@ -12,7 +12,7 @@ use crate::{
     split, store,
     task::Figure,
     text::counted,
-    train::{self, Problem, RankedRow, Run},
+    train::{self, Parent, Problem, RankedRow, Run},
 };
 
 /// What to train. A ranking or a model passes its settings on, unless others are given.
@@ -48,6 +48,11 @@ impl<'a> Start<'a> {
         if let Some(shaping) = choices.shaping_flag() {
             return Err(Error::usage(format!("{shaping} cannot be used with {flag}, which gives the networks"))
                 .cure(format!("Leave {shaping} out, or start from a --seed.")));
+        }
+        if choices.refit == Some(true) && self.parent().is_some() {
+            return Err(
+                Error::usage("--refit trains from seeds, and so cannot be used with --init").cure("Leave it out.")
+            );
         }
         self.rows(choices)?;
         let mut earlier = settings.choices().map_err(|error| error.at(name))?;
@@ -103,13 +108,8 @@ impl<'a> Start<'a> {
         let earlier = Spec::new(&model.history.settings.clone().unwrap_or_default().choices()?, Job::Train)?;
         let withheld = model.guard(&mut dataset, spec.objective, &earlier.split)?;
         let task = Problem::task(&dataset, &spec, Some(&model.task))?;
-        let problem = Problem::fitted(
-            dataset.into(),
-            spec,
-            model.encoder.clone(),
-            task,
-            Some(&store::model::fingerprint(model)?),
-        );
+        let parent = Parent { hash: &store::model::fingerprint(model)?, keeps_means: model.keeps_means(&dataset) };
+        let problem = Problem::fitted(dataset.into(), spec, model.encoder.clone(), task, Some(parent));
         problem.map_err(|error| withheld.into_iter().fold(error, Error::at))
     }
 

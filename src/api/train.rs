@@ -36,7 +36,7 @@ impl Session {
 
             let Outcome { mut ranking, winners, warnings: mut findings } = run.outcome(&self.machine.workers)?;
             let Run { problem, .. } = run;
-            let ensemble = Ensemble::new(&problem, &winners, start.parent(), &self.machine.workers)?;
+            let ensemble = Ensemble::new(&problem, &winners, start.parent(), &self.machine)?;
             findings.extend(start.compare(&settings.choices, &mut ranking)?);
             let is_server = matches!(problem.spec.training.mode, Mode::Server { .. });
             let mut lines = Vec::from_iter(is_server.then(|| report::scan::traffic(traffic)));

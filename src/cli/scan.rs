@@ -1,6 +1,9 @@
 //! `seedscan scan`
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use super::{
     Context,
@@ -36,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "OUT", conflicts_with = "shard")]
     model: Option<PathBuf>,
 
-    /// The rows of the ranking that the model averages [default: 5, or 1 with --max-weights]
+    /// The most rows of the ranking that the model weighs together [default: 10, or 1 with --max-weights]
     #[arg(long, value_name = "K", value_parser = values::positive::<usize>, requires = "model")]
     ensemble: Option<usize>,
 
@@ -72,7 +75,7 @@ struct SearchArgs {
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
-    /// How many networks race, such as 500 or 10k [default: 100]
+    /// How many networks race, such as 500 or 10k [default: 24]
     #[arg(long, value_name = "N", value_parser = values::positive::<u64>)]
     candidates: Option<u64>,
 
@@ -119,6 +122,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     context.session.check_files(outputs, files.iter().chain(args.training.split.files()))?;
 
     let session = checkpoint.iter().fold(context.session.clone(), Session::checkpoint);
+    let ranking = if output == STDOUT { Path::new("ranking.csv") } else { output };
+    let session = session.partial(partial(ranking), model.as_deref().and_then(partial));
     let found = session.scan(&Samples::from_files(files), &choices.into())?;
     if !session.is_leader() {
         return Ok(());
@@ -131,4 +136,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     session.summarise(&found, model.as_deref());
     context.suggest(found.next_command(output, model.as_deref()));
     Ok(())
+}
+
+/// Nothing is put beside a device or a pipe.
+fn partial(output: &Path) -> Option<PathBuf> {
+    let is_file =
+        output != STDOUT && !output.starts_with("/dev/stdout") && output.metadata().ok().is_none_or(|it| it.is_file());
+    is_file.then(|| output.with_added_extension("partial"))
 }

@@ -11,11 +11,13 @@ const MOST_CATEGORIES: usize = 64;
 /// A category seen once says nothing that would carry over, and such rows teach the shared feature.
 const FEWEST_CATEGORY_ROWS: usize = 2;
 
-/// The codes that get a feature, given the `cells` that are not missing and the number of `known` categories.
-pub fn fit(cells: &[f32], known: usize) -> Vec<u32> {
+/// The codes that get a feature, given the `cells` that are not missing and the number of `known` categories. Each
+/// has the `fewest` rows or more.
+pub fn fit(cells: &[f32], known: usize, fewest: usize) -> Vec<u32> {
     let mut rows = vec![0; known + 1];
     cells.iter().for_each(|&code| rows[known.min(code as usize)] += 1);
-    let mut codes: Vec<u32> = (0..known as u32).filter(|&code| rows[code as usize] >= FEWEST_CATEGORY_ROWS).collect();
+    let mut codes: Vec<u32> =
+        (0..known as u32).filter(|&code| rows[code as usize] >= fewest.max(FEWEST_CATEGORY_ROWS)).collect();
     codes.sort_by_key(|&code| Reverse(rows[code as usize]));
     codes.truncate(MOST_CATEGORIES);
     codes.sort_unstable();
@@ -53,6 +55,6 @@ mod tests {
     #[test]
     fn only_the_commonest_categories_get_a_feature() {
         let cells: Vec<f32> = (0..100).flat_map(|code| vec![code as f32; code + 1]).collect();
-        assert_eq!(fit(&cells, 100), (36..100).collect::<Vec<_>>());
+        assert_eq!(fit(&cells, 100, 0), (36..100).collect::<Vec<_>>());
     }
 }

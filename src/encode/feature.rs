@@ -45,6 +45,16 @@ impl Feature {
     /// Keeps a scaled value finite, however far it lies from the training rows.
     pub const LARGEST_SCALED: f32 = 1e30;
 
+    pub fn column(self) -> usize {
+        let (Self::Raw { column }
+        | Self::Scaled { column, .. }
+        | Self::Ramp { column, .. }
+        | Self::Missing { column }
+        | Self::Category { column, .. }
+        | Self::OtherCategory { column, .. }) = self;
+        column
+    }
+
     /// This feature for 16 rows, given their columns and the features before it.
     #[inline(always)]
     pub fn compute<S: Simd>(self, simd: S, columns: &[Lanes], earlier: &[Lanes]) -> f32x16<S> {

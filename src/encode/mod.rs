@@ -3,27 +3,29 @@
 //! Each kind of column has a file, which fits its encoding, lists its features and computes them.
 
 mod category;
+mod date;
+mod derived;
 mod feature;
+mod fit;
+mod means;
 mod number;
-
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use date::Cycle;
+pub use derived::{Derived, Rule, Teaching};
 pub use feature::Feature;
+pub use means::Means;
 pub use number::{MOST_BINS, Scaling};
 
-use crate::{
-    Result,
-    parallel::Machine,
-    schema::{ColumnKind, Schema},
-    split::Dataset,
-};
+use crate::schema::{ColumnKind, Schema};
 
-/// One encoding for each input column, fitted on training rows.
+/// Fitted on training rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Encoder {
+    /// One for each input, and then for each derived column.
     pub columns: Vec<Encoding>,
+    pub derived: Vec<Derived>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,30 +38,20 @@ pub enum Encoding {
         codes: Vec<u32>,
         marks_missing: bool,
     },
+    /// Its features are those of its derived columns. `typical` is its median.
+    Date {
+        typical: f32,
+        marks_missing: bool,
+    },
 }
 
 impl Encoder {
-    /// Labels take no part, so folds can share one encoder. Columns are divided among the machine's threads and ranks.
-    pub fn fit(dataset: &Arc<Dataset>, machine: &Machine) -> Result<Self> {
-        let columns = (0..dataset.schema.inputs.len()).collect();
-        let dataset = Arc::clone(dataset);
-        let fitted = machine.map(columns, move |column: usize| {
-            let rows = &dataset.split.training.rows;
-            let cells = rows.iter().map(|&row| dataset.samples.inputs[[row as usize, column]]);
-            let present: Vec<f32> = cells.filter(|value| !value.is_nan()).collect();
-            let marks_missing = present.len() < rows.len();
-            Ok(match &dataset.schema.inputs[column].kind {
-                ColumnKind::Number { .. } => Encoding::Number(Scaling::fit(present, marks_missing)),
-                ColumnKind::Category { values } => {
-                    Encoding::Category { codes: category::fit(&present, values.len()), marks_missing }
-                }
-            })
-        })?;
-        Ok(Self { columns: fitted })
+    pub fn raw(columns: usize) -> Self {
+        Self { columns: vec![Encoding::Raw; columns], derived: Vec::new() }
     }
 
-    pub fn raw(columns: usize) -> Self {
-        Self { columns: vec![Encoding::Raw; columns] }
+    pub fn inputs(&self) -> usize {
+        self.columns.len() - self.derived.len()
     }
 
     /// Every column's plain features, then a ramp across each of up to `bins` bins of each number.
@@ -79,6 +71,7 @@ impl Encoder {
                     features.extend(category::features(codes, column));
                     marks_missing
                 }
+                Encoding::Date { marks_missing, .. } => marks_missing,
             };
             features.extend(marks_missing.then_some(Feature::Missing { column }));
         }
@@ -90,21 +83,40 @@ impl Encoder {
         features
     }
 
-    /// For each column, whether training showed it no missing cell. An imported network does not say.
+    /// For each input, whether training showed it no missing cell. An imported network does not say.
     pub fn complete_columns(&self) -> impl Iterator<Item = bool> {
-        self.columns.iter().map(|encoding| match encoding {
+        self.columns[..self.inputs()].iter().map(|encoding| match encoding {
             Encoding::Raw => false,
-            Encoding::Number(Scaling { marks_missing, .. }) | Encoding::Category { marks_missing, .. } => {
-                !marks_missing
-            }
+            Encoding::Number(Scaling { marks_missing, .. })
+            | Encoding::Category { marks_missing, .. }
+            | Encoding::Date { marks_missing, .. } => !marks_missing,
         })
     }
 
     /// Whether each column has an encoding of its kind.
     pub fn suits(&self, schema: &Schema) -> bool {
-        self.columns.len() == schema.inputs.len()
+        let suits_input = |Derived { input, rule }: &Derived| match (schema.inputs.get(*input).map(|it| &it.kind), rule)
+        {
+            (Some(ColumnKind::Date { .. }), Rule::Cycle(cycle)) => cycle.is_sound(),
+            (Some(kind @ (ColumnKind::Date { .. } | ColumnKind::Category { .. })), Rule::Means(means)) => {
+                means.first_day.is_some() == kind.is_date()
+                    && !means.table.is_empty()
+                    && means.table.iter().all(|it| it.is_finite())
+            }
+            _ => false,
+        };
+        let is_sound = |encoding: &Encoding| match encoding {
+            Encoding::Raw => true,
+            Encoding::Number(scaling) => scaling.is_sound(),
+            Encoding::Category { codes, .. } => category::is_sound(codes, date::WEEK_DAYS),
+            Encoding::Date { .. } => false,
+        };
+        self.columns.len() == schema.inputs.len() + self.derived.len()
+            && self.derived.iter().all(suits_input)
+            && self.columns[schema.inputs.len()..].iter().all(is_sound)
+            && !self.features(0).is_empty()
             && self.columns.iter().zip(&schema.inputs).all(|(encoding, column)| match (encoding, &column.kind) {
-                (Encoding::Raw, ColumnKind::Number { .. }) => true,
+                (Encoding::Raw, ColumnKind::Number { .. }) | (Encoding::Date { .. }, ColumnKind::Date { .. }) => true,
                 (Encoding::Number(scaling), ColumnKind::Number { .. }) => scaling.is_sound(),
                 (Encoding::Category { codes, .. }, ColumnKind::Category { values }) => {
                     category::is_sound(codes, values.len())

@@ -52,7 +52,7 @@ pub fn folded_in(model: &Model) -> Result<Cow<'_, Model>> {
                 *value = (f64::from(*value) + offset) as f32;
                 value.is_finite()
             }),
-            Encoding::Raw | Encoding::Category { .. } => false,
+            Encoding::Raw | Encoding::Category { .. } | Encoding::Date { .. } => false,
         };
         if !is_folded {
             let name = quoted(&input.name);

@@ -4,6 +4,7 @@ mod ensemble;
 mod evaluate;
 mod restart;
 mod seen;
+mod weighing;
 
 use std::collections::BTreeMap;
 
@@ -41,6 +42,8 @@ pub struct Member {
     /// Its features are `encoder.features(bins)`.
     pub bins: usize,
     pub network: Network,
+    /// What its last layer was multiplied by, to weigh it among the others.
+    pub gain: f32,
     /// `None` for an imported network.
     pub origin: Option<Origin>,
 }
@@ -74,8 +77,8 @@ pub struct History {
 impl Model {
     /// The first `width` outputs of every row: (rows, width), row-major.
     pub fn outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
-        let rows: Vec<u32> = (0..inputs.nrows() as u32).collect();
-        average(self.members.iter().map(|member| member.network.view().outputs(inputs, &rows, width)))
+        let (rows, columns) = (Vec::from_iter(0..inputs.nrows() as u32), self.encoder.derive(inputs));
+        average(self.members.iter().map(|member| member.network.view().outputs(&columns, &rows, width)))
     }
 
     /// Rows enough to be worth a job, and few enough to keep memory flat.

@@ -26,7 +26,8 @@ impl Model {
         });
         let groups = siblings.flat_map(|siblings| siblings.chunks(if siblings.len() == folds { folds } else { 1 }));
         let plan = |group: &[Member]| {
-            let networks: Vec<Network> = group.iter().map(|member| self.trainable(&member.network)).collect();
+            let networks: Vec<Network> =
+                group.iter().map(|member| self.trainable(&member.network).with_gain(1.0 / member.gain)).collect();
             let origin = group[0].origin.unwrap_or(IMPORTED);
             let mask = (group[0].origin.is_none() || origin.density < 1.0).then(|| present_edges(&networks));
             let candidate = describe(&networks[0], group[0].bins, origin, problem).adjusted(choices);

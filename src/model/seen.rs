@@ -59,6 +59,14 @@ impl Model {
         Ok((withheld, notices.collect()))
     }
 
+    /// Whether its means of the label have seen too few of the training rows for that to matter, and so can stay.
+    pub fn keeps_means(&self, dataset: &Dataset) -> bool {
+        let keys = || dataset.keys(dataset.split.training.rows.iter().copied(), &*self.task);
+        let seen = self.history.seen.as_ref().filter(|_| self.encoder.means().next().is_some());
+        seen.and_then(|seen| seen.overlap(&keys(), false))
+            .is_none_or(|overlap| overlap.seen() * 10 < overlap.is_fresh.len())
+    }
+
     /// Readies a dataset for training on from the model, which had the `earlier` split. Gives what became of any
     /// calibration rows that were not fresh.
     pub fn guard(&self, dataset: &mut Dataset, objective: Objective, earlier: &SplitSpec) -> Result<Option<String>> {

@@ -84,6 +84,13 @@ impl Network {
         }
     }
 
+    /// With its outputs, which must be linear unless `gain` is 1, multiplied by that.
+    pub fn with_gain(mut self, gain: f32) -> Self {
+        let last = &mut self.parameters[self.architecture.output_layer().parameters()];
+        last.iter_mut().flat_map(|lanes| &mut lanes.0).for_each(|weight| *weight *= gain);
+        self
+    }
+
     /// Biases, and edges that are not zero.
     pub fn weights(&self) -> u64 {
         let in_layer = |layer: &Layer| {

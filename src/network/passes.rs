@@ -69,6 +69,13 @@ impl View<'_> {
         outputs
     }
 
+    /// What the first layer sees of the first row.
+    pub fn features(&self, inputs: &Array2<f32>) -> Vec<f32> {
+        let mut room = Workspace::new(self.architecture, inputs.ncols());
+        self.forward(&mut room, inputs, &[0]);
+        room.values[0][..self.architecture.features.len()].iter().map(|lanes| lanes.0[0]).collect()
+    }
+
     /// Writes the gradient of the task's loss over a slice of rows, which is not empty. They are added up in order.
     pub fn gradient(
         &self,

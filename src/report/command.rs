@@ -49,6 +49,7 @@ pub fn repeating(files: &[PathBuf], scan: &Scan, census: &Census, model: Option<
         (seeds, None) => seeds.to_string(),
     });
     words.push(format!("--epochs {}", problem.epochs));
+    words.extend(spec.refits.then(|| "--refit".to_owned()));
     words.extend(search.rounds.map(|rounds| format!("--rounds {rounds}")));
     words.extend((search.keep != Search::KEEP).then(|| format!("--keep {}", search.keep)));
     words.extend(search.shard.map(|shard| format!("--shard {shard}")));

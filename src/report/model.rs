@@ -31,6 +31,7 @@ pub fn describe(model: &Model) -> String {
     lines.extend(model.schema.inputs.iter().map(|input| {
         let kind = match &input.kind {
             ColumnKind::Number { .. } => "number".to_owned(),
+            ColumnKind::Date { .. } => "date".to_owned(),
             ColumnKind::Category { values } => format!("category ({})", listed(values.iter().map(|v| shortened(v)))),
         };
         ("input", format!("{}: {kind}", shortened(&input.name)))
@@ -110,6 +111,9 @@ fn network(model: &Model, member: &Member) -> String {
     let mut line =
         format!("{} {}, {} weights", dims(model, member), activation(member), count(member.network.weights()));
     line.extend((member.bins > 0).then(|| format!(", {}", counted(member.bins, "bin"))));
+    line.extend(
+        (member.gain != 1.0).then(|| format!(", weighed by {}", crate::text::significant(member.gain.into(), 3))),
+    );
     line.extend(member.origin.map(|origin| format!(", seed {}, epoch {}", origin.seed, origin.best_epoch)));
     line
 }

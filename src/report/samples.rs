@@ -59,11 +59,14 @@ pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
 
 fn samples(profile: &Profile) -> String {
     let with_role = |role| profile.columns.iter().filter(move |column| column.role == role);
-    let (numbers, categories) = (with_role(Role::Number).count(), with_role(Role::Category).count());
-    let missing: u64 = with_role(Role::Number).chain(with_role(Role::Category)).map(|column| column.missing).sum();
-    let mut line = format!("{}, {}", counted(profile.rows, "row"), counted(numbers + categories, "input"));
-    if categories > 0 {
-        line += &format!(" ({} categorical)", text::count(categories));
+    let inputs = || profile.columns.iter().filter(|column| column.role.is_input());
+    let missing: u64 = inputs().map(|column| column.missing).sum();
+    let mut line = format!("{}, {}", counted(profile.rows, "row"), counted(inputs().count(), "input"));
+    let (categories, dates) = (with_role(Role::Category).count(), with_role(Role::Date).count());
+    let kinds = [(categories, format!("{} categorical", text::count(categories))), (dates, counted(dates, "date"))];
+    let kinds = listed(kinds.into_iter().filter_map(|(columns, text)| (columns > 0).then_some(text)));
+    if !kinds.is_empty() {
+        line += &format!(" ({kinds})");
     }
     if missing > 0 {
         line += &format!(", {}", counted(missing, "missing cell"));
@@ -94,7 +97,9 @@ fn split(dataset: &Dataset, parts: &[(&str, &Part)]) -> String {
         pieces[0] += &format!(", validated in {} folds", folds.len());
     }
     if dataset.split_spec.order == SplitOrder::Ordered {
-        pieces.push("in file order".to_owned());
+        let by_time =
+            dataset.split_spec.time_column.as_ref().map(|column| format!("in order of {}", shortened(column)));
+        pieces.push(by_time.unwrap_or("in file order".to_owned()));
     }
     pieces.extend(dataset.split_spec.group.iter().map(|group| format!("grouped by {}", shortened(group))));
     pieces.extend(dataset.split_spec.groups_copies.then(|| "with copies together".to_owned()));
@@ -123,6 +128,7 @@ pub fn role(role: Role) -> &'static str {
     match role {
         Role::Number => "number",
         Role::Category => "category",
+        Role::Date => "date",
         Role::Label => "label",
         Role::Weight => "weight",
         Role::Group => "group",
@@ -146,6 +152,6 @@ pub fn values(column: &ColumnProfile) -> String {
                 if distinct > shown.len() { ", …" } else { "" }
             )
         }
-        _ => String::new(),
+        _ => column.days.as_ref().map(|days| days.join(" to ")).unwrap_or_default(),
     }
 }

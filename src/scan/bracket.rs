@@ -18,6 +18,8 @@ pub struct RoundResult<'a> {
     pub round: Round,
     /// `None` if it diverged.
     pub row: Option<&'a Row>,
+    /// For each fold, unless it is recalled.
+    pub parameters: Option<&'a [Vec<Lanes>]>,
     pub is_recalled: bool,
 }
 
@@ -65,8 +67,19 @@ impl Race<'_> {
     }
 
     fn train(&self, field: Vec<Entrant>, round: Round) -> Result<Vec<Entrant>> {
-        let record = |Entrant { candidate, row, .. }: &Entrant, is_recalled| {
-            self.journal.record(RoundResult { seed: candidate.seed, round, row: row.as_ref(), is_recalled });
+        let record = |Entrant { candidate, row, trial, .. }: &Entrant, is_recalled: bool| {
+            let parameters = trial
+                .as_ref()
+                .and_then(|it| it.state.best.as_ref())
+                .filter(|_| !is_recalled)
+                .map(|it| &it.parameters[..]);
+            self.journal.record(RoundResult {
+                seed: candidate.seed,
+                round,
+                row: row.as_ref(),
+                parameters,
+                is_recalled,
+            });
         };
         let (mut scored, mut waiting) = (Vec::new(), Vec::new());
         for entrant in field {

@@ -2,6 +2,7 @@
 
 mod bracket;
 mod census;
+mod finished;
 mod merge;
 mod scanner;
 mod schedule;
@@ -10,5 +11,6 @@ mod winners;
 
 pub use bracket::{Journal, RoundResult};
 pub use census::Census;
+pub use finished::Finished;
 pub use merge::merge;
 pub use scanner::Scan;

@@ -39,8 +39,11 @@ pub struct Scan {
 impl Scan {
     pub fn new(problem: Arc<Problem>, machine: &Machine) -> Result<Self> {
         problem.check_space()?;
-        let mut scan =
-            Self { schedule: Schedule::new(problem.epochs, problem.spec.search.rounds), problem, in_flight: 1 };
+        let mut scan = Self {
+            schedule: Schedule::new(problem.epochs, problem.spec.search.rounds, problem.spec.recipe.survivors),
+            problem,
+            in_flight: 1,
+        };
         let first: Vec<Candidate> = scan.candidates(scan.search().positions(0)).collect();
         let fitting = Footprint::of(&scan.problem, first.iter()).brackets(machine)?;
         // One more bracket than fills the workers covers the ends of rounds.

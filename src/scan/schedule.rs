@@ -3,7 +3,7 @@
 use std::fmt;
 
 const GROWTH: u32 = 3;
-const FEWEST_SURVIVORS: usize = 10;
+
 const FEWEST_FIRST_EPOCHS: u32 = 3;
 const MOST_DEFAULT_ROUNDS: u32 = 4;
 
@@ -17,12 +17,13 @@ pub struct Round {
     /// The epochs done before this round, and by its end.
     pub from: u32,
     pub epochs: u32,
-    is_last: bool,
+    /// `None` in the last round.
+    fewest_survivors: Option<usize>,
 }
 
 impl Schedule {
     /// Rounds that would train for less than an epoch are left out.
-    pub fn new(epochs: u32, rounds: Option<u32>) -> Self {
+    pub fn new(epochs: u32, rounds: Option<u32>, survivors: &[usize]) -> Self {
         let (most, fewest_epochs) = rounds.map_or((MOST_DEFAULT_ROUNDS, FEWEST_FIRST_EPOCHS), |rounds| (rounds, 1));
         let shorter = |&epochs: &u32| Some(epochs / GROWTH).filter(|&epochs| epochs >= fewest_epochs);
         let mut ends: Vec<u32> = std::iter::successors(Some(epochs), shorter).take(most as usize).collect();
@@ -31,14 +32,14 @@ impl Schedule {
             number,
             from: number.checked_sub(1).map_or(0, |before| ends[before]),
             epochs: ends[number],
-            is_last: number + 1 == ends.len(),
+            fewest_survivors: survivors.get(number).or(survivors.last()).copied().filter(|_| number + 1 < ends.len()),
         };
         Self((0..ends.len()).map(round).collect())
     }
 
     /// Whether a scan to `epochs` could have a round that ends at `earlier`.
     pub fn could_stop_at(epochs: u32, earlier: u32) -> bool {
-        Self::new(epochs, Some(u32::MAX)).0.iter().any(|round| round.epochs == earlier)
+        Self::new(epochs, Some(u32::MAX), &[]).0.iter().any(|round| round.epochs == earlier)
     }
 
     pub fn rounds(&self) -> &[Round] {
@@ -58,7 +59,7 @@ impl Schedule {
 
 impl Round {
     pub fn survivors(self, field: usize) -> usize {
-        if self.is_last { 0 } else { (field / GROWTH as usize).max(FEWEST_SURVIVORS).min(field) }
+        self.fewest_survivors.map_or(0, |fewest| (field / GROWTH as usize).max(fewest).min(field))
     }
 }
 
@@ -84,8 +85,9 @@ mod tests {
             (9, Some(7), "1, 3, 9"),
         ];
         for (epochs, rounds, expected) in cases {
-            assert_eq!(Schedule::new(epochs, rounds).to_string(), expected);
+            assert_eq!(Schedule::new(epochs, rounds, &[10]).to_string(), expected);
         }
-        assert_eq!(Schedule::new(81, None).work(100), 100 * 3 + 33 * 6 + 11 * 18 + 10 * 54);
+        assert_eq!(Schedule::new(81, None, &[10]).work(100), 100 * 3 + 33 * 6 + 11 * 18 + 10 * 54);
+        assert_eq!(Schedule::new(81, None, &[10, 6, 5]).work(24), 24 * 3 + 10 * 6 + 6 * 18 + 5 * 54);
     }
 }

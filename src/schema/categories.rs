@@ -19,7 +19,7 @@ use crate::{
     text::quoted,
 };
 
-/// The commonest values of a column that a model remembers.
+/// The commonest values of a column that a model remembers, however few their rows.
 const MAX_CATEGORIES: usize = 1_000;
 /// A column of more values like `1:20` holds times.
 const MOST_SHORT_CODES: usize = 20;
@@ -67,7 +67,7 @@ impl Categories {
     pub fn one_of(columns: usize, rules: ReadingRules) -> Box<Self> {
         let words = WORDS.into_iter().zip([OTHER - 1.0, OTHER - 2.0]).filter(|_| rules.missing_words);
         let words = words.map(|(text, code)| Word::new(text, code, None)).collect();
-        Box::new(Self { words, ..Self::new(Dictionary::one_of(columns, rules.spellings), OTHER, rules) })
+        Box::new(Self { words, ..Self::new(Dictionary::one_of(columns, rules), OTHER, rules) })
     }
 
     pub fn known(values: &[String], rare: Option<Bloom>, schema: &Schema) -> Box<Self> {
@@ -182,9 +182,17 @@ impl Categories {
         codes
     }
 
+    fn kept(&self) -> usize {
+        self.entries()
+            .iter()
+            .filter(|entry| self.rules.many_values && entry.found.cells > 1)
+            .count()
+            .max(MAX_CATEGORIES)
+    }
+
     /// The values that a model remembers, and the final code of each code so far. Negative ones count from the end.
     pub fn remembered(&self) -> (Vec<String>, Vec<f32>) {
-        let mut kept = self.commonest(MAX_CATEGORIES);
+        let mut kept = self.commonest(self.kept());
         kept.sort_unstable();
         let mut codes = vec![kept.len() as f32; self.entries().len()];
         kept.iter().enumerate().for_each(|(new, &old)| codes[old] = new as f32);
@@ -196,7 +204,7 @@ impl Categories {
     /// The values that a model does not remember, if it may not have them all and each was counted.
     pub fn forgotten(&self) -> Option<Bloom> {
         (self.rules.rare_values && self.entries().len() >= MAX_CATEGORIES && self.others == 0).then(|| {
-            let rare = self.commonest(usize::MAX).into_iter().skip(MAX_CATEGORIES);
+            let rare = self.commonest(usize::MAX).into_iter().skip(self.kept());
             Bloom::of(&rare.map(|code| Dictionary::plain_hash(&self.entries()[code].text)).collect::<Vec<_>>(), None)
         })
     }
@@ -213,7 +221,11 @@ impl Categories {
             let are_short = self.entries().iter().all(|entry| is_code(&entry.text));
             are_short && (are_few || self.cells_where(is_impossible_date) * 10 > cells)
         };
-        self.cells_where(like_date) * 10 > cells * 9 && !(self.rules.short_codes && are_codes())
+        self.look_like_dates() && !(self.rules.short_codes && are_codes())
+    }
+
+    pub fn look_like_dates(&self) -> bool {
+        self.cells_where(like_date) * 10 > self.cells_where(|_| true) * 9
     }
 
     /// Two values tell no rows apart, whatever the column is called.

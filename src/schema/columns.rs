@@ -6,7 +6,7 @@ use crate::{
     Error, Result,
     math::Bloom,
     source::USUAL_MISSING,
-    spec::ReadingRules,
+    spec::{DateOrder, ReadingRules},
     task::Label,
     text::{DecimalMark, quoted},
 };
@@ -43,6 +43,8 @@ pub enum ColumnKind {
     Number { offset: f64 },
     /// A value's code is its position in `values`; any other text has the code `values.len()`.
     Category { values: Vec<String> },
+    /// Minutes from `origin`, a midnight in seconds since 1970. `order` is that of the cells like `1/3/24`, if any showed it.
+    Date { origin: i64, order: Option<DateOrder> },
 }
 
 /// How the columns of a new file are found.
@@ -105,9 +107,13 @@ impl Schema {
 }
 
 impl ColumnKind {
+    pub fn is_date(&self) -> bool {
+        matches!(self, Self::Date { .. })
+    }
     fn is_sound(&self) -> bool {
         match self {
             Self::Number { offset } => offset.is_finite(),
+            Self::Date { .. } => true,
             Self::Category { values } => values.iter().collect::<HashSet<_>>().len() == values.len(),
         }
     }

@@ -6,9 +6,14 @@ use super::{
     respelling::{loose_form, plain_form, usual_forms},
     strata::Occurrences,
 };
-use crate::math::{ByHash, random::hash_bytes};
+use crate::{
+    math::{ByHash, random::hash_bytes},
+    spec::ReadingRules,
+};
 
-const MAX_ENTRIES: usize = 50_000;
+/// Without the rule for many values, and with it.
+const MAX_ENTRIES: [usize; 2] = [50_000, 250_000];
+const MAX_BYTES: [usize; 2] = [16 << 20, 32 << 20];
 /// What an entry takes besides its text.
 const ENTRY_BYTES: usize = 80;
 const ALL_DICTIONARIES_BYTES: usize = 256 << 20;
@@ -32,13 +37,15 @@ pub struct Dictionary {
     /// By loose form; `None` where several values share it.
     lookalikes: HashMap<String, Option<usize>>,
     free_bytes: usize,
+    most_entries: usize,
 }
 
 impl Dictionary {
     /// One of `columns` dictionaries that share the memory.
-    pub fn one_of(columns: usize, joins_spellings: bool) -> Self {
-        let free_bytes = (ALL_DICTIONARIES_BYTES / columns.max(1)).min(16 << 20);
-        Self { joins_spellings, free_bytes, ..Self::default() }
+    pub fn one_of(columns: usize, rules: ReadingRules) -> Self {
+        let size = usize::from(rules.many_values);
+        let free_bytes = (ALL_DICTIONARIES_BYTES / columns.max(1)).min(MAX_BYTES[size]);
+        Self { joins_spellings: rules.spellings, free_bytes, most_entries: MAX_ENTRIES[size], ..Self::default() }
     }
 
     /// A dictionary that takes no further values, but knows them as other programs would save them.
@@ -92,7 +99,7 @@ impl Dictionary {
     /// Gives a new value its code, unless the dictionary is full.
     pub fn insert(&mut self, text: &str, hash: u64) -> Option<usize> {
         let code = self.entries.len();
-        self.free_bytes = self.free_bytes.checked_sub(text.len() + ENTRY_BYTES).filter(|_| code < MAX_ENTRIES)?;
+        self.free_bytes = self.free_bytes.checked_sub(text.len() + ENTRY_BYTES).filter(|_| code < self.most_entries)?;
         self.push(text, hash);
         Some(code)
     }

@@ -61,6 +61,7 @@ impl NewTable<'_> {
         if let Some((_, complaint)) = slips.min_by_key(|(decided_at, _)| decided_at) {
             return Err(complaint.clone());
         }
+        reader.inputs.iter().filter_map(Input::dates).try_for_each(|dates| dates.check(true))?;
         let other_label = self.other_label();
         if labels.seen == 0 {
             Err(Error::failure(format!("{name} has no rows of samples")).cure("Check that it is the right file."))
@@ -132,7 +133,13 @@ impl NewTable<'_> {
                         purpose == Use::Identifier && input.categories().is_some_and(Categories::may_identify);
                     let reason =
                         identifies.then_some(LeftOut::Identifier).or_else(|| input.left_out(labels.samples, gaps));
-                    reason.into_iter().fold(ColumnProfile::of_input(input), ColumnProfile::left_out)
+                    let is_dated =
+                        input.dates().is_some() || input.categories().is_some_and(Categories::look_like_dates);
+                    let profile = ColumnProfile {
+                        needs_rules: is_dated || purpose == Use::Identifier,
+                        ..ColumnProfile::of_input(input)
+                    };
+                    reason.into_iter().fold(profile, ColumnProfile::left_out)
                 }
             })
         };

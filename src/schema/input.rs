@@ -5,6 +5,7 @@ use std::slice::ChunksMut;
 use super::{
     ColumnKind, InputColumn, Schema,
     categories::Categories,
+    dates::Dates,
     fingerprint::Chain,
     numbers::Numbers,
     profile::LeftOut,
@@ -13,7 +14,7 @@ use super::{
 use crate::{
     Error,
     source::{Batch, Cell, ColumnType, units_clash},
-    spec::ReadingRules,
+    spec::{DateOrder, ReadingRules},
     text::DecimalMark,
 };
 
@@ -38,6 +39,7 @@ pub struct Input {
 pub enum Values {
     Numbers(Numbers),
     Categories(Box<Categories>),
+    Dates(Dates),
     /// Every cell so far was missing; the first that is not decides. Holds the number of columns that may need a
     /// dictionary.
     Unknown(usize, ReadingRules),
@@ -64,8 +66,13 @@ impl Input {
     }
 
     /// A column that is read as a model says.
-    pub fn known(InputColumn { name, kind, unit, rare }: &InputColumn, schema: &Schema) -> Self {
+    pub fn known(
+        InputColumn { name, kind, unit, rare }: &InputColumn,
+        schema: &Schema,
+        order: Option<DateOrder>,
+    ) -> Self {
         let values = match kind {
+            ColumnKind::Date { origin, order: own } => Values::Dates(Dates::known(*origin, *own, order)),
             ColumnKind::Number { offset } => Values::Numbers(Numbers::new(*offset)),
             ColumnKind::Category { values } => Values::Categories(Categories::known(values, rare.clone(), schema)),
         };
@@ -83,6 +90,14 @@ impl Input {
     ) -> Result<(), usize> {
         let &Rows { batch, rows, strata, stratum_count } = samples;
         let cell = |sample: usize| batch.cell(rows[sample], place);
+        if let Values::Dates(dates) = &mut self.values {
+            let values = dates.read((0..rows.len()).map(cell), &mut self.chain);
+            for ((row, value), &stratum) in inputs.zip(values).zip(strata) {
+                row[0] = value;
+                value.is_nan().then(|| self.missing.add(stratum));
+            }
+            return Ok(());
+        }
         let mut first_present = 0;
         if let Values::Unknown(dictionaries, rules) = self.values
             && let Some(sample) = (0..rows.len()).find(|&sample| !cell(sample).is_missing())
@@ -151,6 +166,10 @@ impl Input {
         chain
     }
 
+    pub fn dates(&self) -> Option<&Dates> {
+        if let Values::Dates(dates) = &self.values { Some(dates) } else { None }
+    }
+
     pub fn categories(&self) -> Option<&Categories> {
         if let Values::Categories(categories) = &self.values { Some(categories) } else { None }
     }
@@ -175,6 +194,9 @@ impl Input {
                     (cells >= FEWEST_ROWS && categories.are_distinct()).then_some(LeftOut::Distinct)
                 }
             }
+            Values::Dates(dates) if cells > 0 => {
+                dates.range.filter(|(first, last)| is_complete && first == last).map(|_| LeftOut::Constant)
+            }
             _ => Some(LeftOut::Empty),
         }
     }
@@ -185,7 +207,7 @@ impl Input {
         match &self.values {
             Values::Numbers(numbers) => can_tell && numbers.separates_strata(),
             Values::Categories(categories) => can_tell && categories.separate_strata(rows.iter().sum()),
-            Values::Unknown(..) => false,
+            Values::Dates(_) | Values::Unknown(..) => false,
         }
     }
 
@@ -194,7 +216,7 @@ impl Input {
         match &self.values {
             Values::Numbers(numbers) => numbers.resembles_label(),
             Values::Categories(categories) => categories.resemble_label(),
-            Values::Unknown(..) => false,
+            Values::Dates(_) | Values::Unknown(..) => false,
         }
     }
 
@@ -202,6 +224,7 @@ impl Input {
     pub fn conclude(&self, place: usize) -> (InputColumn, Selected) {
         let (kind, codes) = match &self.values {
             Values::Numbers(numbers) => (ColumnKind::Number { offset: numbers.offset }, None),
+            Values::Dates(dates) => (dates.kind(), None),
             Values::Unknown(..) => (ColumnKind::Number { offset: 0.0 }, None),
             Values::Categories(categories) => {
                 let (values, codes) = categories.remembered();

@@ -87,8 +87,12 @@ impl<'a> Reader<'a> {
         };
         let is_labelled = matches!(wanted, Wanted::Labelled);
         let tables = source.open(spec, expected(schema, !is_labelled))?;
-        let mut reader =
-            Self::new(tables, layout, schema.inputs.iter().map(|input| Input::known(input, schema)).collect(), label)?;
+        let mut reader = Self::new(
+            tables,
+            layout,
+            schema.inputs.iter().map(|input| Input::known(input, schema, spec.date_format)).collect(),
+            label,
+        )?;
         if let (true, Some(weight), None) = (is_labelled, &schema.weight, reader.places.weight) {
             let (table, weight) = (reader.name(), quoted(weight));
             let warning = format!("{table} has no column {weight}, so its rows weigh the same; --weight names one");
@@ -154,7 +158,7 @@ impl<'a> Reader<'a> {
 fn expected(schema: &Schema, has_empty_rows: bool) -> Expected {
     let categories = schema.inputs.iter().flat_map(|input| match &input.kind {
         ColumnKind::Category { values } => &values[..],
-        ColumnKind::Number { .. } => &[],
+        ColumnKind::Number { .. } | ColumnKind::Date { .. } => &[],
     });
     Expected {
         names: Names::new(schema.inputs.iter().map(|input| &input.name)),
@@ -173,7 +177,7 @@ fn of_matrix(schema: &Schema, width: usize) -> Result<Schema> {
     }
     let mut matrix = Schema { matching: Matching::Position, ..Schema::positional(width, 1) };
     for (column, input) in matrix.inputs.iter_mut().zip(&schema.inputs) {
-        if let ColumnKind::Number { .. } = input.kind {
+        if let ColumnKind::Number { .. } | ColumnKind::Date { .. } = input.kind {
             column.kind = input.kind.clone();
         }
     }

@@ -5,6 +5,7 @@
 
 mod categories;
 mod columns;
+mod dates;
 mod dictionary;
 mod fingerprint;
 mod inference;
@@ -24,6 +25,7 @@ mod strata;
 mod uses;
 
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};
+pub use dates::minutes;
 pub use fingerprint::{Chain, fingerprint};
 pub use inference::{infer, profile};
 pub use input::Selected;

@@ -3,6 +3,7 @@
 use super::{
     Chunk, Matching, Reader,
     categories::Categories,
+    dates::Dates,
     input::{Input, Values},
     label_choice,
     layout::{Layout, Pick, Picks},
@@ -12,7 +13,7 @@ use super::{
 use crate::{
     Error, Result,
     notice::Notice,
-    source::{Batch, Cell, ColumnType, Expected, Names, Source},
+    source::{Batch, Cell, ColumnType, Expected, Names, Source, like_date},
     spec::{InputSpec, ReadingRules, TaskKind},
     task::{Guess, LabelReader},
 };
@@ -59,7 +60,12 @@ impl<'a> NewTable<'a> {
         places(&[Use::Identifier]).into_iter().for_each(|place| is_text[place] = true);
         // The words of `--missing` are missing wherever they stand.
         let rules = ReadingRules { missing_words: spec.rules.missing_words && spec.missing.is_none(), ..spec.rules };
-        let inputs = typed_inputs(head, &layout.inputs, &is_text, rules);
+        let mut inputs = typed_inputs(head, &layout.inputs, &is_text, rules);
+        for (input, &place) in inputs.iter_mut().zip(&layout.inputs) {
+            if rules.dates && !is_text[place] && holds_dates(head, place, rules) {
+                *input = Input::new(&input.name, Values::Dates(Dates::new(spec.date_format)));
+            }
+        }
 
         let is_unaided =
             spec.label.is_none() && spec.positive.is_empty() && spec.task.is_none_or(|task| task == TaskKind::Binary);
@@ -81,14 +87,15 @@ impl<'a> NewTable<'a> {
         Ok(Self { reader, uses, rules })
     }
 
-    /// Pushes every sample to a new sink. Starts again where the first rows did not show that a column has bands.
+    /// Pushes every sample to a new sink. Starts again where the first rows did not show that a column has bands, or
+    /// the order of its dates.
     pub fn read_through<S>(
         open: impl Fn() -> Result<Self>,
         can_reread: bool,
         new_sink: impl Fn() -> S,
         push: impl Fn(&mut S, &Chunk) -> Result<()>,
     ) -> Result<(Self, S)> {
-        let mut banded: Vec<(usize, Error)> = Vec::new();
+        let (mut banded, mut orders) = (Vec::<(usize, Error)>::new(), Vec::new());
         loop {
             let (mut table, mut sink) = (open()?, new_sink());
             let (columns, rules) = (table.reader.inputs.len(), table.rules);
@@ -96,9 +103,19 @@ impl<'a> NewTable<'a> {
                 let input = &mut table.reader.inputs[*index];
                 *input = Input::of_text(&input.name, Categories::one_of(columns, rules), Some(complaint.clone()));
             }
+            for (input, &order) in
+                table.reader.inputs.iter_mut().zip(&orders).filter(|(_, order)| Option::is_some(order))
+            {
+                *input = Input::new(&input.name, Values::Dates(Dates::new(order)));
+            }
             match (table.reader.drain(|chunk| push(&mut sink, chunk)), table.reader.late_band) {
                 (Err(complaint), Some(index)) if rules.bands && can_reread && banded.len() < MOST_LATE_BANDS => {
                     banded.push((index, complaint));
+                }
+                (Ok(()), _)
+                    if can_reread && table.reader.inputs.iter().filter_map(Input::dates).any(|it| it.is_overturned) =>
+                {
+                    orders = table.reader.inputs.iter().map(|input| input.dates()?.order).collect();
                 }
                 (outcome, _) => return outcome.map(|()| (table, sink)),
             }
@@ -109,6 +126,18 @@ impl<'a> NewTable<'a> {
     pub fn inputs(&self) -> impl Iterator<Item = (usize, &Input)> {
         self.reader.layout.inputs.iter().copied().zip(&self.reader.inputs)
     }
+}
+
+/// By the test that leaves such a column out of a recipe without dates.
+fn holds_dates(head: &Batch, place: usize, rules: ReadingRules) -> bool {
+    let is_dated = || {
+        let mut categories = Categories::one_of(1, rules);
+        head.present(place).for_each(|cell| _ = categories.add(cell, 0, &mut Default::default()));
+        categories.are_dates()
+    };
+    head.present(place).take(20).any(|cell| like_date(&cell.category()))
+        && Dates::suit(head.present(place))
+        && is_dated()
 }
 
 /// The columns at `places`, as the first rows show them. `is_text` marks the columns that are categories regardless.

@@ -34,6 +34,12 @@ pub struct ColumnProfile {
     /// The number of different text values, which stops growing at 50,000.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<usize>,
+    /// Whether it would be left out with every reading rule off.
+    #[serde(skip)]
+    pub needs_rules: bool,
+    /// The first day and the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<[String; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub commonest: Vec<String>,
 }
@@ -43,6 +49,7 @@ pub struct ColumnProfile {
 pub enum Role {
     Number,
     Category,
+    Date,
     Label,
     Weight,
     Group,
@@ -63,6 +70,12 @@ pub enum LeftOut {
     Index,
 }
 
+impl Role {
+    pub fn is_input(self) -> bool {
+        matches!(self, Self::Number | Self::Category | Self::Date)
+    }
+}
+
 impl LeftOut {
     pub fn describe(self) -> &'static str {
         match self {
@@ -80,8 +93,8 @@ impl LeftOut {
 
 impl ColumnProfile {
     pub(super) fn new(name: &str, role: Role, missing: u64) -> Self {
-        let (reason, range, unit, distinct, commonest) = Default::default();
-        Self { name: name.to_owned(), role, missing, reason, range, unit, distinct, commonest }
+        let (reason, range, unit, distinct, commonest, days, needs_rules) = Default::default();
+        Self { name: name.to_owned(), role, missing, reason, range, unit, distinct, commonest, days, needs_rules }
     }
 
     pub(super) fn of_input(input: &Input) -> Self {
@@ -92,6 +105,7 @@ impl ColumnProfile {
             Values::Numbers(numbers) => {
                 Self { range: numbers.range(), unit: input.unit.clone().unwrap_or_default(), ..plain(Role::Number) }
             }
+            Values::Dates(dates) => Self { days: dates.days(), ..plain(Role::Date) },
             Values::Categories(categories) => {
                 let entries = categories.entries();
                 let commonest = categories.commonest(SHOWN).iter().map(|&code| entries[code].text.clone()).collect();

@@ -166,6 +166,7 @@ impl<'a> Reader<'a> {
                 self.late_band = batch.has_bands(place).then_some(index);
                 rows.truncate(sample);
             }
+            input.dates().map_or(Ok(()), |dates| dates.check(false))?;
         }
         for (missing, place) in self.ignored_missing.iter_mut().zip(&places.ignored) {
             let is_missing = |&&row: &&usize| place.is_none_or(|place| batch.cell(row, place).is_missing());

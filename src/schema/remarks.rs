@@ -21,7 +21,7 @@ pub fn of_new(inputs: &[&Input]) -> impl Iterator<Item = Notice> + use<> {
         words.map(|list| format!("other cells are missing, so these are categories: {list}; --missing overrides this")),
         cases.map(|list| format!("categories that differ only in letter case are kept apart: {list}")),
     ];
-    notes.into_iter().flatten().map(Notice::Note).chain(clashing_units(inputs))
+    notes.into_iter().flatten().map(Notice::Note).chain(clashing_units(inputs)).chain(unread_dates(inputs))
 }
 
 /// For the inputs of a `table` that a model reads.
@@ -35,8 +35,14 @@ pub fn of_known(inputs: &[&Input], table: &str) -> impl Iterator<Item = Notice> 
         unseen.map(|list| Notice::Warning(format!("{table}: unseen categories count as rare ones: {list}"))),
         respelled.map(|list| Notice::Note(format!("{table}: new spellings were matched, such as {list}"))),
         clashing_units(inputs),
+        unread_dates(inputs),
     ];
     notices.into_iter().flatten()
+}
+
+fn unread_dates(inputs: &[&Input]) -> Option<Notice> {
+    let list = each(inputs, |input, name| input.dates()?.unread(&name))?;
+    Some(Notice::Warning(format!("these are no dates, and count as missing: {list}; fix them, or check --date-format")))
 }
 
 fn clashing_units(inputs: &[&Input]) -> Option<Notice> {

@@ -44,6 +44,8 @@ pub fn assign(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec
             .ok_or_else(|| Error::failure("no column is left to be the label").cure("Name it with --label."))?;
         uses[label] = Use::Label;
     }
+    let time = spec.time_column.as_ref().map(|column| names.pick(column, "--time-column")).transpose()?;
+    time.filter(|&place| uses[place] == Use::Candidate).into_iter().for_each(|place| uses[place] = Use::Chosen);
     let categorical = names.pick_all(&spec.categorical, "--categorical")?;
     for place in places(&uses, &[Use::Candidate]) {
         uses[place] = match place {

@@ -22,7 +22,7 @@ pub struct Cell<'a> {
 impl<'a> Cell<'a> {
     /// The cell, if its column is declared to be numbers.
     #[inline(always)]
-    fn stored(self) -> Option<f64> {
+    pub fn stored(self) -> Option<f64> {
         let Batch { header, stored, .. } = self.batch;
         (header.types[self.column] == ColumnType::Number).then(|| stored[self.row * header.width() + self.column])
     }

@@ -5,6 +5,7 @@
 mod amount;
 mod batch;
 mod cell;
+mod date;
 mod decimal;
 mod expected;
 mod header;
@@ -23,6 +24,7 @@ use ndarray::ArrayView2;
 pub use amount::units_clash;
 pub use batch::{Batch, Table};
 pub use cell::Cell;
+pub use date::{DAY_SECONDS, Written, day_text};
 pub use expected::Expected;
 pub use header::{ColumnType, FileProfile, Format, Header, MAX_COLUMNS};
 pub use memory::Column;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::amount::Amount;
 use crate::text::DecimalMark;
 
-const MONTHS: &str = "january february march april may june july august september october november december";
+pub(super) const MONTHS: &str = "january february march april may june july august september october november december";
 
 /// A span of `text`, without the spaces round it.
 #[inline(always)]

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    Dims, InputSpec, Loss, ModeName, Named, Objective, RankBy, Rates, Recipe, Shard, Span, SplitOrder, Target,
-    TaskFlags, TaskKind, TestRule, Units, ValidationRule,
+    Dims, InputSpec, Loss, ModeName, Named, Objective, RankBy, Rates, ReadingRules, Recipe, Shard, Span, SplitOrder,
+    Target, TaskFlags, TaskKind, TestRule, Units, ValidationRule,
 };
 use crate::Result;
 
@@ -27,6 +27,9 @@ pub struct Choices {
     pub split: Option<SplitOrder>,
     pub group: Option<String>,
     pub group_copies: Option<bool>,
+    pub time_column: Option<String>,
+    pub early_stopping: Option<bool>,
+    pub refit: Option<bool>,
     pub split_seed: Option<u64>,
     pub max_samples: Option<MaxSamples>,
 
@@ -93,9 +96,11 @@ impl Choices {
 
     /// How to read a table that no model describes.
     pub fn new_input(&self) -> Result<InputSpec> {
+        let rules = self.recipe().reading;
         Ok(InputSpec {
             task: TaskFlags::of(self).implied(self.task)?,
-            rules: self.recipe().reading,
+            rules: ReadingRules { dates: rules.dates || self.time_column.is_some(), ..rules },
+            time_column: self.time_column.clone(),
             ..self.input.clone()
         })
     }
@@ -131,7 +136,11 @@ impl Choices {
             test: self.test.or(earlier.test),
             calibration_fraction: (self.calibration_fraction)
                 .or(earlier.calibration_fraction.filter(|_| objective.is_promise())),
-            split: self.split.or(earlier.split),
+            split: self.split.or(earlier.split.filter(|_| self.time_column.is_none())),
+            time_column: self.time_column.or(earlier.time_column.filter(|_| self.split.is_none())),
+            early_stopping: self
+                .early_stopping
+                .or(Some(earlier.early_stopping.is_some() && self.epochs.is_none() && self.patience.is_none())),
             group: self.group.or(earlier.group.filter(|_| self.group_copies != Some(true))),
             split_seed: self.split_seed.or(earlier.split_seed),
             max_samples: self.max_samples.or(earlier.max_samples),

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Span, TaskKind, values};
+use super::{Named, Span, TaskKind, named, values};
 use crate::text::DecimalMark;
 
 /// How to read sample files. Whatever is left out is worked out from the files.
@@ -22,6 +22,10 @@ pub struct InputSpec {
     pub ignore: Vec<String>,
     /// Columns whose values are categories, even if they look like numbers.
     pub categorical: Vec<String>,
+    /// The order of dates such as `1/3/24`.
+    pub date_format: Option<DateOrder>,
+    /// The column that orders the split, as the other choices give it.
+    pub time_column: Option<String>,
     /// The column that weighs each row.
     pub weight: Option<String>,
     /// The cells that count as missing, besides empty ones, in place of the usual list.
@@ -57,6 +61,39 @@ pub struct ReadingRules {
     pub short_codes: bool,
     /// A model can tell the categories that were too rare to keep from those that it never saw.
     pub rare_values: bool,
+    /// A model remembers every value that comes twice, and not only the commonest.
+    pub many_values: bool,
+    /// Dates and times are inputs.
+    pub dates: bool,
+}
+
+named! {
+    /// The order of a date such as `1/3/24`.
+    pub enum DateOrder {
+        /// Day, month, year
+        DayFirst = "dmy",
+        /// Month, day, year
+        MonthFirst = "mdy",
+        /// Year, month, day
+        YearFirst = "ymd",
+    }
+}
+
+/// From its name, or from a pattern such as `DD/MM/YYYY` or `%d/%m/%y %H:%M`.
+impl FromStr for DateOrder {
+    type Err = String;
+
+    fn from_str(pattern: &str) -> Result<Self, String> {
+        let is_minute_or_text = |&(place, letter): &(usize, char)| {
+            pattern.contains('%') && (letter == 'M' || !pattern[..place].trim_end_matches('-').ends_with('%'))
+        };
+        let mut letters = String::new();
+        for letter in pattern.char_indices().filter(|it| !is_minute_or_text(it)).map(|(_, it)| it.to_ascii_lowercase())
+        {
+            letters.extend(("dmy".contains(letter) && !letters.contains(letter)).then_some(letter));
+        }
+        Self::named(&letters).map_err(|why| format!("{why}, or a pattern such as %d/%m/%Y"))
+    }
 }
 
 impl ReadingRules {
@@ -69,6 +106,8 @@ impl ReadingRules {
             bands: is_on,
             short_codes: is_on,
             rare_values: is_on,
+            many_values: is_on,
+            dates: is_on,
         }
     }
 }

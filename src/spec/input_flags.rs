@@ -1,7 +1,7 @@
 //! The flags that say how a table is read, both ways.
 
 use super::{
-    InputSpec, flag_with,
+    InputSpec, Named, flag_with,
     values::{list, switch},
 };
 use crate::text::flag_list;
@@ -21,6 +21,7 @@ impl InputSpec {
             "header" => self.header = Some(switch(value)?),
             "no-header" => self.header = Some(!switch(value)?),
             "encoding" => self.encoding = Some(value.parse()?),
+            "date-format" => self.date_format = Some(value.parse()?),
             "decimal" => self.decimal = Some(value.parse()?),
             "skip-lines" => self.skip_lines = value.parse()?,
             _ => return Ok(false),
@@ -42,6 +43,7 @@ impl InputSpec {
             ("missing", self.missing.as_deref().map(joined)),
             ("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
             ("encoding", self.encoding.map(|charset| charset.decoder().map_or("utf-8", |it| it.name()).to_owned())),
+            ("date-format", self.date_format.map(|order| order.name().to_owned())),
             ("decimal", self.decimal.map(|mark| mark.to_string())),
             ("skip-lines", Some(self.skip_lines.to_string()).filter(|lines| !lines.is_empty())),
         ];

@@ -21,11 +21,11 @@ pub mod values;
 pub use choices::{Choices, MaxSamples};
 pub use dims::{Dims, MOST_LAYERS, MOST_WEIGHTS, edges};
 pub use flags::flag_with;
-pub use input::{Charset, Delimiter, InputSpec, LineNumbers, ReadingRules};
+pub use input::{Charset, DateOrder, Delimiter, InputSpec, LineNumbers, ReadingRules};
 pub use named::Named;
 pub(crate) use named::named;
 pub use objective::{Objective, RankBy, Rates, Target};
-pub use recipe::Recipe;
+pub use recipe::{Preset, Recipe};
 pub use search::{BRACKET, Search, Shard};
 pub use seeds::Seeds;
 pub use settings::{Hashes, StoredSettings};
@@ -44,6 +44,8 @@ pub struct Spec {
     pub split: SplitSpec,
     pub objective: Objective,
     pub loss: Option<Loss>,
+    /// Whether the model's networks are trained again with the validation rows.
+    pub refits: bool,
     task_flags: TaskFlags,
     pub training: Training,
     pub space: Space,
@@ -72,7 +74,18 @@ impl Spec {
         let split = split(choices, recipe, job, objective)?;
         let training = Training::new(choices, recipe)?;
         let (loss, task_flags) = (choices.loss, TaskFlags::of(choices));
-        Ok(Self { recipe, input, split, objective, loss, task_flags, training, space, search })
+        Ok(Self {
+            recipe,
+            input,
+            split,
+            objective,
+            loss,
+            refits: choices.refit.unwrap_or(false),
+            task_flags,
+            training,
+            space,
+            search,
+        })
     }
 
     /// With the task that the label turned out to have.
@@ -107,7 +120,8 @@ fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> 
         test: choices.test.clone().unwrap_or_default(),
         calibration_fraction: (objective.is_promise())
             .then(|| choices.calibration_fraction.unwrap_or(recipe.calibration_fraction)),
-        order: choices.split.unwrap_or_default(),
+        order: choices.split.or(choices.time_column.as_ref().map(|_| SplitOrder::Ordered)).unwrap_or_default(),
+        time_column: choices.time_column.clone(),
         group: choices.group.clone(),
         groups_copies,
         covers: objective.coverage.is_some(),

@@ -1,13 +1,22 @@
 //! Recipes: tables of defaults. Code reads their entries, and never branches on their number.
 
 use super::{ReadingRules, Span, Units};
-use crate::math::Activation::{Relu, Swish};
+use crate::math::Activation;
+
+const RELU: Units = Units::All(Activation::Relu);
+const SWISH: Units = Units::All(Activation::Swish);
 
 /// A released recipe never changes, since rankings and checkpoints name it.
 #[derive(Debug, PartialEq)]
 pub struct Recipe {
     pub number: u32,
     pub reading: ReadingRules,
+    /// `None` if no column has the label's means.
+    pub many_categories: Option<ManyCategories>,
+    /// Whether training stops when it has stalled, unless the epochs are given.
+    pub stops_early: bool,
+    /// Whether a model's members are weighed on the judged rows.
+    pub weighs_members: bool,
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -15,6 +24,11 @@ pub struct Recipe {
     pub weight_decay: Span<f64>,
     pub bins: Span<usize>,
     pub lasso: Span<f64>,
+    /// What the first seeds name in place of a draw, and the step at which seeds name them again, if they do.
+    pub portfolio: &'static [Preset],
+    pub portfolio_period: Option<u64>,
+    /// The fewest candidates that go on from each round of a bracket. The last holds for any later round.
+    pub survivors: &'static [usize],
     /// By the training rows of one fold.
     pub batch: Steps<usize>,
     /// By the training rows of all folds.
@@ -28,6 +42,36 @@ pub struct Recipe {
     pub sync_every: f64,
 }
 
+/// A candidate's values, before they are clamped to the space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Preset {
+    pub layers: usize,
+    pub width: usize,
+    pub activation: Units,
+    pub bins: usize,
+    pub learning_rate: f64,
+    pub weight_decay: f64,
+    pub lasso: f64,
+}
+
+const fn preset(
+    shape: [usize; 2],
+    activation: Units,
+    bins: usize,
+    [learning_rate, weight_decay, lasso]: [f64; 3],
+) -> Preset {
+    Preset { layers: shape[0], width: shape[1], activation, bins, learning_rate, weight_decay, lasso }
+}
+
+/// A column of more `values` than this has the label's means, and a feature only for each value that has both this
+/// `share` of the rows and this many `rows`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ManyCategories {
+    pub values: usize,
+    pub share: f64,
+    pub rows: usize,
+}
+
 /// A value by the size of a table: each holds from its number of rows up.
 #[derive(Debug, PartialEq)]
 pub struct Steps<T: 'static>(&'static [(usize, T)]);
@@ -35,14 +79,20 @@ pub struct Steps<T: 'static>(&'static [(usize, T)]);
 const FIRST: Recipe = Recipe {
     number: 1,
     reading: ReadingRules::all(false),
+    many_categories: None,
+    stops_early: false,
+    weighs_members: false,
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
-    activations: &[Units::All(Swish), Units::All(Swish), Units::All(Relu), Units::Mixed],
+    activations: &[SWISH, SWISH, RELU, Units::Mixed],
     learning_rate: Span { low: 0.005, high: 0.02 },
     weight_decay: Span { low: 0.003, high: 0.05 },
     bins: Span { low: 0, high: 32 },
     lasso: Span { low: 0.005, high: 0.3 },
+    portfolio: &[preset([2, 128], RELU, 0, [0.008, 0.02, 0.02])],
+    portfolio_period: None,
+    survivors: &[10],
     // Small tables need the steps and the noise of small batches.
     batch: Steps(&[(0, 32), (1_000, 64), (5_000, 128), (20_000, 256)]),
     // Powers of three keep a scan's first round at 3 epochs.
@@ -55,12 +105,46 @@ const FIRST: Recipe = Recipe {
     sync_every: 0.25,
 };
 
-const SECOND: Recipe = Recipe { number: 2, reading: ReadingRules::all(true), ..FIRST };
+const SECOND: Recipe = Recipe {
+    number: 2,
+    reading: ReadingRules::all(true),
+    many_categories: Some(ManyCategories { values: 20, share: 0.01, rows: 100 }),
+    stops_early: true,
+    weighs_members: true,
+    width: Span { low: 32, high: 96 },
+    activations: &[SWISH, RELU, Units::Mixed],
+    learning_rate: Span { low: 0.004, high: 0.015 },
+    weight_decay: Span { low: 0.02, high: 0.2 },
+    bins: Span { low: 8, high: 32 },
+    lasso: Span { low: 0.004, high: 0.3 },
+    // Each was added for what it gave the ones before it, over many tables. They differ most in their lasso.
+    portfolio: &[
+        preset([2, 64], RELU, 16, [0.01, 0.04, 0.1]),
+        preset([3, 48], SWISH, 16, [0.0056, 0.022, 0.012]),
+        preset([3, 80], RELU, 8, [0.012, 0.058, 0.006]),
+        preset([3, 48], SWISH, 24, [0.01, 0.063, 0.2]),
+        preset([2, 64], Units::Mixed, 12, [0.0046, 0.065, 0.07]),
+        preset([3, 32], Units::Mixed, 24, [0.012, 0.09, 0.009]),
+        preset([2, 48], SWISH, 0, [0.014, 0.076, 0.28]),
+        preset([2, 96], RELU, 24, [0.005, 0.1, 0.02]),
+    ],
+    portfolio_period: Some(10_000),
+    survivors: &[10, 6, 5],
+    candidates: 24,
+    scan_ensemble: 10,
+    ..FIRST
+};
 
 const RECIPES: &[Recipe] = &[FIRST, SECOND];
 
 impl Recipe {
     pub const NEWEST: &Self = &RECIPES[RECIPES.len() - 1];
+
+    /// The place in the portfolio that a seed names, if any.
+    pub fn preset(&self, seed: u64) -> Option<usize> {
+        let place = self.portfolio_period.map_or(seed, |period| seed % period);
+        (place < self.portfolio.len() as u64).then_some(place as usize)
+    }
 
     pub fn numbered(text: &str) -> Result<&'static Self, String> {
         let found = RECIPES.iter().find(|recipe| text.trim().parse() == Ok(recipe.number));

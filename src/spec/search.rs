@@ -35,7 +35,7 @@ pub struct Shard {
 impl Search {
     pub const KEEP: usize = 10;
 
-    pub(super) fn new(choices: &Choices, recipe: &Recipe, job: Job) -> Result<Self> {
+    pub(super) fn new(choices: &Choices, recipe: &'static Recipe, job: Job) -> Result<Self> {
         let &Choices { rounds, time, shard, .. } = choices;
         // A limit on the size of a network is meant for the model too.
         let usual = if job == Job::Scan && choices.max_weights.is_none() { recipe.scan_ensemble } else { 1 };
@@ -44,13 +44,14 @@ impl Search {
             return Err(Error::usage(format!("--ensemble must be from 1 to {MOST_MEMBERS}")));
         }
         if job == Job::Train {
-            let seeds = Seeds::Drawn { first, count: ensemble as u64 };
+            let seeds = Seeds::Drawn { first, count: ensemble as u64, recipe };
             return Ok(Self { seeds, rounds: None, keep: ensemble, ensemble, time: None, shard: None });
         }
         let seeds = match &choices.seeds {
             Some(spans) => Seeds::listed(spans)?,
             None => Seeds::Drawn {
                 first,
+                recipe,
                 count: choices.candidates.or(time.and(Some(Seeds::MOST))).unwrap_or(recipe.candidates),
             },
         };

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, fmt};
 
-use super::Span;
+use super::{Recipe, Span};
 use crate::{
     Error, Result,
     math::random::{Purpose, Stream, mix},
@@ -15,8 +15,8 @@ const HALF: u64 = 100_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Seeds {
-    /// `first`, and then others that it decides.
-    Drawn { first: u64, count: u64 },
+    /// `first`, and then others that it decides, led by the rest of the recipe's portfolio.
+    Drawn { first: u64, count: u64, recipe: &'static Recipe },
     /// The seeds of some spans, with none repeated.
     Listed { seeds: Vec<u64>, spans: Vec<Span<u64>> },
 }
@@ -36,7 +36,7 @@ impl Seeds {
     /// The first `count` of them.
     pub fn first(&self, count: u64) -> Self {
         match self {
-            Self::Drawn { first, .. } => Self::Drawn { first: *first, count },
+            &Self::Drawn { first, recipe, .. } => Self::Drawn { first, count, recipe },
             Self::Listed { seeds, .. } => Self::Listed { seeds: seeds[..count as usize].to_vec(), spans: Vec::new() },
         }
     }
@@ -55,14 +55,28 @@ impl Seeds {
     pub fn at(&self, position: u64) -> u64 {
         match *self {
             Self::Listed { ref seeds, .. } => seeds[position as usize],
-            Self::Drawn { first, .. } if position == 0 => first,
-            // The one position that would repeat `first` takes the seed that position 0 left unused.
-            Self::Drawn { first, .. } => match shuffled(first, position) {
-                seed if seed == first => shuffled(first, 0),
-                seed => seed,
-            },
+            Self::Drawn { first, recipe, .. } => {
+                let leading = leading(first, recipe);
+                let mut seed = shuffled(first, position);
+                // A position that would repeat a leading seed takes the one that the leader left unused.
+                while let Some(leader) =
+                    leading.iter().position(|&it| it == seed).filter(|_| position >= leading.len() as u64)
+                {
+                    seed = shuffled(first, leader as u64);
+                }
+                leading.get(position as usize).copied().unwrap_or(seed)
+            }
         }
     }
+}
+
+/// `first`, and a seed for each preset that it does not name itself.
+fn leading(first: u64, recipe: &Recipe) -> Vec<u64> {
+    let places = (0..recipe.portfolio.len()).filter(|&place| recipe.preset(first) != Some(place));
+    let seed = |place: usize| {
+        Some(shuffled(first, place as u64) / recipe.portfolio_period? * recipe.portfolio_period? + place as u64)
+    };
+    [first].into_iter().chain(places.filter_map(seed)).collect()
 }
 
 /// A Feistel network: a permutation of the numbers of ten digits, so no seed comes twice.
@@ -77,7 +91,7 @@ fn shuffled(first: u64, position: u64) -> u64 {
 impl fmt::Display for Seeds {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Drawn { first, count } => write!(out, "--seed {first} --candidates {count}"),
+            Self::Drawn { first, count, .. } => write!(out, "--seed {first} --candidates {count}"),
             Self::Listed { seeds, .. } => {
                 write!(out, "--seeds {}", seeds.iter().map(u64::to_string).collect::<Vec<_>>().join(","))
             }
@@ -92,7 +106,7 @@ mod tests {
     #[test]
     fn drawn_seeds_start_with_the_first_and_never_repeat() {
         for first in [0, 7, u64::MAX] {
-            let seeds = Seeds::Drawn { first, count: 200_000 };
+            let seeds = Seeds::Drawn { first, count: 200_000, recipe: Recipe::NEWEST };
             let others: HashSet<u64> = (1..seeds.count()).map(|position| seeds.at(position)).collect();
             assert_eq!((seeds.at(0), others.len()), (first, 199_999));
             assert!(others.iter().all(|&seed| seed != first && seed < HALF * HALF));

@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use super::{Choices, Dims, MOST_LAYERS, Recipe, Span};
+use super::{Choices, Dims, MOST_LAYERS, Preset, Recipe, Span};
 use crate::{
     Error, Result,
     math::{random::Stream, vector::LANES},
 };
-/// Seed 0's layers, before they are clamped to the space.
-const STANDARD: [usize; 2] = [128, 128];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -59,8 +57,8 @@ impl Shape {
         (0..self.layers().high).map(|layer| self.width(layer).high).collect()
     }
 
-    pub fn standard(&self) -> Vec<usize> {
-        (0..self.layers().clamp(STANDARD.len())).map(|layer| self.width(layer).clamp(STANDARD[0])).collect()
+    pub fn nearest(&self, preset: Preset) -> Vec<usize> {
+        (0..self.layers().clamp(preset.layers)).map(|layer| self.width(layer).clamp(preset.width)).collect()
     }
 
     /// Middling depths are the likeliest, and widths are log-uniform.

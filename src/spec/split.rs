@@ -21,6 +21,8 @@ pub struct SplitSpec {
     pub calibration_fraction: Option<f64>,
     /// Whether rows are drawn at random or taken in file order.
     pub order: SplitOrder,
+    /// For an ordered split, the column that gives the order in place of the file.
+    pub time_column: Option<String>,
     /// A column whose rows of one value stay on one side.
     pub group: Option<String>,
     /// Whether rows with the same inputs stay on one side.
@@ -127,6 +129,9 @@ impl SplitSpec {
             }
             ValidationRule::Folds(folds) if !(2..=MAX_FOLDS).contains(&folds) => {
                 Err(Error::usage(format!("--folds must be from 2 to {MAX_FOLDS}")))
+            }
+            _ if self.time_column.is_some() && self.order != SplitOrder::Ordered => {
+                Err(Error::usage("--time-column cannot be used with --split stratified").cure("Drop one of the two."))
             }
             _ if !(0.0..1.0).contains(&shares.test) => {
                 Err(Error::usage("--test-fraction must be at least 0 and below 1"))

@@ -21,12 +21,14 @@ pub struct Training {
     pub mode: Mode,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct EarlyStopping {
     /// The error at which a network is good enough.
     pub error: Option<f64>,
     /// The blocks without gain after which a network is given up.
     pub patience: Option<u32>,
+    /// Whether a network stops when it has long been getting worse. Its row still has the epochs that it was given.
+    pub when_stalled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +62,8 @@ impl Training {
         if focus.is_some_and(|share| !(share > 0.0 && share <= 1.0)) {
             return Err(Error::usage("--focus must be above 0, and at most 1"));
         }
+        let when_stalled =
+            choices.early_stopping.unwrap_or(recipe.stops_early && epochs.or(choices.patience).is_none());
         Ok(Self {
             rank_by,
             epochs,
@@ -67,7 +71,7 @@ impl Training {
             balance: choices.balance.unwrap_or(false),
             focus: focus.filter(|&share| share < 1.0),
             block: choices.block.unwrap_or(1),
-            early_stopping: EarlyStopping { error: choices.stop_at, patience: choices.patience },
+            early_stopping: EarlyStopping { error: choices.stop_at, patience: choices.patience, when_stalled },
             mode: Mode::new(choices, recipe)?,
         })
     }

@@ -12,6 +12,8 @@ use crate::{
 const MOST_COPIES: usize = 30;
 /// The share of the judged rows from which copies could move a figure.
 const NOTABLE: f64 = 0.05;
+/// A larger table is sampled by its rows' hashes, which keeps copies together.
+const MOST_ROWS: usize = 200_000;
 /// The side of rows that only train.
 const TRAINING: u8 = u8::MAX;
 
@@ -33,11 +35,13 @@ pub fn warning(samples: &Samples, split: &Split, spec: &SplitSpec) -> Option<Not
     (0..).zip(&sides).for_each(|(side, rows)| rows.iter().for_each(|&row| side_of[row as usize] = side));
 
     let crossing = |hash: &dyn Fn(usize) -> u64| {
-        let mut rows: Vec<(u64, u8)> = side_of.iter().enumerate().map(|(row, &side)| (hash(row), side)).collect();
+        let one_in = side_of.len().div_ceil(MOST_ROWS) as u64;
+        let rows = side_of.iter().enumerate().map(|(row, &side)| (hash(row), side));
+        let mut rows: Vec<(u64, u8)> = rows.filter(|&(hash, _)| hash <= u64::MAX / one_in).collect();
         rows.sort_unstable();
         let parted =
             rows.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() <= MOST_COPIES && it[0].1 != it[it.len() - 1].1);
-        parted.flatten().filter(|&&(_, side)| side != TRAINING).count() as f64
+        parted.flatten().filter(|&&(_, side)| side != TRAINING).count() as f64 * one_in as f64
     };
     let judged = sides.iter().map(|rows| rows.len()).sum::<usize>() as f64;
     let copies = Some(crossing(&|row| hash_inputs(samples.inputs.row(row).iter().copied())))

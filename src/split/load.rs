@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Dataset, Fingerprints, Partition, copies, parts, small_classes, splitter::Splitter};
+use super::{Dataset, Fingerprints, Partition, copies, parts, small_classes, splitter::Splitter, timed};
 use crate::{
     Error, Result,
     notice::Notice,
     parallel::Stop,
-    schema::{self, Reading, Role, Schema},
+    schema::{self, Reading, Schema},
     source::Source,
     spec::{InputSpec, SplitSpec, TestRule, ValidationRule},
     text::{listed, quoted},
@@ -46,6 +46,10 @@ fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Re
     let (groups, mut notices) = (rows.groups(), main.profile.notices.clone());
     let (mut reservoir, spec) = rows.finish(main.schema.label.needs_every_class().then_some(main.classes.len()));
     reservoir.conclude(&main);
+    let time_input = spec.time_column.as_ref().map(|column| timed::input(&main.schema, column)).transpose()?;
+    if let Some(input) = time_input {
+        timed::assign(&mut reservoir, input, main.schema.inputs[input].kind.is_date(), &spec);
+    }
     if !main.schema.label.needs_every_class() {
         small_classes::keep_in_training(&mut reservoir, &spec);
     }
@@ -59,7 +63,7 @@ fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Re
         let (mut joined, _) = rows.finish(None);
         joined.conclude(&reading);
         reservoir.append(joined);
-        let inputs = main.profile.columns.iter().filter(|column| matches!(column.role, Role::Number | Role::Category));
+        let inputs = main.profile.columns.iter().filter(|column| column.role.is_input());
         notices.extend(reading.profile.blank_inputs(inputs.map(|column| column.missing == 0)));
         notices.extend(reading.profile.notices);
         if reading.profile.fingerprint == main.profile.fingerprint {
@@ -84,5 +88,5 @@ fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Re
     let samples = reservoir.into_samples();
     notices.extend(copies::warning(&samples, &split, &spec));
     notices.extend(samples.weights.as_deref().and_then(crate::task::uneven_weights));
-    Ok(Dataset { schema, samples, split, fingerprints, notices, profile, split_spec: spec })
+    Ok(Dataset { schema, samples, split, time_input, fingerprints, notices, profile, split_spec: spec })
 }

@@ -15,13 +15,15 @@ mod stratifier;
 #[cfg(test)]
 mod tests;
 mod thinning;
+mod timed;
 
+pub use copies::hash_inputs;
 pub use load::{load, load_as};
 pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
 
 pub use seen::{Overlap, RowKey, SeenRows};
 
-use crate::spec::Shares;
+use crate::spec::{Shares, SplitSpec};
 
 const PARTITIONS: usize = 4;
 
@@ -51,6 +53,17 @@ struct Assignment {
     partition: Partition,
     /// For training and validation rows, in case folds are used.
     fold: u8,
+}
+
+impl Assignment {
+    /// At a `moment` from 0 to 1 of an ordered split, whose folds are consecutive runs of the training rows.
+    fn at(moment: f64, spec: &SplitSpec) -> Self {
+        let (shares, folds) = (spec.shares(), spec.folds() as f64);
+        Self {
+            partition: Partition::at(moment, shares),
+            fold: (moment / shares.training() * folds).min(folds - 1.0) as u8,
+        }
+    }
 }
 
 impl From<Partition> for Assignment {

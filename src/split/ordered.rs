@@ -1,6 +1,6 @@
 //! An ordered split, whose boundaries are known only once the rows are counted.
 
-use super::{Assignment, Partition};
+use super::Assignment;
 use crate::{math::ByHash, schema::Stratum, spec::SplitSpec};
 
 /// The stratum of every row, kept or not, and with groups also the row at which each row's group began.
@@ -30,12 +30,8 @@ impl Sequence {
         self.digits.iter().rev().fold(0, |stratum, bits| stratum << 1 | bit(bits))
     }
 
-    /// Folds are consecutive runs of the training rows.
     pub fn assign(&self, position: u64, spec: &SplitSpec) -> Assignment {
         let anchor = self.anchors.get(position as usize).copied().unwrap_or(position);
-        let (shares, folds) = (spec.shares(), spec.folds() as f64);
-        let moment = (anchor as f64 + 0.5) / self.rows as f64;
-        let fold = (moment / shares.training() * folds).min(folds - 1.0) as u8;
-        Assignment { partition: Partition::at(moment, shares), fold }
+        Assignment::at((anchor as f64 + 0.5) / self.rows as f64, spec)
     }
 }

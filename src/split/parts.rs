@@ -68,6 +68,9 @@ fn lacks(class: Option<(usize, &str)>, partition: Partition, reservoir: &Reservo
     let cure = match (spec.order, &spec.group) {
         // No flag could give every side a row.
         _ if total < sides + u64::from(is_fold) => format!("Add {samples}."),
+        _ if spec.time_column.is_some() => {
+            format!("Each day goes whole to one side: add {samples} on more days, or {flag}.")
+        }
         (SplitOrder::Ordered, Some(_)) => {
             "A group goes where its first row does: sort the file by group, or leave out --split ordered.".to_owned()
         }

@@ -34,6 +34,8 @@ pub struct Reservoir {
     pub tags: Vec<Tag>,
     /// Rows by stratum and partition, before thinning.
     pub found: Vec<[u64; PARTITIONS]>,
+    /// Empty without groups.
+    pub groups: Vec<u64>,
     inputs: Vec<f32>,
     targets: Vec<f32>,
     weights: Vec<f32>,
@@ -58,6 +60,7 @@ impl Reservoir {
             kept.extend_from_slice(values.row(row).as_slice().expect("a chunk is row-major"));
         }
         self.weights.extend(chunk.weights.as_ref().map(|weights| weights[row]));
+        self.groups.extend(chunk.groups.get(row));
         self.origins.push(chunk.origins[row]);
         self.tags.push(tag);
         Ok(())
@@ -68,6 +71,7 @@ impl Reservoir {
         retain_rows(&mut self.inputs, &kept);
         retain_rows(&mut self.targets, &kept);
         retain_rows(&mut self.weights, &kept);
+        retain_rows(&mut self.groups, &kept);
         retain_rows(&mut self.origins, &kept);
         retain_rows(&mut self.tags, &kept);
     }
@@ -90,6 +94,11 @@ impl Reservoir {
             }
             self.inputs.truncate(self.tags.len() * selected.len());
         }
+    }
+
+    /// It must be concluded.
+    pub fn column(&self, input: usize) -> impl Iterator<Item = f32> {
+        self.inputs[input..].iter().copied().step_by(self.inputs.len() / self.tags.len())
     }
 
     pub fn reassign(&mut self, row: usize, assignment: Assignment) {
@@ -130,6 +139,7 @@ impl Reservoir {
             inputs: matrix(rows, self.inputs),
             targets: matrix(rows, self.targets),
             weights: (!self.weights.is_empty()).then_some(self.weights),
+            groups: (!self.groups.is_empty()).then_some(self.groups),
             origins: self.origins,
         }
     }

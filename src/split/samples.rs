@@ -16,6 +16,8 @@ pub struct Samples {
     pub targets: Array2<f32>,
     /// Positive and finite.
     pub weights: Option<Vec<f32>>,
+    /// A hash of the group of each sample of the main files.
+    pub groups: Option<Vec<u64>>,
     /// Each sample's place among the data rows of its file or files, from 1.
     pub origins: Vec<u64>,
 }
@@ -64,6 +66,8 @@ pub struct Dataset {
     pub schema: Schema,
     pub samples: Samples,
     pub split: Split,
+    /// The input that ordered the split.
+    pub time_input: Option<usize>,
     pub fingerprints: Fingerprints,
     pub notices: Vec<Notice>,
     /// How the main files were read. Its notices are among `notices`.

@@ -150,7 +150,7 @@ impl SeenRows {
 }
 
 impl Overlap {
-    fn seen(&self) -> usize {
+    pub fn seen(&self) -> usize {
         self.is_fresh.iter().filter(|&&is_fresh| !is_fresh).count()
     }
 

@@ -32,6 +32,8 @@ pub struct Splitter {
 enum Method {
     Stratified(Stratifier),
     Ordered(Sequence),
+    /// The rows are assigned once their times are known.
+    Timed,
     /// A file that is all one partition.
     Whole(Partition),
 }
@@ -40,6 +42,9 @@ impl Splitter {
     /// For the main samples.
     pub fn new(spec: &SplitSpec, stop: &Stop) -> Self {
         match spec.order {
+            SplitOrder::Ordered if spec.time_column.is_some() => {
+                Self::with(spec, stop, Method::Timed, [Cap::of_whole(spec); PARTITIONS])
+            }
             SplitOrder::Stratified => {
                 Self::with(spec, stop, Method::Stratified(Stratifier::new(spec)), Cap::of_partitions(spec))
             }
@@ -68,6 +73,7 @@ impl Splitter {
             let assignment = match &mut self.method {
                 Method::Stratified(stratifier) => stratifier.assign(stratum, group),
                 Method::Whole(partition) => (*partition).into(),
+                Method::Timed => Partition::Training.into(),
                 Method::Ordered(sequence) => {
                     sequence.push(stratum, group);
                     Partition::Training.into()
@@ -115,7 +121,12 @@ impl Splitter {
             }
             reservoir.tags.iter_mut().for_each(|tag| tag.assignment = sequence.assign(tag.position, &spec));
         }
-        Thinner::new(Cap::of_partitions(&spec), spec.seed).thin(&mut reservoir);
+        let mut thinner = if let Method::Timed = self.method {
+            self.thinner
+        } else {
+            Thinner::new(Cap::of_partitions(&spec), spec.seed)
+        };
+        thinner.thin(&mut reservoir);
         (reservoir, spec)
     }
 

@@ -4,11 +4,8 @@ use super::{Candidate, Problem};
 use crate::{
     Error, Result,
     encode::Feature,
-    math::{
-        Activation,
-        random::{Purpose, Stream},
-    },
-    spec::{Dims, Shape, Span, Units},
+    math::random::{Purpose, Stream},
+    spec::{Dims, Shape, Span},
     text::{count, significant},
 };
 
@@ -20,7 +17,13 @@ impl Problem {
     pub fn check_space(&self) -> Result<()> {
         let space = &self.spec.space;
         if let Shape::Between { min, max } = &space.shape {
-            [min, max].into_iter().try_for_each(|dims| dims.check_ends(self.dims(dims.hidden.clone())))?;
+            // Columns that the first recipe leaves out need not be counted.
+            let newer = self.dataset.profile.columns.iter().filter(|it| it.role.is_input() && it.needs_rules).count();
+            let all = self.dataset.schema.inputs.len();
+            for dims in [min, max] {
+                let inputs = if dims.inputs == all - newer { all } else { dims.inputs };
+                Dims { inputs, ..dims.clone() }.check_ends(self.dims(dims.hidden.clone()))?;
+            }
         }
         let corner = |end: fn(Span<f64>) -> f64, bins| Candidate {
             density: end(space.density),
@@ -32,7 +35,7 @@ impl Problem {
             seed: 0,
             activation: space.activations[0],
         };
-        corner(|span| span.low, space.bins.low).check(self)?;
+        corner(|span| span.low, space.fewest_bins).check(self)?;
         let largest = corner(|span| span.high, space.bins.high);
         Candidate { dims: Dims { hidden: Vec::new(), ..largest.dims }, ..largest }.check(self)?;
         largest.dims.check_size(self.encoder.features(self.affordable(largest.bins)).len())?;
@@ -49,28 +52,31 @@ impl Problem {
     /// The space must have passed [`Problem::check_space`].
     pub fn candidate(&self, seed: u64) -> Candidate {
         let (space, stream) = (&self.spec.space, |purpose| Stream::new(seed, purpose));
-        let real = |span: Span<f64>, purpose, standard: f64| match seed {
-            0 => span.clamp(standard),
-            _ => span.clamp(significant(draw(span, &mut stream(purpose)), 3)),
+        let Some(preset) = self.spec.recipe.preset(seed).map(|place| self.spec.recipe.portfolio[place]) else {
+            let real = |span: Span<f64>, purpose| span.clamp(significant(draw(span, &mut stream(purpose)), 3));
+            let bins = real(Span { low: space.bins.low as f64, high: space.bins.high as f64 }, Purpose::Bins);
+            return self.shrunk(Candidate {
+                seed,
+                dims: self.dims(space.shape.draw(&mut stream(Purpose::Shape))),
+                activation: space.activations[stream(Purpose::Activation).below(space.activations.len())],
+                density: real(space.density, Purpose::Density),
+                learning_rate: real(space.learning_rate, Purpose::LearningRate),
+                weight_decay: real(space.weight_decay, Purpose::WeightDecay),
+                bins: self.affordable(bins.round() as usize),
+                lasso: real(space.lasso, Purpose::Lasso),
+            });
         };
-        let relu = Units::All(Activation::Relu);
-        let (hidden, activation) = match seed {
-            0 => (space.shape.standard(), if space.activations.contains(&relu) { relu } else { space.activations[0] }),
-            _ => (
-                space.shape.draw(&mut stream(Purpose::Shape)),
-                space.activations[stream(Purpose::Activation).below(space.activations.len())],
-            ),
-        };
-        let bins = real(Span { low: space.bins.low as f64, high: space.bins.high as f64 }, Purpose::Bins, 0.0);
         self.shrunk(Candidate {
             seed,
-            dims: self.dims(hidden),
-            activation,
-            density: real(space.density, Purpose::Density, 1.0),
-            learning_rate: real(space.learning_rate, Purpose::LearningRate, 0.008),
-            weight_decay: real(space.weight_decay, Purpose::WeightDecay, 0.02),
-            bins: self.affordable(bins.round() as usize),
-            lasso: real(space.lasso, Purpose::Lasso, 0.02),
+            dims: self.dims(space.shape.nearest(preset)),
+            activation: Some(preset.activation)
+                .filter(|it| space.activations.contains(it))
+                .unwrap_or(space.activations[0]),
+            density: space.density.clamp(1.0),
+            learning_rate: space.learning_rate.clamp(preset.learning_rate),
+            weight_decay: space.weight_decay.clamp(preset.weight_decay),
+            bins: self.affordable(preset.bins),
+            lasso: space.lasso.clamp(preset.lasso),
         })
     }
 
@@ -79,14 +85,14 @@ impl Problem {
         let binned_columns = self.encoder.features(1).iter().filter(is_ramp).count();
         let bins = bins.min(MOST_RAMPS.checked_div(binned_columns).unwrap_or(0));
         // A single ramp only repeats the scaled value.
-        self.spec.space.bins.clamp(if bins == 1 { 0 } else { bins })
+        Span { low: self.spec.space.fewest_bins, ..self.spec.space.bins }.clamp(if bins == 1 { 0 } else { bins })
     }
 
     /// Gives up bins, then width, then depth, until the network is within `--max-weights`.
     fn shrunk(&self, mut candidate: Candidate) -> Candidate {
         let space = &self.spec.space;
         let Some(most) = space.max_weights else { return candidate };
-        while candidate.weights(self) > most && candidate.bins > space.bins.low {
+        while candidate.weights(self) > most && candidate.bins > space.fewest_bins {
             candidate.bins = self.affordable(candidate.bins / 2);
         }
         let features = self.encoder.features(candidate.bins).len();

@@ -44,7 +44,7 @@ fn measure(trials: &mut [&mut Trial], executor: Executor<'_>) -> Result<()> {
     let outputs = executor.map(parts, move |(trial, fold, rows)| {
         let (problem, networks, stop) = &shared;
         stop.check()?;
-        Ok(problem.outputs(networks[trial][fold].view(), &problem.folds[fold].held_out[rows]))
+        Ok(problem.outputs(fold, networks[trial][fold].view(), &problem.folds[fold].held_out[rows]))
     })?;
     let outputs = outputs.concat();
     let judged = Arc::unwrap_or_clone(networks).into_iter().zip(outputs.chunks(outputs.len() / trials.len()));

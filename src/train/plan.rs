@@ -117,7 +117,7 @@ impl Plan {
         for (depth, layer) in layers.iter().enumerate() {
             // However many features a text column has, only one of them is on.
             let (inputs, active) = match depth {
-                0 => (plain_features(&self.architecture), self.candidate.dims.inputs),
+                0 => (plain_features(&self.architecture), self.problem.encoder.columns.len()),
                 _ => (layer.size.inputs, layer.size.inputs),
             };
             let variance = match depth + 1 == layers.len() {

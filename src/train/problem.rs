@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
+use ndarray::Array2;
+
+use super::fold::Fold;
 use crate::{
     Result,
-    encode::Encoder,
+    encode::{Encoder, Teaching},
     network::View,
     notice::Notice,
     parallel::Machine,
     spec::{Dims, Hashes, RankBy, Spec, SplitOrder, StoredSettings, named},
     split::{Dataset, Part, Validation},
     task::{LossRows, Task, Truth},
-    text::counted,
+    text::{counted, shortened},
 };
 
 pub struct Problem {
@@ -36,9 +39,12 @@ pub struct Problem {
     pub thinning_shift: Vec<f32>,
 }
 
-pub struct Fold {
-    pub training: Vec<u32>,
-    pub held_out: Vec<u32>,
+/// The model that training goes on from.
+#[derive(Clone, Copy)]
+pub struct Parent<'a> {
+    pub hash: &'a str,
+    /// Whether its encoder's means stay, or are learned again.
+    pub keeps_means: bool,
 }
 
 named! {
@@ -63,7 +69,7 @@ impl Problem {
         let (spec, dataset) = (spec.for_task(dataset.schema.label.task())?, Arc::new(dataset));
         let setup = format!("{} {}", dataset.fingerprints.main, settings(&dataset, spec.clone(), None));
         machine.cluster.agree("their samples or settings", &setup)?;
-        let (encoder, task) = (Encoder::fit(&dataset, machine)?, Self::task(&dataset, &spec, None)?);
+        let (encoder, task) = (Encoder::fit(&dataset, spec.recipe, machine)?, Self::task(&dataset, &spec, None)?);
         Self::fitted(dataset, spec, encoder, task, None)
     }
 
@@ -73,13 +79,13 @@ impl Problem {
         Task::new(&dataset.schema.label, spec, targets, earlier)
     }
 
-    /// `init` is the hash of the model that the encoder and the task come from.
+    /// The encoder and the task come from the `parent`, if there is one.
     pub fn fitted(
         dataset: Arc<Dataset>,
         spec: Spec,
         encoder: Encoder,
         task: Task,
-        init: Option<&str>,
+        parent: Option<Parent<'_>>,
     ) -> Result<Arc<Self>> {
         if let Some(calibration) = &dataset.split.calibration {
             if dataset.samples.weights.is_some() {
@@ -87,7 +93,11 @@ impl Problem {
             }
             task.check_calibration(&calibration.kept)?;
         }
-        let (training, (folds, judged)) = (&dataset.split.training, folds(&dataset));
+        let (training, (mut folds, judged)) = (&dataset.split.training, Fold::all(&dataset));
+        let (init, keeps_means) = (parent.map(|it| it.hash), parent.is_some_and(|it| it.keeps_means));
+        let teaching = Teaching { dataset: &dataset, task: &*task, rows: &training.rows };
+        let encoder = if keeps_means { encoder } else { encoder.taught(teaching) };
+        Fold::derive(&mut folds, &dataset, &*task, &encoder, keeps_means)?;
         let held_out: Vec<u32> = folds.iter().flat_map(|fold| &fold.held_out).copied().collect();
         let loss_weights = loss_weights(&dataset, &task, spec.training.balance);
         let all =
@@ -114,6 +124,54 @@ impl Problem {
         }))
     }
 
+    /// With folds, every row has trained already.
+    pub fn refits(&self) -> bool {
+        self.spec.refits && self.folds.len() == 1
+    }
+
+    /// The same, but training on the held-out rows too, and never stopping early.
+    pub(super) fn with_validation_rows(&self) -> Result<Arc<Self>> {
+        let (dataset, task, mut spec) = (Arc::clone(&self.dataset), self.task.clone(), self.spec.clone());
+        spec.training.early_stopping = Default::default();
+        let (mut whole, (mut folds, validation)) = (dataset.split.training.clone(), Fold::all(&dataset));
+        for (rows, more) in
+            whole.kept.iter_mut().zip(&validation.kept).chain(whole.found.iter_mut().zip(&validation.found))
+        {
+            *rows += more;
+        }
+        // A class that only a validation file has cannot be learned.
+        folds[0].training = dataset
+            .split
+            .learned()
+            .filter(|&row| dataset.split.training.kept[task.class(dataset.samples.targets[[row as usize, 0]])] > 0)
+            .collect();
+        let encoder =
+            self.encoder.clone().taught(Teaching { dataset: &dataset, task: &*task, rows: &folds[0].training });
+        Fold::derive(&mut folds, &dataset, &*task, &encoder, false)?;
+        let thinning_shift = if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(&whole)) };
+        let (settings, truth, loss_weights, priors) =
+            (self.settings.clone(), self.truth.clone(), self.loss_weights.clone(), self.priors.clone());
+        Ok(Arc::new(Self {
+            dataset,
+            encoder,
+            task,
+            spec,
+            settings,
+            folds,
+            truth,
+            loss_weights,
+            priors,
+            thinning_shift,
+            ..*self
+        }))
+    }
+
+    /// Every sample's inputs and derived columns, as one fold's networks see them. Calibration and test rows are the
+    /// same in all.
+    pub fn columns(&self, fold: usize) -> &Array2<f32> {
+        self.folds[fold].columns.as_ref().unwrap_or(&self.dataset.samples.inputs)
+    }
+
     pub fn dims(&self, hidden: Vec<usize>) -> Dims {
         Dims { inputs: self.dataset.schema.inputs.len(), hidden, outputs: self.task.label_outputs() }
     }
@@ -124,8 +182,8 @@ impl Problem {
     }
 
     /// (rows, judged outputs), row-major.
-    pub fn outputs(&self, network: View<'_>, rows: &[u32]) -> Vec<f32> {
-        network.outputs(&self.dataset.samples.inputs, rows, self.task.judged_outputs())
+    pub fn outputs(&self, fold: usize, network: View<'_>, rows: &[u32]) -> Vec<f32> {
+        network.outputs(self.columns(fold), rows, self.task.judged_outputs())
     }
 
     /// The rows that candidates are judged on.
@@ -145,11 +203,27 @@ impl Problem {
         let drift = (is_ordered && objective.is_promise()).then(|| {
             let flag = objective.promise_flag();
             Notice::Warning(format!(
-                "{flag} assumes that the rows do not change over time, which --split ordered puts in doubt"
+                "{flag} assumes that the rows do not change over time, which an ordered split puts in doubt"
             ))
         });
         let notices = self.dataset.notices.iter().cloned().chain(self.task.warnings(&self.truth, side, cure));
-        notices.chain(drift).chain(self.wild_labels()).collect()
+        let refit = "with folds every row trains already, so --refit does nothing";
+        let refit = (self.spec.refits && !self.refits()).then(|| Notice::Note(refit.to_owned()));
+        notices.chain(drift).chain(self.wild_labels()).chain(self.same_days()).chain(refit).collect()
+    }
+
+    fn same_days(&self) -> Option<Notice> {
+        let (_, input, _) = self
+            .encoder
+            .means()
+            .find(|(.., means)| means.first_day.is_some() && means.table.iter().any(|&it| it != 0.0))?;
+        let name = &self.dataset.schema.inputs[input].name;
+        Some(Notice::Warning(format!(
+            "the model learns from the labels of the same day in {}, so its figures hold only for days that it has seen; \
+             for later days, give {}",
+            shortened(name),
+            crate::spec::flag_with("time-column", name)
+        )))
     }
 
     fn wild_labels(&self) -> Option<Notice> {
@@ -176,18 +250,6 @@ fn settings(
     spec.split.max_samples.take_if(|_| parts.into_iter().flatten().all(|part| part.kept == part.found));
     let (validation, test) = (fingerprints.validation_file.as_deref(), fingerprints.test_file.as_deref());
     spec.settings(Hashes { validation, test, init })
-}
-
-/// With the part that their held-out rows make up.
-fn folds(Dataset { split, .. }: &Dataset) -> (Vec<Fold>, &Part) {
-    let fold = |held_out: &Vec<u32>| Fold {
-        training: split.training.rows.iter().copied().filter(|row| held_out.binary_search(row).is_err()).collect(),
-        held_out: held_out.clone(),
-    };
-    match &split.validation {
-        Validation::HeldOut(part) => (vec![fold(&part.rows)], part),
-        Validation::Folds(folds) => (folds.iter().map(fold).collect(), &split.training),
-    }
 }
 
 fn inflation(part: &Part) -> Vec<f64> {

@@ -42,6 +42,7 @@ pub struct Replica {
 #[derive(Clone, Default)]
 pub struct Batch {
     rows: Vec<u32>,
+    fold: usize,
 }
 
 /// Room for the gradient of a batch.
@@ -76,6 +77,7 @@ impl Replica {
         if self.rows_done as f64 >= left * self.order.len() as f64 {
             return false;
         }
+        batch.fold = self.fold;
         batch.rows.clear();
         batch.rows.extend(self.order[self.rows_done..].iter().take(plan.problem.batch));
         self.rows_done += batch.rows.len();
@@ -116,7 +118,7 @@ impl Replica {
     /// The share of `rows` with the largest errors, and at least a batch.
     fn hardest(&self, plan: &Plan, rows: &[u32], share: f64) -> Vec<u32> {
         let problem = &plan.problem;
-        let outputs = problem.outputs(plan.view(&self.average), rows);
+        let outputs = problem.outputs(self.fold, plan.view(&self.average), rows);
         let error = |(&row, outputs): (&u32, &[f32])| {
             let miss = problem.task.miss(outputs, problem.dataset.samples.targets[[row as usize, 0]]);
             (miss * f64::from(problem.loss_weights[row as usize]), row)
@@ -143,13 +145,13 @@ impl Batch {
             // The rows of an epoch's short last batch count no more than the others.
             scale: 1.0 / problem.batch.min(problem.folds[0].training.len()) as f32,
         };
-        plan.view(weights).gradient(room, &*problem.task, &problem.dataset.samples.inputs, slice, gradient);
+        plan.view(weights).gradient(room, &*problem.task, problem.columns(self.fold), slice, gradient);
     }
 }
 
 impl Scratch {
     pub fn new(plan: &Plan) -> Self {
-        let room = Workspace::new(&plan.architecture, plan.problem.dataset.samples.inputs.ncols());
+        let room = Workspace::new(&plan.architecture, plan.problem.encoder.columns.len());
         Self { room, gradient: Lanes::zeros(plan.architecture.lanes()), slice: Vec::new() }
     }
 

@@ -14,6 +14,9 @@ use crate::{
     task::{Figure, Figures},
 };
 
+/// A network has stalled once it has gone without gain for these epochs and half of those that led to its best.
+const STALL_EPOCHS: u32 = 5;
+
 #[derive(Clone)]
 pub struct Trial {
     pub plan: Arc<Plan>,
@@ -90,12 +93,18 @@ impl Trial {
     }
 
     pub(super) fn has_finished(&self) -> bool {
-        let Training { block, early_stopping: EarlyStopping { error, patience }, .. } = self.training();
+        let Training { block, early_stopping: EarlyStopping { error, patience, .. }, .. } = self.training();
         let (state, Some(best)) = (&self.state, &self.state.best) else { return true };
         state.has_diverged
             || state.epoch >= self.epochs
+            || self.has_stalled()
             || error.is_some_and(|enough| best.figures.value(Figure::Error) <= enough)
             || patience.is_some_and(|blocks| (state.epoch - best.epoch) / block >= blocks)
+    }
+
+    fn has_stalled(&self) -> bool {
+        let is_past = |best: &BestEpoch| self.state.epoch >= best.epoch.saturating_add(best.epoch / 2 + STALL_EPOCHS);
+        self.training().early_stopping.when_stalled && self.state.best.as_ref().is_some_and(is_past)
     }
 
     /// The epoch at which its next block ends.
@@ -133,7 +142,7 @@ impl Trial {
         let (best, problem) = (self.state.best.as_ref()?, &self.plan.problem);
         let test = match &problem.dataset.split.test {
             Some(test) => {
-                let folds = best.parameters.iter().map(|fold| problem.outputs(self.plan.view(fold), &test.rows));
+                let folds = best.parameters.iter().map(|fold| problem.outputs(0, self.plan.view(fold), &test.rows));
                 Some(problem.task.figures(&average(folds), &problem.truth_of(test), Some(&best.figures))?)
             }
             None => None,
@@ -141,7 +150,7 @@ impl Trial {
         Some(Row {
             candidate: self.plan.candidate.clone(),
             weights: self.plan.weights(),
-            epochs: self.state.epoch,
+            epochs: if self.has_stalled() { self.epochs } else { self.state.epoch },
             best_epoch: best.epoch,
             figures: best.figures,
             test: test.map(|figures| figures.only(problem.task.columns().test)),

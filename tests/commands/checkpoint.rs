@@ -153,6 +153,18 @@ fn an_interrupted_scan_shows_its_best_writes_no_ranking_and_frees_its_checkpoint
 }
 
 #[test]
+fn an_interrupted_scan_saves_what_has_finished() {
+    let folder = Folder::new();
+    let child = spawn(&folder, &format!("{ENDLESS_SCAN} --checkpoint work --model m.json --ensemble 2"));
+    wait_for_results(&folder);
+    signal(&folder, "INT", &child);
+    Ran::from(child.wait_with_output().unwrap()).ends_with(130).says("in r.csv.partial and m.json.partial");
+    assert!(!folder.path("r.csv").exists() && !folder.path("m.json").exists());
+    assert_eq!(folder.ok("predict m.json.partial new.csv").rows().len(), 600);
+    assert!(!folder.ok("train s.csv --from r.csv.partial --model n.json").err.contains("did not repeat"));
+}
+
+#[test]
 fn interrupted_training_saves_its_best_model() {
     let folder = Folder::new();
     let mut child = spawn(&folder, "train s.csv --epochs 100m --save-every 100m --model m.json -o r.csv");

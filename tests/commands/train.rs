@@ -160,13 +160,13 @@ fn a_run_that_diverges_at_once_leaves_the_earlier_model() {
 #[test]
 fn one_whole_run_is_pinned_bit_for_bit() {
     let folder = Folder::new();
-    let ran = folder.ok("train s.csv --seed 7 --ensemble 4 --density 0.6..1 --epochs 12 --model m.json");
+    let ran = folder.ok("train s.csv --recipe 1 --seed 7 --ensemble 4 --density 0.6..1 --epochs 12 --model m.json");
     let pinned: Vec<String> = ran
         .rows()
         .iter()
         .map(|row| ["dims", "activation", "bins", "best_epoch", "loss"].map(|it| &*row[it]).join(" "))
         .collect();
-    assert_eq!(ran.row()["settings"], "recipe=2 crossover=1 rank-by=auc batch=32 folds=5 split-seed=0");
+    assert_eq!(ran.row()["settings"], "recipe=1 crossover=1 rank-by=auc batch=32 folds=5 split-seed=0");
     assert_eq!(
         pinned,
         [

@@ -80,6 +80,22 @@ impl Case {
         Self::labelled(cells, flags, |amount| u8::from(amount > 0.0).to_string())
     }
 
+    /// A date, and 100 categories, which both have means. Rows from 3,000 on have later dates too.
+    pub fn dated() -> Self {
+        let cells = |row: usize| {
+            let (day, year) = (((noise(row, 2) + 1.0) * 42.0) as usize, if row > 3_400 { 2025 } else { 2024 });
+            let date = format!("{year}-0{}-{:02} {:02}:30:00", 1 + day / 28, 1 + day % 28, row % 24);
+            let code = format!("k{}", ((noise(row, 3) + 1.0) * if row > 3_300 { 60.0 } else { 50.0 }) as usize);
+            vec![
+                noise(row, 0).to_string(),
+                noise(row, 1).to_string(),
+                if row % 41 == 0 { String::new() } else { date },
+                code,
+            ]
+        };
+        Self::scanned(cells, "--ensemble 3")
+    }
+
     /// Five classes with awkward names, and sets.
     pub fn classes() -> Self {
         Self::labelled(mixed_cells, "--ensemble 2 --coverage 0.9", |amount| {
@@ -143,8 +159,14 @@ impl Case {
         case
     }
 
-    pub fn all() -> [Self; 4] {
-        [Self::mixed_table(), Self::numbers("--ensemble 1 --activations relu"), Self::imported(), Self::saturated()]
+    pub fn all() -> [Self; 5] {
+        [
+            Self::dated(),
+            Self::mixed_table(),
+            Self::numbers("--ensemble 1 --activations relu"),
+            Self::imported(),
+            Self::saturated(),
+        ]
     }
 
     /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.

@@ -4,6 +4,7 @@ Usage: run_onnx.py MODEL.onnx SAMPLES.csv
 """
 
 import csv
+import datetime
 import json
 import math
 import sys
@@ -17,6 +18,8 @@ def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
     columns, categories, missing = (json.loads(metadata[key]) for key in ("columns", "categories", "missing"))
 
     def value(column: str, cell: str) -> float:
+        if column in json.loads(metadata.get("times", "[]")):
+            return 0
         if cell == "" or (cell in missing and cell not in categories.get(column, ())):
             return math.nan
         if column in categories:
@@ -27,25 +30,36 @@ def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
         return [[value(column, row[column]) for column in columns] for row in csv.DictReader(file)]
 
 
+def read_times(path: str, columns: list[str]) -> list[list[int]]:
+    def seconds(cell: str) -> int:
+        return int(datetime.datetime.fromisoformat(cell + "Z").timestamp()) if cell else -(2**63)
+
+    with open(path, newline="", encoding="utf-8") as file:
+        return [[seconds(row[column]) for column in columns] for row in csv.DictReader(file)]
+
+
 def main(model: str, samples: str) -> None:
     onnx.checker.check_model(model, full_check=True)
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
     metadata = session.get_modelmeta().custom_metadata_map
-    inputs, label = numpy.array(read_inputs(samples, metadata), dtype=numpy.float32), json.loads(metadata["label"])
+    label = json.loads(metadata["label"])
+    inputs = {"inputs": numpy.array(read_inputs(samples, metadata), dtype=numpy.float32)}
+    if "times" in metadata:
+        inputs["times"] = numpy.array(read_times(samples, json.loads(metadata["times"])), dtype=numpy.int64)
     if label["kind"] == "multiclass":
-        for predicted, chances, is_in in zip(*session.run(None, {"inputs": inputs}), strict=True):
+        for predicted, chances, is_in in zip(*session.run(None, inputs), strict=True):
             likeliest = [label["classes"][place] for place in numpy.argsort(-chances) if is_in[place]]
             print(label["classes"][predicted], *chances, "|".join(likeliest), sep="\t")
     elif label["kind"] == "number":
-        for row in zip(*session.run(None, {"inputs": inputs}), strict=True):
+        for row in zip(*session.run(None, inputs), strict=True):
             print(*row, sep="\t")
     else:
         print_two_classes(session, inputs)
 
 
-def print_two_classes(session: onnxruntime.InferenceSession, inputs: numpy.ndarray) -> None:
+def print_two_classes(session: onnxruntime.InferenceSession, inputs: dict[str, numpy.ndarray]) -> None:
     further = [f"score_{number}" for number in range(2, len(session.get_outputs()))]
-    for first, predicted, *rest in zip(*session.run(["score", "predicted", *further], {"inputs": inputs}), strict=True):
+    for first, predicted, *rest in zip(*session.run(["score", "predicted", *further], inputs), strict=True):
         scores = ["" if math.isnan(score) else str(score) for score in (first, *rest)]
         print(scores[0], "" if predicted == -1 else predicted, *scores[1:], sep=",")
 

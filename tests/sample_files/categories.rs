@@ -107,8 +107,8 @@ fn ratios_and_grades_are_no_dates() {
         );
     }
     assert_eq!(inspect(with_column(200, |row| format!("1:{}", 40 + row % 51)), &[]).it("role"), "category");
-    for table in [with_column(200, |row| format!("9:{}", 10 + row % 47)), cycling(60, &["01-03-24", "02-03-24"])] {
-        assert_eq!(inspect(table, &[]).it("reason"), "date");
+    for table in [with_column(200, |row| format!("9:{}", 10 + row % 47)), cycling(60, &["01-03-24", "22-03-24"])] {
+        assert_eq!(inspect(table, &[]).it("role"), "date");
     }
 }
 

@@ -47,13 +47,14 @@ fn useless_columns_are_left_out_with_a_notice() {
         (with_column(60, |row| format!("name{row}")), "distinct"),
         (with_column(60, |row| row + 1), "counter"),
     ] {
-        let outcome = inspect(&table, &[]);
+        let recipe = ["--recipe", if reason == "date" { "1" } else { "2" }];
+        let outcome = inspect(&table, &recipe);
         assert_eq!(
             (outcome.each("role"), outcome.each("reason")),
             ("number ignored label".into(), format!("- {reason} -"))
         );
         outcome.warns(&["left out it", "--inputs"]);
-        assert!(!inspect(&table, &["--inputs", "size,it"]).each("role").contains("ignored"));
+        assert!(!inspect(&table, &[recipe, ["--inputs", "size,it"]].concat()).each("role").contains("ignored"));
     }
 }
 

@@ -19,7 +19,10 @@ fn a_line_has_at_most_64_mib() {
 
 #[test]
 fn a_column_of_endless_words_is_counted_in_bounded_memory() {
-    let outcome = inspect(with_column(120_000, |row| format!("word{}", row / 2)), &[]);
-    outcome.warns(&["it has too many values", "20,000 cells"]);
-    assert_eq!(outcome.json()["columns"][1]["distinct"], 50_000);
+    for (recipe, counted) in [("1", 50_000), ("2", 250_000)] {
+        let outcome =
+            inspect(with_column(2 * counted + 20_000, |row| format!("word{}", row / 2)), &["--recipe", recipe]);
+        outcome.warns(&["it has too many values", "20,000 cells"]);
+        assert_eq!(outcome.json()["columns"][1]["distinct"], counted);
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    api::program::{Charset, Choices, DecimalMark, Delimiter, InputSpec, LineNumbers, values},
+    api::program::{Charset, Choices, DateOrder, DecimalMark, Delimiter, InputSpec, LineNumbers, values},
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -28,6 +28,10 @@ pub struct InputArgs {
     /// Read these columns as categories, even if they hold numbers
     #[arg(long, value_name = "COLS")]
     pub categorical: Vec<String>,
+
+    /// The order of dates such as 1/3/24: dmy, mdy, ymd, or a pattern such as %d/%m/%y [default: by the other cells]
+    #[arg(long, value_name = "ORDER")]
+    pub date_format: Option<DateOrder>,
 
     /// The column that weighs each row in the loss and the rates
     #[arg(long, value_name = "COL")]
@@ -82,6 +86,7 @@ impl InputArgs {
             header: (self.header || self.no_header).then_some(self.header),
             encoding: self.encoding,
             decimal: self.decimal,
+            date_format: self.date_format,
             skip_lines: self.skip_lines.clone().unwrap_or_default(),
             ..InputSpec::default()
         };

@@ -9,7 +9,7 @@ pub struct SpaceArgs {
     #[arg(long, value_name = "RANGE", value_parser = values::wholes::<usize>)]
     layers: Option<Span<usize>>,
 
-    /// Units in a hidden layer [default: 16..96]
+    /// Units in a hidden layer [default: 32..96]
     #[arg(long, value_name = "RANGE", value_parser = values::wholes::<usize>)]
     width: Option<Span<usize>>,
 
@@ -26,7 +26,7 @@ pub struct SpaceArgs {
     max_dims: Option<Dims>,
 
     /// Any of relu, swish, tanh, sigmoid, rslog, esig, msig, emsig, bell, linear, and mixed, in which each unit draws
-    /// its own [default: swish,swish,relu,mixed]
+    /// its own [default: swish,relu,mixed]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     activations: Option<Vec<Units>>,
 
@@ -38,19 +38,19 @@ pub struct SpaceArgs {
     #[arg(long, value_name = "N", value_parser = values::count)]
     max_weights: Option<u64>,
 
-    /// Piecewise-linear inputs for each numeric column, up to 64 [default: 0..32]
+    /// Piecewise-linear inputs for each numeric column, up to 64 [default: 8..32]
     #[arg(long, value_name = "RANGE", value_parser = values::wholes::<usize>)]
     bins: Option<Span<usize>>,
 
-    /// AdamW's step size [default: 0.005..0.02]
+    /// AdamW's step size [default: 0.004..0.015]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     learning_rate: Option<Span<f64>>,
 
-    /// AdamW's decay [default: 0.003..0.05]
+    /// AdamW's decay [default: 0.02..0.2]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     weight_decay: Option<Span<f64>>,
 
-    /// The pull of the first layer's weights towards zero, which silences useless inputs [default: 0.005..0.3]
+    /// The pull of the first layer's weights towards zero, which silences useless inputs [default: 0.004..0.3]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     lasso: Option<Span<f64>>,
 }

@@ -36,6 +36,10 @@ pub struct SplitArgs {
     #[arg(long, value_name = "HOW", value_parser = one_of::<SplitOrder>())]
     pub split: Option<SplitOrder>,
 
+    /// Order the split by this column of dates or numbers, so that the held-out rows are the latest
+    #[arg(long, value_name = "COL")]
+    pub time_column: Option<String>,
+
     /// Keep the rows that share a value of this column on one side
     #[arg(long, value_name = "COL")]
     pub group: Option<String>,
@@ -55,7 +59,7 @@ pub struct SplitArgs {
 
 impl SplitArgs {
     pub fn fill(self, choices: Choices) -> Choices {
-        let Self { calibration_fraction, split, group, split_seed, max_samples, .. } = self;
+        let Self { time_column, calibration_fraction, split, group, split_seed, max_samples, .. } = self;
         let validation = (self.validation.map(ValidationRule::File))
             .or(self.validation_fraction.map(ValidationRule::Fraction))
             .or(self.folds.map(ValidationRule::Folds));
@@ -64,6 +68,7 @@ impl SplitArgs {
         Choices {
             validation,
             test,
+            time_column,
             calibration_fraction,
             split,
             group,

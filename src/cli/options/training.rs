@@ -27,6 +27,14 @@ pub struct TrainingArgs {
     #[arg(long, value_name = "N", value_parser = values::positive::<u32>, help_heading = "Training")]
     pub epochs: Option<u32>,
 
+    /// Stop a network that has long been getting worse [default: unless --epochs or --patience is given]
+    #[arg(long, help_heading = "Training")]
+    early_stopping: bool,
+
+    /// Train the model's networks again, with the validation rows too
+    #[arg(long, requires = "model", help_heading = "Training")]
+    refit: bool,
+
     /// Rows in each step [default: 32 to 256, by the size of the table]
     #[arg(long, value_name = "N", value_parser = values::positive::<usize>, help_heading = "Training")]
     batch: Option<usize>,
@@ -78,7 +86,21 @@ pub struct BlockArgs {
 
 impl TrainingArgs {
     pub fn fill(self, choices: Choices) -> Choices {
-        let Self { task, loss, target, rank_by, split, epochs, batch, balance, no_balance, focus } = self;
+        let Self {
+            task,
+            loss,
+            target,
+            rank_by,
+            split,
+            epochs,
+            early_stopping,
+            refit,
+            batch,
+            balance,
+            no_balance,
+            focus,
+        } = self;
+        let choices = Choices { early_stopping: early_stopping.then_some(true), refit: Some(refit), ..choices };
         let balance = (balance || no_balance).then_some(balance);
         Choices { loss, rank_by, epochs, batch, balance, focus, ..split.fill(target.fill(task.fill(choices))) }
     }

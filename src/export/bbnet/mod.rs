@@ -1,5 +1,6 @@
 //! A whole model as one network: the encoder's layers, then the members side by side, then their mean.
 
+mod dates;
 mod features;
 mod limits;
 mod ramps;
@@ -20,7 +21,12 @@ use sum::Sum;
 
 /// `model` has no offsets.
 pub fn text(model: &Model, notices: &mut Vec<Notice>) -> Result<String> {
-    let net = net(model, notices)?;
+    if model.schema.inputs.iter().all(|input| input.kind.is_date()) {
+        return Err(
+            Error::failure("a .bbnet takes no dates, and the model has no other input").cure("Export to .onnx or .c.")
+        );
+    }
+    let net = net(&dates::held(model, notices), notices)?;
     if let Err(excess) = bbnet::check_size(&net.dims()) {
         notices.push(Notice::Warning(format!(
             "BBTools can load this file, but seedscan cannot read it back: {excess}; keep the model file, or train \

@@ -40,7 +40,8 @@ fn model(members: &[(usize, &[usize])], outputs: usize) -> Model {
         marks_missing: false,
         knots: (0..=50).map(|knot| quantile(knot as f32 / 50.0)).collect(),
     };
-    let encoder = Encoder { columns: COLUMNS.map(|column| Encoding::Number(scaling(column))).to_vec() };
+    let encoder =
+        Encoder { derived: Vec::new(), columns: COLUMNS.map(|column| Encoding::Number(scaling(column))).to_vec() };
     let mut random = Stream::new(1, Purpose::Weights);
     let mut activations = Activation::ALL.into_iter().cycle();
     let member = |&(bins, hidden): &(usize, &[usize])| {
@@ -55,7 +56,7 @@ fn model(members: &[(usize, &[usize])], outputs: usize) -> Model {
             (0..pair[1]).map(unit).collect()
         };
         let layers: Vec<_> = dims.windows(2).enumerate().map(layer).collect();
-        Member { bins, network: Network::from_units(encoder.features(bins), &layers), origin: None }
+        Member { bins, network: Network::from_units(encoder.features(bins), &layers), gain: 1.0, origin: None }
     };
     Model {
         schema: Schema::positional(COLUMNS.len(), outputs),

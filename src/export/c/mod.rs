@@ -1,5 +1,6 @@
 //! A model as one C99 file: its own tables, between an interface and functions that are the same for every model.
 
+mod derived;
 mod literals;
 mod tables;
 mod tasks;
@@ -14,6 +15,9 @@ use crate::{
 use literals::{float, string};
 use tasks::TaskParts;
 
+/// How `seedscan_outputs` opens if there are derived columns.
+const DERIVE: &str = "{\n    float columns[SEEDSCAN_COLUMNS];\n    seedscan_derive(inputs, columns);\n";
+
 #[derive(Clone, Copy)]
 pub enum Linkage {
     External,
@@ -23,6 +27,13 @@ pub enum Linkage {
 
 pub fn text(model: &Model, linkage: Linkage) -> String {
     let task = tasks::parts(&model.task);
+    let (derived, outputs) = match derived::text(model) {
+        Some(derived) => (
+            derived + "\n",
+            include_str!("outputs.c").replace("inputs, outputs);", "columns, outputs);").replacen("{\n", DERIVE, 1),
+        ),
+        None => (String::new(), include_str!("outputs.c").to_owned()),
+    };
     let sections = [
         &definitions(model, &task, linkage),
         include_str!("includes.c"),
@@ -31,6 +42,7 @@ pub fn text(model: &Model, linkage: Linkage) -> String {
         &tables::columns(&model.schema),
         &tables::networks(&model.members),
         include_str!("networks.c"),
+        &(derived + &outputs),
         &task.functions,
         &column_functions(&model.schema),
     ];
@@ -66,7 +78,11 @@ fn introduction(model: &Model, task: &TaskParts) -> String {
     lines.extend(model.tags.iter().map(|(key, value)| format!("Tag: {} = {}", string(key), string(value))));
     lines.push("Inputs, unscaled, with NaN for a missing value:".to_owned());
     lines.extend(model.schema.inputs.iter().enumerate().map(|(place, input)| {
-        let kind = if matches!(input.kind, ColumnKind::Category { .. }) { ", from seedscan_category" } else { "" };
+        let kind = match input.kind {
+            ColumnKind::Number { .. } => "",
+            ColumnKind::Category { .. } => ", from seedscan_category",
+            ColumnKind::Date { .. } => ", from seedscan_time",
+        };
         format!("{place:>5}  {}{kind}", string(&input.name))
     }));
     let lines: String = lines.iter().map(|line| format!(" * {line}").trim_end().to_owned() + "\n").collect();
@@ -90,8 +106,10 @@ fn definitions(model: &Model, task: &TaskParts, linkage: Linkage) -> String {
         ("LARGEST_SCALED", float(Feature::LARGEST_SCALED)),
         ("API", api.to_owned()),
     ];
+    let columns = (!model.encoder.derived.is_empty()).then(|| ("COLUMNS", model.encoder.columns.len().to_string()));
     sizes
         .iter()
+        .chain(&columns)
         .chain(&task.definitions)
         .chain(&constants)
         .map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n"))

@@ -8,14 +8,16 @@ use crate::{encode::Feature, math::Activation};
 
 /// Features of one kind, each with `N` numbers.
 struct Kind<const N: usize> {
+    /// (rows, columns)
+    matrix: Value,
     places: Vec<usize>,
     columns: Vec<usize>,
     numbers: Vec<[f32; N]>,
 }
 
 impl<const N: usize> Kind<N> {
-    fn new() -> Self {
-        Self { places: Vec::new(), columns: Vec::new(), numbers: Vec::new() }
+    fn new(matrix: Value) -> Self {
+        Self { matrix, places: Vec::new(), columns: Vec::new(), numbers: Vec::new() }
     }
 
     fn push(&mut self, place: usize, column: usize, numbers: [f32; N]) {
@@ -28,16 +30,16 @@ impl<const N: usize> Kind<N> {
     fn compute(self, graph: &Graph, formula: impl Fn(Value, [Value; N]) -> Value) -> Option<(Value, Vec<usize>)> {
         (!self.places.is_empty()).then(|| {
             let vectors = std::array::from_fn(|index| graph.vector(self.numbers.iter().map(|numbers| numbers[index])));
-            (formula(graph.columns(Value::Inputs, &self.columns), vectors), self.places)
+            (formula(graph.columns(self.matrix, &self.columns), vectors), self.places)
         })
     }
 }
 
 impl Graph {
     /// (rows, features), as [`Feature::compute`] gives them.
-    pub fn features(&self, features: &[Feature]) -> Value {
-        let (mut raw, mut scaled, mut ramps) = (Kind::new(), Kind::new(), Kind::new());
-        let (mut missing, mut categories, mut parts) = (Kind::new(), Kind::new(), Vec::new());
+    pub fn features(&self, columns: Value, features: &[Feature]) -> Value {
+        let (mut raw, mut scaled, mut ramps) = (Kind::new(columns), Kind::new(columns), Kind::new(columns));
+        let (mut missing, mut categories, mut parts) = (Kind::new(columns), Kind::new(columns), Vec::new());
         for (place, &feature) in features.iter().enumerate() {
             match feature {
                 Feature::Raw { column } => raw.push(place, column, []),
@@ -49,7 +51,7 @@ impl Graph {
                 Feature::Category { column, code } => categories.push(place, column, [code as f32]),
                 Feature::OtherCategory { column, named } => {
                     let codes = categories.numbers[categories.numbers.len() - named..].as_flattened();
-                    parts.push((self.other_category(column, codes), vec![place]));
+                    parts.push((self.other_category(self.columns(columns, &[column]), codes), vec![place]));
                 }
             }
         }
@@ -68,8 +70,7 @@ impl Graph {
     }
 
     /// (rows, 1)
-    fn other_category(&self, column: usize, named: &[f32]) -> Value {
-        let x = self.columns(Value::Inputs, &[column]);
+    fn other_category(&self, x: Value, named: &[f32]) -> Value {
         let mut other = self.scalar(1.0);
         if !named.is_empty() {
             let matches = self.equal(x, self.vector(named.iter().copied()));

@@ -8,6 +8,7 @@ use super::proto::{self, Element};
 #[derive(Clone, Copy)]
 pub enum Value {
     Inputs,
+    Times,
     Constant(usize),
     Computed(usize),
 }
@@ -16,6 +17,7 @@ impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Inputs => out.write_str("inputs"),
+            Self::Times => out.write_str("times"),
             Self::Constant(number) => write!(out, "constant_{number}"),
             Self::Computed(number) => write!(out, "value_{number}"),
         }
@@ -29,6 +31,12 @@ impl Graph {
     pub fn new(columns: usize) -> Self {
         let inputs = vec![by_rows(Value::Inputs.to_string(), Element::Float, Some(columns))];
         Self(proto::Graph { name: "seedscan".to_owned(), inputs, ..Default::default() }.into())
+    }
+
+    /// Adds the input that has the dates, in seconds since 1970.
+    pub fn times(&self, columns: usize) -> Value {
+        self.0.borrow_mut().inputs.push(by_rows(Value::Times.to_string(), Element::Int64, Some(columns)));
+        Value::Times
     }
 
     pub fn finish(self) -> proto::Graph {

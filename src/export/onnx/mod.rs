@@ -1,5 +1,6 @@
 //! A model as an ONNX graph, with the outputs that `predict` has as columns.
 
+mod derived;
 mod features;
 mod graph;
 mod layers;
@@ -45,10 +46,11 @@ pub fn bytes(model: &Model) -> Result<Vec<u8>> {
 
 /// (rows, outputs). Members with the same bins share their features.
 fn mean_outputs(graph: &Graph, model: &Model) -> Value {
-    let mut by_bins = BTreeMap::new();
+    let (mut by_bins, columns) = (BTreeMap::new(), graph.derived(model));
     let outputs = model.members.iter().map(|member| {
-        let features =
-            by_bins.entry(member.bins).or_insert_with(|| graph.features(&member.network.architecture.features));
+        let features = by_bins
+            .entry(member.bins)
+            .or_insert_with(|| graph.features(columns, &member.network.architecture.features));
         member.network.units().iter().fold(*features, |values, units| graph.layer(values, units))
     });
     match &outputs.collect::<Vec<_>>()[..] {
@@ -61,7 +63,7 @@ fn metadata(model: &Model) -> Vec<proto::Entry> {
     let names: Vec<&String> = model.schema.inputs.iter().map(|input| &input.name).collect();
     let categories = model.schema.inputs.iter().filter_map(|input| match &input.kind {
         ColumnKind::Category { values } => Some((&input.name, values)),
-        ColumnKind::Number { .. } => None,
+        ColumnKind::Number { .. } | ColumnKind::Date { .. } => None,
     });
     let mut entries = vec![
         ("columns", json!(names).to_string()),
@@ -70,6 +72,8 @@ fn metadata(model: &Model) -> Vec<proto::Entry> {
         ("label", store::model::label(&model.schema.label).to_string()),
         ("tags", json!(model.tags).to_string()),
     ];
+    let times: Vec<&String> = model.schema.inputs.iter().filter(|it| it.kind.is_date()).map(|it| &it.name).collect();
+    entries.extend((!times.is_empty()).then(|| ("times", json!(times).to_string())));
     if let Task::Binary(Binary { cutoff: Some(cutoff), .. }) = model.task {
         entries.push(("cutoff", exact(cutoff.score)));
     }

@@ -92,7 +92,7 @@ impl Net {
         Model {
             schema: Schema::positional(self.inputs, architecture.outputs()),
             encoder,
-            members: vec![Member { bins: 0, network, origin: None }],
+            members: vec![Member { bins: 0, network, gain: 1.0, origin: None }],
             task: Task::Binary(Binary { outputs: architecture.outputs(), scale: Scale::Raw, objective: None, cutoff }),
             history: History::default(),
             tags: self.tags,

@@ -39,7 +39,14 @@ pub struct Checkpoint {
     folder: PathBuf,
     setup: Setup,
     /// The system releases it when the process ends, however it ends.
-    _lock: Option<File>,
+    lock: Option<File>,
+}
+
+/// A child process that is just being started shares the handle, so closing it is not enough.
+impl Drop for Checkpoint {
+    fn drop(&mut self) {
+        self.lock.iter().for_each(|lock| drop(lock.unlock()));
+    }
 }
 
 /// A file whose header is whole, with what follows the header.
@@ -65,12 +72,12 @@ impl Checkpoint {
         for kind in [LOG, SNAPSHOT] {
             read(folder, kind)?.iter().try_for_each(|file| setup.check(&file.header.setup, folder))?;
         }
-        Ok((Self { folder: folder.to_owned(), setup, _lock: Some(lock) }, warning))
+        Ok((Self { folder: folder.to_owned(), setup, lock: Some(lock) }, warning))
     }
 
     /// For the other ranks of a job whose leader holds the lock.
     pub fn share(folder: &Path, setup: Setup) -> Self {
-        Self { folder: folder.to_owned(), setup, _lock: None }
+        Self { folder: folder.to_owned(), setup, lock: None }
     }
 
     fn path(&self, number: u64, kind: &str) -> PathBuf {

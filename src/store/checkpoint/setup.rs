@@ -31,7 +31,7 @@ impl Setup {
     /// The most epochs are no part of it.
     pub fn of_run(Run { problem, trials }: &Run) -> Self {
         let networks: Vec<_> = trials.iter().map(|trial| StoredCandidate::of(&trial.plan.candidate)).collect();
-        let EarlyStopping { error, patience } = problem.spec.training.early_stopping;
+        let EarlyStopping { error, patience, .. } = problem.spec.training.early_stopping;
         let mut settings = problem.settings.to_string();
         settings.extend(error.map(|error| format!(" stop-at={error}")));
         settings.extend(patience.map(|blocks| format!(" patience={blocks}")));

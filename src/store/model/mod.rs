@@ -70,13 +70,15 @@ fn parse(text: &str) -> Result<Model> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
+        task: Option<serde::de::IgnoredAny>,
     }
     let cure = "Restore it from a copy, or train it again.";
     let damaged = |cause| Error::failure(format!("the model is damaged, or is not seedscan's: {cause}")).cure(cure);
-    let model = match serde_json::from_str::<Version>(text).map_err(damaged)?.format {
+    let Version { format, task } = serde_json::from_str(text).map_err(damaged)?;
+    let model = match format {
         0 => Err(Error::failure("there is no format 0")),
-        1 => serde_json::from_str::<v1::File>(text).map_err(damaged)?.into_model(),
-        2 => serde_json::from_str::<v2::File>(text).map_err(damaged)?.into_model(),
+        2 if task.is_some() => serde_json::from_str::<v2::File>(text).map_err(damaged)?.into_model(),
+        1 | 2 => serde_json::from_str::<v1::File>(text).map_err(damaged)?.into_model(),
         format => {
             let newer = format!("the model has format {format}, newer than this seedscan's {NEWEST_FORMAT}");
             return Err(Error::failure(newer).cure("Upgrade seedscan."));
@@ -128,9 +130,10 @@ macro_rules! convert {
         convert!(@struct $working => $stored { $($field),+ } { $($($list),+)? });
         convert!(@struct $stored => $working { $($field),+ } { $($($list),+)? });
     };
-    (enum $working:ident <=> $stored:ident { $($variant:ident $({ $($field:ident),+ })?),+ }) => {
-        convert!(@enum $working => $stored { $($variant { $($($field),+)? }),+ });
-        convert!(@enum $stored => $working { $($variant { $($($field),+)? }),+ });
+    // Variants after a semicolon hold one value, which is converted too.
+    (enum $working:ident <=> $stored:ident { $($variant:ident $({ $($field:ident),+ })?),* $(; $($holder:ident),+)? }) => {
+        convert!(@enum $working => $stored { $($variant { $($($field),+)? }),* } { $($($holder),+)? });
+        convert!(@enum $stored => $working { $($variant { $($($field),+)? }),* } { $($($holder),+)? });
     };
     (@struct $from:ident => $to:ident { $($field:ident),+ } { $($list:ident),* }) => {
         impl From<$from> for $to {
@@ -139,10 +142,13 @@ macro_rules! convert {
             }
         }
     };
-    (@enum $from:ident => $to:ident { $($variant:ident { $($field:ident),* }),+ }) => {
+    (@enum $from:ident => $to:ident { $($variant:ident { $($field:ident),* }),* } { $($holder:ident),* }) => {
         impl From<$from> for $to {
             fn from(from: $from) -> Self {
-                match from { $($from::$variant { $($field),* } => Self::$variant { $($field),* },)+ }
+                match from {
+                    $($from::$variant { $($field),* } => Self::$variant { $($field),* },)*
+                    $($from::$holder(held) => Self::$holder(held.into()),)*
+                }
             }
         }
     };

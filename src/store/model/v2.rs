@@ -8,11 +8,10 @@ use super::{
     convert,
     history::StoredHistory,
     require,
-    v1::{StoredEncoding, StoredNetwork, StoredSchema, members},
+    v1::{StoredDerived, StoredEncoding, StoredNetwork, StoredSchema, encoder, members},
 };
 use crate::{
     Error, Result,
-    encode::Encoder,
     model::Model,
     schema::Schema,
     spec::{Loss, Objective},
@@ -28,6 +27,7 @@ pub struct File {
     tags: BTreeMap<String, String>,
     schema: StoredSchema,
     encoding: Vec<StoredEncoding>,
+    derived: Vec<StoredDerived>,
     pub networks: Vec<StoredNetwork>,
 }
 
@@ -113,6 +113,7 @@ impl File {
     pub fn of(Model { schema, encoder, members, history, tags, .. }: &Model, task: StoredTask) -> Self {
         Self {
             format: 2,
+            derived: encoder.derived.iter().cloned().map(Into::into).collect(),
             task,
             history: StoredHistory::of(history),
             tags: tags.clone(),
@@ -123,8 +124,7 @@ impl File {
     }
 
     pub fn into_model(self) -> Result<Model> {
-        let (schema, encoder) =
-            (Schema::from(self.schema), Encoder { columns: self.encoding.into_iter().map(Into::into).collect() });
+        let (schema, encoder) = (Schema::from(self.schema), encoder(self.encoding, self.derived));
         let task = self.task.into_task(&schema.label)?;
         let (members, history) = (members(self.networks, &schema, &encoder, &task)?, self.history.into_history()?);
         Ok(Model { members, schema, encoder, task, history, tags: self.tags })

@@ -1,13 +1,12 @@
-//! The `schema` and `encoding` of a model file.
+//! The `schema` of a model file.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    encode::{Encoding, Scaling},
     math::Bloom,
     schema::{ColumnKind, InputColumn, Matching, Schema},
-    spec::ReadingRules,
+    spec::{DateOrder, ReadingRules},
     store::model::convert,
     task::Label,
     text::DecimalMark,
@@ -72,9 +71,11 @@ struct StoredRules {
     bands: bool,
     short_codes: bool,
     rare_values: bool,
+    many_values: bool,
+    dates: bool,
 }
 convert!(struct ReadingRules <=> StoredRules {
-    formats, amounts, spellings, missing_words, bands, short_codes, rare_values
+    formats, amounts, spellings, missing_words, bands, short_codes, rare_values, many_values, dates
 });
 
 #[derive(Serialize, Deserialize)]
@@ -110,8 +111,37 @@ impl From<StoredFilter> for Option<Bloom> {
 enum StoredKind {
     Number { offset: f64 },
     Category { values: Vec<String> },
+    Date { origin: i64, order: Option<StoredOrder> },
 }
-convert!(enum ColumnKind <=> StoredKind { Number { offset }, Category { values } });
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+convert!(enum DateOrder <=> StoredOrder { DayFirst, MonthFirst, YearFirst });
+
+impl From<ColumnKind> for StoredKind {
+    fn from(kind: ColumnKind) -> Self {
+        match kind {
+            ColumnKind::Number { offset } => Self::Number { offset },
+            ColumnKind::Category { values } => Self::Category { values },
+            ColumnKind::Date { origin, order } => Self::Date { origin, order: order.map(Into::into) },
+        }
+    }
+}
+
+impl From<StoredKind> for ColumnKind {
+    fn from(stored: StoredKind) -> Self {
+        match stored {
+            StoredKind::Number { offset } => Self::Number { offset },
+            StoredKind::Category { values } => Self::Category { values },
+            StoredKind::Date { origin, order } => Self::Date { origin, order: order.map(Into::into) },
+        }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -144,42 +174,3 @@ enum StoredMatching {
     Leading,
 }
 convert!(enum Matching <=> StoredMatching { Name, Position, Leading });
-
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum StoredEncoding {
-    Raw,
-    Number(StoredScaling),
-    Category { codes: Vec<u32>, marks_missing: bool },
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct StoredScaling {
-    median: f32,
-    scale: f32,
-    mean: f32,
-    gain: f32,
-    marks_missing: bool,
-    knots: Vec<f32>,
-}
-convert!(struct Scaling <=> StoredScaling { median, scale, mean, gain, marks_missing, knots });
-
-impl From<Encoding> for StoredEncoding {
-    fn from(encoding: Encoding) -> Self {
-        match encoding {
-            Encoding::Raw => Self::Raw,
-            Encoding::Number(scaling) => Self::Number(scaling.into()),
-            Encoding::Category { codes, marks_missing } => Self::Category { codes, marks_missing },
-        }
-    }
-}
-
-impl From<StoredEncoding> for Encoding {
-    fn from(stored: StoredEncoding) -> Self {
-        match stored {
-            StoredEncoding::Raw => Self::Raw,
-            StoredEncoding::Number(scaling) => Self::Number(scaling.into()),
-            StoredEncoding::Category { codes, marks_missing } => Self::Category { codes, marks_missing },
-        }
-    }
-}

@@ -1,19 +1,20 @@
-//! Format 1: a model of two classes.
+//! Format 1: a model of two classes. With derived columns it is called format 2, so that version 0.1 refuses it.
 
 mod columns;
+mod encoding;
 mod networks;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use columns::{StoredEncoding, StoredLabel, StoredSchema};
+pub use columns::{StoredLabel, StoredSchema};
+pub use encoding::{StoredDerived, StoredEncoding, encoder};
 pub use networks::{StoredNetwork, members};
 
 use super::{convert, history::StoredHistory, require};
 use crate::{
     Result,
-    encode::Encoder,
     model::Model,
     schema::Schema,
     spec::{Objective, Rates, Target},
@@ -33,6 +34,8 @@ pub struct File {
     tags: BTreeMap<String, String>,
     schema: StoredSchema,
     encoding: Vec<StoredEncoding>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    derived: Vec<StoredDerived>,
     pub networks: Vec<StoredNetwork>,
 }
 
@@ -105,7 +108,8 @@ impl From<StoredFigures> for Figures {
 impl File {
     pub fn of(Model { schema, encoder, members, history, tags, .. }: &Model, task: &Binary) -> Self {
         Self {
-            format: 1,
+            format: if encoder.derived.is_empty() { 1 } else { 2 },
+            derived: encoder.derived.iter().cloned().map(Into::into).collect(),
             scale: task.scale.into(),
             cutoff: task.cutoff.map(Into::into),
             aim: task.objective.map(Into::into),
@@ -119,7 +123,7 @@ impl File {
 
     pub fn into_model(self) -> Result<Model> {
         let (schema, scale) = (Schema::from(self.schema), Scale::from(self.scale));
-        let encoder = Encoder { columns: self.encoding.into_iter().map(Into::into).collect() };
+        let encoder = encoder(self.encoding, self.derived);
         let (cutoff, objective) = (self.cutoff.map(Cutoff::from), self.aim.map(Objective::from));
 
         let agrees = |cutoff: Cutoff| (scale.score(cutoff.output) - cutoff.score).abs() <= 1e-9;

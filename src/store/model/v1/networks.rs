@@ -18,6 +18,9 @@ use crate::{
 pub struct StoredNetwork {
     origin: Option<StoredOrigin>,
     bins: usize,
+    /// It is in the layers already.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    gain: Option<f32>,
     pub layers: Vec<StoredLayer>,
 }
 
@@ -64,7 +67,12 @@ impl StoredNetwork {
             weights: units.into_iter().map(|unit| unit.weights).collect(),
         };
         let layers = member.network.units().into_iter().map(layer).collect();
-        Self { origin: member.origin.map(Into::into), bins: member.bins, layers }
+        Self {
+            origin: member.origin.map(Into::into),
+            bins: member.bins,
+            gain: Some(member.gain).filter(|&gain| gain != 1.0),
+            layers,
+        }
     }
 
     pub fn into_member(self, encoder: &Encoder, task: &Task) -> Result<Member> {
@@ -82,7 +90,9 @@ impl StoredNetwork {
         require(is_linear || task.is_imported(), || "log-odds need a linear output".into())?;
         let network = Network::from_units(features, &layers);
         require(network.is_finite(), || "a weight is too large".into())?;
-        Ok(Member { bins: self.bins, network, origin: self.origin.map(Into::into) })
+        let gain = self.gain.unwrap_or(1.0);
+        require((1e-6..1e6).contains(&gain), || "its gain is out of range".into())?;
+        Ok(Member { bins: self.bins, network, gain, origin: self.origin.map(Into::into) })
     }
 }
 

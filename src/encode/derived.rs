@@ -1,0 +1,119 @@
+//! Columns that are worked out from an input before any network runs, and stand after the inputs.
+
+use std::borrow::Cow;
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::{Cycle, Encoder, Means, date::days, means::Labelled};
+use crate::{math::random::mix, schema::matrix, split::Dataset, task::Rules};
+
+/// Training rows are encoded in this many parts, each by the means of the others.
+const INNER_FOLDS: u64 = 5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Derived {
+    /// The input that it comes from.
+    pub input: usize,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Rule {
+    Cycle(Cycle),
+    Means(Means),
+}
+
+impl Derived {
+    pub fn of(&self, cell: f32) -> f32 {
+        match &self.rule {
+            Rule::Cycle(cycle) => cycle.of(cell),
+            Rule::Means(means) => means.of(cell),
+        }
+    }
+}
+
+/// The samples whose labels an encoder may read.
+#[derive(Clone, Copy)]
+pub struct Teaching<'a> {
+    pub dataset: &'a Dataset,
+    pub task: &'a dyn Rules,
+    pub rows: &'a [u32],
+}
+
+impl Teaching<'_> {
+    fn labelled(self, input: usize) -> Vec<Labelled> {
+        let samples = &self.dataset.samples;
+        let labelled = |row: usize| Labelled {
+            cell: samples.inputs[[row, input]],
+            target: self.task.tamed(samples.targets[[row, 0]]),
+            weight: samples.weights.as_ref().map_or(1.0, |weights| weights[row].into()),
+        };
+        self.rows.iter().map(|&row| labelled(row as usize)).collect()
+    }
+
+    /// A group stays in one part; so does a day if the split is by time, and otherwise a row's copies do.
+    fn inner_folds(self) -> Vec<u64> {
+        let Dataset { samples, time_input, .. } = self.dataset;
+        let key = |row: usize| match (&samples.groups, time_input) {
+            (Some(groups), _) => groups[row],
+            (None, Some(input)) if self.dataset.schema.inputs[*input].kind.is_date() => {
+                (days(samples.inputs[[row, *input]]).floor() as i64).cast_unsigned()
+            }
+            _ => crate::split::hash_inputs(samples.inputs.row(row).iter().copied()),
+        };
+        self.rows.iter().map(|&row| mix(!key(row as usize)) % INNER_FOLDS).collect()
+    }
+}
+
+impl Encoder {
+    /// `inputs`, with the derived columns after them.
+    pub fn derive<'a>(&self, inputs: &'a Array2<f32>) -> Cow<'a, Array2<f32>> {
+        if self.derived.is_empty() {
+            return Cow::Borrowed(inputs);
+        }
+        let mut cells = Vec::with_capacity(inputs.nrows() * self.columns.len());
+        for row in inputs.rows() {
+            cells.extend(&row);
+            cells.extend(self.derived.iter().map(|derived| derived.of(row[derived.input])));
+        }
+        Cow::Owned(matrix(inputs.nrows(), cells))
+    }
+
+    /// Each table of means, with its column and the input that it comes from.
+    pub fn means(&self) -> impl Iterator<Item = (usize, usize, &Means)> {
+        (self.inputs()..).zip(&self.derived).filter_map(|(column, Derived { input, rule })| match rule {
+            Rule::Means(means) => Some((column, *input, means)),
+            Rule::Cycle(_) => None,
+        })
+    }
+
+    /// With its means learned afresh.
+    pub fn taught(mut self, teaching: Teaching<'_>) -> Self {
+        for Derived { input, rule } in &mut self.derived {
+            if let Rule::Means(means) = rule {
+                *means = means.fitted(teaching.labelled(*input).into_iter());
+            }
+        }
+        self
+    }
+
+    /// Every sample's columns, for networks that train on `teaching` and are judged on `held_out`. No row's means have
+    /// seen its own label or that of a judged row. Any other row has the encoder's own.
+    pub fn derive_unseen(&self, teaching: Teaching<'_>, held_out: &[u32]) -> Array2<f32> {
+        let (mut columns, parts) = (self.derive(&teaching.dataset.samples.inputs).into_owned(), teaching.inner_folds());
+        for (column, input, means) in self.means() {
+            let labelled = teaching.labelled(input);
+            let mut encode = |without: u64, rows: &mut dyn Iterator<Item = &u32>| {
+                let means =
+                    means.fitted(labelled.iter().zip(&parts).filter(|&(_, &part)| part != without).map(|it| *it.0));
+                rows.for_each(|&row| columns[[row as usize, column]] = means.of(columns[[row as usize, input]]));
+            };
+            encode(INNER_FOLDS, &mut held_out.iter());
+            for own in 0..INNER_FOLDS {
+                encode(own, &mut teaching.rows.iter().zip(&parts).filter(|&(_, &part)| part == own).map(|it| it.0));
+            }
+        }
+        columns
+    }
+}

@@ -1,0 +1,53 @@
+//! A `.bbnet` takes only numbers, so each date is held at a typical value and is no input.
+
+use std::borrow::Cow;
+
+use ndarray::Array2;
+
+use crate::{
+    encode::{Derived, Encoder, Encoding, Rule},
+    model::Model,
+    network::{Network, Unit},
+    notice::Notice,
+    text::{listed, quoted},
+};
+
+pub fn held<'a>(model: &'a Model, notices: &mut Vec<Notice>) -> Cow<'a, Model> {
+    let (inputs, encoder) = (&model.schema.inputs, &model.encoder);
+    let names = listed(inputs.iter().filter(|input| input.kind.is_date()).map(|input| quoted(&input.name)));
+    if names.is_empty() {
+        return Cow::Borrowed(model);
+    }
+    notices.push(Notice::Warning(format!(
+        "a .bbnet takes no dates: {names} is held at a typical value and is not an input, so its scores differ from the \
+         model's; export to .onnx or .c, or train with --ignore for it"
+    )));
+    let typical =
+        |input: usize| if let Encoding::Date { typical, .. } = encoder.columns[input] { typical } else { 0.0 };
+    // One day's own mean is not typical of the others.
+    let derived = encoder
+        .derived
+        .iter()
+        .map(|it @ Derived { input, rule }| if let Rule::Cycle(_) = rule { it.of(typical(*input)) } else { 0.0 });
+    let row =
+        Array2::from_shape_vec((1, encoder.columns.len()), (0..inputs.len()).map(typical).chain(derived).collect());
+    let (row, is_kept) =
+        (row.unwrap_or_default(), |column: usize| inputs.get(column).is_some_and(|it| !it.kind.is_date()));
+
+    let mut held = model.clone();
+    held.schema.inputs.retain(|input| !input.kind.is_date());
+    let columns = (0..inputs.len()).filter(|&column| is_kept(column)).map(|column| encoder.columns[column].clone());
+    held.encoder = Encoder { columns: columns.collect(), derived: Vec::new() };
+    for member in &mut held.members {
+        let (features, mut layers) = (&member.network.architecture.features, member.network.units());
+        let values = member.network.view().features(&row);
+        for Unit { bias, weights, .. } in &mut layers[0] {
+            let (kept, fixed): (Vec<usize>, Vec<usize>) =
+                (0..features.len()).partition(|&it| is_kept(features[it].column()));
+            *bias += fixed.into_iter().map(|feature| weights[feature] * values[feature]).sum::<f32>();
+            *weights = kept.into_iter().map(|feature| weights[feature]).collect();
+        }
+        member.network = Network::from_units(held.encoder.features(member.bins), &layers);
+    }
+    Cow::Owned(held)
+}

@@ -1,0 +1,57 @@
+//! The rows that one of a candidate's networks trains on and is judged on, and the columns that it sees.
+
+use ndarray::Array2;
+
+use crate::{
+    Result,
+    encode::{Encoder, Teaching},
+    parallel::times_in_memory,
+    split::{Dataset, Part, Validation},
+    task::Rules,
+    text::counted,
+};
+
+pub struct Fold {
+    pub training: Vec<u32>,
+    pub held_out: Vec<u32>,
+    /// Every sample's inputs and derived columns, if there are any of those.
+    pub(super) columns: Option<Array2<f32>>,
+}
+
+impl Fold {
+    /// With the part that their held-out rows make up.
+    pub(super) fn all(Dataset { split, .. }: &Dataset) -> (Vec<Self>, &Part) {
+        let fold = |held_out: &Vec<u32>| Self {
+            training: split.training.rows.iter().copied().filter(|row| held_out.binary_search(row).is_err()).collect(),
+            held_out: held_out.clone(),
+            columns: None,
+        };
+        match &split.validation {
+            Validation::HeldOut(part) => (vec![fold(&part.rows)], part),
+            Validation::Folds(folds) => (folds.iter().map(fold).collect(), &split.training),
+        }
+    }
+
+    /// Gives each fold its columns. Means that were learned from other rows altogether are `kept` as they are.
+    pub(super) fn derive(
+        folds: &mut [Self],
+        dataset: &Dataset,
+        task: &dyn Rules,
+        encoder: &Encoder,
+        kept: bool,
+    ) -> Result<()> {
+        if encoder.derived.is_empty() {
+            return Ok(());
+        }
+        let bytes = folds.len() * dataset.samples.inputs.nrows() * encoder.columns.len() * size_of::<f32>();
+        times_in_memory(&format!("encoding the samples for {}", counted(folds.len(), "fold")), bytes as u64)
+            .map_err(|error| error.cure("Lower --folds or --max-samples."))?;
+        for Self { training, held_out, columns } in folds {
+            *columns = Some(match kept {
+                true => encoder.derive(&dataset.samples.inputs).into_owned(),
+                false => encoder.derive_unseen(Teaching { dataset, task, rows: training }, held_out),
+            });
+        }
+        Ok(())
+    }
+}
