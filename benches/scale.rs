@@ -29,13 +29,20 @@ fn main() -> Result<ExitCode> {
         ("shards", shards),
         ("modes", modes),
         ("quality", quality),
+        ("tasks", tasks),
+        ("categories", categories),
     ])
 }
 
 fn scan(folder: &Path) -> Result<bool> {
     let letter = set("letter.train")?;
     let [step] = gigaflops([&mut kernels(LARGE, "relu")?]);
-    let scan = |threads| [seedscan(folder, &format!("scan {letter} --keep 100 -o r.csv --threads {threads}"))];
+    let scan = |threads| {
+        [seedscan(
+            folder,
+            &format!("scan {letter} --candidates 100 --epochs 81 --keep 100 -o r.csv --threads {threads}"),
+        )]
+    };
     let [one, two] = least_seconds(2, [&|| scan(1).into(), &|| scan(2).into()])?;
     let profile: serde_json::Value =
         serde_json::from_str(&output(seedscan(folder, &format!("inspect {letter} --json")))?)?;
@@ -93,7 +100,7 @@ fn modes(folder: &Path) -> Result<bool> {
     table(folder, ROWS, 33)?;
     let mut all_met = true;
     for (flags, passes, target) in [
-        ("--mode sync --batch 2048 --epochs 16", 16.0, 1.6),
+        ("--mode sync --batch 2048 --epochs 16", 16.0, 1.75),
         ("--mode average --batch 128 --epochs 4", 16.0, 1.7),
         ("--mode server --batch 128 --epochs 16", 16.0, 1.4),
     ] {
@@ -127,6 +134,32 @@ fn quality(folder: &Path) -> Result<bool> {
     Ok(all_met)
 }
 
+/// The same rows and inputs, with a label of 2 classes, of 26, and a number.
+fn tasks(folder: &Path) -> Result<bool> {
+    let labels: [fn(i32) -> String; 3] =
+        [|it| u8::from(it > 0).to_string(), |it| format!("c{}", (it + 1200) * 26 / 2401), |it| it.to_string()];
+    for (place, label) in labels.into_iter().enumerate() {
+        labelled(&folder.join(format!("{place}.csv")), 12_000, 16, |amount, _| label(amount))?;
+    }
+    let scan = |place| vec![seedscan(folder, &format!("scan {place}.csv --model m.json --threads 1"))];
+    let [two, many, number] = least_seconds(2, [&|| scan(0), &|| scan(1), &|| scan(2)])?;
+    Ok(at_most("scan of 26 classes against two", many / two, "times", 1.5)
+        & at_most("scan of a number against two classes", number / two, "times", 1.5))
+}
+
+/// The column has a part in the label.
+fn categories(folder: &Path) -> Result<bool> {
+    labelled(&folder.join("t.csv"), 1_000_000, 8, |amount, code| {
+        format!("k{code},{}", u8::from(amount + code as i32 % 7 * 100 > 300))
+    })?;
+    let text = fs::read_to_string(folder.join("t.csv"))?.replacen("label", "code,label", 1);
+    fs::write(folder.join("t.csv"), text)?;
+    let scan = |flags| vec![seedscan(folder, &format!("scan t.csv {flags} --model m.json --threads 1"))];
+    let [with, without] = least_seconds(1, [&|| scan(""), &|| scan("--ignore code")])?;
+    println!("a million rows: {with:.1} s, and {without:.1} s without the column");
+    Ok(at_most("scan with a column of 100,000 values", with / without, "times", 1.5))
+}
+
 fn set(name: &str) -> Result<String> {
     let folder = PathBuf::from(env::var_os("SEEDSCAN_SETS").ok_or("set SEEDSCAN_SETS to the folder of sample sets")?);
     Ok(shlex::try_quote(&folder.canonicalize()?.join(format!("{name}.csv.gz")).to_string_lossy())?.into_owned())
@@ -134,14 +167,19 @@ fn set(name: &str) -> Result<String> {
 
 /// Writes `t.csv`, whose label is a noisy product of its first two columns.
 fn table(folder: &Path, rows: usize, columns: usize) -> Result<()> {
+    labelled(&folder.join("t.csv"), rows, columns, |amount, _| u8::from(amount > 0).to_string())
+}
+
+/// `label` gets that product, from -1,200 to 1,200, and a code below 100,000.
+fn labelled(path: &Path, rows: usize, columns: usize, label: impl Fn(i32, u32) -> String) -> Result<()> {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let mut text: String = (1..=columns).map(|column| format!("x{column},")).chain(["label\n".to_owned()]).collect();
     for _ in 0..rows {
         let cells: Vec<i32> = (0..=columns).map(|_| (random.next_u32() % 2001) as i32 - 1000).collect();
         text.extend(cells[..columns].iter().map(|cell| format!("{cell},")));
-        text += if cells[0] * cells[1] > 200 * cells[columns] { "1\n" } else { "0\n" };
+        text += &(label(cells[0] * cells[1] / 1000 - cells[columns] / 5, random.next_u32() % 100_000) + "\n");
     }
-    Ok(fs::write(folder.join("t.csv"), text)?)
+    Ok(fs::write(path, text)?)
 }
 
 fn command(folder: &Path, program: &str, line: &str) -> Command {

@@ -9,7 +9,7 @@ use std::{path::Path, process::ExitCode};
 use common::{Result, SHAPES, at_least, gigaflops};
 use seedscan::internal::stepping::{kernels, level_name, peak, plain};
 
-const SHARES_OF_PEAK: [f64; 3] = [45.0, 65.0, 75.0];
+const SHARES_OF_PEAK: [f64; 3] = [65.0, 78.0, 85.0];
 
 fn main() -> Result<ExitCode> {
     if let [flag, dims, activation] = &common::arguments()[..]

@@ -125,11 +125,12 @@ const SECOND: Recipe = Recipe {
         preset([3, 48], SWISH, 24, [0.01, 0.063, 0.2]),
         preset([2, 64], Units::Mixed, 12, [0.0046, 0.065, 0.07]),
         preset([3, 32], Units::Mixed, 24, [0.012, 0.09, 0.009]),
-        preset([2, 48], SWISH, 0, [0.014, 0.076, 0.28]),
+        preset([2, 48], SWISH, 8, [0.014, 0.076, 0.28]),
         preset([2, 96], RELU, 24, [0.005, 0.1, 0.02]),
     ],
     portfolio_period: Some(10_000),
     survivors: &[10, 6, 5],
+    epochs: Steps(&[(0, 81), (50_001, 27), (500_001, 9)]),
     candidates: 24,
     scan_ensemble: 10,
     ..FIRST

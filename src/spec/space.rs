@@ -29,7 +29,7 @@ pub struct Space {
     pub learning_rate: Span<f64>,
     pub weight_decay: Span<f64>,
     pub bins: Span<usize>,
-    /// A preset, a wide table and `--max-weights` may go below bins that are only the default.
+    /// A wide table and `--max-weights` may go below bins that are only the default.
     pub fewest_bins: usize,
     pub lasso: Span<f64>,
     pub max_weights: Option<u64>,

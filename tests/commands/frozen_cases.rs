@@ -1,9 +1,12 @@
-//! Runs that version 0.1 made. They are never regenerated: if a test fails, mend the program.
+//! Runs that were stored in each format, those of format 1 by version 0.1. They are never regenerated: if a test fails, mend the program.
 //!
 //! A case is a folder that holds `commands.txt` and every file that those commands wrote. Its `work` is the checkpoint
 //! of a run that a signal stopped part of the way.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde_json::Value;
 
@@ -15,8 +18,8 @@ use crate::{
 /// What makes a new run train as version 0.1 did. A run that goes on from a stored file inherits it.
 const FIRST_RECIPE: &str = "--recipe 1";
 
-const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1");
-const OUTPUT_FLAGS: [&str; 4] = ["-o", "--model", "--scores", "--curve"];
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
+const OUTPUT_FLAGS: [&str; 5] = ["-o", "--model", "--scores", "--curve", "--confusion"];
 
 macro_rules! cases {
     ($($test:ident: $case:literal $(resumed $progress:literal)?,)*) => {
@@ -50,17 +53,27 @@ cases! {
     thinned_ordered: "thinned-ordered",
     vectors: "vectors",
     weights: "weights",
+    second_classes: "2/classes" resumed "after 3 epochs",
+    second_dates: "2/dates",
+    second_numbers: "2/numbers" resumed "results in the checkpoint",
 }
 
 #[test]
 fn every_stored_case_is_listed() {
-    let entries = fs::read_dir(Path::new(STORED).join("cases")).unwrap();
-    let mut found: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+    let cases =
+        |format: &str| fs::read_dir(Path::new(STORED).join(format).join("cases")).unwrap().map(|it| it.unwrap().path());
+    let mut found: Vec<_> = cases("1").chain(cases("2")).collect();
     found.sort();
-    assert_eq!(found, CASES);
+    assert_eq!(found, CASES.iter().map(|case| place(case)).collect::<Vec<_>>());
 }
 
-/// Runs each command from its beginning, on the files that version 0.1 wrote before it.
+/// A case is of format 1 unless its name starts with another.
+fn place(case: &str) -> PathBuf {
+    let (format, name) = case.split_once('/').unwrap_or(("1", case));
+    Path::new(STORED).join(format).join("cases").join(name)
+}
+
+/// Runs each command from its beginning, on the files that were stored before it.
 fn repeat(case: &str) {
     for line in stored(case).read("commands.txt").lines() {
         let starts_afresh = (line.starts_with("scan") || line.starts_with("train"))
@@ -78,8 +91,8 @@ fn resume(case: &str, progress: &str) {
 
 fn stored(case: &str) -> Folder {
     let folder = Folder::new();
-    copy(&Path::new(STORED).join("tables"), &folder.path("."));
-    copy(&Path::new(STORED).join("cases").join(case), &folder.path("."));
+    copy(&place(case).join("../../tables"), &folder.path("."));
+    copy(&place(case), &folder.path("."));
     folder
 }
 
@@ -91,7 +104,7 @@ fn check(case: &str, line: &str) -> Ran {
     let ran = folder.ok(line);
     for name in outputs {
         let found = fs::read(folder.path(name)).unwrap();
-        let stored = fs::read(Path::new(STORED).join("cases").join(case).join(name)).unwrap();
+        let stored = fs::read(place(case).join(name)).unwrap();
         let place = format!("{name} of `{line}`");
         match name {
             "figures.csv" | "calibration.csv" => assert_keeps_columns(&found, &stored, &place),
