@@ -134,14 +134,15 @@ fn quality(folder: &Path) -> Result<bool> {
     Ok(all_met)
 }
 
-/// The same rows and inputs, with a label of 2 classes, of 26, and a number.
+/// The same rows and inputs, with a label of 2 classes, of 26, and a number. The epochs are given, since a harder label
+/// would go on gaining for longer.
 fn tasks(folder: &Path) -> Result<bool> {
     let labels: [fn(i32) -> String; 3] =
         [|it| u8::from(it > 0).to_string(), |it| format!("c{}", (it + 1200) * 26 / 2401), |it| it.to_string()];
     for (place, label) in labels.into_iter().enumerate() {
         labelled(&folder.join(format!("{place}.csv")), 12_000, 16, |amount, _| label(amount))?;
     }
-    let scan = |place| vec![seedscan(folder, &format!("scan {place}.csv --model m.json --threads 1"))];
+    let scan = |place| vec![seedscan(folder, &format!("scan {place}.csv --epochs 27 --model m.json --threads 1"))];
     let [two, many, number] = least_seconds(2, [&|| scan(0), &|| scan(1), &|| scan(2)])?;
     Ok(at_most("scan of 26 classes against two", many / two, "times", 1.5)
         & at_most("scan of a number against two classes", number / two, "times", 1.5))

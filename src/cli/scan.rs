@@ -75,7 +75,7 @@ struct SearchArgs {
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
-    /// How many networks race, such as 500 or 10k [default: 24]
+    /// How many networks race, such as 500 or 10k [default: 48]
     #[arg(long, value_name = "N", value_parser = values::positive::<u64>)]
     candidates: Option<u64>,
 

@@ -55,8 +55,8 @@ impl Teaching<'_> {
     /// A group stays in one part; so does a day if the split is by time, and otherwise a row's copies do.
     fn inner_folds(self) -> Vec<u64> {
         let Dataset { samples, time_input, .. } = self.dataset;
-        let key = |row: usize| match (&samples.groups, time_input) {
-            (Some(groups), _) => groups[row],
+        let key = |row: usize| match (samples.groups.as_ref().and_then(|groups| groups.get(row)), time_input) {
+            (Some(&group), _) => group,
             (None, Some(input)) if self.dataset.schema.inputs[*input].kind.is_date() => {
                 (days(samples.inputs[[row, *input]]).floor() as i64).cast_unsigned()
             }

@@ -106,7 +106,12 @@ impl View<'_> {
             let (values, slopes) = (&mut above[0][..groups * layer.size.units], &mut room.slopes[depth]);
             let parameters = &self.parameters[layer.parameters()];
             vectorised!(simd => products::forward(simd, layer.size, parameters, inputs, values));
-            vectorised!(simd => activate(simd, &layer.activations, values, slopes));
+            // The loss writes the last layer's deltas over its slopes.
+            if depth + 1 < self.architecture.layers.len()
+                || layer.activations.iter().any(|&it| it != Activation::Linear)
+            {
+                vectorised!(simd => activate(simd, &layer.activations, values, slopes));
+            }
         }
     }
 
@@ -156,6 +161,14 @@ fn activate<S: Simd>(simd: S, activations: &[Activation], values: &mut [Lanes], 
     match activations[0] {
         Activation::Swish if is_uniform() => return Activation::Swish.apply_to_all(simd, values, slopes),
         Activation::Tanh if is_uniform() => return Activation::Tanh.apply_to_all(simd, values, slopes),
+        Activation::Relu if is_uniform() => {
+            for (value, slope) in values.iter_mut().zip(slopes) {
+                let applied = Activation::Relu.apply(value.load(simd));
+                value.store(applied.0);
+                slope.store(applied.1);
+            }
+            return;
+        }
         _ => {}
     }
     let units = activations.len();

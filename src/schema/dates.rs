@@ -75,7 +75,7 @@ impl Dates {
     }
 
     fn reading_order(&self) -> DateOrder {
-        self.order.unwrap_or(DateOrder::MonthFirst)
+        self.order.unwrap_or(DateOrder::Mdy)
     }
 
     /// Refuses dates whose order is unknown or was mistaken. A new table may settle it until its `end`.

@@ -116,8 +116,7 @@ impl Input {
                     cell(sample).is_missing().then(|| self.missing.add(strata[sample])).ok_or(sample)?;
                 }
             }
-            inputs.zip(&*values).for_each(|(row, &value)| row[0] = numbers.input(value));
-            numbers.add(values, strata, stratum_count, &mut self.chain);
+            numbers.add(values, strata, stratum_count, &mut self.chain, inputs);
             self.note_notation(batch, place);
             return Ok(());
         }

@@ -1,5 +1,7 @@
 //! An input column of numbers.
 
+use std::slice::ChunksMut;
+
 use super::{fingerprint::Chain, strata::Stratum};
 use crate::task::LabelReader;
 
@@ -19,6 +21,11 @@ pub struct Numbers {
     ranges: Vec<(f64, f64)>,
     /// The first different values, up to one more than a label usually has.
     distinct: Vec<f64>,
+}
+
+#[inline(always)]
+fn input(value: f64, offset: f64) -> f32 {
+    (value - offset) as f32 + 0.0
 }
 
 impl Numbers {
@@ -45,14 +52,28 @@ impl Numbers {
     /// The input for `value`: not finite if that is NaN or too large.
     #[inline(always)]
     pub fn input(&self, value: f64) -> f32 {
-        (value - self.offset) as f32 + 0.0
+        input(value, self.offset)
     }
 
-    /// Takes `values` that are NaN where missing, each with its stratum, of which there are `count`.
-    pub fn add(&mut self, values: &[f64], strata: &[Stratum], count: usize, chain: &mut Chain) {
+    /// Takes `values` that are NaN where missing, each with its stratum, of which there are `count`, and sets the
+    /// first of each row of `inputs`.
+    pub fn add(
+        &mut self,
+        values: &[f64],
+        strata: &[Stratum],
+        count: usize,
+        chain: &mut Chain,
+        inputs: ChunksMut<'_, f32>,
+    ) {
         self.ranges.resize(count, (f64::INFINITY, f64::NEG_INFINITY));
-        let (ranges, mut hash) = (&mut self.ranges[..], *chain);
-        for (&value, &stratum) in values.iter().zip(strata) {
+        let (ranges, mut hash, mut previous) = (&mut self.ranges[..], *chain, self.previous);
+        let (mut steps, mut tiny, offset) = (0, 0, self.offset);
+        // Each hash waits for the last, so the rest costs little beside it.
+        for ((&value, &stratum), row) in values.iter().zip(strata).zip(inputs) {
+            row[0] = input(value, offset);
+            steps += u64::from(value - previous == 1.0);
+            tiny += u64::from((value.abs().to_bits()).wrapping_sub(1) < f64::from(f32::MIN_POSITIVE).to_bits() - 1);
+            previous = value;
             if value.is_nan() {
                 hash.add_missing()
             } else {
@@ -66,14 +87,9 @@ impl Numbers {
                 *high = value;
             }
         }
-        *chain = hash;
-
-        let (Some(first), Some(&last)) = (values.first(), values.last()) else { return };
-        let steps: u64 = values.iter().zip(&values[1..]).map(|(before, value)| u64::from(value - before == 1.0)).sum();
-        self.steps += steps + u64::from(first - self.previous == 1.0);
-        self.previous = last;
-        let is_tiny = |value: &f64| u64::from((value.abs() < f32::MIN_POSITIVE.into()) & (*value != 0.0));
-        self.tiny += values.iter().map(is_tiny).sum::<u64>();
+        (*chain, self.previous) = (hash, previous);
+        self.steps += steps;
+        self.tiny += tiny;
 
         // One branch for both known values, since a branch for each would be unpredictable in a column of 0 and 1.
         while self.distinct.len() <= LabelReader::USUAL_VALUES {

@@ -88,9 +88,9 @@ impl Written {
     pub fn seconds(self, order: DateOrder) -> Option<i64> {
         let [year, month, day] = match (self.day, order) {
             (Day::Plain(date), _) => date,
-            (Day::Unordered([day, month, last]), DateOrder::DayFirst)
-            | (Day::Unordered([month, day, last]), DateOrder::MonthFirst)
-            | (Day::Unordered([last, month, day]), DateOrder::YearFirst) => [year(last), month, day],
+            (Day::Unordered([day, month, last]), DateOrder::Dmy)
+            | (Day::Unordered([month, day, last]), DateOrder::Mdy)
+            | (Day::Unordered([last, month, day]), DateOrder::Ymd) => [year(last), month, day],
         };
         let date = Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?;
         Some(date.duration_since(Date::constant(1970, 1, 1)).as_secs() + self.seconds)
@@ -108,12 +108,13 @@ impl Written {
     /// The order that it must be in. The year comes first only where it can stand nowhere else.
     pub fn order(self) -> Option<DateOrder> {
         let fits = |order| self.needs_order() && self.seconds(order).is_some();
-        match (fits(DateOrder::DayFirst), fits(DateOrder::MonthFirst)) {
+        match (fits(DateOrder::Dmy), fits(DateOrder::Mdy)) {
             (true, true) => None,
-            (true, false) => Some(DateOrder::DayFirst),
-            (false, true) => Some(DateOrder::MonthFirst),
-            (false, false) => Some(DateOrder::YearFirst)
-                .filter(|&order| fits(order) && matches!(self.day, Day::Unordered([32..=99, ..]))),
+            (true, false) => Some(DateOrder::Dmy),
+            (false, true) => Some(DateOrder::Mdy),
+            (false, false) => {
+                Some(DateOrder::Ymd).filter(|&order| fits(order) && matches!(self.day, Day::Unordered([32..=99, ..])))
+            }
         }
     }
 }
@@ -190,7 +191,7 @@ mod tests {
     use super::*;
 
     fn seconds(cell: &str) -> Option<i64> {
-        Written::parse(cell)?.seconds(DateOrder::MonthFirst)
+        Written::parse(cell)?.seconds(DateOrder::Mdy)
     }
 
     #[test]

@@ -71,11 +71,11 @@ named! {
     /// The order of a date such as `1/3/24`.
     pub enum DateOrder {
         /// Day, month, year
-        DayFirst = "dmy",
+        Dmy = "dmy",
         /// Month, day, year
-        MonthFirst = "mdy",
+        Mdy = "mdy",
         /// Year, month, day
-        YearFirst = "ymd",
+        Ymd = "ymd",
     }
 }
 

@@ -113,9 +113,7 @@ const SECOND: Recipe = Recipe {
     weighs_members: true,
     width: Span { low: 32, high: 96 },
     activations: &[SWISH, RELU, Units::Mixed],
-    learning_rate: Span { low: 0.004, high: 0.015 },
-    weight_decay: Span { low: 0.02, high: 0.2 },
-    bins: Span { low: 8, high: 32 },
+    weight_decay: Span { low: 0.003, high: 0.1 },
     lasso: Span { low: 0.004, high: 0.3 },
     // Each was added for what it gave the ones before it, over many tables. They differ most in their lasso.
     portfolio: &[
@@ -123,15 +121,15 @@ const SECOND: Recipe = Recipe {
         preset([3, 48], SWISH, 16, [0.0056, 0.022, 0.012]),
         preset([3, 80], RELU, 8, [0.012, 0.058, 0.006]),
         preset([3, 48], SWISH, 24, [0.01, 0.063, 0.2]),
-        preset([2, 64], Units::Mixed, 12, [0.0046, 0.065, 0.07]),
+        preset([2, 64], Units::Mixed, 12, [0.005, 0.065, 0.07]),
         preset([3, 32], Units::Mixed, 24, [0.012, 0.09, 0.009]),
-        preset([2, 48], SWISH, 8, [0.014, 0.076, 0.28]),
+        preset([2, 48], SWISH, 0, [0.014, 0.076, 0.28]),
         preset([2, 96], RELU, 24, [0.005, 0.1, 0.02]),
     ],
     portfolio_period: Some(10_000),
     survivors: &[10, 6, 5],
     epochs: Steps(&[(0, 81), (50_001, 27), (500_001, 9)]),
-    candidates: 24,
+    candidates: 48,
     scan_ensemble: 10,
     ..FIRST
 };

@@ -29,8 +29,7 @@ pub struct Space {
     pub learning_rate: Span<f64>,
     pub weight_decay: Span<f64>,
     pub bins: Span<usize>,
-    /// A wide table and `--max-weights` may go below bins that are only the default.
-    pub fewest_bins: usize,
+
     pub lasso: Span<f64>,
     pub max_weights: Option<u64>,
 }
@@ -44,7 +43,7 @@ impl Space {
             learning_rate: choices.learning_rate.unwrap_or(recipe.learning_rate),
             weight_decay: choices.weight_decay.unwrap_or(recipe.weight_decay),
             bins: choices.bins.unwrap_or(recipe.bins),
-            fewest_bins: choices.bins.map_or(0, |bins| bins.low),
+
             lasso: choices.lasso.unwrap_or(recipe.lasso),
             max_weights: choices.max_weights,
         })
@@ -58,10 +57,7 @@ impl fmt::Display for Space {
         let activations: Vec<String> = self.activations.iter().map(Units::to_string).collect();
         write!(out, "{shape} --activations {} --density {density}", activations.join(","))?;
         write!(out, " --learning-rate {learning_rate} --weight-decay {weight_decay}")?;
-        if self.fewest_bins == bins.low {
-            write!(out, " --bins {bins}")?;
-        }
-        write!(out, " --lasso {lasso}")?;
+        write!(out, " --bins {bins} --lasso {lasso}")?;
         self.max_weights.iter().try_for_each(|most| write!(out, " --max-weights {most}"))
     }
 }

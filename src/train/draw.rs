@@ -35,7 +35,7 @@ impl Problem {
             seed: 0,
             activation: space.activations[0],
         };
-        corner(|span| span.low, space.fewest_bins).check(self)?;
+        corner(|span| span.low, space.bins.low).check(self)?;
         let largest = corner(|span| span.high, space.bins.high);
         Candidate { dims: Dims { hidden: Vec::new(), ..largest.dims }, ..largest }.check(self)?;
         largest.dims.check_size(self.encoder.features(self.affordable(largest.bins)).len())?;
@@ -85,14 +85,14 @@ impl Problem {
         let binned_columns = self.encoder.features(1).iter().filter(is_ramp).count();
         let bins = bins.min(MOST_RAMPS.checked_div(binned_columns).unwrap_or(0));
         // A single ramp only repeats the scaled value.
-        Span { low: self.spec.space.fewest_bins, ..self.spec.space.bins }.clamp(if bins == 1 { 0 } else { bins })
+        self.spec.space.bins.clamp(if bins == 1 { 0 } else { bins })
     }
 
     /// Gives up bins, then width, then depth, until the network is within `--max-weights`.
     fn shrunk(&self, mut candidate: Candidate) -> Candidate {
         let space = &self.spec.space;
         let Some(most) = space.max_weights else { return candidate };
-        while candidate.weights(self) > most && candidate.bins > space.fewest_bins {
+        while candidate.weights(self) > most && candidate.bins > space.bins.low {
             candidate.bins = self.affordable(candidate.bins / 2);
         }
         let features = self.encoder.features(candidate.bins).len();

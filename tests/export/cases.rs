@@ -89,7 +89,7 @@ impl Case {
             vec![
                 noise(row, 0).to_string(),
                 noise(row, 1).to_string(),
-                if row % 41 == 0 { String::new() } else { date },
+                if row.is_multiple_of(41) { String::new() } else { date },
                 code,
             ]
         };

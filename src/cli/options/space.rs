@@ -38,15 +38,15 @@ pub struct SpaceArgs {
     #[arg(long, value_name = "N", value_parser = values::count)]
     max_weights: Option<u64>,
 
-    /// Piecewise-linear inputs for each numeric column, up to 64 [default: 8..32]
+    /// Piecewise-linear inputs for each numeric column, up to 64 [default: 0..32]
     #[arg(long, value_name = "RANGE", value_parser = values::wholes::<usize>)]
     bins: Option<Span<usize>>,
 
-    /// AdamW's step size [default: 0.004..0.015]
+    /// AdamW's step size [default: 0.005..0.02]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     learning_rate: Option<Span<f64>>,
 
-    /// AdamW's decay [default: 0.02..0.2]
+    /// AdamW's decay [default: 0.003..0.1]
     #[arg(long, value_name = "RANGE", value_parser = values::reals)]
     weight_decay: Option<Span<f64>>,
 

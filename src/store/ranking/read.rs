@@ -45,9 +45,10 @@ pub fn read(path: &Path) -> Result<Ranking> {
 }
 
 impl Line<'_> {
-    /// Faults in the settings, but for an unknown task, are reported in their turn.
     fn task(&self) -> Result<TaskKind> {
-        let settings = StoredSettings::parse(&self.words("settings").unwrap_or_default());
+        let settings = StoredSettings::parse(
+            &self.has("settings").then(|| self.words("settings")).transpose()?.unwrap_or_default(),
+        );
         settings.get("task").map_or(Ok(TaskKind::Binary), |task| self.cell("settings", |_| TaskKind::named(task)))
     }
 

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    math::random::hash_bytes,
     notice::Notice,
     spec::{InputSpec, TaskKind},
     task::multiclass::MOST_CLASSES,
@@ -65,20 +66,23 @@ impl Census {
 
     #[inline]
     pub fn add(&mut self, cell: impl LabelCell) {
-        if cell.is_missing() {
-            self.nones += u64::from(is_none(&cell.name()));
-            return;
-        }
-        let number = cell.number();
-        self.rows[Form::of(&cell.name(), number) as usize] += 1;
-        match number {
-            None => self.is_full |= self.words.count(cell, |_| None).is_none(),
-            Some(number) => {
-                self.steps += u64::from(number - self.previous == 1.0);
-                self.previous = number;
-                self.is_full = self.is_full || self.numbers.count(cell, |_| None).is_none();
+        let hash = hash_bytes(cell.name().as_bytes());
+        let known = [&mut self.numbers, &mut self.words].into_iter().find_map(|tally| Some((tally.find(hash)?, tally)));
+        let (number, form) = match known.map(|(place, tally)| tally.add_row(place, cell)) {
+            Some(value) => (value.number, value.form),
+            None if cell.is_missing() => return self.nones += u64::from(is_none(&cell.name())),
+            None => {
+                let number = cell.number();
+                match number {
+                    None => self.is_full |= self.words.count(cell, |_| None).is_none(),
+                    Some(_) => self.is_full = self.is_full || self.numbers.count(cell, |_| None).is_none(),
+                }
+                (number, Form::of(&cell.name(), number))
             }
-        }
+        };
+        self.rows[form as usize] += 1;
+        self.steps += u64::from(number.is_some_and(|number| number - self.previous == 1.0));
+        self.previous = number.unwrap_or(self.previous);
     }
 
     fn all_rows(&self) -> u64 {

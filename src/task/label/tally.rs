@@ -24,6 +24,7 @@ pub struct Tally {
 pub struct Value {
     /// As it was first spelled.
     pub text: String,
+    pub number: Option<f64>,
     pub form: Form,
     pub rows: u64,
     /// Of its first rows.
@@ -66,7 +67,8 @@ fn key(name: &str) -> String {
 impl Tally {
     /// Starts with the `known` values, and takes up to `most` in all.
     pub fn of(known: &[String], most: usize) -> Self {
-        let value = |text: &String| Value { text: text.clone(), form: Form::Word, rows: 0, places: Vec::new() };
+        let value =
+            |text: &String| Value { text: text.clone(), number: None, form: Form::Word, rows: 0, places: Vec::new() };
         let by_key = known.iter().map(|name| key(name)).zip(0..).collect();
         Self { values: known.iter().map(value).collect(), most, by_spelling: ByHash::default(), by_key }
     }
@@ -75,13 +77,25 @@ impl Tally {
     #[inline]
     pub fn count(&mut self, cell: impl LabelCell, like: impl Fn(&str) -> Option<usize>) -> Option<usize> {
         let hash = hash_bytes(cell.name().as_bytes());
-        let place = self.by_spelling.get(&hash).copied().or_else(|| self.learn(cell, hash, like))?;
+        let place = self.find(hash).or_else(|| self.learn(cell, hash, like))?;
+        self.add_row(place, cell);
+        Some(place)
+    }
+
+    /// By the hash of a spelling that has come before.
+    #[inline]
+    pub fn find(&self, hash: u64) -> Option<usize> {
+        self.by_spelling.get(&hash).copied()
+    }
+
+    #[inline]
+    pub fn add_row(&mut self, place: usize, cell: impl LabelCell) -> &Value {
         let value = &mut self.values[place];
         value.rows += 1;
         if value.places.len() < PLACES_KEPT {
             value.places.push(cell.place());
         }
-        Some(place)
+        value
     }
 
     fn learn(&mut self, cell: impl LabelCell, hash: u64, like: impl Fn(&str) -> Option<usize>) -> Option<usize> {
@@ -92,7 +106,13 @@ impl Tally {
             None => {
                 let text = if name.len() > MOST_BYTES { shortened(&name) } else { name.to_string() };
                 self.by_key.insert(key(&text), self.values.len());
-                self.values.push(Value { text, form: Form::of(&name, cell.number()), rows: 0, places: Vec::new() });
+                self.values.push(Value {
+                    text,
+                    number: cell.number(),
+                    form: Form::of(&name, cell.number()),
+                    rows: 0,
+                    places: Vec::new(),
+                });
                 self.values.len() - 1
             }
         };

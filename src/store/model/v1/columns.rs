@@ -117,11 +117,11 @@ enum StoredKind {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
-convert!(enum DateOrder <=> StoredOrder { DayFirst, MonthFirst, YearFirst });
+convert!(enum DateOrder <=> StoredOrder { Dmy, Mdy, Ymd });
 
 impl From<ColumnKind> for StoredKind {
     fn from(kind: ColumnKind) -> Self {
