@@ -21,6 +21,7 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "a few helpers serve only the command"))]
 
 mod api;
 #[cfg(feature = "cli")]
