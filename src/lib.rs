@@ -40,6 +40,7 @@ mod parallel;
 mod report;
 mod scan;
 mod schema;
+mod shrink;
 mod source;
 mod spec;
 mod split;
@@ -49,8 +50,8 @@ mod text;
 mod train;
 
 pub use api::{
-    Cancel, Event, ExportFormat, Found, Measurement, Model, Network, Progress, Ranking, Samples, Session, Settings,
-    Start,
+    Cancel, Event, ExportFormat, ExportOptions, Found, Frontier, Measurement, Model, Network, Progress, Ranking,
+    Samples, Session, Settings, Start,
 };
 pub use error::{Error, ErrorKind, Result};
 /// The version whose arrays this crate takes.

@@ -27,6 +27,15 @@ pub fn rounded(value: f64) -> String {
     exact(significant(value, 4))
 }
 
+/// A cell of figures for people: a fraction is rounded to four digits, or to its whole part if that has more.
+pub fn readable(cell: &str) -> Cow<'_, str> {
+    match cell.parse::<f64>() {
+        Ok(value) if cell.contains('.') && value.abs() < 1e3 => rounded(value).into(),
+        Ok(value) if cell.contains('.') && value.abs() < 1e15 => format!("{value:.0}").into(),
+        _ => cell.into(),
+    }
+}
+
 /// A share as a percentage of three significant digits.
 pub fn percent(share: f64) -> String {
     format!("{}%", significant(share * 100.0, 3))

@@ -15,6 +15,7 @@ from .predicting import compare_predicting
 from .quality import Comparison
 from .record import Record
 from .sets import Outcome, find
+from .shrinking import compare_rows, compare_sizes, draw_curves
 from .stepping import compare_steps
 from .tables import print_table
 from .targets import Lead
@@ -42,8 +43,8 @@ PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME.train.csv.gz and NAME.test.csv.gz for each set")
-    parser.add_argument("--parts", nargs="+", choices=["tasks", *PARTS], default=["tasks", *PARTS])
-    parser.add_argument("--sets", nargs="+", default=[], help="for tasks: names of sets, or of folders of them")
+    parser.add_argument("--parts", nargs="+", choices=["tasks", "sizes", "rows", "curves", *PARTS], default=["tasks", *PARTS])
+    parser.add_argument("--sets", nargs="+", default=[], help="for the parts of any task: names of sets, or of folders of them")
     parser.add_argument("--peers", nargs="*", choices=BOOSTERS, default=list(BOOSTERS), help="for tasks")
     parser.add_argument("--flags", default="", help="for tasks: what to add to the scan")
     parser.add_argument("--seeds", type=int, default=3)
@@ -63,9 +64,15 @@ def main() -> None:
     seedscan = Seedscan(options.seedscan)
     comparison = Comparison(options.folder, options.seeds, seedscan, Record(options.record, Figures))
     leads = [lead for part in options.parts if part in PARTS for lead in PARTS[part](comparison) or []]
+    record = Record(options.record.with_suffix(".tasks.jsonl"), Outcome)
     if "tasks" in options.parts:
-        record = Record(options.record.with_suffix(".tasks.jsonl"), Outcome)
         leads += compare_tasks(sets, options.peers, options.seeds, seedscan, record, options.flags)
+    if "sizes" in options.parts:
+        leads += compare_sizes(sets, seedscan, record)
+    if "rows" in options.parts:
+        leads += compare_rows(sets, seedscan)
+    if "curves" in options.parts:
+        draw_curves(sets, seedscan, options.record.with_name("frontier.png"))
     print(*leads, sep="\n", file=sys.stderr)
     sys.exit(0 if all(lead.is_met for lead in leads) else 1)
 

@@ -48,8 +48,8 @@ def fit_catboost(task: Task, learned: Any, held_out: Any, seed: int) -> Any:
 BOOSTERS: dict[str, Fit] = {"CatBoost": fit_catboost, "LightGBM": fit_lightgbm}
 
 
-def run(fit: Fit, table_set: TableSet, seed: int) -> Outcome:
-    """The time covers the fit alone."""
+def parts(table_set: TableSet, seed: int) -> tuple[Task, Any, Any, Any]:
+    """The inputs and labels to learn from, to choose on, and to be judged on."""
     train, test = pd.read_csv(table_set.train), pd.read_csv(table_set.test)
     task, labels, truth = table_set.task(), train.pop("label"), test.pop("label")
     train, test = prepared(train, test)
@@ -57,9 +57,19 @@ def run(fit: Fit, table_set: TableSet, seed: int) -> Outcome:
     inputs, held_inputs, labels, held_labels = train_test_split(
         train, labels, test_size=0.2, stratify=strata, random_state=seed
     )
-    started = time.process_time()
-    trees = fit(task, (inputs, labels), (held_inputs, held_labels), seed)
-    seconds = time.process_time() - started
+    return task, (inputs, labels), (held_inputs, held_labels), (test, truth)
+
+
+def error(task: Task, trees: Any, inputs: pd.DataFrame, truth: pd.Series) -> float:
     if task is Task.NUMBERS:
-        return Outcome(task.error(truth, pd.DataFrame(trees.predict(test))), seconds)
-    return Outcome(task.error(truth, pd.DataFrame(trees.predict_proba(test), columns=trees.classes_)), seconds)
+        return task.error(truth, pd.DataFrame(trees.predict(inputs)))
+    return task.error(truth, pd.DataFrame(trees.predict_proba(inputs), columns=trees.classes_))
+
+
+def run(fit: Fit, table_set: TableSet, seed: int) -> Outcome:
+    """The time covers the fit alone."""
+    task, learned, held_out, test = parts(table_set, seed)
+    started = time.process_time()
+    trees = fit(task, learned, held_out, seed)
+    seconds = time.process_time() - started
+    return Outcome(error(task, trees, *test), seconds)

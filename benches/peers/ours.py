@@ -30,23 +30,28 @@ class Seedscan:
         """Names this build in the record, so that the runs of another are not taken for its own."""
         return hashlib.sha256(self.program.read_bytes()).hexdigest()[:8]
 
-    def predictions(self, flags: str, train: Path, test: Path, seed: int, *shown: str) -> tuple[pd.DataFrame, float]:
+    def save(self, flags: str, train: Path, seed: int, model: Path) -> float:
         """The time covers the whole command, from reading the file to saving the model."""
-        with tempfile.TemporaryDirectory() as folder:
-            model, started = Path(folder) / "model.json", processor_seconds()
-            self.run("scan", train, *flags.split(), "--seed", seed, "--split-seed", seed, "--model", model)
-            seconds = processor_seconds() - started
-            return pd.read_csv(io.StringIO(self.run("predict", model, test, *shown, "--copy", "label"))), seconds
+        started = processor_seconds()
+        self.run("scan", train, *flags.split(), "--seed", seed, "--split-seed", seed, "--model", model)
+        return processor_seconds() - started
+
+    def predictions(self, model: Path, test: Path, *shown: str) -> pd.DataFrame:
+        return pd.read_csv(io.StringIO(self.run("predict", model, test, *shown, "--copy", "label")))
+
+    def error(self, model: Path, table_set: TableSet) -> float:
+        task = table_set.task()
+        table = self.predictions(model, table_set.test, *(["--raw"] if task is Task.TWO_CLASSES else []))
+        answers = table[["predicted"]] if task is Task.NUMBERS else table.filter(regex="^score")
+        return task.error(table["label"], answers.rename(columns=lambda it: it.removeprefix("score_")))
 
     def learn(self, flags: str, table_set: TableSet, seed: int) -> Outcome:
-        task = table_set.task()
-        shown = ["--raw"] if task is Task.TWO_CLASSES else []
-        table, seconds = self.predictions(flags, table_set.train, table_set.test, seed, *shown)
-        answers = table[["predicted"]] if task is Task.NUMBERS else table.filter(regex="^score")
-        return Outcome(
-            task.error(table["label"], answers.rename(columns=lambda it: it.removeprefix("score_"))), seconds
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = self.save(flags, table_set.train, seed, model := Path(folder) / "model.json")
+            return Outcome(self.error(model, table_set), seconds)
 
     def scan(self, flags: str, train: Path, test: Path, seed: int) -> Figures:
-        scores, seconds = self.predictions(flags, train, test, seed, "--raw")
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = self.save(flags, train, seed, model := Path(folder) / "model.json")
+            scores = self.predictions(model, test, "--raw")
         return judge(scores["label"].to_numpy(dtype=np.float64), scores["score"].to_numpy(dtype=np.float64), seconds)

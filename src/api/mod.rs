@@ -13,6 +13,7 @@ mod samples;
 mod scan;
 mod session;
 mod settings;
+mod shrink;
 mod start;
 mod train;
 
@@ -24,6 +25,7 @@ pub use ranking::Ranking;
 pub use samples::*;
 pub use session::{Cancel, Session};
 pub use settings::Settings;
+pub use shrink::Frontier;
 pub use start::Start;
 
-pub use crate::export::ExportFormat;
+pub use crate::export::{ExportFormat, ExportOptions};

@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{ExportFormat, Session, session::pretty};
+use super::{ExportFormat, ExportOptions, Session, session::pretty};
 use crate::{
     Result, export, files, model, report,
     schema::ColumnKind,
@@ -57,10 +57,19 @@ impl Model {
     pub fn category_code(&self, input: usize, text: &str) -> Option<f64> {
         match &self.inner.schema.inputs.get(input)?.kind {
             ColumnKind::Category { values } => {
-                Some(values.iter().position(|it| it == text).unwrap_or(values.len()) as f64)
+                let exact = values.iter().position(|it| it == text).map(|code| code as f32);
+                let read = || {
+                    self.inner.schema.category_codes(input, &[text.to_owned()]).ok()?.pop().filter(|it| !it.is_nan())
+                };
+                Some(exact.or_else(read).map_or(values.len() as f64, f64::from))
             }
             ColumnKind::Number { .. } | ColumnKind::Date { .. } => None,
         }
+    }
+
+    /// Its `model_weights`: all the stored numbers that a prediction uses, in every network and table.
+    pub fn weights(&self) -> u64 {
+        self.inner.stored_weights()
     }
 
     /// `binary`, `multiclass` or `regression`.
@@ -93,7 +102,12 @@ impl Model {
 impl Session {
     /// The file that `seedscan export` writes. The observer hears where it will not behave as the model does.
     pub fn export(&self, model: &Model, format: ExportFormat) -> Result<Vec<u8>> {
-        let (bytes, notices) = export::export(&model.inner, format)?;
+        self.export_with(model, format, &ExportOptions::default())
+    }
+
+    /// The same, with `--prefix` or `--named-inputs`.
+    pub fn export_with(&self, model: &Model, format: ExportFormat, options: &ExportOptions) -> Result<Vec<u8>> {
+        let (bytes, notices) = export::export(&model.inner, format, options)?;
         self.notify(&notices);
         Ok(bytes)
     }

@@ -23,6 +23,8 @@ pub use crate::{
     text::DecimalMark,
 };
 
+pub(crate) use super::shrink::frontier_path;
+
 pub const STDOUT: &str = "-";
 
 impl Session {

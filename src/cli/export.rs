@@ -6,7 +6,7 @@ use super::{Context, options::one_of};
 use crate::{
     Error, Result,
     api::{
-        ExportFormat, Model,
+        ExportFormat, ExportOptions, Model,
         program::{Named, plain_name, write},
     },
     text::{counted, listed, shortened},
@@ -36,6 +36,12 @@ pub struct Args {
     /// Store this tag besides those that the model has; with no value, remove one. May be repeated
     #[arg(long = "tag", value_name = "KEY=VALUE", value_parser = tag)]
     tags: Vec<(String, String)>,
+    /// Start every C symbol with this, so that several models fit in one program [default: seedscan]
+    #[arg(long, value_name = "NAME")]
+    prefix: Option<String>,
+    /// Give ONNX one input for each column, with categories as text
+    #[arg(long)]
+    named_inputs: bool,
 }
 
 fn tag(text: &str) -> Result<(String, String), &'static str> {
@@ -54,7 +60,8 @@ pub fn run(args: Args, Context { session, console, .. }: &Context) -> Result<()>
     session.check_files([&args.output], [&args.model])?;
 
     let model = args.tags.iter().fold(Model::load(&args.model)?, |model, (key, value)| model.tagged(key, value));
-    write(&args.output, session.export(&model, format)?)?;
+    let options = ExportOptions { prefix: args.prefix, named_inputs: args.named_inputs };
+    write(&args.output, session.export_with(&model, format, &options)?)?;
     let names = listed(model.inputs().into_iter().map(shortened));
     console.line("exported", format!("{}, in this order: {names}", counted(model.inputs().len(), "input")));
     Ok(())

@@ -13,6 +13,7 @@ mod options;
 mod predict;
 mod progress;
 mod scan;
+mod shrink;
 mod signals;
 mod train;
 
@@ -68,6 +69,7 @@ enum Command {
     Predict(predict::Args),
     Evaluate(evaluate::Args),
     Calibrate(calibrate::Args),
+    Shrink(Box<shrink::Args>),
     Inspect(inspect::Args),
     Merge(merge::Args),
     Export(export::Args),
@@ -92,6 +94,7 @@ impl Command {
             Self::Predict(args) => predict::run(args, context),
             Self::Evaluate(args) => evaluate::run(args, context),
             Self::Calibrate(args) => calibrate::run(args, context),
+            Self::Shrink(args) => shrink::run(*args, context),
             Self::Inspect(args) => inspect::run(args, context),
             Self::Merge(args) => merge::run(args, context),
             Self::Export(args) => export::run(args, context),

@@ -139,7 +139,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 }
 
 /// Nothing is put beside a device or a pipe.
-fn partial(output: &Path) -> Option<PathBuf> {
+pub fn partial(output: &Path) -> Option<PathBuf> {
     let is_file =
         output != STDOUT && !output.starts_with("/dev/stdout") && output.metadata().ok().is_none_or(|it| it.is_file());
     is_file.then(|| output.with_added_extension("partial"))

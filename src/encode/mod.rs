@@ -45,6 +45,63 @@ pub enum Encoding {
     },
 }
 
+/// Every column's plain features, then a ramp across each of up to `bins` bins of each number.
+pub fn features<'a>(columns: impl Iterator<Item = (usize, &'a Encoding)> + Clone, bins: usize) -> Vec<Feature> {
+    let mut features = Vec::new();
+    for (column, encoding) in columns.clone() {
+        match encoding {
+            Encoding::Raw => features.push(Feature::Raw { column }),
+            Encoding::Number(scaling) => features.push(scaling.feature(column)),
+            Encoding::Category { codes, .. } => features.extend(category::features(codes, column)),
+            Encoding::Date { .. } => {}
+        }
+        features.extend(encoding.marks_missing().then_some(Feature::Missing { column }));
+    }
+    for (column, encoding) in columns {
+        if let Encoding::Number(scaling) = encoding {
+            features.extend(scaling.ramps(column, bins));
+        }
+    }
+    features
+}
+
+impl Encoding {
+    fn marks_missing(&self) -> bool {
+        match *self {
+            Self::Raw => false,
+            Self::Number(Scaling { marks_missing, .. })
+            | Self::Category { marks_missing, .. }
+            | Self::Date { marks_missing, .. } => marks_missing,
+        }
+    }
+
+    pub fn unmark_missing(&mut self) {
+        if let Self::Number(Scaling { marks_missing, .. })
+        | Self::Category { marks_missing, .. }
+        | Self::Date { marks_missing, .. } = self
+        {
+            *marks_missing = false;
+        }
+    }
+
+    /// With only the knots that bound so many bins.
+    pub fn with_bins(&self, bins: usize) -> Self {
+        let Self::Number(scaling) = self else { return self.clone() };
+        let knots = if bins > 1 { scaling.edges(bins).collect() } else { Vec::new() };
+        Self::Number(Scaling { knots, ..*scaling })
+    }
+
+    /// How many it stores for a prediction.
+    pub fn numbers(&self, has_ramps: bool) -> usize {
+        match self {
+            Self::Raw => 0,
+            Self::Number(scaling) => 4 + if has_ramps { scaling.knots.len() } else { 0 },
+            Self::Category { codes, .. } => codes.len(),
+            Self::Date { .. } => 1,
+        }
+    }
+}
+
 impl Encoder {
     pub fn raw(columns: usize) -> Self {
         Self { columns: vec![Encoding::Raw; columns], derived: Vec::new() }
@@ -54,43 +111,27 @@ impl Encoder {
         self.columns.len() - self.derived.len()
     }
 
-    /// Every column's plain features, then a ramp across each of up to `bins` bins of each number.
     pub fn features(&self, bins: usize) -> Vec<Feature> {
-        let mut features = Vec::new();
-        for (column, encoding) in self.columns.iter().enumerate() {
-            let marks_missing = match *encoding {
-                Encoding::Raw => {
-                    features.push(Feature::Raw { column });
-                    false
-                }
-                Encoding::Number(ref scaling) => {
-                    features.push(scaling.feature(column));
-                    scaling.marks_missing
-                }
-                Encoding::Category { ref codes, marks_missing } => {
-                    features.extend(category::features(codes, column));
-                    marks_missing
-                }
-                Encoding::Date { marks_missing, .. } => marks_missing,
-            };
-            features.extend(marks_missing.then_some(Feature::Missing { column }));
+        features(self.columns.iter().enumerate(), bins)
+    }
+
+    /// The input that a column is, or is derived from.
+    pub fn input_of(&self, column: usize) -> usize {
+        self.derived.get(column.wrapping_sub(self.inputs())).map_or(column, |derived| derived.input)
+    }
+
+    /// The numbers that it takes to derive a column; none for an input.
+    pub fn derivation(&self, column: usize) -> usize {
+        match self.derived.get(column.wrapping_sub(self.inputs())).map(|derived| &derived.rule) {
+            None => 0,
+            Some(Rule::Cycle(_)) => 4,
+            Some(Rule::Means(means)) => means.table.len(),
         }
-        for (column, encoding) in self.columns.iter().enumerate() {
-            if let Encoding::Number(scaling) = encoding {
-                features.extend(scaling.ramps(column, bins));
-            }
-        }
-        features
     }
 
     /// For each input, whether training showed it no missing cell. An imported network does not say.
     pub fn complete_columns(&self) -> impl Iterator<Item = bool> {
-        self.columns[..self.inputs()].iter().map(|encoding| match encoding {
-            Encoding::Raw => false,
-            Encoding::Number(Scaling { marks_missing, .. })
-            | Encoding::Category { marks_missing, .. }
-            | Encoding::Date { marks_missing, .. } => !marks_missing,
-        })
+        self.columns[..self.inputs()].iter().map(|encoding| *encoding != Encoding::Raw && !encoding.marks_missing())
     }
 
     /// Whether each column has an encoding of its kind.

@@ -51,11 +51,15 @@ impl Scaling {
             && self.knots.is_sorted_by(|a, b| a < b)
     }
 
-    pub(super) fn ramps(&self, column: usize, bins: usize) -> impl Iterator<Item = Feature> {
+    /// The knots that bound up to so many bins.
+    pub(super) fn edges(&self, bins: usize) -> impl Iterator<Item = f32> {
         let finest = self.knots.len().saturating_sub(1);
         let bins = bins.min(finest);
-        (0..bins).map(move |bin| {
-            let [from, to] = [bin, bin + 1].map(|edge| self.knots[edge * finest / bins]);
+        (0..=bins).filter_map(move |edge| Some(self.knots[(edge * finest).checked_div(bins)?]))
+    }
+
+    pub(super) fn ramps(&self, column: usize, bins: usize) -> impl Iterator<Item = Feature> {
+        self.edges(bins).zip(self.edges(bins).skip(1)).map(move |(from, to)| {
             let slope = (1.0 / (to - from)).min(f32::MAX);
             Feature::Ramp { column, from, slope, at_median: ((self.median - from) * slope).clamp(0.0, 1.0) }
         })

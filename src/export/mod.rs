@@ -4,9 +4,10 @@ mod bbnet;
 mod c;
 mod offsets;
 mod onnx;
+mod spellings;
 
 use crate::{
-    Result,
+    Error, Result,
     model::Model,
     notice::Notice,
     spec::named,
@@ -29,21 +30,56 @@ named! {
     }
 }
 
+/// What `--prefix` and `--named-inputs` say.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// Starts the name of every C symbol, in place of `seedscan`.
+    pub prefix: Option<String>,
+    /// Gives ONNX one input for each column, with categories as text.
+    pub named_inputs: bool,
+}
+
+/// The size of the C export's constants.
+pub fn c_bytes(model: &Model) -> Result<usize> {
+    c::text(model, c::Linkage::External, c::PREFIX).map(|(_, bytes)| bytes)
+}
+
+impl ExportOptions {
+    fn check(&self, format: ExportFormat) -> Result<()> {
+        let refuse =
+            |flag: &str, formats: &str| Err(Error::usage(format!("{flag} is for {formats}")).cure("Leave it out."));
+        match (format, &self.prefix) {
+            (ExportFormat::Onnx | ExportFormat::Bbnet, Some(_)) => refuse("--prefix", "C"),
+            (ExportFormat::Bbnet, _) if self.named_inputs => refuse("--named-inputs", "ONNX"),
+            // C always has its function for a row.
+            (_, prefix) => prefix.as_deref().map_or(Ok(()), c::check_prefix),
+        }
+    }
+}
+
 /// The whole file, and where it will not behave as the model does.
 ///
 /// Every format takes the input columns in order, as they stand in a sample file, and does its own scaling.
-pub fn export(model: &Model, format: ExportFormat) -> Result<(Vec<u8>, Vec<Notice>)> {
-    let mut notices: Vec<Notice> = offsets::warn_of_blur(model).into_iter().collect();
-    notices.extend(warn_of_numbers_that_are_missing(model, format));
+pub fn export(model: &Model, format: ExportFormat, options: &ExportOptions) -> Result<(Vec<u8>, Vec<Notice>)> {
+    options.check(format)?;
+    let is_named = options.named_inputs && format == ExportFormat::Onnx;
+    let mut notices = spellings::limits(model, format, is_named);
+    if !is_named {
+        notices.extend(offsets::warn_of_blur(model).into_iter().chain(warn_of_numbers_that_are_missing(model, format)));
+    }
     if matches!(model.task, Task::Binary(Binary { cutoff: None, .. })) {
         let warning = "the model has no cutoff, so the export gives only scores; `seedscan calibrate` chooses one";
         notices.push(Notice::Warning(warning.to_owned()));
     }
-    let model = offsets::folded_in(model)?;
+    let model = if is_named { std::borrow::Cow::Borrowed(model) } else { offsets::folded_in(model)? };
+    let c = |linkage| {
+        c::text(&model, linkage, options.prefix.as_deref().unwrap_or(c::PREFIX)).map(|(text, _)| text.into_bytes())
+    };
     let bytes = match format {
-        ExportFormat::Onnx => onnx::bytes(&model)?,
-        ExportFormat::C => c::text(&model, c::Linkage::External).into_bytes(),
-        ExportFormat::CHeader => c::text(&model, c::Linkage::Static).into_bytes(),
+        ExportFormat::Onnx => onnx::bytes(&model, is_named, &mut notices)?,
+        ExportFormat::C => c(c::Linkage::External)?,
+        ExportFormat::CHeader => c(c::Linkage::Static)?,
         ExportFormat::Bbnet => bbnet::text(&model, &mut notices)?.into_bytes(),
     };
     Ok((bytes, notices))
@@ -52,7 +88,11 @@ pub fn export(model: &Model, format: ExportFormat) -> Result<(Vec<u8>, Vec<Notic
 fn warn_of_numbers_that_are_missing(model: &Model, format: ExportFormat) -> Option<Notice> {
     let numbers = model.schema.missing.iter().filter(|word| word.parse().is_ok_and(f64::is_finite));
     let numbers = listed(numbers.map(|number| shortened(number)));
-    let cure = if format == ExportFormat::Bbnet { "fill such cells in" } else { "pass NaN for such cells" };
+    let cure = match format {
+        ExportFormat::Bbnet => "fill such cells in",
+        ExportFormat::Onnx => "pass NaN for such cells, or use --named-inputs",
+        ExportFormat::C | ExportFormat::CHeader => "pass NaN for such cells, or use the function for a row",
+    };
     (!numbers.is_empty())
         .then(|| Notice::Warning(format!("the model reads {numbers} as missing, but the export does not; {cure}")))
 }

@@ -23,6 +23,11 @@ pub fn sigmoid(log_odds: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-log_odds))
 }
 
+/// `ln(1 + e^x)`.
+pub fn softplus(x: f64) -> f64 {
+    x.max(0.0) + libm::log1p(libm::exp(-x.abs()))
+}
+
 pub fn logit(probability: f64) -> f64 {
     libm::log(probability / (1.0 - probability))
 }

@@ -22,6 +22,7 @@ pub enum Purpose {
     Bins = 13,
     Lasso = 14,
     Resampling = 15,
+    MadeUpRows = 16,
 }
 
 pub struct Stream(ChaCha8Rng);

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     notice::Notice,
     spec::{Objective, SplitSpec},
-    split::{Dataset, Part, SeenRows, Validation},
+    split::{Dataset, Overlap, Part, SeenRows, Validation},
 };
 
 const OPTIMISTIC: &str =
@@ -59,6 +59,11 @@ impl Model {
         Ok((withheld, notices.collect()))
     }
 
+    /// If more of these rows trained or chose it than fresh ones would seem to.
+    pub fn overlap(&self, dataset: &Dataset, rows: &[u32]) -> Option<Overlap> {
+        self.history.seen.as_ref()?.overlap(&dataset.keys(rows.iter().copied(), &*self.task), false)
+    }
+
     /// Whether its means of the label have seen too few of the training rows for that to matter, and so can stay.
     pub fn keeps_means(&self, dataset: &Dataset) -> bool {
         let keys = || dataset.keys(dataset.split.training.rows.iter().copied(), &*self.task);
@@ -72,8 +77,7 @@ impl Model {
     pub fn guard(&self, dataset: &mut Dataset, objective: Objective, earlier: &SplitSpec) -> Result<Option<String>> {
         let is_same_table = self.history.trained_on.first() == Some(&dataset.fingerprints.main);
         let has_moved = is_same_table && dataset.split_spec.sides() != earlier.sides();
-        let overlap =
-            |rows: &[u32]| self.history.seen.as_ref()?.overlap(&dataset.keys(rows.iter().copied(), &*self.task), false);
+        let overlap = |rows: &[u32]| self.overlap(dataset, rows);
         let is_blind = self.cannot_know(objective).is_some();
         if is_blind && has_moved && objective.is_promise() {
             return Err(no_fresh_rows(objective));

@@ -9,7 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use architecture::{Architecture, Layer};
-pub use passes::{View, Workspace};
+pub use passes::{PASS_ROWS, View, Workspace};
 
 use crate::math::{
     Activation,

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Few enough rows that a layer's values stay in the first-level cache.
-const PASS_ROWS: usize = 64;
+pub const PASS_ROWS: usize = 64;
 const PASS_GROUPS: usize = PASS_ROWS / LANES;
 
 /// Room for one pass, so that a step allocates nothing.
@@ -39,6 +39,11 @@ impl Workspace {
             slopes: layers().collect(),
             deltas_by_row: Lanes::zeros(panels * PASS_ROWS),
         }
+    }
+
+    /// After the gradient of a full pass: a layer's inputs and its deltas, each `[group of 16 rows][unit]`.
+    pub fn layer(&self, depth: usize) -> (&[Lanes], &[Lanes]) {
+        (&self.values[depth], &self.slopes[depth])
     }
 }
 

@@ -61,6 +61,7 @@ pub fn outline(model: &Model) -> Value {
         "settings": file["history"]["settings"],
         "data": model.history.trained_on.first(),
         "tags": model.tags,
+        "model_weights": model.stored_weights(),
         "networks": networks.collect::<Vec<_>>(),
     });
     let objective = model.task.objective().unwrap_or_default();
@@ -80,7 +81,11 @@ pub fn outline(model: &Model) -> Value {
 
 pub fn size(model: &Model) -> String {
     let weights: u64 = model.members.iter().map(|member| member.network.weights()).sum();
-    format!("{}, {}", counted(model.members.len(), "network"), counted(weights, "weight"))
+    let (networks, weights) = (counted(model.members.len(), "network"), counted(weights, "weight"));
+    format!(
+        "{networks}, {weights} that are not zero; model_weights {} with zeros and tables",
+        count(model.stored_weights())
+    )
 }
 
 /// The decision rule, and the figures by it.
@@ -108,8 +113,7 @@ fn label(label: &Label) -> String {
 }
 
 fn network(model: &Model, member: &Member) -> String {
-    let mut line =
-        format!("{} {}, {} weights", dims(model, member), activation(member), count(member.network.weights()));
+    let mut line = shape(model, member);
     line.extend((member.bins > 0).then(|| format!(", {}", counted(member.bins, "bin"))));
     line.extend(
         (member.gain != 1.0).then(|| format!(", weighed by {}", crate::text::significant(member.gain.into(), 3))),
@@ -118,7 +122,11 @@ fn network(model: &Model, member: &Member) -> String {
     line
 }
 
-fn dims(model: &Model, member: &Member) -> String {
+pub fn shape(model: &Model, member: &Member) -> String {
+    format!("{} {}", dims(model, member), activation(member))
+}
+
+pub fn dims(model: &Model, member: &Member) -> String {
     let hidden = member.network.architecture.layers.iter().rev().skip(1).rev().map(|layer| layer.size.units).collect();
     Dims { inputs: model.schema.inputs.len(), hidden, outputs: model.task.label_outputs() }.to_string()
 }

@@ -66,7 +66,7 @@ pub fn optimism(problem: &Problem) -> Option<Notice> {
 
 pub fn network(Row { candidate, weights, epochs, best_epoch, .. }: &Row) -> String {
     let (seed, dims, activation, weights) = (candidate.seed, &candidate.dims, candidate.activation, count(*weights));
-    format!("seed {seed}: {dims} {activation}, {weights} weights, best at epoch {best_epoch} of {epochs}")
+    format!("seed {seed}: {dims} {activation}, {weights} weights in its layers, best at epoch {best_epoch} of {epochs}")
 }
 
 /// A network under `heading`, with its figures.

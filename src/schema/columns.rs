@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::dictionary::Dictionary;
 use crate::{
     Error, Result,
     math::Bloom,
@@ -102,6 +103,20 @@ impl Schema {
         match self.inputs.iter().find(|input| !input.kind.is_sound()) {
             Some(input) => refuse(format!("input {} has a bad offset or repeats a category", quoted(&input.name))),
             None => Ok(()),
+        }
+    }
+}
+
+impl InputColumn {
+    /// Keeps the categories with these rising codes. The others become rare ones.
+    pub fn keep_categories(&mut self, codes: &[u32]) {
+        let ColumnKind::Category { values } = &mut self.kind else { return };
+        let (kept, others): (Vec<_>, Vec<_>) =
+            (0..).zip(values.drain(..)).partition(|(code, _)| codes.binary_search(code).is_ok());
+        values.extend(kept.into_iter().map(|(_, value)| value));
+        if !others.is_empty() {
+            let hashes: Vec<u64> = others.iter().map(|(_, value)| Dictionary::plain_hash(value)).collect();
+            self.rare = Some(Bloom::of(&hashes, self.rare.as_ref()));
         }
     }
 }

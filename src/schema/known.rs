@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Error, Result,
     notice::Notice,
-    source::{Expected, Names, Source},
+    source::{Column, Expected, Names, Source},
     spec::{InputSpec, ReadingRules},
     task::LabelReader,
     text::{counted, quoted},
@@ -152,6 +152,30 @@ impl<'a> Reader<'a> {
             profile.notices.push(Notice::Note(format!("{}: every input is missing in {rows}", self.name())));
         }
         (profile, classes)
+    }
+}
+
+impl Schema {
+    /// What a reader makes of some texts in one input of categories.
+    pub fn category_codes(&self, input: usize, texts: &[String]) -> Result<Vec<f32>> {
+        let (only, mut codes) = (self.inputs[input].clone(), Vec::new());
+        let source = Source::Columns([(only.name.clone(), Column::categories(texts))].into());
+        let columns = [std::slice::from_ref(&only.name), self.label.columns()].concat();
+        let schema = Self {
+            inputs: vec![only],
+            columns,
+            weight: None,
+            label: self.label.clone(),
+            missing: self.missing.clone(),
+            ..*self
+        };
+        let mut reader = Reader::open(&source, &schema, &InputSpec::default(), Wanted::Inputs { copy: Vec::new() })?;
+        reader
+            .drain(|chunk| {
+                codes.extend(&chunk.inputs);
+                Ok(())
+            })
+            .map(|()| codes)
     }
 }
 

@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use super::input::{Input, Values};
+use super::{
+    Chain, fingerprint,
+    input::{Input, Values},
+};
 use crate::{notice::Notice, source::FileProfile, task::LabelProfile};
 
 #[derive(Clone, Debug, Serialize)]
@@ -16,6 +19,16 @@ pub struct Profile {
     pub fingerprint: String,
     #[serde(skip)]
     pub notices: Vec<Notice>,
+    /// The hashes of each input, and of the labels.
+    #[serde(skip)]
+    pub(super) chains: (Vec<Chain>, [Chain; 3]),
+}
+
+impl Profile {
+    /// The fingerprint that a model with only some of the inputs would find.
+    pub fn fingerprint_of(&self, inputs: impl Iterator<Item = usize>) -> String {
+        fingerprint(inputs.map(|input| self.chains.0[input]).chain(self.chains.1))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

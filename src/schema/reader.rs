@@ -195,12 +195,14 @@ impl<'a> Reader<'a> {
         let mut chains = labels.chains;
         strata.iter().skip(1).for_each(|&stratum| chains[0].add(stratum as u64));
         let skipped = Skipped { rows_without_label: labels.unlabelled, rows_without_weight: labels.weightless };
+        let inputs: Vec<_> = used.iter().map(|&index| self.inputs[index].chain()).collect();
         let profile = Profile {
             files: self.files.clone(),
             rows: labels.samples,
             label: labels.reader.profile(label, &rows, skipped),
             columns,
-            fingerprint: fingerprint(used.iter().map(|&index| self.inputs[index].chain()).chain(chains)),
+            fingerprint: fingerprint(inputs.iter().copied().chain(chains)),
+            chains: (inputs, chains),
             notices: self.notices.iter().cloned().chain(labels.notices()).collect(),
         };
         (profile, classes)

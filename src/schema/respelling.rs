@@ -24,6 +24,28 @@ pub fn usual_forms(value: &str) -> Vec<String> {
     }
 }
 
+/// The likeliest ways for programs and people to spell a value, for a format that can only list them.
+pub fn spellings_of(value: &str) -> Vec<String> {
+    let (plain, loose) = (plain_form(value), loose_form(value));
+    let mut forms = vec![value.to_owned(), plain.to_string()];
+    forms.extend(TRUTHS.iter().filter(|words| words[0] == loose).flatten().map(|&word| word.to_owned()));
+    if DecimalMark::Point.parse(&loose).is_some() {
+        let endings = if loose.contains(['.', 'e']) { &["", "0"][..] } else { &["", ".0", ".00"] };
+        forms.extend(
+            endings.iter().flat_map(|end| [format!("{loose}{end}"), format!("{loose}{end}").replace('.', ",")]),
+        );
+    }
+    let capitalised = |word: &str| {
+        let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
+        first.to_uppercase() + &rest.to_lowercase()
+    };
+    let cases = |form: String| {
+        let title = form.split_inclusive(' ').map(capitalised).collect();
+        [form.to_lowercase(), form.to_uppercase(), capitalised(&form), title, form]
+    };
+    forms.into_iter().flat_map(cases).flat_map(|form| [form.nfc().collect(), form.nfd().collect()]).collect()
+}
+
 /// What spellings share that cannot mean different things: `True` and `TRUE`, `3` and `3.0`, two forms of an accent.
 pub fn plain_form(value: &str) -> Cow<'_, str> {
     if let Some(word) = ["true", "false", "yes", "no"].into_iter().find(|word| value.eq_ignore_ascii_case(word)) {

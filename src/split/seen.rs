@@ -56,6 +56,23 @@ impl Dataset {
         rows.map(|row| key(row as usize)).collect()
     }
 
+    /// Trains on the calibration rows instead.
+    pub fn give_up_calibration(&mut self) {
+        let (Some(Part { rows, kept, found }), training) = (self.split.calibration.take(), &mut self.split.training)
+        else {
+            return;
+        };
+        training
+            .kept
+            .iter_mut()
+            .zip(kept)
+            .chain(training.found.iter_mut().zip(found))
+            .for_each(|(rows, more)| *rows += more);
+        training.rows.extend(rows);
+        training.rows.sort_unstable();
+        self.split_spec.calibration_fraction = None;
+    }
+
     /// Moves the calibration rows that are not fresh to training.
     pub fn withhold_from_calibration(&mut self, overlap: &Overlap, task: &dyn Rules) {
         let (Some(calibration), training) = (&mut self.split.calibration, &mut self.split.training) else { return };

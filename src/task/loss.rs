@@ -29,6 +29,12 @@ impl LossRows<'_> {
         (targets.load(simd), weights.load(simd))
     }
 
+    /// For a label of one column: whether the targets are a teacher's, with one for each output.
+    #[inline(always)]
+    pub(super) fn are_soft(self) -> bool {
+        self.targets.ncols() > 1
+    }
+
     /// An error this small teaches nothing, and its products would be slow denormals.
     #[inline(always)]
     pub(super) fn delta<S: Simd>(self, error: f32x16<S>, weights: f32x16<S>) -> f32x16<S> {

@@ -42,6 +42,12 @@ pub trait Rules {
     /// The slope of the rows' loss at each output. Both arrays are `[group of 16 rows][output]`.
     fn deltas(&self, rows: LossRows<'_>, outputs: &[Lanes], deltas: &mut [Lanes]);
 
+    /// Turns a teacher's outputs for one row into targets, one for each output, which [`Rules::deltas`] takes too.
+    fn soften(&self, outputs: &mut [f32]);
+
+    /// The loss of one row's outputs against such targets.
+    fn soft_loss(&self, outputs: &[f32], targets: &[f32]) -> f64;
+
     /// The constant outputs with the least loss on `rows`, which a network starts from.
     fn priors(&self, rows: LossRows<'_>) -> Vec<f32>;
 

@@ -108,6 +108,7 @@ fn check(case: &str, line: &str) -> Ran {
         let place = format!("{name} of `{line}`");
         match name {
             "figures.csv" | "calibration.csv" => assert_keeps_columns(&found, &stored, &place),
+            _ if name.ends_with(".c") => assert_keeps_functions(&found, &stored, &place),
             _ if name.ends_with(".json") => assert_keeps_keys(&json(&found), &json(&stored), &place),
             _ => assert_same_bytes(&found, &stored, &place),
         }
@@ -127,6 +128,16 @@ fn lines(bytes: &[u8]) -> Vec<String> {
 fn assert_same_bytes(found: &[u8], stored: &[u8], place: &str) {
     lines(found).iter().zip(lines(stored)).for_each(|(found, stored)| assert_eq!(*found, stored, "{place}"));
     assert_eq!(found.len(), stored.len(), "{place}");
+}
+
+/// Later versions may add functions, and compute faster. `tests/export/c.rs` runs the stored files beside new ones.
+fn assert_keeps_functions(found: &[u8], stored: &[u8], place: &str) {
+    let is_public = |line: &&String| {
+        ["SEEDSCAN_API ", "#define SEEDSCAN_INPUTS", "#define SEEDSCAN_OUTPUT"].iter().any(|it| line.starts_with(it))
+    };
+    let (found, stored) = (lines(found), lines(stored));
+    let public: Vec<_> = stored.iter().filter(is_public).filter(|line| !line.ends_with('{')).collect();
+    assert!(public.len() > 5 && public.iter().all(|line| found.contains(line)), "{place}");
 }
 
 /// Later versions may add columns at the end.

@@ -27,6 +27,7 @@ mod report;
 mod scan;
 mod seen;
 mod session;
+mod shrink;
 mod space;
 mod support;
 mod targets;

@@ -2,13 +2,13 @@ use std::fs::{self, File};
 
 use crate::cases::{AWKWARD_NAMES, Case, stdout_of};
 
-fn compile(case: &Case, words: &str) {
+pub fn compile(case: &Case, words: &str) {
     let compiler = std::env::var("CC").unwrap_or("cc".to_owned());
     stdout_of(&mut case.command(compiler, &format!("-std=c99 -O2 -Wall -Wextra -Werror -pedantic {words}")));
 }
 
 /// The names of the inputs, and the predictions.
-fn run_driver(case: &Case) -> (Vec<String>, String) {
+pub fn run_driver(case: &Case) -> (Vec<String>, String) {
     case.run("export model -o model.c --tag note=*/\"??/");
     fs::write(case.path("driver.c"), include_str!("driver.c")).unwrap();
     compile(case, "driver.c -o driver -lm");
@@ -22,7 +22,7 @@ fn run_driver(case: &Case) -> (Vec<String>, String) {
 
 #[test]
 #[ignore = "needs a C compiler"]
-fn compiled_c_agrees_with_predict() {
+pub fn compiled_c_agrees_with_predict() {
     for case in Case::all() {
         case.assert_predicts(run_driver(&case).1.lines());
     }
@@ -55,4 +55,36 @@ fn a_source_file_links_and_a_header_can_be_included_again() {
     }
     compile(&case, "main.c one.c two.c model.c -o program -lm");
     stdout_of(&mut case.command(case.path("program"), ""));
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn the_functions_answer_as_those_of_version_0_1_do() {
+    let main = r#"#include <stdio.h>
+        #include "model.c"
+        int main(void) {
+            float inputs[SEEDSCAN_INPUTS];
+            for (int row = 0; row < 300; row++) {
+                for (int input = 0; input < SEEDSCAN_INPUTS; input++) inputs[input] = (float)(row * (input + 3) % 23) / 4 - 1;
+                printf("%d %.9g %g\n", seedscan_predict(inputs), seedscan_score(inputs), seedscan_category(row % 7, "red"));
+            }
+            return 0;
+        }
+    "#;
+    for name in ["confidence", "vectors"] {
+        let (case, stored) = (Case::new(), format!("{}/tests/frozen/1/cases/{name}", env!("CARGO_MANIFEST_DIR")));
+        let answers = || {
+            compile(&case, "main.c -o program -lm");
+            let text = stdout_of(&mut case.command(case.path("program"), ""));
+            text.split_whitespace().map(|word| word.parse().unwrap()).collect::<Vec<f64>>()
+        };
+        fs::write(case.path("main.c"), main).unwrap();
+        ["model.c", "model.json"]
+            .iter()
+            .for_each(|file| _ = fs::copy(format!("{stored}/{file}"), case.path(file)).unwrap());
+        let earlier = answers();
+        case.run("export model.json -o model.c");
+        let agree = |(now, earlier): (&f64, &f64)| (now - earlier).abs() < 1e-5 || (now.is_nan() && earlier.is_nan());
+        assert!(earlier.len() == 900 && answers().iter().zip(&earlier).all(agree), "{name}");
+    }
 }

@@ -49,7 +49,7 @@ fn mixed_cells(row: usize) -> Vec<String> {
 }
 
 impl Case {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
@@ -159,8 +159,27 @@ impl Case {
         case
     }
 
-    pub fn all() -> [Self; 5] {
+    /// A student, with fewer columns, categories and knots than its teacher.
+    pub fn shrunk() -> Self {
+        let case = Self::scanned(|row| mixed_cells(row)[1..].to_vec(), "--ensemble 2");
+        case.run("shrink model train.csv --max-weights 60 --model small");
+        fs::rename(case.path("small"), case.path("model")).unwrap();
+        let scored = case.run("inspect model --json");
+        let inputs: serde_json::Value = serde_json::from_str(&scored).unwrap();
+        let mut table = csv::Reader::from_path(case.path("new.csv")).unwrap();
+        let header = table.headers().unwrap().clone();
+        let is_kept = |name: &str| inputs["inputs"].as_array().unwrap().iter().any(|input| input["name"] == name);
+        let kept = |row: &csv::StringRecord| {
+            row.iter().zip(&header).filter(|it| is_kept(it.1)).map(|it| it.0.to_owned()).collect()
+        };
+        let rows: Vec<_> = [kept(&header)].into_iter().chain(table.records().map(|row| kept(&row.unwrap()))).collect();
+        case.write_table("new.csv", rows);
+        case
+    }
+
+    pub fn all() -> [Self; 6] {
         [
+            Self::shrunk(),
             Self::dated(),
             Self::mixed_table(),
             Self::numbers("--ensemble 1 --activations relu"),

@@ -6,20 +6,6 @@
 
 #include "model.c"
 
-static float parse(int input, const char *cell) {
-    char *end;
-    float code = seedscan_category(input, cell), number = strtof(cell, &end);
-#ifdef SEEDSCAN_COLUMNS
-    /* The dates of the tests lie from 2024-01 to 2025-03. */
-    int year, month, day, hour, minute;
-    if (sscanf(cell, "%d-%d-%d %d:%d", &year, &month, &day, &hour, &minute) == 5) {
-        long long days = (year == 2024 ? 19723 : 20089) + (month > 1) * 31 + (month > 2) * (2053 - year) + day - 1;
-        return seedscan_time(input, ((days * 24 + hour) * 60 + minute) * 60);
-    }
-#endif
-    return !isnan(code) || end == cell ? code : number;
-}
-
 #if defined(SEEDSCAN_LEAST_TAIL)
 static void print_row(const float *inputs) {
     float scores[SEEDSCAN_OUTPUTS];
@@ -58,13 +44,14 @@ static void print_row(const float *inputs) {
 #endif
 
 int main(void) {
-    char cell[256];
+    char lines[SEEDSCAN_INPUTS][256];
+    const char *cells[SEEDSCAN_INPUTS];
     float inputs[SEEDSCAN_INPUTS];
     for (int input = 0; seedscan_input_name(input) != NULL; input++) printf("%s%c", seedscan_input_name(input), 0);
-    for (int input = 0; fgets(cell, sizeof cell, stdin) != NULL; input = (input + 1) % SEEDSCAN_INPUTS) {
-        cell[strcspn(cell, "\n")] = '\0';
-        inputs[input] = parse(input, cell);
-        if (input == SEEDSCAN_INPUTS - 1) print_row(inputs);
+    for (int input = 0; (cells[input] = fgets(lines[input], 256, stdin)) != NULL; input = (input + 1) % SEEDSCAN_INPUTS) {
+        if (input < SEEDSCAN_INPUTS - 1) continue;
+        if (seedscan_row(cells, inputs) != 0 || seedscan_predict_row(cells) != seedscan_predict(inputs)) return 1;
+        print_row(inputs);
     }
     return 0;
 }

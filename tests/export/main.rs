@@ -5,3 +5,4 @@ mod c;
 mod cases;
 mod command;
 mod onnx;
+mod spellings;

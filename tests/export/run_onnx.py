@@ -16,6 +16,7 @@ import onnxruntime  # type: ignore[import-untyped]
 
 def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
     columns, categories, missing = (json.loads(metadata[key]) for key in ("columns", "categories", "missing"))
+    spellings = json.loads(metadata.get("spellings", "{}"))
 
     def value(column: str, cell: str) -> float:
         if column in json.loads(metadata.get("times", "[]")):
@@ -23,7 +24,7 @@ def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
         if cell == "" or (cell in missing and cell not in categories.get(column, ())):
             return math.nan
         if column in categories:
-            return float([*categories[column], cell].index(cell))
+            return float(spellings.get(column, {}).get(cell, [*categories[column], cell].index(cell)))
         return float(cell)
 
     with open(path, newline="", encoding="utf-8") as file:
@@ -38,14 +39,31 @@ def read_times(path: str, columns: list[str]) -> list[list[int]]:
         return [[seconds(row[column]) for column in columns] for row in csv.DictReader(file)]
 
 
+def read_named(path: str, session: onnxruntime.InferenceSession, columns: list[str]) -> dict[str, numpy.ndarray]:
+    def values(column: str, kind: str) -> numpy.ndarray:
+        if kind == "tensor(int64)":
+            return numpy.array(read_times(path, [column]), dtype=numpy.int64)[:, 0]
+        cells = [row[column] for row in rows]
+        if kind == "tensor(string)":
+            return numpy.array(cells, dtype=object)
+        return numpy.array([math.nan if cell in ("", "NA") else float(cell) for cell in cells])
+
+    with open(path, newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    return {it.name: values(column, it.type) for column, it in zip(columns, session.get_inputs(), strict=True)}
+
+
 def main(model: str, samples: str) -> None:
     onnx.checker.check_model(model, full_check=True)
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
     metadata = session.get_modelmeta().custom_metadata_map
     label = json.loads(metadata["label"])
-    inputs = {"inputs": numpy.array(read_inputs(samples, metadata), dtype=numpy.float32)}
-    if "times" in metadata:
-        inputs["times"] = numpy.array(read_times(samples, json.loads(metadata["times"])), dtype=numpy.int64)
+    if "inputs" in metadata:
+        inputs = read_named(samples, session, json.loads(metadata["columns"]))
+    else:
+        inputs = {"inputs": numpy.array(read_inputs(samples, metadata), dtype=numpy.float32)}
+        if "times" in metadata:
+            inputs["times"] = numpy.array(read_times(samples, json.loads(metadata["times"])), dtype=numpy.int64)
     if label["kind"] == "multiclass":
         for predicted, chances, is_in in zip(*session.run(None, inputs), strict=True):
             likeliest = [label["classes"][place] for place in numpy.argsort(-chances) if is_in[place]]

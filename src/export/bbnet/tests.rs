@@ -85,7 +85,7 @@ fn samples() -> Array2<f32> {
 }
 
 fn read_back(model: &Model) -> Result<Model> {
-    parse(&String::from_utf8(export(model, ExportFormat::Bbnet)?.0).unwrap())
+    parse(&String::from_utf8(export(model, ExportFormat::Bbnet, &Default::default())?.0).unwrap())
 }
 
 fn assert_scores_alike(model: &Model, samples: &Array2<f32>, (copy, raw_samples): (&Model, &Array2<f32>)) {
@@ -144,7 +144,7 @@ fn an_offset_is_folded_in() {
 
     // Here all the knots round to one or two values.
     model.schema.inputs[0].kind = ColumnKind::Number { offset: 1.7e9 };
-    let notices = export(&model, ExportFormat::Bbnet).unwrap().1;
+    let notices = export(&model, ExportFormat::Bbnet, &Default::default()).unwrap().1;
     assert!(matches!(&notices[..], [Notice::Warning(text)] if text.contains("\"column1\"") && text.contains("128")));
     assert!(read_back(&model).unwrap().outputs(&raw, 1).iter().all(|score| score.is_finite()));
 }

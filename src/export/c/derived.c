@@ -1,10 +1,3 @@
-/* The value to pass for a time, in seconds since 1970, in an input of dates. NaN for any other input. */
-SEEDSCAN_API float seedscan_time(int input, long long seconds);
-
-SEEDSCAN_API float seedscan_time(int input, long long seconds) {
-    return input < 0 || input >= SEEDSCAN_INPUTS ? NAN : (float)(((double)seconds - seedscan_origins[input]) / 60.0);
-}
-
 /* The days since `from`, less whole periods, held from `low` to `high`. */
 static inline float seedscan_cycle(float minutes, int is_whole, double from, double period, double low, double high) {
     double days = (is_whole ? floor(minutes / 1440.0) : minutes / 1440.0) - from;

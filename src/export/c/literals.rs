@@ -19,13 +19,15 @@ pub fn double(value: f64) -> String {
     format!("({value:e})")
 }
 
-/// A string literal that is safe inside a comment too: it has no `*`, no trigraph and nothing but ASCII.
+/// A string literal that is safe inside a comment too: it has no `*`, no trigraph and nothing but ASCII. Nor does it
+/// spell the start of our own names, which `--prefix` replaces.
 pub fn string(text: &str) -> String {
     let spell = |byte: u8| match byte {
         b' '..=b'~' if !b"\"\\*?".contains(&byte) => char::from(byte).to_string(),
         _ => format!("\\{byte:03o}"),
     };
-    format!("\"{}\"", text.bytes().map(spell).collect::<String>())
+    let text: String = text.bytes().map(spell).collect();
+    format!("\"{}\"", text.replace("seedscan_", r"seedscan\137").replace("SEEDSCAN_", r"SEEDSCAN\137"))
 }
 
 /// `declaration` is a type and a name. C has no empty arrays, so there must be an item.

@@ -1,22 +1,21 @@
 //! A model as one C99 file: its own tables, between an interface and functions that are the same for every model.
 
+mod columns;
+mod constants;
 mod derived;
 mod literals;
-mod tables;
+mod networks;
 mod tasks;
 
 use crate::{
-    encode::Feature,
-    math::Activation,
-    math::random::hash_name,
-    model::Model,
-    schema::{ColumnKind, Schema},
+    Error, Result, encode::Feature, math::Activation, math::random::hash_name, model::Model, schema::ColumnKind,
+    text::quoted,
 };
+use constants::Constants;
 use literals::{float, string};
 use tasks::TaskParts;
 
-/// How `seedscan_outputs` opens if there are derived columns.
-const DERIVE: &str = "{\n    float columns[SEEDSCAN_COLUMNS];\n    seedscan_derive(inputs, columns);\n";
+pub const PREFIX: &str = "seedscan";
 
 #[derive(Clone, Copy)]
 pub enum Linkage {
@@ -25,47 +24,43 @@ pub enum Linkage {
     Static,
 }
 
-pub fn text(model: &Model, linkage: Linkage) -> String {
-    let task = tasks::parts(&model.task);
-    let (derived, outputs) = match derived::text(model) {
-        Some(derived) => (
-            derived + "\n",
-            include_str!("outputs.c").replace("inputs, outputs);", "columns, outputs);").replacen("{\n", DERIVE, 1),
-        ),
-        None => (String::new(), include_str!("outputs.c").to_owned()),
-    };
+pub fn check_prefix(prefix: &str) -> Result<()> {
+    let is_name = prefix.starts_with(|first: char| first.is_ascii_alphabetic())
+        && prefix.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+    match is_name && prefix.len() <= 40 {
+        true => Ok(()),
+        false => Err(Error::usage(format!("--prefix {} cannot start a name in C", quoted(prefix)))
+            .cure("Give a letter, and then up to 39 letters, digits or underscores.")),
+    }
+}
+
+/// With the bytes of its constants.
+pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, usize)> {
+    let mut constants = Constants::default();
+    columns::add(&model.schema, &mut constants)?;
+    let task = tasks::parts(&model.task, &mut constants);
+    let (derived, networks) = (derived::text(model, &mut constants), networks::text(model, &mut constants));
     let sections = [
         &definitions(model, &task, linkage),
         include_str!("includes.c"),
         task.interface,
         include_str!("interface.c"),
-        &tables::columns(&model.schema),
-        &tables::networks(&model.members),
+        &constants.text,
         include_str!("networks.c"),
-        &(derived + &outputs),
-        &task.functions,
-        &column_functions(&model.schema),
+        &derived,
+        &networks,
+        include_str!("cells.c"),
+        task.functions,
     ];
     let body = sections.join("\n");
-    // With a guard of its own, a second model in one source file fails to compile instead of being skipped.
+    // With a guard of its own, a second model of the same prefix in one source file fails to compile, and is not skipped.
     let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
-    format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model, &task))
-}
-
-/// A word such as `None` is missing only in the columns that do not have it as a category. Other models need no such
-/// test, and their files stay as they were.
-fn column_functions(schema: &Schema) -> String {
-    const FOR_MISSING: &str = "    if (text == NULL ||";
-    const FOR_KNOWN: &str = "    if (text != NULL) {
-        const long code = seedscan_find(seedscan_columns[input].categories, text);
-        if (seedscan_columns[input].categories[code] != NULL) return (float)code;
-    }
-";
-    let has_missing_word = schema.inputs.iter().any(|input| {
-        matches!(&input.kind, ColumnKind::Category { values } if values.iter().any(|it| schema.missing.contains(it)))
-    });
-    let before = if has_missing_word { FOR_KNOWN } else { "" };
-    include_str!("columns.c").replacen(FOR_MISSING, &format!("{before}{FOR_MISSING}"), 1)
+    let text = format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model, &task));
+    let parts: Vec<String> = text
+        .split("seedscan_")
+        .map(|part| part.replace("SEEDSCAN_", &format!("{}_", prefix.to_ascii_uppercase())))
+        .collect();
+    Ok((parts.join(&format!("{prefix}_")), constants.bytes))
 }
 
 fn introduction(model: &Model, task: &TaskParts) -> String {
@@ -90,8 +85,6 @@ fn introduction(model: &Model, task: &TaskParts) -> String {
 }
 
 fn definitions(model: &Model, task: &TaskParts, linkage: Linkage) -> String {
-    let layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
-
     let api = match linkage {
         Linkage::External => "extern",
         Linkage::Static => "static inline",
@@ -99,7 +92,11 @@ fn definitions(model: &Model, task: &TaskParts, linkage: Linkage) -> String {
     let sizes = [
         ("INPUTS", model.schema.inputs.len().to_string()),
         ("OUTPUTS", model.task.outputs().to_string()),
-        ("WIDEST", layers.map(|layer| layer.size.units).fold(1, usize::max).to_string()),
+        ("JOINS_SPELLINGS", u8::from(model.schema.rules.spellings).to_string()),
+        (
+            "DECIMAL_MARK",
+            model.schema.decimal_mark.map_or("0".to_owned(), |mark| format!("'{}'", char::from(mark.byte()))),
+        ),
     ];
     let constants = [
         ("MSIG_GAIN", float(Activation::MSIG_GAIN)),

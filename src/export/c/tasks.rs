@@ -1,8 +1,9 @@
 //! What each task adds to a C file.
 
 use super::{
-    literals::{array, double, float, string},
-    tables,
+    constants::Constants,
+    literals::{double, float},
+    networks,
 };
 use crate::{
     math::Activation,
@@ -20,10 +21,13 @@ pub struct TaskParts {
     pub rule: String,
     pub definitions: Vec<(&'static str, String)>,
     pub interface: &'static str,
-    pub functions: String,
+    pub functions: &'static str,
 }
 
-pub fn parts(task: &Task) -> TaskParts {
+pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
+    if let Task::Multiclass(task) = task {
+        constants.texts("seedscan_classes", task.classes.iter());
+    }
     let coverage = task.objective().and_then(|objective| objective.coverage);
     let rule = format!("Coverage: {}", coverage.map_or("none".to_owned(), exact));
     let or_nan = |value: Option<String>| value.unwrap_or("NAN".to_owned());
@@ -34,7 +38,7 @@ pub fn parts(task: &Task) -> TaskParts {
             definitions: vec![
                 (
                     "SCORE",
-                    tables::activation(if task.scale == Scale::LogOdds {
+                    networks::activation(if task.scale == Scale::LogOdds {
                         Activation::Sigmoid
                     } else {
                         Activation::Linear
@@ -43,16 +47,14 @@ pub fn parts(task: &Task) -> TaskParts {
                 ("OUTPUT_CUTOFF", or_nan(task.cutoff.map(|cutoff| float(least_f32_from(cutoff.output))))),
             ],
             interface: include_str!("tasks/binary.h"),
-            functions: include_str!("tasks/binary.c").to_owned(),
+            functions: include_str!("tasks/binary.c"),
         },
         Task::Multiclass(task) => TaskParts {
             noun: "classifier",
             rule,
             definitions: vec![("LEAST_TAIL", or_nan(task.least_tail.map(double)))],
             interface: include_str!("tasks/multiclass.h"),
-            functions: array("char *const seedscan_classes", task.classes.iter().map(|class| string(class)))
-                + "\n"
-                + include_str!("tasks/multiclass.c"),
+            functions: include_str!("tasks/multiclass.c"),
         },
         Task::Regression(task) => TaskParts {
             noun: "regression model",
@@ -68,7 +70,7 @@ pub fn parts(task: &Task) -> TaskParts {
                 ("LARGEST_LOG", float(Regression::LARGEST_LOG)),
             ],
             interface: include_str!("tasks/regression.h"),
-            functions: include_str!("tasks/regression.c").to_owned(),
+            functions: include_str!("tasks/regression.c"),
         },
     }
 }

@@ -14,21 +14,28 @@ use crate::{
 const NO_TIME: i64 = i64::MIN;
 
 impl Graph {
-    /// (rows, columns), as `Encoder::derive` gives them. A date's cell in `inputs` is not read.
-    pub fn derived(&self, model: &Model) -> Value {
-        if model.encoder.derived.is_empty() {
-            return Value::Inputs;
-        }
+    /// (rows, inputs), from the inputs `inputs` and `times`. A date's cell in the first is not read.
+    pub fn coded_inputs(&self, model: &Model) -> Value {
         let origins = model.schema.inputs.iter().enumerate().filter_map(|(input, column)| match column.kind {
             ColumnKind::Date { origin, .. } => Some((input, origin)),
             _ => None,
         });
         let (dates, origins): (Vec<usize>, Vec<i64>) = origins.unzip();
-        let mut inputs = Value::Inputs;
+        let mut inputs = self.inputs(model.schema.inputs.len());
         if !dates.is_empty() {
             let others: Vec<usize> = (0..model.schema.inputs.len()).filter(|input| !dates.contains(input)).collect();
             let others = (!others.is_empty()).then(|| (self.columns(inputs, &others), others));
-            inputs = self.interleave(others.into_iter().chain([(self.minutes(&origins), dates)]).collect());
+            inputs = self.interleave(
+                others.into_iter().chain([(self.minutes(self.times(origins.len()), &origins), dates)]).collect(),
+            );
+        }
+        inputs
+    }
+
+    /// (rows, columns), as `Encoder::derive` gives them.
+    pub fn derived(&self, model: &Model, inputs: Value) -> Value {
+        if model.encoder.derived.is_empty() {
+            return inputs;
         }
         let derived = model.encoder.derived.iter().map(|Derived { input, rule }| match rule {
             Rule::Cycle(cycle) => self.cycle(cycle, self.columns(inputs, &[*input])),
@@ -37,8 +44,7 @@ impl Graph {
         self.op_with("Concat", &[inputs].into_iter().chain(derived).collect::<Vec<_>>(), "axis", 1)
     }
 
-    fn minutes(&self, origins: &[i64]) -> Value {
-        let seconds = self.times(origins.len());
+    pub fn minutes(&self, seconds: Value, origins: &[i64]) -> Value {
         let origins = self.cast(self.integers(&[origins.len()], origins.iter().copied()), Element::Double);
         let minutes =
             self.op("Div", &[self.op("Sub", &[self.cast(seconds, Element::Double), origins]), self.double(60.0)]);

@@ -1,14 +1,23 @@
 //! Building an ONNX graph one operator at a time.
 
-use std::{cell::RefCell, fmt};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+    fmt,
+};
 
 use super::proto::{self, Element};
+
+/// Has the operators on text.
+pub const LEARNING_DOMAIN: &str = "ai.onnx.ml";
 
 /// A tensor in the graph.
 #[derive(Clone, Copy)]
 pub enum Value {
     Inputs,
     Times,
+    /// An input that gets its column's name when the graph is whole.
+    Column(usize),
     Constant(usize),
     Computed(usize),
 }
@@ -18,6 +27,7 @@ impl fmt::Display for Value {
         match self {
             Self::Inputs => out.write_str("inputs"),
             Self::Times => out.write_str("times"),
+            Self::Column(number) => write!(out, "column_{number}"),
             Self::Constant(number) => write!(out, "constant_{number}"),
             Self::Computed(number) => write!(out, "value_{number}"),
         }
@@ -28,9 +38,45 @@ impl fmt::Display for Value {
 pub struct Graph(RefCell<proto::Graph>);
 
 impl Graph {
-    pub fn new(columns: usize) -> Self {
-        let inputs = vec![by_rows(Value::Inputs.to_string(), Element::Float, Some(columns))];
-        Self(proto::Graph { name: "seedscan".to_owned(), inputs, ..Default::default() }.into())
+    pub fn new() -> Self {
+        Self(proto::Graph { name: "seedscan".to_owned(), ..Default::default() }.into())
+    }
+
+    /// Adds the input that has all the columns.
+    pub fn inputs(&self, columns: usize) -> Value {
+        self.0.borrow_mut().inputs.push(by_rows(Value::Inputs.to_string(), Element::Float, Some(columns)));
+        Value::Inputs
+    }
+
+    pub fn column_input(&self, column: usize, element: Element) -> Value {
+        self.0.borrow_mut().inputs.push(by_rows(Value::Column(column).to_string(), element, None));
+        Value::Column(column)
+    }
+
+    /// Names the inputs after their `columns`, with `_input` added where an output or the like has that name.
+    pub fn name_inputs(&self, columns: &[&String]) -> Vec<String> {
+        let graph = &mut *self.0.borrow_mut();
+        let ours =
+            graph.nodes.iter().flat_map(|node| &node.outputs).chain(graph.initializers.iter().map(|it| &it.name));
+        let ours: HashSet<String> = ours.cloned().collect();
+        let mut names = HashMap::new();
+        for (input, &column) in graph.inputs.iter_mut().zip(columns) {
+            let mut name = column.clone();
+            while ours.contains(&name) || (name != *column && columns.contains(&&name)) {
+                name += "_input";
+            }
+            names.insert(std::mem::replace(&mut input.name, name.clone()), name);
+        }
+        for input in graph.nodes.iter_mut().flat_map(|node| &mut node.inputs) {
+            *input = names.get(input).unwrap_or(input).clone();
+        }
+        graph.inputs.iter().map(|input| input.name.clone()).collect()
+    }
+
+    pub fn learning_op(&self, operator: &str, input: Value, attributes: Vec<proto::Attribute>) -> Value {
+        let value = self.node(operator, &[input], attributes, None);
+        self.0.borrow_mut().nodes.last_mut().into_iter().for_each(|node| node.domain = LEARNING_DOMAIN.to_owned());
+        value
     }
 
     /// Adds the input that has the dates, in seconds since 1970.
@@ -44,13 +90,12 @@ impl Graph {
     }
 
     pub fn op(&self, operator: &str, inputs: &[Value]) -> Value {
-        self.node(operator, inputs, None, None)
+        self.node(operator, inputs, Vec::new(), None)
     }
 
     /// An operator with one integer attribute.
     pub fn op_with(&self, operator: &str, inputs: &[Value], name: &str, integer: i64) -> Value {
-        let attribute = proto::Attribute { name: name.to_owned(), integer, kind: proto::INTEGER_ATTRIBUTE };
-        self.node(operator, inputs, Some(attribute), None)
+        self.node(operator, inputs, vec![proto::Attribute::of_integer(name, integer)], None)
     }
 
     /// Each row of a matrix, from its largest value down.
@@ -62,16 +107,22 @@ impl Graph {
 
     /// Makes `value` an output. It has one item for each row, or as many `columns`.
     pub fn output(&self, name: &str, element: Element, value: Value, columns: Option<usize>) {
-        self.node("Identity", &[value], None, Some(name));
+        self.node("Identity", &[value], Vec::new(), Some(name));
         self.0.borrow_mut().outputs.push(by_rows(name.to_owned(), element, columns));
     }
 
-    fn node(&self, operator: &str, inputs: &[Value], attribute: Option<proto::Attribute>, name: Option<&str>) -> Value {
+    fn node(&self, operator: &str, inputs: &[Value], attributes: Vec<proto::Attribute>, name: Option<&str>) -> Value {
         let nodes = &mut self.0.borrow_mut().nodes;
         let value = Value::Computed(nodes.len());
         let output = name.map_or_else(|| value.to_string(), str::to_owned);
         let inputs = inputs.iter().map(Value::to_string).collect();
-        nodes.push(proto::Node { inputs, outputs: vec![output], op_type: operator.to_owned(), attribute });
+        nodes.push(proto::Node {
+            inputs,
+            outputs: vec![output],
+            op_type: operator.to_owned(),
+            attributes,
+            domain: String::new(),
+        });
         value
     }
 

@@ -9,11 +9,28 @@ use prost::Message;
 pub enum Element {
     Float = 1,
     Int64 = 7,
+    String = 8,
     Double = 11,
 }
 
-/// `AttributeProto.AttributeType.INT`
-pub const INTEGER_ATTRIBUTE: i32 = 2;
+/// Each kind is its number in `AttributeProto.AttributeType`.
+impl Attribute {
+    pub fn of_float(name: &str, value: f32) -> Self {
+        Self { name: name.to_owned(), float: Some(value), kind: 1, ..Self::default() }
+    }
+
+    pub fn of_integer(name: &str, value: i64) -> Self {
+        Self { name: name.to_owned(), integer: Some(value), kind: 2, ..Self::default() }
+    }
+
+    pub fn of_floats(name: &str, floats: Vec<f32>) -> Self {
+        Self { name: name.to_owned(), floats, kind: 6, ..Self::default() }
+    }
+
+    pub fn of_strings(name: &str, strings: Vec<String>) -> Self {
+        Self { name: name.to_owned(), strings, kind: 8, ..Self::default() }
+    }
+}
 
 #[derive(Message)]
 pub struct Model {
@@ -25,8 +42,8 @@ pub struct Model {
     pub producer_version: String,
     #[prost(message, required, tag = 7)]
     pub graph: Graph,
-    #[prost(message, required, tag = 8)]
-    pub opset_import: OperatorSet,
+    #[prost(message, repeated, tag = 8)]
+    pub opset_import: Vec<OperatorSet>,
     #[prost(message, repeated, tag = 14)]
     pub metadata_props: Vec<Entry>,
 }
@@ -69,16 +86,24 @@ pub struct Node {
     pub outputs: Vec<String>,
     #[prost(string, tag = 4)]
     pub op_type: String,
-    #[prost(message, optional, tag = 5)]
-    pub attribute: Option<Attribute>,
+    #[prost(message, repeated, tag = 5)]
+    pub attributes: Vec<Attribute>,
+    #[prost(string, tag = 7)]
+    pub domain: String,
 }
 
 #[derive(Message)]
 pub struct Attribute {
     #[prost(string, tag = 1)]
     pub name: String,
-    #[prost(int64, required, tag = 3)]
-    pub integer: i64,
+    #[prost(float, optional, tag = 2)]
+    pub float: Option<f32>,
+    #[prost(int64, optional, tag = 3)]
+    pub integer: Option<i64>,
+    #[prost(float, repeated, packed = "false", tag = 7)]
+    pub floats: Vec<f32>,
+    #[prost(string, repeated, tag = 9)]
+    pub strings: Vec<String>,
     #[prost(int32, tag = 20)]
     pub kind: i32,
 }

@@ -69,6 +69,14 @@ impl Axis {
     }
 }
 
+/// The numbers 1, 3, 10, 30… that enclose `values`.
+pub fn round_numbers(values: impl Iterator<Item = u64>) -> Vec<u64> {
+    let (least, most) = values.fold((u64::MAX, 0), |(least, most), value| (least.min(value), most.max(value)));
+    let all: Vec<u64> = (0..10).flat_map(|power| [1, 3].map(|digit| digit * 10u64.pow(power))).collect();
+    all[all.partition_point(|&tick| tick <= least).saturating_sub(1)..=all.partition_point(|&tick| tick < most)]
+        .to_vec()
+}
+
 fn probit(rate: f64) -> f64 {
     let (mut low, mut high) = (-8.0f64, 8.0);
     for _ in 0..16 {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{
-    chart::{Axis, Chart},
+    chart::{Axis, Chart, round_numbers},
     figure,
 };
 use crate::{
@@ -93,14 +93,6 @@ fn quality_axis(census: &Census, winner: &Row, problem: &Problem, also: f64) -> 
     };
     let title = format!("{} {name}", problem.judged_on().name());
     Axis::linear(&title, ends.into_iter().fold(also, f64::min), ends.into_iter().fold(also, f64::max), label)
-}
-
-/// The numbers 1, 3, 10, 30… that enclose `values`.
-fn round_numbers(values: impl Iterator<Item = u64>) -> Vec<u64> {
-    let (least, most) = values.fold((u64::MAX, 0), |(least, most), value| (least.min(value), most.max(value)));
-    let all: Vec<u64> = (0..10).flat_map(|power| [1, 3].map(|digit| digit * 10u64.pow(power))).collect();
-    all[all.partition_point(|&tick| tick <= least).saturating_sub(1)..=all.partition_point(|&tick| tick < most)]
-        .to_vec()
 }
 
 /// Of the figure that ranks, by drawing the rows again with replacement.

@@ -4,9 +4,11 @@
 //! was cut short, and counts as work not done; what passes it and still cannot be read is refused, and left as it is.
 
 mod layout;
+mod lines;
 mod log;
 mod setup;
 mod snapshots;
+mod students;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -19,6 +21,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub use log::Log;
 pub use setup::Setup;
 pub use snapshots::Snapshots;
+pub use students::Students;
 
 use crate::{Error, Result, math::random::hash_bytes, notice::Notice, spec::StoredSettings};
 

@@ -9,6 +9,7 @@ use crate::{
     Error, Result,
     math::random::hash_name,
     scan::Scan,
+    shrink::Sizes,
     spec::{EarlyStopping, Seeds, StoredSettings},
     train::{Problem, Run},
 };
@@ -37,6 +38,14 @@ impl Setup {
         settings.extend(patience.map(|blocks| format!(" patience={blocks}")));
         let networks = hash_name('n', &serde_json::to_vec(&networks).unwrap_or_default());
         Self::new("train", problem, [("settings", settings), ("networks", networks)])
+    }
+
+    pub fn of_shrinking(problem: &Problem, sizes: Sizes, seed: u64) -> Self {
+        let sizes = match sizes {
+            Sizes::One(most) => most.to_string(),
+            Sizes::Frontier(most) => format!("up to {most}"),
+        };
+        Self::new("shrink", problem, [("sizes", sizes), ("seed", seed.to_string())])
     }
 
     fn new<const N: usize>(command: &str, problem: &Problem, own: [(&str, String); N]) -> Self {

@@ -12,6 +12,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub(super) use v1::{StoredEncoding, StoredLayer};
+
 use super::bbnet;
 use crate::{
     Error, Result,

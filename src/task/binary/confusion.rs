@@ -88,7 +88,7 @@ impl Tally {
         let mut tally = Self::default();
         for row in rows {
             let (output, weight) = (f64::from(outputs[row]), truth.weight(row));
-            let softplus = output.max(0.0) + libm::log1p(libm::exp(-output.abs()));
+            let softplus = crate::math::softplus(output);
             let Self { confusion, negative_loss, positive_loss } = &mut tally;
             let (outcome, loss) = match (is_positive(truth.targets[row]), output >= cutoff) {
                 (true, true) => (&mut confusion.true_positives, positive_loss),

@@ -87,6 +87,16 @@ impl Rules for Binary {
         vectorised!(simd => cross_entropy(simd, self.outputs, rows, outputs, deltas));
     }
 
+    fn soften(&self, outputs: &mut [f32]) {
+        outputs.iter_mut().for_each(|output| *output = math::sigmoid((*output).into()) as f32);
+    }
+
+    fn soft_loss(&self, outputs: &[f32], targets: &[f32]) -> f64 {
+        let loss =
+            |(&output, &target): (&f32, &f32)| math::softplus(output.into()) - f64::from(target) * f64::from(output);
+        outputs.iter().zip(targets).map(loss).sum()
+    }
+
     fn priors(&self, rows: LossRows<'_>) -> Vec<f32> {
         let prior = |column| {
             let sum: f64 = rows.column(column).map(|(target, weight)| f64::from(target * weight)).sum();

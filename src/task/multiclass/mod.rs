@@ -82,6 +82,19 @@ impl Rules for Multiclass {
         vectorised!(simd => softmax::cross_entropy(simd, self.classes.len(), rows, outputs, deltas));
     }
 
+    fn soften(&self, outputs: &mut [f32]) {
+        let scores = scores(outputs);
+        outputs.iter_mut().zip(scores).for_each(|(output, score)| *output = score as f32);
+    }
+
+    fn soft_loss(&self, outputs: &[f32], targets: &[f32]) -> f64 {
+        -softmax::log_scores(outputs, outputs.len())
+            .iter()
+            .zip(targets)
+            .map(|(log, target)| f64::from(log * target))
+            .sum::<f64>()
+    }
+
     fn priors(&self, rows: LossRows<'_>) -> Vec<f32> {
         // Half a row each keeps a class that has none finite.
         let mut weights = vec![0.5; self.classes.len()];

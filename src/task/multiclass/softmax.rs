@@ -57,6 +57,12 @@ pub fn cross_entropy<S: Simd>(simd: S, width: usize, rows: LossRows<'_>, outputs
             delta.store(power);
         }
         let (share, mut class) = (f32x16::splat(simd, 1.0) / sum, f32x16::splat(simd, 0.0));
+        if rows.are_soft() {
+            for (class, delta) in deltas.iter_mut().enumerate() {
+                delta.store(rows.delta(delta.load(simd) * share - rows.group(simd, group, class).0, weights));
+            }
+            continue;
+        }
         for delta in deltas {
             let score = delta.load(simd) * share;
             delta.store(rows.delta(targets.simd_eq(class).select(score - 1.0, score), weights));

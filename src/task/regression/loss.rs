@@ -16,6 +16,8 @@ use crate::{
 const HUBER_BEND: f32 = 0.25;
 /// The part that the error output has in training the hidden layers. It is small, because the value matters more.
 pub const ERROR_SHARE: f32 = 0.25;
+/// The same for a student, whose value has far less left to learn.
+const SOFT_ERROR_SHARE: f32 = 0.002;
 
 /// Zero for a perfect value. The slope of each is that in [`deltas`], times 2 for the squared error.
 pub fn of(loss: Loss, value: f64, target: f64) -> f64 {
@@ -36,6 +38,12 @@ pub fn deltas<S: Simd>(simd: S, task: &Regression, rows: LossRows<'_>, outputs: 
     let (centre, gain) = (scale.centre as f32, (1.0 / scale.unit) as f32);
     for (group, (outputs, deltas)) in outputs.chunks_exact(OUTPUTS).zip(deltas.chunks_exact_mut(OUTPUTS)).enumerate() {
         let (targets, weights) = rows.group(simd, group, 0);
+        if rows.are_soft() {
+            let (value, error) = (outputs[0].load(simd), outputs[1].load(simd) - rows.group(simd, group, 1).0);
+            deltas[0].store(rows.delta(if task.loss == Loss::Poisson { exp(value) } else { value } - targets, weights));
+            deltas[1].store(rows.delta(error * SOFT_ERROR_SHARE, weights));
+            continue;
+        }
         let targets = (clamp(targets, scale.low as f32, scale.high as f32) - centre) * gain;
         let value = outputs[0].load(simd);
         let miss = if task.loss == Loss::Poisson { exp(value) } else { value } - targets;

@@ -121,6 +121,16 @@ impl Rules for Regression {
         vectorised!(simd => loss::deltas(simd, self, rows, outputs, deltas));
     }
 
+    fn soften(&self, outputs: &mut [f32]) {
+        outputs[0] = self.scale.scaled(self.value(outputs)) as f32;
+        outputs[1] = outputs[1].clamp(-Self::LARGEST_LOG, Self::LARGEST_LOG);
+    }
+
+    fn soft_loss(&self, outputs: &[f32], targets: &[f32]) -> f64 {
+        let loss = if self.loss == Loss::Poisson { Loss::Poisson } else { Loss::Squared };
+        loss::of(loss, self.scale.scaled(self.value(outputs)), targets[0].into())
+    }
+
     fn priors(&self, rows: LossRows<'_>) -> Vec<f32> {
         let mean_of = |measure: &dyn Fn(f64) -> f64| {
             let term = |(target, weight): (f32, f32)| {

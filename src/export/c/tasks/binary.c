@@ -18,3 +18,13 @@ SEEDSCAN_API int seedscan_predict(const float *inputs) {
     if (!isfinite(outputs[0]) || isnan(SEEDSCAN_OUTPUT_CUTOFF)) return -1;
     return outputs[0] >= SEEDSCAN_OUTPUT_CUTOFF;
 }
+
+SEEDSCAN_API float seedscan_score_row(const char *const *cells) {
+    float inputs[SEEDSCAN_INPUTS];
+    return seedscan_row(cells, inputs) == 0 ? seedscan_score(inputs) : NAN;
+}
+
+SEEDSCAN_API int seedscan_predict_row(const char *const *cells) {
+    float inputs[SEEDSCAN_INPUTS];
+    return seedscan_row(cells, inputs) == 0 ? seedscan_predict(inputs) : -1;
+}

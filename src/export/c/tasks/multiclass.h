@@ -10,3 +10,6 @@ SEEDSCAN_API int seedscan_set(const float *inputs, int *classes);
 
 /* The name of a class, or NULL if there is no such class. */
 SEEDSCAN_API const char *seedscan_class_name(int number);
+
+/* seedscan_predict for a row of text, as seedscan_row takes it; -1 if that fails. */
+SEEDSCAN_API int seedscan_predict_row(const char *const *cells);

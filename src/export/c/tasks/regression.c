@@ -20,3 +20,8 @@ SEEDSCAN_API double seedscan_predict(const float *inputs) {
     double low, high;
     return seedscan_interval(inputs, &low, &high);
 }
+
+SEEDSCAN_API double seedscan_predict_row(const char *const *cells) {
+    float inputs[SEEDSCAN_INPUTS];
+    return seedscan_row(cells, inputs) == 0 ? seedscan_predict(inputs) : NAN;
+}

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use columns::{StoredLabel, StoredSchema};
 pub use encoding::{StoredDerived, StoredEncoding, encoder};
-pub use networks::{StoredNetwork, members};
+pub use networks::{StoredLayer, StoredNetwork, members};
 
 use super::{convert, history::StoredHistory, require};
 use crate::{

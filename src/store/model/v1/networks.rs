@@ -61,12 +61,7 @@ convert!(enum Activation <=> StoredActivation { Relu, Swish, Tanh, Sigmoid, Rslo
 
 impl StoredNetwork {
     pub fn of(member: &Member) -> Self {
-        let layer = |units: Vec<Unit>| StoredLayer {
-            activations: units.iter().map(|unit| unit.activation.into()).collect(),
-            biases: units.iter().map(|unit| unit.bias).collect(),
-            weights: units.into_iter().map(|unit| unit.weights).collect(),
-        };
-        let layers = member.network.units().into_iter().map(layer).collect();
+        let layers = member.network.units().into_iter().map(StoredLayer::of).collect();
         Self {
             origin: member.origin.map(Into::into),
             bins: member.bins,
@@ -109,7 +104,19 @@ pub fn members(networks: Vec<StoredNetwork>, schema: &Schema, encoder: &Encoder,
 }
 
 impl StoredLayer {
-    fn into_units(self, inputs: usize) -> Result<Vec<Unit>> {
+    pub fn of(units: Vec<Unit>) -> Self {
+        Self {
+            activations: units.iter().map(|unit| unit.activation.into()).collect(),
+            biases: units.iter().map(|unit| unit.bias).collect(),
+            weights: units.into_iter().map(|unit| unit.weights).collect(),
+        }
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.weights.first().map_or(0, Vec::len)
+    }
+
+    pub fn into_units(self, inputs: usize) -> Result<Vec<Unit>> {
         let (units, biases, rows) = (self.activations.len(), self.biases.len(), self.weights.len());
         require(units > 0 && units == biases && units == rows, || {
             format!("it has {units} activations, {biases} biases and {rows} rows of weights")

@@ -1,0 +1,136 @@
+//! A student as a model of its own: fewer columns, a new decision rule, and its figures.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use ndarray::Array2;
+
+use super::{Course, Lessons, Student};
+use crate::{
+    Error, Result,
+    encode::{Derived, Encoder, Encoding, MOST_BINS},
+    model::{History, Member, Model},
+    network::Network,
+    schema::{ColumnKind, Schema, loose_form},
+    split::{RowKey, SeenRows},
+    task::Scored,
+    train::Rows,
+};
+
+#[derive(Clone, Debug)]
+pub struct Shrunk {
+    pub model: Arc<Model>,
+    /// The teacher's inputs that it does without.
+    pub dropped: Vec<String>,
+}
+
+/// Where each of a student's inputs is among its teacher's, and for a category the teacher's codes that it still knows.
+struct Kept(Vec<(usize, Option<Vec<u32>>)>);
+
+impl Kept {
+    fn rows(&self, inputs: &Array2<f32>, rows: &[u32]) -> Array2<f32> {
+        Array2::from_shape_fn((rows.len(), self.0.len()), |(row, place)| {
+            match (&self.0[place].1, inputs[[rows[row] as usize, self.0[place].0]]) {
+                (Some(codes), code) if !code.is_nan() => {
+                    codes.binary_search(&(code as u32)).unwrap_or(codes.len()) as f32
+                }
+                (_, cell) => cell,
+            }
+        })
+    }
+}
+
+impl Shrunk {
+    pub fn new(lessons: &Lessons, student: &Student) -> Result<Self> {
+        let Course { teacher, problem, .. } = &*lessons.course;
+        let (dataset, width) = (&problem.dataset, problem.task.judged_outputs());
+        let (schema, encoder, kept) = columns(&lessons.course, student);
+        let network = Network::from_units(encoder.features(MOST_BINS), &student.layers);
+        let members = vec![Member { bins: MOST_BINS, network, gain: 1.0, origin: None }];
+        let (task, tags) = (problem.task.clone(), teacher.tags.clone());
+        let mut model = Model { schema, encoder, members, task, history: History::default(), tags };
+
+        let outputs = lessons.judged_outputs(student.network().view(), width);
+        let mut held_out = BTreeMap::from([(Rows::Validation, Scored { outputs, truth: problem.truth.clone() })]);
+        for (side, part) in [(Rows::Calibration, &dataset.split.calibration), (Rows::Test, &dataset.split.test)] {
+            let Some(part) = part else { continue };
+            let outputs = model.outputs(&kept.rows(&dataset.samples.inputs, &part.rows), width);
+            held_out.insert(side, Scored { outputs, truth: problem.truth_of(part) });
+        }
+        if !held_out.values().flat_map(|scored| &scored.outputs).all(|output| output.is_finite()) {
+            return Err(Error::failure("the student's outputs overflow").cure("Try another --seed."));
+        }
+        model.task = model.task.calibrated(held_out.get(&Rows::Calibration).unwrap_or(&held_out[&Rows::Validation]))?;
+        let figures =
+            held_out.iter().filter_map(|(&side, it)| Some((side, model.task.figures(&it.outputs, &it.truth, None)?)));
+        model.history = History { figures: figures.collect(), ..history(&lessons.course, &kept) };
+
+        let dropped = teacher.schema.inputs.iter().zip(&student.encodings).filter(|(_, encoding)| encoding.is_none());
+        Ok(Self { model: Arc::new(model), dropped: dropped.map(|(input, _)| input.name.clone()).collect() })
+    }
+}
+
+fn columns(Course { problem, encoder, .. }: &Course, student: &Student) -> (Schema, Encoder, Kept) {
+    let (all, inputs) = (&problem.dataset.schema, encoder.inputs());
+    let derived = || {
+        encoder
+            .derived
+            .iter()
+            .zip(&student.encodings[inputs..])
+            .filter(|(_, encoding)| encoding.is_some())
+            .map(|it| it.0)
+    };
+    let (mut schema, mut columns, mut kept) = (Schema { inputs: Vec::new(), ..all.clone() }, Vec::new(), Vec::new());
+    for (place, encoding) in student.encodings.iter().enumerate() {
+        let Some(mut encoding) = encoding.clone() else { continue };
+        if let Some(mut input) = all.inputs.get(place).cloned() {
+            let mut known = None;
+            // A table of means goes by the teacher's codes. A word for missing, or one that looks like a named
+            // category, is told apart only while it is listed.
+            if let (ColumnKind::Category { values }, Encoding::Category { codes, .. }) = (&input.kind, &mut encoding)
+                && derived().all(|derived| derived.input != place)
+            {
+                let named: Vec<String> = codes.iter().map(|&code| loose_form(&values[code as usize])).collect();
+                let is_needed = |&code: &u32| {
+                    named.contains(&loose_form(&values[code as usize])) || all.missing.contains(&values[code as usize])
+                };
+                let needed: Vec<u32> = (0..values.len() as u32).filter(is_needed).collect();
+                codes.iter_mut().for_each(|code| *code = needed.partition_point(|it| it < code) as u32);
+                input.keep_categories(&needed);
+                known = Some(needed);
+            }
+            schema.inputs.push(input);
+            kept.push((place, known));
+        }
+        columns.push(encoding);
+    }
+    let moved = |Derived { input, rule }: &Derived| Derived {
+        input: kept.partition_point(|it| it.0 < *input),
+        rule: rule.clone(),
+    };
+    (schema, Encoder { columns, derived: derived().map(moved).collect() }, Kept(kept))
+}
+
+/// A row that taught the teacher taught the student too, but can be known again only if it is among the samples.
+fn history(Course { teacher, problem, .. }: &Course, kept: &Kept) -> History {
+    let (dataset, earlier) = (&problem.dataset, &teacher.history);
+    let mut rows: Vec<u32> = dataset.split.learned().collect();
+    if let Some(test) = &dataset.split.test {
+        let is_fresh = teacher.overlap(dataset, &test.rows).map(|overlap| overlap.is_fresh).unwrap_or_default();
+        rows.extend(test.rows.iter().zip(is_fresh).filter(|&(_, is_fresh)| !is_fresh).map(|(&row, _)| row));
+    }
+    let inputs = kept.rows(&dataset.samples.inputs, &rows);
+    let key = |(place, &row): (usize, &u32)| {
+        RowKey::of(inputs.row(place).iter().copied(), dataset.samples.targets[[row as usize, 0]], &*problem.task)
+    };
+    let mut seen = SeenRows::of(rows.iter().enumerate().map(key).collect(), None);
+    let files = [&dataset.fingerprints.main].into_iter().chain(&dataset.fingerprints.validation_file);
+    let is_whole = |part: &crate::split::Part| part.kept == part.found;
+    let has_same_rows = earlier.settings.as_ref().is_some_and(|it| {
+        it.hashes().init.is_none()
+            && (is_whole(&dataset.split.training) || it.get("max-samples") == problem.settings.get("max-samples"))
+    });
+    seen.is_complete = has_same_rows && earlier.trained_on.iter().all(|data| files.clone().any(|file| file == data));
+    let main = dataset.profile.fingerprint_of(kept.0.iter().map(|&(place, _)| place));
+    let trained_on = [main].into_iter().chain(dataset.fingerprints.validation_file.clone()).collect();
+    History { settings: Some(problem.settings.clone()), trained_on, seen: Some(seen), ..History::default() }
+}

@@ -1,0 +1,130 @@
+//! What students learn from: real and made-up rows, with the teacher's outputs as their targets.
+
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::{Course, made_up::Mixer};
+use crate::{
+    Error, Result,
+    math::{
+        logit,
+        random::{Purpose, Stream},
+    },
+    network::{View, average},
+    parallel::Machine,
+    schema::matrix,
+    task::LossRows,
+};
+
+const PART_ROWS: usize = 1_024;
+/// Bounds the memory of the made-up rows of a wide table.
+const MOST_CELLS: usize = 40_000_000;
+
+pub struct Lessons {
+    pub course: Arc<Course>,
+    /// Inputs and derived columns: the validation rows, the training rows, and then the made-up ones.
+    pub columns: Array2<f32>,
+    targets: Array2<f32>,
+    weights: Vec<f32>,
+    judged: u32,
+    real: u32,
+}
+
+#[derive(Default)]
+struct Part {
+    cells: Vec<f32>,
+    targets: Vec<f32>,
+    weights: Vec<f32>,
+}
+
+enum Job {
+    Real(Vec<u32>),
+    /// With its place among its like.
+    MadeUp(u64),
+}
+
+impl Lessons {
+    pub fn new(course: Course, made_up: usize, seed: u64, machine: &Machine) -> Result<Self> {
+        let (course, stop) = (Arc::new(course), machine.stop.clone());
+        let (fold, width) = (&course.problem.folds[0], course.encoder.columns.len() + course.problem.task.outputs());
+        let real = [&fold.held_out[..], &fold.training].concat();
+        let made_up = (0..made_up.min(MOST_CELLS / width).div_ceil(PART_ROWS) as u64).map(Job::MadeUp);
+        let jobs = real.chunks(PART_ROWS).map(|rows| Job::Real(rows.to_vec())).chain(made_up).collect();
+        let shared = Arc::clone(&course);
+        let mut all = Part::default();
+        for part in
+            machine.workers.map_in_order(jobs, move |job| stop.check().and_then(|()| teach(&shared, job, seed)))?
+        {
+            all.cells.extend(part.cells);
+            all.targets.extend(part.targets);
+            all.weights.extend(part.weights);
+        }
+        let (rows, judged) = (all.weights.len(), fold.held_out.len() as u32);
+        let (columns, targets) = (matrix(rows, all.cells), matrix(rows, all.targets));
+        Ok(Self { course, columns, targets, weights: all.weights, judged, real: real.len() as u32 })
+    }
+
+    /// The real training rows, and the made-up ones.
+    pub fn rows(&self) -> [usize; 2] {
+        [(self.real - self.judged) as usize, self.weights.len() - self.real as usize]
+    }
+
+    /// Half the rows are real, or all that there are if none is made up.
+    pub fn draw(&self, stream: &mut Stream, rows: &mut [u32]) {
+        let [real, made_up] = self.rows();
+        let (first, rest) = rows.split_at_mut(if made_up == 0 { rows.len() } else { rows.len() / 2 });
+        first.fill_with(|| self.judged + stream.below(real) as u32);
+        rest.fill_with(|| self.real + stream.below(made_up) as u32);
+    }
+
+    pub fn of<'a>(&'a self, rows: &'a [u32]) -> LossRows<'a> {
+        LossRows { targets: &self.targets, weights: &self.weights, rows, scale: 1.0 / rows.len() as f32 }
+    }
+
+    /// (validation rows, `width`), row-major.
+    pub fn judged_outputs(&self, network: View<'_>, width: usize) -> Vec<f32> {
+        network.outputs(&self.columns, &Vec::from_iter(0..self.judged), width)
+    }
+
+    /// How far a network is from the teacher on the validation rows, which no student learns from.
+    pub fn distance(&self, network: View<'_>) -> f64 {
+        let task = &self.course.problem.task;
+        let outputs = self.judged_outputs(network, task.outputs());
+        let targets = self.targets.as_slice().expect("targets are row-major").chunks(task.outputs());
+        let rows = outputs.chunks(task.outputs()).zip(targets).zip(&self.weights);
+        let sum: f64 =
+            rows.map(|((outputs, targets), &weight)| task.soft_loss(outputs, targets) * f64::from(weight)).sum();
+        if sum.is_finite() { sum / f64::from(self.judged) } else { f64::INFINITY }
+    }
+}
+
+fn teach(Course { teacher, problem, encoder, .. }: &Course, job: Job, seed: u64) -> Result<Part> {
+    let (columns, mut cells) = (problem.columns(0), Vec::new());
+    let rows = match job {
+        Job::Real(rows) => {
+            rows.iter().for_each(|&row| cells.extend(columns.row(row as usize)));
+            rows
+        }
+        Job::MadeUp(place) => {
+            let mut stream = Stream::at(seed, Purpose::MadeUpRows, [place, 0]);
+            let mixer = Mixer::new(columns, &problem.folds[0].training, encoder);
+            (0..PART_ROWS).map(|_| mixer.add(&mut stream, &mut cells)).collect()
+        }
+    };
+    let (part, places, width) =
+        (matrix(rows.len(), cells), Vec::from_iter(0..rows.len() as u32), teacher.task.outputs());
+    let mut targets = average(teacher.members.iter().map(|it| it.network.view().outputs(&part, &places, width)));
+    if !targets.iter().all(|output| output.is_finite()) {
+        return Err(Error::failure("the model has no score for some samples")
+            .cure("An imported network cannot take missing or huge values: fill them in, or drop those rows."));
+    }
+    if teacher.task.is_imported() {
+        targets.iter_mut().for_each(|score| *score = logit(score.clamp(1e-4, 1.0 - 1e-4).into()) as f32);
+    }
+    targets.chunks_mut(width).for_each(|outputs| problem.task.soften(outputs));
+    let weights = rows
+        .iter()
+        .map(|&row| problem.dataset.samples.weights.as_ref().map_or(1.0, |_| problem.loss_weights[row as usize]));
+    Ok(Part { cells: part.into_raw_vec_and_offset().0, targets, weights: weights.collect() })
+}

@@ -1,0 +1,210 @@
+//! Students of several shapes go down through the sizes side by side, and the nearest to the teacher stands for each.
+
+use std::sync::Arc;
+
+use super::{Course, Lessons, Shrunk, Student};
+use crate::{
+    Error, Result,
+    math::{
+        Activation,
+        random::{Purpose, Stream},
+    },
+    parallel::Machine,
+    text::count,
+};
+
+/// Hidden layers, as shares of the first one's width, and their activation.
+const SHAPES: [(&[f64], Activation); 5] = [
+    (&[1.0, 0.75], Activation::Relu),
+    (&[1.0, 0.75, 0.5], Activation::Swish),
+    (&[], Activation::Linear),
+    (&[1.0, 0.75, 0.5], Activation::Relu),
+    (&[1.0], Activation::Swish),
+];
+/// A frontier has many sizes to fill, so it races only the first shapes, and for less long.
+const FRONTIER_SHAPES: usize = 3;
+const FRONTIER: [u64; 9] = [100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000];
+const WIDEST: usize = 384;
+/// The share of its weights that a student keeps before it trains again.
+const KEPT: f64 = 0.65;
+/// For an untrained student, and after that.
+const RATES: [f64; 2] = [0.02, 0.01];
+/// The winner's last training, in stages.
+const FINAL_STAGES: u64 = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Sizes {
+    /// The most `model_weights`.
+    One(u64),
+    /// From about 100 up, but to no more than this.
+    Frontier(u64),
+}
+
+/// One student's way to one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stage {
+    pub shape: usize,
+    pub size: u64,
+    /// Whether it is the longer training of the student that won.
+    pub is_final: bool,
+}
+
+/// Hears of all that is finished, and may know some of it from an earlier run.
+pub trait Journal {
+    fn recall(&self, stage: Stage) -> Option<Student>;
+    fn record(&self, stage: Stage, student: &Student, is_recalled: bool);
+    fn finished(&self, shrunk: &Shrunk);
+}
+
+pub struct Race {
+    pub lessons: Arc<Lessons>,
+    /// Falling.
+    pub sizes: Vec<u64>,
+    shapes: usize,
+    seed: u64,
+    /// The steps of a stage.
+    steps: u64,
+    is_frontier: bool,
+}
+
+impl Race {
+    pub fn new(course: Course, sizes: Sizes, seed: u64, machine: &Machine) -> Result<Self> {
+        let (rows, outputs) = (course.problem.folds[0].training.len(), course.problem.task.outputs() as u64);
+        // The outputs of one scaled number, or of a date's.
+        let least = 2 * outputs + 9;
+        let is_frontier = matches!(sizes, Sizes::Frontier(_));
+        let sizes = match sizes {
+            Sizes::One(most) | Sizes::Frontier(most) if most < least => {
+                return Err(Error::usage(format!("no model of this label fits --max-weights {most}"))
+                    .cure(format!("Give at least {}.", count(least))));
+            }
+            Sizes::One(most) => vec![most],
+            Sizes::Frontier(most) => {
+                let sizes: Vec<u64> = FRONTIER.into_iter().rev().filter(|size| (least..=most).contains(size)).collect();
+                if sizes.is_empty() { vec![most] } else { sizes }
+            }
+        };
+        let (made_up, steps) = match is_frontier {
+            true => ((5 * rows).clamp(20_000, 60_000), (rows as u64 / 6).clamp(800, 2_500)),
+            false => ((5 * rows).clamp(200_000, 300_000), 2_500),
+        };
+        let shapes = if is_frontier { FRONTIER_SHAPES } else { SHAPES.len() };
+        Ok(Self {
+            lessons: Arc::new(Lessons::new(course, made_up, seed, machine)?),
+            sizes,
+            shapes,
+            seed,
+            steps,
+            is_frontier,
+        })
+    }
+
+    /// How many stages the journal will hear of.
+    pub fn stages(&self) -> usize {
+        self.sizes.len() * self.shapes + usize::from(!self.is_frontier)
+    }
+
+    /// The smallest first.
+    pub fn run(&self, machine: &Machine, journal: &impl Journal) -> Result<Vec<Shrunk>> {
+        let course = &self.lessons.course;
+        let untrained = Student::untrained(&course.teacher, &course.encoder);
+        let mut field: Vec<(usize, Student)> =
+            (0..self.shapes).map(|shape| (shape, self.first(&untrained, shape))).collect();
+        let mut found: Vec<Shrunk> = Vec::new();
+        for &size in &self.sizes {
+            field = self.advance(field, size, false, machine, journal)?;
+            let fitting = field.iter().filter(|(_, student)| student.weights(&course.encoder) <= size);
+            let distances = fitting.map(|entrant| (self.lessons.distance(entrant.1.network().view()), entrant));
+            let Some((_, winner)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+            let mut shrunk = Shrunk::new(&self.lessons, &winner.1)?;
+            if !self.is_frontier {
+                journal.finished(&shrunk);
+                let trained = self.advance(vec![winner.clone()], size, true, machine, journal)?;
+                shrunk = Shrunk::new(&self.lessons, &trained[0].1)?;
+            }
+            // A student that was small enough already would come twice.
+            if found.last().is_none_or(|larger| larger.model.stored_weights() > shrunk.model.stored_weights()) {
+                journal.finished(&shrunk);
+                found.push(shrunk);
+            }
+        }
+        if found.is_empty() {
+            let least = field.iter().map(|(_, student)| student.weights(&course.encoder)).min().unwrap_or_default();
+            return Err(Error::failure(format!("the smallest student has {} weights", count(least)))
+                .cure("Raise --max-weights."));
+        }
+        found.reverse();
+        Ok(found)
+    }
+
+    /// Larger than the first size, so that pruning has a choice. A limit beyond the teacher's own size is not used up.
+    fn first(&self, untrained: &Student, shape: usize) -> Student {
+        let (course, (shares, activation)) = (&self.lessons.course, SHAPES[shape]);
+        let size = self.sizes[0].min(course.teacher.stored_weights()) as f64;
+        let wanted = (if self.is_frontier { 1.4 } else { 2.0 } * size).max(size + 8_000.0);
+        let (features, outputs) = (untrained.features().len(), course.problem.task.outputs());
+        let hidden = |width: usize| shares.iter().map(move |share| (width as f64 * share) as usize);
+        let weights = |width| {
+            let layers = hidden(width)
+                .chain([outputs])
+                .scan(features, |inputs, units| Some((1 + std::mem::replace(inputs, units)) * units));
+            layers.sum::<usize>() as f64
+        };
+        let width = (32..WIDEST).step_by(16).find(|&width| weights(width) >= wanted).unwrap_or(WIDEST);
+        let mut stream = Stream::at(self.seed, Purpose::Weights, [shape as u64, 0]);
+        untrained.with_layers(&Vec::from_iter(hidden(width)), activation, outputs, &mut stream)
+    }
+
+    fn advance(
+        &self,
+        field: Vec<(usize, Student)>,
+        size: u64,
+        is_final: bool,
+        machine: &Machine,
+        journal: &impl Journal,
+    ) -> Result<Vec<(usize, Student)>> {
+        let (course, stage) = (&self.lessons.course, move |shape| Stage { shape, size, is_final });
+        let (mut done, mut waiting) = (Vec::new(), Vec::new());
+        for (shape, student) in field {
+            match journal.recall(stage(shape)).filter(|it| it.suits(&course.encoder, course.problem.task.outputs())) {
+                Some(student) => done.push((shape, student)),
+                None => waiting.push((shape, student)),
+            }
+        }
+        done.iter().for_each(|(shape, student)| journal.record(stage(*shape), student, true));
+        let (lessons, stop, seed, steps, is_first) =
+            (Arc::clone(&self.lessons), machine.stop.clone(), self.seed, self.steps, size == self.sizes[0]);
+        let jobs = machine.workers.submit(waiting, move |(shape, mut student): (usize, Student)| {
+            let stream = &mut Stream::at(seed, Purpose::RowOrder, [2 * shape as u64 + u64::from(is_final), size]);
+            let weights = |student: &Student| student.weights(&lessons.course.encoder);
+            if is_final {
+                return student
+                    .learn(&lessons, FINAL_STAGES * steps, RATES[1], stream, &stop)
+                    .map(|()| (shape, student));
+            }
+            if is_first {
+                student.learn(&lessons, steps, RATES[0], stream, &stop)?;
+            }
+            let mut before = u64::MAX;
+            while before == u64::MAX || (size + 1..before).contains(&weights(&student)) {
+                before = weights(&student);
+                let most = ((before as f64 * KEPT) as u64).max(size);
+                student.prune(&lessons, [most, size], stream, &stop)?;
+                student.learn(
+                    &lessons,
+                    if weights(&student) <= size { steps } else { steps / 4 },
+                    RATES[1],
+                    stream,
+                    &stop,
+                )?;
+            }
+            Ok((shape, student))
+        });
+        done.extend(jobs.gather(|(shape, student)| {
+            journal.record(stage(*shape), student, false);
+            Ok(())
+        })?);
+        done.sort_by_key(|&(shape, _)| shape);
+        Ok(done)
+    }
+}

@@ -1,0 +1,142 @@
+//! The split of the samples for a teacher, and whether a promise can be made again on it.
+
+use std::sync::Arc;
+
+use crate::{
+    Error, Result,
+    encode::Encoder,
+    model::Model,
+    notice::Notice,
+    parallel::Machine,
+    source::Source,
+    spec::{AUTOMATIC_FRACTION, Choices, Job, MaxSamples, Objective, Spec, SplitSpec, Target, ValidationRule},
+    split::{self, Dataset, Part, SeenRows},
+    train::{Parent, Problem},
+};
+
+/// A teacher with its samples.
+pub struct Course {
+    pub teacher: Arc<Model>,
+    pub problem: Arc<Problem>,
+    /// The teacher's, unless that takes its inputs unscaled.
+    pub encoder: Encoder,
+    /// Whether the teacher may have learned from the validation rows.
+    pub is_optimistic: bool,
+    pub notices: Vec<Notice>,
+}
+
+impl Course {
+    /// `hash` names the teacher. A promise that was not asked for again is dropped if it cannot be kept.
+    pub fn new(
+        teacher: &Arc<Model>,
+        hash: &str,
+        source: &Source<'_>,
+        choices: &Choices,
+        machine: &Machine,
+    ) -> Result<Self> {
+        let earlier = inherited(teacher)?;
+        let spec = |earlier: &Choices| {
+            let mut all = choices.clone().inheriting(earlier.clone());
+            all.validation.take_if(|rule| matches!(rule, ValidationRule::Folds(_)));
+            all.validation.get_or_insert(ValidationRule::Fraction(AUTOMATIC_FRACTION));
+            all.max_samples.get_or_insert(MaxSamples::Rows(all.recipe().scan_rows));
+            Spec::new(&Choices { max_weights: None, ..all }, Job::Train)
+        };
+        let mut spec = spec(&earlier)?;
+        let mut dataset = split::load_as(source, &teacher.schema, &spec.input, &spec.split, &machine.stop)?;
+        let sides = Spec::new(&earlier, Job::Train)?.split;
+        let is_asked = choices.confidence.or(choices.coverage).is_some();
+        let mut notices = Vec::new();
+        let dropped = |promise: Objective, why: &str| {
+            Notice::Warning(format!(
+                "the teacher's {promise} is dropped: {why}; `seedscan calibrate` makes it again on fresh samples"
+            ))
+        };
+        let lost = teacher.task.objective().filter(|it| it.is_promise() && !spec.objective.is_promise());
+        notices.extend(lost.map(|promise| dropped(promise, "it does not go with this target or these groups")));
+        match keep_promise(teacher, &mut dataset, &spec, &sides, is_asked) {
+            Err(error) if !is_asked => {
+                notices.push(dropped(spec.objective, error.message()));
+                spec.objective = Objective { coverage: None, confidence: None, ..spec.objective };
+                dataset.give_up_calibration();
+            }
+            kept => notices.extend(kept?),
+        }
+
+        let task = Problem::task(&dataset, &spec, Some(&teacher.task))?;
+        let parent = Parent { hash, keeps_means: teacher.keeps_means(&dataset) };
+        let dataset = Arc::new(dataset);
+        let encoder = match teacher.task.is_imported() {
+            true => Encoder::fit(&dataset, spec.recipe, machine)?,
+            false => teacher.encoder.clone(),
+        };
+        let problem = Problem::fitted(dataset, spec, encoder.clone(), task, Some(parent))?;
+        let is_optimistic = may_have_seen(teacher, &problem.dataset, &problem.folds[0].held_out);
+        let test = problem.dataset.split.test.iter().find_map(|test| teacher.overlap(&problem.dataset, &test.rows));
+        notices.extend(
+            test.map(|it| Notice::Warning(format!("{}, so their figures are optimistic", it.describe("test ")))),
+        );
+        Ok(Self { teacher: Arc::clone(teacher), problem, encoder, is_optimistic, notices })
+    }
+}
+
+/// The teacher's settings, with the objective that it has now. A cutoff on an imported network's scale means nothing.
+fn inherited(teacher: &Model) -> Result<Choices> {
+    let earlier = teacher.history.settings.clone().unwrap_or_default().choices()?;
+    let is_void = |it: &Objective| teacher.task.is_imported() && matches!(it.target, Target::Cutoff(_));
+    let mut earlier =
+        teacher.task.objective().filter(|it| !is_void(it)).into_iter().fold(earlier, Choices::with_objective);
+    earlier.calibration_fraction.take_if(|_| earlier.confidence.or(earlier.coverage).is_none());
+    // Rows in groups cannot carry a promise, which `calibrate` may have added since.
+    if earlier.group.is_some() || earlier.group_copies == Some(true) {
+        (earlier.confidence, earlier.coverage) = (None, None);
+    }
+    Ok(earlier)
+}
+
+fn may_have_seen(teacher: &Model, dataset: &Dataset, rows: &[u32]) -> bool {
+    let is_other_file =
+        dataset.fingerprints.validation_file.as_ref().is_some_and(|it| !teacher.history.trained_on.contains(it));
+    let is_same_table = teacher.history.trained_on.contains(&dataset.fingerprints.main) && !is_other_file;
+    is_same_table
+        || !teacher.history.seen.as_ref().is_some_and(SeenRows::is_reliable)
+        || teacher.overlap(dataset, rows).is_some()
+}
+
+/// Leaves only calibration rows that the teacher has not seen, and fails if they are too few. `earlier` is its split.
+fn keep_promise(
+    teacher: &Model,
+    dataset: &mut Dataset,
+    spec: &Spec,
+    earlier: &SplitSpec,
+    is_asked: bool,
+) -> Result<Option<Notice>> {
+    let Some(Part { rows, .. }) = &dataset.split.calibration else { return Ok(None) };
+    if dataset.samples.weights.is_some() {
+        spec.objective.refuse_promise_with("--weight")?;
+    }
+    let mut notice = None;
+    if teacher.history.seen.as_ref().is_some_and(SeenRows::is_reliable) {
+        if let Some(seen) = teacher.overlap(dataset, rows) {
+            dataset.withhold_from_calibration(&seen, &*teacher.task);
+            notice = Some(format!("{}, and were kept out of calibration", seen.describe("calibration ")));
+        }
+    } else {
+        // Calibration rows do not depend on how the validation rows are chosen.
+        let sides = |split: &SplitSpec| SplitSpec { validation: ValidationRule::Automatic, ..split.sides() };
+        let is_same_table = teacher.history.trained_on.first() == Some(&dataset.fingerprints.main);
+        let is_first = teacher.history.settings.as_ref().is_some_and(|it| it.hashes().init.is_none());
+        let doubt = "the model has no full record of the rows that trained it, so it cannot tell which are fresh";
+        match (is_same_table, is_asked) {
+            (true, _) if is_first && sides(earlier) == sides(&dataset.split_spec) => {}
+            (false, true) => {
+                notice = Some(format!("{doubt}; {} holds only if these are", spec.objective.promise_flag()))
+            }
+            _ => return Err(Error::failure(doubt).cure("Shrink it without a promise, and calibrate on fresh samples.")),
+        }
+    }
+    let kept = dataset.split.calibration.as_ref().map(|part| &part.kept[..]).unwrap_or_default();
+    let enough = Problem::task(dataset, spec, Some(&teacher.task))?.check_calibration(kept);
+    enough.map_err(|error| notice.iter().fold(error, Error::at))?;
+    Ok(notice.map(Notice::Warning))
+}

@@ -1,0 +1,35 @@
+//! A log that lines are added to, even after its last was cut short.
+
+use std::{fs, fs::File, io::Write, path::PathBuf};
+
+use super::{Checkpoint, LOG, Stored};
+use crate::{Error, Result};
+
+pub struct Lines {
+    path: PathBuf,
+    file: File,
+}
+
+impl Lines {
+    /// That of a `rank`, given the `logs` that are whole enough to go on from.
+    pub(super) fn open(checkpoint: &Checkpoint, rank: u64, logs: &[Stored]) -> Result<Self> {
+        let path = checkpoint.path(rank, LOG);
+        let open = || {
+            let ours = logs.iter().find(|log| log.path == path);
+            if ours.is_none() {
+                fs::write(&path, checkpoint.header(0))?;
+            }
+            let mut file = File::options().append(true).open(&path)?;
+            if ours.and_then(|log| log.body.last()).is_some_and(|&last| last != b'\n') {
+                file.write_all(b"\n")?;
+            }
+            Ok(file)
+        };
+        Ok(Self { file: open().map_err(|cause| Error::io("write", &path, &cause))?, path })
+    }
+
+    /// The line is with the system when this returns, so it outlives the process.
+    pub fn append(&self, line: &[u8]) -> Result<()> {
+        (&self.file).write_all(line).map_err(|cause| Error::io("write", &self.path, &cause))
+    }
+}
