@@ -28,6 +28,7 @@ mod api;
 mod cli;
 mod encode;
 mod error;
+mod explain;
 mod export;
 mod files;
 #[doc(hidden)]
@@ -50,8 +51,8 @@ mod text;
 mod train;
 
 pub use api::{
-    Cancel, Event, ExportFormat, ExportOptions, Found, Frontier, Measurement, Model, Network, Progress, Ranking,
-    Samples, Session, Settings, Start,
+    Cancel, Comparison, Event, Explanation, ExportFormat, ExportOptions, Found, Frontier, Measurement, Model, Network,
+    Progress, Ranking, Samples, Session, Settings, Start,
 };
 pub use error::{Error, ErrorKind, Result};
 /// The version whose arrays this crate takes.

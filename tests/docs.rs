@@ -87,9 +87,20 @@ fn the_manual_names_every_flag() {
         words.filter(|word| word.starts_with("--")).map(String::from).collect()
     };
     let documented = flags(&manual);
-    for command in
-        ["scan", "train", "predict", "evaluate", "calibrate", "shrink", "inspect", "merge", "export", "bbtools"]
-    {
+    for command in [
+        "scan",
+        "train",
+        "predict",
+        "evaluate",
+        "explain",
+        "drift",
+        "calibrate",
+        "shrink",
+        "inspect",
+        "merge",
+        "export",
+        "bbtools",
+    ] {
         for flag in flags(&folder.ok(&format!("{command} --help")).out) {
             assert!(documented.contains(&flag), "{command} {flag}");
         }

@@ -6,17 +6,23 @@ use std::{
     sync::Arc,
 };
 
-use super::{Model, Ranking, Session};
+use ndarray::Axis;
+
+use super::{Model, Ranking, Session, explain::by_input};
 use crate::{
     Error, Result,
+    explain::{Importance, Study},
     model::Ensemble,
     notice::Notice,
+    parallel::{Stop, Workers},
     report::{self, Line, page::Page},
     scan::{Census, Scan},
     store,
     task::Figure,
     train::{self, RankedRow},
 };
+
+const SHUFFLED_ROWS: usize = 2_000;
 
 /// What a scan or a training run found. It holds on to the samples, for their scores and the report.
 #[derive(Clone, Debug)]
@@ -87,6 +93,7 @@ pub struct Network {
 
 impl Found {
     pub(super) fn new(mut account: Account) -> Self {
+        account.findings.extend(account.ensemble.calibration_notices());
         account.findings.extend(report::scan::optimism(&account.ensemble.problem));
         Self {
             networks: account.ranking.rows.iter().map(Network::new).collect(),
@@ -112,7 +119,27 @@ impl Found {
         let (scan, census) = scan.as_ref().ok_or_else(|| Error::usage("only a scan has a report"))?;
         let notices = &[notices.clone(), self.findings(saved)].concat();
         let command = &report::command::repeating(files, scan, census, saved);
-        Ok(Page { scan, census, ranking, ensemble, notices, command }.html())
+        let importance = &self.importance()?;
+        Ok(Page { scan, census, ranking, ensemble, notices, command, importance }.html())
+    }
+
+    /// For each of the model's inputs, the rise in loss when it is shuffled in the test rows, or else in the rows that
+    /// ranked the networks.
+    pub fn importances(&self) -> Result<Vec<f64>> {
+        Ok(by_input(&self.importance()?))
+    }
+
+    fn importance(&self) -> Result<Vec<Importance>> {
+        let ensemble = &self.account.ensemble;
+        let (rows, scored) = &ensemble.held_out[&ensemble.fairest_rows()];
+        let inputs = ensemble
+            .problem
+            .dataset
+            .samples
+            .inputs
+            .select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
+        Study::new(&ensemble.model, &inputs, &scored.truth, SHUFFLED_ROWS)
+            .importance(&Workers::start(1)?, &Stop::default())
     }
 
     fn findings(&self, saved: Option<&Path>) -> Vec<Notice> {

@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Event, Model, Samples, Session, Settings};
+use super::{Event, Model, Samples, Session, Settings, diagnose::judge, explain::HELD_ROWS};
 use crate::{
     Error, Evaluation, Result, Target,
-    model::{self, ScoredSamples},
-    report::tables,
+    explain::{self, Segment},
+    files,
+    model::{self, Kept, ScoredSamples},
+    notice::Notice,
+    report::{explanation, tables},
+    source::Names,
     spec::{Choices, Objective, TaskFlags, TaskKind},
     store,
-    task::{Scored, Task},
+    task::Task,
+    text::listed,
 };
 
 /// How a model did on some samples.
@@ -18,33 +23,46 @@ use crate::{
 pub struct Measurement {
     /// Its figures.
     pub figures: Evaluation,
-    task: Task,
-    scored: Scored,
-    classes: Vec<String>,
+    pub(super) model: Arc<model::Model>,
+    pub(super) samples: ScoredSamples,
+    /// With the name of their column.
+    pub(super) segments: Option<(String, Vec<(Segment, Evaluation)>)>,
+    /// For a page.
+    pub(super) title: String,
+    pub(super) notices: Vec<Notice>,
 }
 
 impl Measurement {
-    fn new(task: &Task, ScoredSamples { scored, classes, .. }: ScoredSamples) -> Self {
-        Self { figures: task.evaluate(&scored), task: task.clone(), scored, classes }
+    fn new(model: &Arc<model::Model>, samples: ScoredSamples) -> Self {
+        let (figures, notices) = (model.task.evaluate(&samples.scored), samples.notices.clone());
+        Self { figures, model: Arc::clone(model), samples, segments: None, title: "Evaluation".to_owned(), notices }
     }
 
     /// The row that `seedscan evaluate` prints.
     pub fn to_csv(&self) -> String {
-        tables::evaluation(&self.task, &self.figures)
+        tables::evaluation(&self.model.task, &self.figures)
+    }
+
+    /// What `evaluate --by` prints, if the settings had a `by`.
+    pub fn segments_csv(&self) -> Result<String> {
+        let (_, segments) = self.segments.as_ref().ok_or_else(|| Error::usage("segments need a column to go by"))?;
+        explanation::text(&explanation::segments(&self.model.task, segments))
     }
 
     /// For two classes, the points of the ROC curve, as `--curve` writes them.
     pub fn curve_csv(&self) -> Result<String> {
-        let Task::Binary(task) = &self.task else { return Err(Error::usage("only two classes have a ROC curve")) };
-        Ok(tables::curve(task, &self.scored))
+        let Task::Binary(task) = &self.model.task else {
+            return Err(Error::usage("only two classes have a ROC curve"));
+        };
+        Ok(tables::curve(task, &self.samples.scored))
     }
 
     /// For many classes, the table that `--confusion` writes.
     pub fn confusion_csv(&self) -> Result<String> {
-        let Task::Multiclass(task) = &self.task else {
+        let Task::Multiclass(task) = &self.model.task else {
             return Err(Error::usage("only many classes have a confusion table"));
         };
-        tables::confusion(task, &self.scored, &self.classes)
+        tables::confusion(task, &self.samples.scored, &self.samples.classes)
     }
 }
 
@@ -75,7 +93,7 @@ impl Model {
 }
 
 impl Session {
-    /// Measures a model, as `seedscan evaluate` does. Of the settings it takes those that read samples, `rates`, and a
+    /// Measures a model, as `seedscan evaluate` does. Of the settings it takes those that read samples, `rates`, `by`, and a
     /// `cutoff` in place of the model's.
     pub fn evaluate(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Measurement> {
         let (choices, objective) = (&settings.choices, model.objective(&settings.choices)?);
@@ -84,15 +102,36 @@ impl Session {
                 Error::usage(format!("evaluating chooses nothing for {objective}")).cure("Calibrate the model.")
             );
         }
-        let model = Model::unnamed(model.with_objective(objective)?);
+        let (name, own) = (&model.name, model.inner.task.objective().unwrap_or_default().target);
+        let mut model = Model::unnamed(model.with_objective(objective)?);
+        // A cost keeps its price at another cutoff.
+        if let Target::Cost(_) = own {
+            model.inner = model.with_objective(Objective { target: own, ..objective })?;
+        }
         if model.lacks_cutoff() {
             let warning =
                 "the model has no cutoff, so the rates are empty; give --cutoff, or `seedscan calibrate` chooses one";
             self.emit(Event::Warning(warning));
         }
-        let scored = self.score(&model.inner, samples, settings)?;
-        self.notify(&model.inner.warn_if_seen(&scored));
-        Ok(Measurement::new(&model.inner.task, scored))
+        let (model, kept) = (&model.inner, Kept { has_outputs: true, rows: HELD_ROWS, by: settings.by.as_deref() });
+        let mut measurement = Measurement::new(model, self.score(model, samples, settings, kept)?);
+        let Measurement { samples: scored, segments, title, notices, .. } = &mut measurement;
+        let few = scored.subset.first(explain::WARNING_ROWS);
+        let findings =
+            Vec::from_iter(model.warn_if_seen(scored).into_iter().chain(explain::warn_of_drift(model, &few)));
+        self.notify(&findings);
+        notices.extend(findings);
+        if let Some((column, cells)) = scored.segments.take() {
+            let input = Names::new(model.schema.inputs.iter().map(|it| &it.name))
+                .find(&column)
+                .map(|it| &model.schema.inputs[it]);
+            let found = explain::segments(&column, &cells, input, choices.input.date_format)?;
+            *segments = Some((column, judge(&model.task, &scored.scored, found)));
+        }
+        let files = listed(samples.0.paths().iter().map(|path| files::display_name(path)));
+        *title =
+            if files.is_empty() { format!("Evaluation of {name}") } else { format!("Evaluation of {name} on {files}") };
+        Ok(measurement)
     }
 
     /// Chooses a model's decision rule on fresh samples, as `seedscan calibrate` does: for the settings' target or
@@ -105,24 +144,30 @@ impl Session {
         }
         let model = model.with_objective(objective)?;
         objective.check_promise()?;
-        let mut scored = self.score(&model, samples, settings)?;
+        let mut scored = self.score(&model, samples, settings, Kept { has_outputs: true, rows: 0, by: None })?;
         let (withheld, notices) = match objective.is_promise() {
             true => model.keep_fresh(&mut scored, objective)?,
             false => (None, Vec::from_iter(model.warn_if_seen(&scored))),
         };
         let calibrated = model.calibrated(&scored).map_err(|error| withheld.into_iter().fold(error, Error::at))?;
-        self.notify(notices.iter().chain(&calibrated.task.calibration_notices(&scored.scored.truth)));
-        let measurement = Measurement::new(&calibrated.task, scored);
-        Ok((Model::unnamed(calibrated.into()), measurement))
+        self.notify(notices.iter().chain(&calibrated.task.calibration_notices(&scored.scored)));
+        let calibrated = Arc::new(calibrated);
+        Ok((Model::unnamed(Arc::clone(&calibrated)), Measurement::new(&calibrated, scored)))
     }
 
-    fn score(&self, model: &Arc<model::Model>, samples: &Samples<'_>, settings: &Settings) -> Result<ScoredSamples> {
+    pub(super) fn score(
+        &self,
+        model: &Arc<model::Model>,
+        samples: &Samples<'_>,
+        settings: &Settings,
+        kept: Kept<'_>,
+    ) -> Result<ScoredSamples> {
         self.guarded(|| {
             if self.machine.cluster.ranks() > 1 {
                 self.machine.cluster.agree("their model", &store::model::fingerprint(model)?)?;
             }
             model
-                .score(&samples.0, &settings.choices.input, &self.machine)
+                .score(&samples.0, &settings.choices.input, kept, &self.machine)
                 .inspect(|scored| self.notify(&scored.notices))
         })
     }

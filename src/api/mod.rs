@@ -1,7 +1,9 @@
 //! The library's public face, and all that the command line uses. It is small, because all of it has to keep working.
 
 mod autosave;
+mod diagnose;
 mod event;
+mod explain;
 mod found;
 mod measure;
 mod model;
@@ -17,7 +19,9 @@ mod shrink;
 mod start;
 mod train;
 
+pub use diagnose::Comparison;
 pub use event::{Event, Progress};
+pub use explain::Explanation;
 pub use found::{Found, Network};
 pub use measure::Measurement;
 pub use model::Model;

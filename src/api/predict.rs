@@ -1,15 +1,18 @@
 //! A model's answers for new samples.
 
-use std::path::Path;
+use std::{borrow::Cow, io::Write, path::Path, sync::Arc};
 
 use ndarray::{Array2, ArrayView2};
 
 use super::{Event, Model, Samples, Session, Settings};
 use crate::{
     Error, Prediction, Result,
+    explain::{Reasons, WARNING_ROWS, warn_of_drift},
     files::Output,
-    report,
-    schema::{ColumnKind, InputColumn, Reader, Wanted, minutes},
+    model::{self, Subset, Summary},
+    notice::Notice,
+    report::predictions::{self, Layout},
+    schema::{Chunk, ColumnKind, InputColumn, Reader, Wanted, minutes},
     spec::{InputSpec, TaskKind},
     task::{Shown, Task, multiclass},
     text::counted,
@@ -94,7 +97,7 @@ impl Model {
 
 impl Session {
     /// Writes what `seedscan predict` does, in flat memory; `-` is stdout. Of the settings it takes those that read
-    /// samples, `copy` and `raw`.
+    /// samples, `copy`, `raw` and `reasons`.
     pub fn write_predictions(
         &self,
         model: &Model,
@@ -102,6 +105,33 @@ impl Session {
         settings: &Settings,
         path: impl AsRef<Path>,
     ) -> Result<()> {
+        self.write_reshaped(model, samples, settings, path.as_ref(), |csv| csv.into())
+    }
+
+    /// The same, with each part of the CSV passed through `reshape`.
+    pub(crate) fn write_reshaped(
+        &self,
+        model: &Model,
+        samples: &Samples<'_>,
+        settings: &Settings,
+        path: &Path,
+        mut reshape: impl FnMut(&str) -> Cow<'_, str>,
+    ) -> Result<()> {
+        let mut output = Output::create(Some(path))?;
+        let notices = self.predict(model, samples, settings, |csv| {
+            output.write_all(reshape(csv).as_bytes()).map_err(|cause| output.error(&cause))
+        })?;
+        output.finish().map(|()| self.notify(&notices))
+    }
+
+    /// Gives what the samples turned out to need saying.
+    fn predict(
+        &self,
+        model: &Model,
+        samples: &Samples<'_>,
+        settings: &Settings,
+        write: impl FnMut(&str) -> Result<()>,
+    ) -> Result<Vec<Notice>> {
         model.objective(&settings.choices)?;
         if settings.raw {
             model.require(&[TaskKind::Binary, TaskKind::Multiclass], "--raw")?;
@@ -113,22 +143,44 @@ impl Session {
         }
         let wanted = Wanted::Inputs { copy: settings.copy.clone() };
         let mut reader = Reader::open(&samples.0, &model.inner.schema, &settings.choices.input, wanted)?;
-        let mut output = Output::create(Some(path.as_ref()))?;
-        let shown = if settings.raw { Shown::Outputs } else { Shown::Scores };
+        let (model, mut first) = (&model.inner, Vec::new());
+        let typical = |count| Ok(Reasons::new(model, self.typical_row(model, &mut reader, &mut first)?, count));
+        let (reasons, shown) =
+            (settings.reasons.map(typical).transpose()?, if settings.raw { Shown::Outputs } else { Shown::Scores });
+        let (layout, mut subset) =
+            (Layout { model: Arc::clone(model), shown, reasons }, Subset::new(WARNING_ROWS, model.schema.inputs.len()));
         let unscored =
-            self.guarded(|| report::predictions::write(&model.inner, &mut reader, shown, &self.machine, &mut output))?;
-        output.finish()?;
+            self.guarded(|| predictions::write(layout, (first, &mut reader), &mut subset, &self.machine, write))?;
 
         let profile = reader.finish();
-        self.notify(&profile.notices);
-        self.notify(profile.blank_inputs(model.inner.encoder.complete_columns()).as_slice());
-        if unscored > 0 {
+        let mut notices = [&profile.notices, profile.blank_inputs(model.complete_columns()).as_slice()].concat();
+        notices.extend(warn_of_drift(model, &subset.inputs()));
+        notices.extend((unscored > 0).then(|| {
             let rows = counted(unscored, "row");
-            let warning = format!(
+            Notice::Warning(format!(
                 "the score of {rows} is empty: this network cannot take missing or huge values, so fill them in"
-            );
-            self.emit(Event::Warning(&warning));
+            ))
+        }));
+        Ok(notices)
+    }
+
+    /// A model without a summary has to go by the `first` rows, which are read for that.
+    fn typical_row(&self, model: &model::Model, reader: &mut Reader<'_>, first: &mut Vec<Chunk>) -> Result<Vec<f32>> {
+        if let Some(summary) = &model.history.summary {
+            return Ok(summary.typical_row());
         }
-        Ok(())
+        self.emit(Event::Warning(
+            "the model holds no summary of its training rows, so reasons depend on what is typical of the first rows \
+             here; give --reference FILE",
+        ));
+        let mut subset = Subset::new(WARNING_ROWS, model.schema.inputs.len());
+        while subset.rows < WARNING_ROWS as u64
+            && let Some(chunk) = reader.next_chunk(predictions::REASONED_ROWS)?
+        {
+            subset.add(&chunk.inputs);
+            first.push(chunk);
+        }
+        let inputs = if first.is_empty() { Array2::zeros((1, model.schema.inputs.len())) } else { subset.inputs() };
+        Ok(Summary::of(&inputs, &model.schema).with_medians(&model.encoder).typical_row())
     }
 }

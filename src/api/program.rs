@@ -12,7 +12,7 @@ use crate::{
     report,
 };
 pub use crate::{
-    files::{NOWHERE, plain_name},
+    files::{NOWHERE, can_reread, plain_name},
     math::{Activation, vector::level_name},
     parallel::contain_panic,
     spec::{
@@ -87,26 +87,44 @@ pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// The results of one command. Each is written even if another cannot be.
-#[derive(Default)]
-pub struct Outputs<'a>(Vec<(&'a Path, Writer<'a>)>);
+pub struct Outputs<'a> {
+    writers: Vec<(&'a Path, Writer<'a>)>,
+    /// What to make of a table's CSV on stdout.
+    shown: Option<fn(&str) -> String>,
+}
 
 type Writer<'a> = Box<dyn FnOnce(&Path) -> Result<()> + 'a>;
 
 impl<'a> Outputs<'a> {
+    pub fn showing(shown: Option<fn(&str) -> String>) -> Self {
+        Self { writers: Vec::new(), shown }
+    }
+
+    pub fn table(mut self, path: impl Into<Option<&'a PathBuf>>, csv: impl FnOnce() -> Result<String> + 'a) -> Self {
+        let Some(path) = path.into() else { return self };
+        let shown = self.shown.filter(|_| path == STDOUT);
+        self.writers.push((
+            path,
+            Box::new(move |path| write(path, csv().map(|csv| shown.map_or(csv.clone(), |shown| shown(&csv)))?)),
+        ));
+        self
+    }
     pub fn model(mut self, path: impl Into<Option<&'a PathBuf>>, model: &'a Model) -> Self {
-        self.0.extend(path.into().map(|path| (path.as_path(), Box::new(|path: &Path| model.save(path)) as Writer)));
+        self.writers
+            .extend(path.into().map(|path| (path.as_path(), Box::new(|path: &Path| model.save(path)) as Writer)));
         self
     }
 
     pub fn text(mut self, path: impl Into<Option<&'a PathBuf>>, text: impl FnOnce() -> Result<String> + 'a) -> Self {
-        self.0.extend(path.into().map(|path| (path.as_path(), Box::new(|path: &Path| write(path, text()?)) as Writer)));
+        self.writers
+            .extend(path.into().map(|path| (path.as_path(), Box::new(|path: &Path| write(path, text()?)) as Writer)));
         self
     }
 
     /// Stdout comes last, since its reader may never read. A reader that went away hides no other failure.
     pub fn write(mut self) -> Result<()> {
-        self.0.sort_by_key(|&(path, _)| path == STDOUT);
-        let failures = self.0.into_iter().filter_map(|(path, write)| write(path).err());
+        self.writers.sort_by_key(|&(path, _)| path == STDOUT);
+        let failures = self.writers.into_iter().filter_map(|(path, write)| write(path).err());
         let (closed, failed): (Vec<_>, Vec<_>) = failures.partition(|error| error.kind() == ErrorKind::ClosedPipe);
         failed.into_iter().reduce(Error::and).or(closed.into_iter().next()).map_or(Ok(()), Err)
     }

@@ -18,6 +18,9 @@ pub struct Settings {
     /// The layout of predictions.
     pub(crate) copy: Vec<String>,
     pub(crate) raw: bool,
+    pub(crate) reasons: Option<usize>,
+    /// The column that divides an evaluation.
+    pub(crate) by: Option<String>,
 }
 
 impl From<Choices> for Settings {
@@ -39,6 +42,8 @@ impl Settings {
         let set = match flag {
             "threads" => values::positive(&value).map(|threads| self.threads = Some(threads)),
             "raw" => values::switch(&value).map(|raw| self.raw = raw),
+            "reasons" => values::positive(&value).map(|reasons| self.reasons = Some(reasons)),
+            "by" => Ok(value.clone()).map(|column| self.by = Some(column)),
             "copy" => Ok(values::list(&value)).map(|columns| self.copy = columns),
             _ => self.choices.set(flag, &value),
         };

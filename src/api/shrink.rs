@@ -114,9 +114,10 @@ impl Session {
 
             self.say([("done", format!("in {}", report::scan::seconds(started.elapsed())))]);
             self.say(students.iter().map(report::frontier::student));
-            let optimism = report::frontier::optimism(&race.lessons.course);
-            self.notify(&optimism);
-            notices.extend(optimism);
+            let largest = students.last().into_iter().flat_map(|student| student.notices.clone());
+            let findings: Vec<Notice> = largest.chain(report::frontier::optimism(&race.lessons.course)).collect();
+            self.notify(&findings);
+            notices.extend(findings);
             let models = students.iter().map(|it| Model::unnamed(Arc::clone(&it.model))).collect();
             Ok(Frontier {
                 models,

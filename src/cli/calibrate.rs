@@ -10,7 +10,7 @@ use crate::{
     Result,
     api::{
         Model, Samples,
-        program::{Outputs, STDOUT, check_model_name},
+        program::{STDOUT, check_model_name},
     },
 };
 
@@ -46,12 +46,12 @@ pub struct Args {
     input: InputArgs,
 }
 
-pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
+pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
     check_model_name(&args.model)?;
     session.check_files([&args.output, &args.model], args.files.iter().chain([&args.source]))?;
     let (source, settings) = (Model::load(&args.source)?, args.target.fill(args.input.choices()?).into());
     let (model, measurement) = session.calibrate(&source, &Samples::from_files(&args.files), &settings)?;
-    Outputs::default().model(&args.model, &model).text(&args.output, || Ok(measurement.to_csv())).write()?;
+    context.outputs().model(&args.model, &model).table(&args.output, || Ok(measurement.to_csv())).write()?;
     session.tell_saved(&model, &args.model);
     Ok(())
 }

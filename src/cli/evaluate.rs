@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::{
     Context,
-    options::{input::InputArgs, one_of},
+    options::{input::InputArgs, one_of, reference::ReferenceArgs},
 };
 use crate::{
-    Result, Target,
+    Error, Result, Target,
     api::{
-        Model, Samples,
-        program::{Choices, Outputs, Rates, STDOUT, TaskKind, values},
+        Model, Samples, Settings,
+        program::{Choices, Rates, STDOUT, TaskKind, can_reread, values},
     },
 };
 
@@ -20,7 +20,8 @@ use crate::{
     before_help = "\
 Examples:
   seedscan evaluate model.json test.csv
-  seedscan evaluate model.json test.csv --curve roc.csv -o figures.csv"
+  seedscan evaluate model.json test.csv --by age --report test.html
+  seedscan evaluate new.json test.csv --against old.json"
 )]
 pub struct Args {
     /// A model, or a BBTools .bbnet
@@ -34,6 +35,15 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
     output: PathBuf,
 
+    /// Print a row for each value of this column, or each band of its numbers or dates
+    #[arg(long, value_name = "COL")]
+    by: Option<String>,
+    /// Print each figure beside this model's, with the 95% interval of their difference
+    #[arg(long, value_name = "MODEL", conflicts_with = "by")]
+    against: Option<PathBuf>,
+    /// Write a page with charts of the errors, segments and importance, in HTML
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
     /// Write the points of the ROC curve
     #[arg(long, value_name = "OUT")]
     curve: Option<PathBuf>,
@@ -51,23 +61,41 @@ pub struct Args {
     rates: Option<Rates>,
 
     #[command(flatten)]
+    reference: ReferenceArgs,
+    #[command(flatten)]
     input: InputArgs,
 }
 
-pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
-    let outputs = [&args.output].into_iter().chain(&args.curve).chain(&args.confusion);
-    session.check_files(outputs, args.files.iter().chain([&args.model]))?;
-    let model = Model::load(&args.model)?;
+pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
+    let outputs = [&args.output].into_iter().chain(&args.curve).chain(&args.confusion).chain(&args.report);
+    let inputs = args.files.iter().chain([&args.model]).chain(&args.against).chain(&args.reference.reference);
+    session.check_files(outputs, inputs)?;
+    if args.against.is_some() && !args.files.iter().all(|file| can_reread(file) || !file.exists() && file != STDOUT) {
+        return Err(
+            Error::usage("--against reads the samples twice, which a pipe does not allow").cure("Save them to a file.")
+        );
+    }
+    let reading = args.input.choices()?.into();
+    let (model, other) =
+        (args.reference.model(&args.model, &reading, session)?, args.against.as_ref().map(Model::load).transpose()?);
     args.curve.iter().try_for_each(|_| model.require(&[TaskKind::Binary], "--curve"))?;
     args.confusion.iter().try_for_each(|_| model.require(&[TaskKind::Multiclass], "--confusion"))?;
     let choices = Choices { target: args.cutoff.map(Target::Cutoff), rates: args.rates, ..args.input.choices()? };
-    let measurement = session.evaluate(&model, &Samples::from_files(&args.files), &choices.into())?;
+    let samples = Samples::from_files(&args.files);
+    let measurement = session.evaluate(&model, &samples, &Settings { by: args.by.clone(), ..choices.into() })?;
+    let other = other.map(|other| session.evaluate(&other, &samples, &reading)).transpose()?;
     if !session.is_leader() {
         return Ok(());
     }
-    Outputs::default()
-        .text(&args.output, || Ok(measurement.to_csv()))
-        .text(&args.curve, || measurement.curve_csv())
-        .text(&args.confusion, || measurement.confusion_csv())
+    let comparison = other.map(|other| session.compare(&measurement, &other)).transpose()?;
+    let figures = || match (&comparison, &args.by) {
+        (Some(comparison), _) => comparison.to_csv(),
+        (_, Some(_)) => measurement.segments_csv(),
+        _ => Ok(measurement.to_csv()),
+    };
+    (context.outputs().table(&args.output, figures))
+        .text(&args.report, || session.evaluation_html(&measurement, comparison.as_ref()))
+        .table(&args.curve, || measurement.curve_csv())
+        .table(&args.confusion, || measurement.confusion_csv())
         .write()
 }

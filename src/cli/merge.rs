@@ -7,7 +7,7 @@ use crate::{
     Result,
     api::{
         Ranking,
-        program::{STDOUT, values, write},
+        program::{STDOUT, values},
     },
 };
 
@@ -37,8 +37,9 @@ pub struct Args {
     partial: bool,
 }
 
-pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
+pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
     session.check_files([&args.output], &args.rankings)?;
     let rankings: Vec<Ranking> = args.rankings.iter().map(Ranking::load).collect::<Result<_>>()?;
-    write(&args.output, session.merge(&rankings, args.keep, args.partial)?.to_csv())
+    let merged = session.merge(&rankings, args.keep, args.partial)?;
+    context.outputs().table(&args.output, || Ok(merged.to_csv())).write()
 }

@@ -1,10 +1,13 @@
 //! The command line: one file for each command.
 
+mod aligned;
 mod bbtools;
 mod calibrate;
 mod completions;
 mod console;
+mod drift;
 mod evaluate;
+mod explain;
 mod export;
 mod inspect;
 mod merge;
@@ -17,7 +20,11 @@ mod shrink;
 mod signals;
 mod train;
 
-use std::{process::ExitCode, sync::LazyLock};
+use std::{
+    io::{IsTerminal, stdout},
+    process::ExitCode,
+    sync::LazyLock,
+};
 
 use clap::Parser;
 
@@ -25,7 +32,7 @@ use crate::{
     Error, ErrorKind, Result,
     api::{
         Session,
-        program::{contain_panic, level_name},
+        program::{Outputs, contain_panic, level_name},
     },
 };
 use console::Console;
@@ -60,6 +67,9 @@ struct Cli {
     /// Print only warnings and errors on stderr
     #[arg(short, long, global = true, help_heading = "General")]
     quiet: bool,
+    /// Print CSV in a terminal too, and not a rounded table
+    #[arg(long, global = true, help_heading = "General")]
+    csv: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -68,6 +78,8 @@ enum Command {
     Train(Box<train::Args>),
     Predict(predict::Args),
     Evaluate(evaluate::Args),
+    Explain(explain::Args),
+    Drift(drift::Args),
     Calibrate(calibrate::Args),
     Shrink(Box<shrink::Args>),
     Inspect(inspect::Args),
@@ -84,6 +96,8 @@ struct Context {
     signals: Signals,
     /// False when `bbtools` runs the command, and will run the next one too.
     suggests_next: bool,
+    /// Whether tables on stdout are for reading.
+    aligns: bool,
 }
 
 impl Command {
@@ -93,6 +107,8 @@ impl Command {
             Self::Train(args) => train::run(*args, context),
             Self::Predict(args) => predict::run(args, context),
             Self::Evaluate(args) => evaluate::run(args, context),
+            Self::Explain(args) => explain::run(args, context),
+            Self::Drift(args) => drift::run(args, context),
             Self::Calibrate(args) => calibrate::run(args, context),
             Self::Shrink(args) => shrink::run(*args, context),
             Self::Inspect(args) => inspect::run(args, context),
@@ -137,7 +153,13 @@ impl Context {
         let signals = Signals::watch(&session.canceller())?;
         let session = session.observer(observer::observer(console, signals.clone()));
         session.warn_if_bound();
-        Ok(Self { session, console, signals, suggests_next: true })
+        Ok(Self { session, console, signals, suggests_next: true, aligns: !cli.csv && stdout().is_terminal() })
+    }
+
+    fn outputs<'a>(&self) -> Outputs<'a> {
+        let shown =
+            |csv: &str| aligned::table(csv, terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into()));
+        Outputs::showing(self.aligns.then_some(shown))
     }
 
     fn suggest(&self, command: String) {

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Context, options::input::InputArgs};
+use super::{
+    Context, aligned,
+    options::{input::InputArgs, reference::ReferenceArgs},
+};
 use crate::{
     Result,
     api::{
-        Model, Samples, Settings,
+        Samples, Settings,
         program::{STDOUT, values},
     },
 };
@@ -38,14 +41,24 @@ pub struct Args {
     /// Write log-odds, which do not saturate as scores do
     #[arg(long)]
     raw: bool,
+    /// Add the K columns that moved each row's output most, and by how much
+    #[arg(long, value_name = "K", value_parser = values::positive::<usize>)]
+    reasons: Option<usize>,
+    #[command(flatten)]
+    reference: ReferenceArgs,
 
     #[command(flatten)]
     input: InputArgs,
 }
 
-pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
-    session.check_files([&args.output], args.files.iter().chain([&args.model]))?;
+pub fn run(args: Args, Context { session, aligns, .. }: &Context) -> Result<()> {
+    session.check_files([&args.output], args.files.iter().chain([&args.model]).chain(&args.reference.reference))?;
     let copy = args.copy.iter().flat_map(|list| values::list(list)).collect();
-    let settings = Settings { copy, raw: args.raw, ..args.input.choices()?.into() };
-    session.write_predictions(&Model::load(&args.model)?, &Samples::from_files(&args.files), &settings, &args.output)
+    let settings = Settings { copy, raw: args.raw, reasons: args.reasons, ..args.input.choices()?.into() };
+    let (model, samples) = (args.reference.model(&args.model, &settings, session)?, Samples::from_files(&args.files));
+    if *aligns && args.output == std::path::Path::new(STDOUT) {
+        let mut stream = aligned::Stream::default();
+        return session.write_reshaped(&model, &samples, &settings, &args.output, |csv| stream.lines(csv).into());
+    }
+    session.write_predictions(&model, &samples, &settings, &args.output)
 }

@@ -13,7 +13,7 @@ use crate::{
     Result,
     api::{
         Samples, Session,
-        program::{Choices, Outputs, STDOUT, Search, Shard, Span, check_model_name, values},
+        program::{Choices, STDOUT, Search, Shard, Span, check_model_name, values},
     },
 };
 
@@ -128,9 +128,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if !session.is_leader() {
         return Ok(());
     }
-    (Outputs::default().text(output, || Ok(found.ranking_csv())))
+    (context.outputs().table(output, || Ok(found.ranking_csv())))
         .model(model, &found.model)
-        .text(scores, || session.scores_csv(&found))
+        .table(scores, || session.scores_csv(&found))
         .text(report, || found.report_html(model.as_deref()))
         .write()?;
     session.summarise(&found, model.as_deref());

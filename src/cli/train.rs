@@ -14,7 +14,7 @@ use crate::{
     Result,
     api::{
         Model, Ranking, Samples, Session, Start,
-        program::{Choices, Outputs, STDOUT, check_model_name, values},
+        program::{Choices, STDOUT, check_model_name, values},
     },
 };
 
@@ -108,9 +108,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if !session.is_leader() {
         return Ok(());
     }
-    (Outputs::default().text(output, || Ok(found.ranking_csv())))
+    (context.outputs().table(output, || Ok(found.ranking_csv())))
         .model(model, &found.model)
-        .text(scores, || session.scores_csv(&found))
+        .table(scores, || session.scores_csv(&found))
         .write()?;
     session.summarise(&found, Some(model));
     context.suggest(found.next_command(output, Some(model)));

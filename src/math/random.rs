@@ -23,6 +23,7 @@ pub enum Purpose {
     Lasso = 14,
     Resampling = 15,
     MadeUpRows = 16,
+    Shuffling = 17,
 }
 
 pub struct Stream(ChaCha8Rng);

@@ -4,10 +4,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use ndarray::Axis;
 
-use super::{History, Member, Model, Origin, weighing};
+use super::{History, Member, Model, Origin, Summary, weighing};
 use crate::{
     Error, Result,
     network::{Network, average},
+    notice::Notice,
     parallel::{Machine, Workers},
     split::SeenRows,
     task::Scored,
@@ -81,6 +82,7 @@ impl Ensemble {
             settings: Some(problem.settings.clone()),
             trained_on: [&fingerprints.main].into_iter().chain(&fingerprints.validation_file).cloned().collect(),
             seen: Some(SeenRows::of(learned, parent.map(|parent| parent.history.seen.as_ref()))),
+            summary: Some(Summary::of_learned(&problem.dataset, &*task)),
             calibrated_on: None,
             figures: figures.collect(),
         };
@@ -88,6 +90,19 @@ impl Ensemble {
         let tags = parent.map(|parent| parent.tags.clone()).unwrap_or_default();
         let model = Arc::new(Model { schema, encoder, members, task, history, tags });
         Ok(Self { model, held_out, problem: Arc::clone(problem) })
+    }
+
+    /// The test rows, or else those that the networks were judged on.
+    pub fn fairest_rows(&self) -> Rows {
+        if self.held_out.contains_key(&Rows::Test) { Rows::Test } else { self.problem.judged_on() }
+    }
+
+    /// What to know about a promise, which was made on the calibration rows.
+    pub fn calibration_notices(&self) -> Vec<Notice> {
+        self.held_out
+            .get(&Rows::Calibration)
+            .map(|(_, scored)| self.model.task.calibration_notices(scored))
+            .unwrap_or_default()
     }
 
     /// The outputs for the training rows, unless folds have held each of them out.

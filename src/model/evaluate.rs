@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::Model;
+use super::{Model, Subset};
 use crate::{
     Error, Result,
     notice::Notice,
     parallel::Machine,
-    schema::{Reader, Wanted},
+    schema::{Copied, Reader, Wanted},
     source::Source,
     spec::InputSpec,
     split::{Overlap, RowKey},
@@ -18,7 +18,8 @@ use crate::{
     train::Rows,
 };
 
-/// A model's outputs for some labelled samples. The inputs are not kept.
+/// A model's outputs for some labelled samples.
+#[derive(Clone, Debug)]
 pub struct ScoredSamples {
     pub scored: Scored,
     /// The hash of the samples.
@@ -28,12 +29,33 @@ pub struct ScoredSamples {
     /// If some of them trained or chose the model.
     pub overlap: Option<Overlap>,
     pub notices: Vec<Notice>,
+    /// The inputs of some of them.
+    pub subset: Subset,
+    /// The name and the cells of the column to divide them by.
+    pub segments: Option<(String, Vec<Copied>)>,
+}
+
+/// What to keep of the samples, besides their labels.
+#[derive(Clone, Copy)]
+pub struct Kept<'a> {
+    pub has_outputs: bool,
+    /// The most rows of inputs.
+    pub rows: usize,
+    pub by: Option<&'a str>,
 }
 
 impl Model {
     /// Every rank reads the samples, and scores its share of their chunks.
-    pub fn score(self: &Arc<Self>, source: &Source<'_>, input: &InputSpec, machine: &Machine) -> Result<ScoredSamples> {
-        let mut reader = Reader::open(source, &self.schema, input, Wanted::Labelled)?;
+    pub fn score(
+        self: &Arc<Self>,
+        source: &Source<'_>,
+        input: &InputSpec,
+        kept: Kept<'_>,
+        machine: &Machine,
+    ) -> Result<ScoredSamples> {
+        let mut reader = Reader::open(source, &self.schema, input, Wanted::Labelled { by: kept.by.map(String::from) })?;
+        let mut subset = Subset::new(kept.rows, self.schema.inputs.len());
+        let mut segments = reader.copied_names().pop().map(|name| (name, Vec::new()));
         let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.judged_outputs());
         let (mut chunks, mut ours, mut keys) = (0, Vec::new(), Vec::new());
         let mut score = |ours: Vec<(usize, Array2<f32>)>| {
@@ -50,7 +72,11 @@ impl Model {
             if let Some(weights) = chunk.weights {
                 truth.weights.get_or_insert_default().extend(weights);
             }
-            if chunks % machine.cluster.ranks() == machine.cluster.rank() {
+            subset.add(&chunk.inputs);
+            if let Some((_, cells)) = &mut segments {
+                cells.extend(chunk.copied);
+            }
+            if kept.has_outputs && chunks % machine.cluster.ranks() == machine.cluster.rank() {
                 ours.push((chunks, chunk.inputs));
             }
             chunks += 1;
@@ -61,7 +87,7 @@ impl Model {
         score(ours)?;
 
         let mut reading = reader.finish();
-        reading.notices.extend(reading.blank_inputs(self.encoder.complete_columns()));
+        reading.notices.extend(reading.blank_inputs(self.complete_columns()));
         machine.cluster.agree("their samples", &reading.fingerprint)?;
         let mut scored: Vec<_> = machine.cluster.all_gather(scored)?.into_iter().flatten().collect();
         scored.sort_by_key(|&(place, _)| place);
@@ -71,7 +97,15 @@ impl Model {
         let (fingerprint, classes) = (reading.fingerprint, reading.label.classes());
         let is_same = self.history.trained_on.contains(&fingerprint);
         let overlap = self.history.seen.as_ref().and_then(|seen| seen.overlap(&keys, is_same));
-        Ok(ScoredSamples { scored: Scored { outputs, truth }, fingerprint, classes, overlap, notices })
+        Ok(ScoredSamples {
+            scored: Scored { outputs, truth },
+            fingerprint,
+            classes,
+            overlap,
+            notices,
+            subset,
+            segments,
+        })
     }
 
     /// The same networks with a decision rule chosen on these rows. The figures by the old rule are dropped.

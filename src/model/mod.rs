@@ -4,6 +4,8 @@ mod ensemble;
 mod evaluate;
 mod restart;
 mod seen;
+mod subset;
+mod summary;
 mod weighing;
 
 use std::collections::BTreeMap;
@@ -11,7 +13,9 @@ use std::collections::BTreeMap;
 use ndarray::Array2;
 
 pub use ensemble::Ensemble;
-pub use evaluate::ScoredSamples;
+pub use evaluate::{Kept, ScoredSamples};
+pub use subset::Subset;
+pub use summary::{Distribution, Summary};
 
 use crate::{
     encode::Encoder,
@@ -68,6 +72,8 @@ pub struct History {
     pub trained_on: Vec<String>,
     /// The rows that trained or chose it, or a model that it went on from. Version 0.1 did not keep them.
     pub seen: Option<SeenRows>,
+    /// How their inputs were spread. Version 0.1 did not keep that either.
+    pub summary: Option<Summary>,
     /// The hash of the samples that `calibrate` chose its decision rule on.
     pub calibrated_on: Option<String>,
     /// All by the model's decision rule.
@@ -79,6 +85,13 @@ impl Model {
     pub fn outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
         let (rows, columns) = (Vec::from_iter(0..inputs.nrows() as u32), self.encoder.derive(inputs));
         average(self.members.iter().map(|member| member.network.view().outputs(&columns, &rows, width)))
+    }
+
+    /// For each input, whether training showed it no missing cell.
+    pub fn complete_columns(&self) -> impl Iterator<Item = bool> {
+        // A student may have given up its mark for missing cells.
+        let had_gaps = |input: usize| self.history.summary.as_ref().is_some_and(|it| it.columns[input].missing > 0.0);
+        self.encoder.complete_columns().enumerate().map(move |(input, is_complete)| is_complete && !had_gaps(input))
     }
 
     /// Its `model_weights`: every number that a prediction reads, zeros too.

@@ -25,7 +25,7 @@ pub fn plan(race: &Race) -> Line {
     ("shrink", format!("to {sizes} weights, on {real} real rows and {made_up} made-up ones"))
 }
 
-pub fn student(Shrunk { model, dropped }: &Shrunk) -> Line {
+pub fn student(Shrunk { model, dropped, .. }: &Shrunk) -> Line {
     let mut line = format!("{}: {}", counted(model.stored_weights(), "weight"), model::shape(model, &model.members[0]));
     if !dropped.is_empty() {
         let all = counted(dropped.len() + model.schema.inputs.len(), "input");
@@ -49,7 +49,7 @@ pub fn optimism(course: &Course) -> Option<Notice> {
 }
 
 /// Each column's name, with its cell for a student that is saved at `place`.
-pub fn cells(course: &Course, Shrunk { model, dropped }: &Shrunk, place: &str) -> Result<Vec<(String, String)>> {
+pub fn cells(course: &Course, Shrunk { model, dropped, .. }: &Shrunk, place: &str) -> Result<Vec<(String, String)>> {
     let (columns, figures) = (model.task.columns(), &model.history.figures);
     let mut cells = vec![
         ("model_weights".to_owned(), model.stored_weights().to_string()),

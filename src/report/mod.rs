@@ -1,6 +1,7 @@
 //! Accounts of a run: lines for the terminal, tables as CSV, and the HTML page.
 
 pub mod command;
+pub mod explanation;
 pub mod frontier;
 pub mod model;
 pub mod page;

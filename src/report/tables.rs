@@ -74,6 +74,6 @@ pub fn scores(ensemble: &Ensemble, workers: &Workers) -> Result<String> {
     csv([header].into_iter().chain(lines))
 }
 
-fn cell(value: Option<f64>) -> String {
+pub fn cell(value: Option<f64>) -> String {
     value.filter(|value| value.is_finite()).map(exact).unwrap_or_default()
 }

@@ -6,10 +6,10 @@ use super::dictionary::Dictionary;
 use crate::{
     Error, Result,
     math::Bloom,
-    source::USUAL_MISSING,
+    source::{USUAL_MISSING, time_text},
     spec::{DateOrder, ReadingRules},
     task::Label,
-    text::{DecimalMark, quoted},
+    text::{DecimalMark, exact, quoted, significant},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +108,17 @@ impl Schema {
 }
 
 impl InputColumn {
+    /// A cell as a sample file could have it. A category that the model does not know has no name.
+    pub fn text(&self, cell: f32) -> String {
+        match &self.kind {
+            _ if cell.is_nan() => String::new(),
+            ColumnKind::Category { values } => values.get(cell as usize).map_or("(rare)", String::as_str).to_owned(),
+            // Without the digits that rounding to `f32` added.
+            ColumnKind::Number { offset } => exact(significant(cell.to_string().parse().unwrap_or(0.0) + offset, 15)),
+            ColumnKind::Date { origin, .. } => time_text(origin + 60 * cell.round() as i64),
+        }
+    }
+
     /// Keeps the categories with these rising codes. The others become rare ones.
     pub fn keep_categories(&mut self, codes: &[u32]) {
         let ColumnKind::Category { values } = &mut self.kind else { return };

@@ -21,8 +21,8 @@ use crate::{
 pub enum Wanted {
     /// The inputs of every row, and the text of the columns in `copy`.
     Inputs { copy: Vec<String> },
-    /// The inputs, targets and weights of the rows that have a label.
-    Labelled,
+    /// The inputs, targets and weights of the rows that have a label, and the column to divide them `by`.
+    Labelled { by: Option<String> },
 }
 
 /// Gives `take` every labelled sample. If `spec` `also_reads_training` samples, a cure must suit those too.
@@ -39,7 +39,7 @@ pub fn read_as(
             schema.outputs()
         )));
     }
-    let mut reader = Reader::open_grouped(source, schema, spec, Wanted::Labelled, group)?;
+    let mut reader = Reader::open_grouped(source, schema, spec, Wanted::Labelled { by: None }, group)?;
     reader.drain(take)?;
     reader.check_labels(also_reads_training)?;
     let (profile, classes) = reader.conclude_known();
@@ -74,7 +74,8 @@ impl<'a> Reader<'a> {
                 layout.picks.copied = copy.clone();
                 LabelReader::of_targets(Vec::new())
             }
-            Wanted::Labelled => {
+            Wanted::Labelled { by } => {
+                layout.picks.segment = by.as_deref().map(|column| given(column, "--by"));
                 layout.picks.labels = match &spec.label {
                     Some(column) => vec![given(column, "--label")],
                     None => layout.labels.iter().copied().map(Pick::Required).collect(),
@@ -85,7 +86,7 @@ impl<'a> Reader<'a> {
                 LabelReader::of_label(&schema.label, spec)?
             }
         };
-        let is_labelled = matches!(wanted, Wanted::Labelled);
+        let is_labelled = matches!(wanted, Wanted::Labelled { .. });
         let tables = source.open(spec, expected(schema, !is_labelled))?;
         let mut reader = Self::new(
             tables,

@@ -31,6 +31,8 @@ pub struct Picks {
     pub labels: Vec<Pick>,
     pub weight: Option<Pick>,
     pub group: Option<Pick>,
+    /// It is copied too.
+    pub segment: Option<Pick>,
     /// Columns and ranges of them, as the user gave them.
     pub copied: Vec<String>,
 }
@@ -94,7 +96,7 @@ impl Layout {
             inputs: self.inputs.iter().filter_map(|&input| found[input]).collect(),
             weight: places_of(self.picks.weight.as_slice())?.pop().or(declared_weight),
             group: places_of(self.picks.group.as_slice())?.pop(),
-            copied: self.copied_places(&found, header)?,
+            copied: [self.copied_places(&found, header)?, places_of(self.picks.segment.as_slice())?].concat(),
             twins: Vec::new(),
             is_by_position,
             unread_label: self.labels.first().and_then(|&label| found[label]).filter(|_| labels.is_empty()),

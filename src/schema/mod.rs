@@ -31,8 +31,8 @@ pub use inference::{infer, profile};
 pub use input::Selected;
 pub use known::{Wanted, read_as};
 pub use profile::{ColumnProfile, Profile, Role};
-pub use reader::{Chunk, Reader, matrix};
-pub use respelling::{loose_form, spellings_of};
+pub use reader::{Chunk, Copied, Reader, matrix};
+pub use respelling::{loose_form, plain_form, spellings_of};
 pub use strata::Stratum;
 
 /// What came of reading a whole table.

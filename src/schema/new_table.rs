@@ -49,7 +49,7 @@ impl<'a> NewTable<'a> {
                 labels: labels.iter().copied().map(Pick::Required).collect(),
                 weight: weight.map(Pick::Required),
                 group: places(&[Use::Group]).pop().map(Pick::Required),
-                copied: Vec::new(),
+                ..Picks::default()
             },
             labels,
             weight,

@@ -27,12 +27,20 @@ pub struct Chunk {
     pub targets: Array2<f32>,
     pub weights: Option<Vec<f32>>,
     /// (rows, copied columns), row-major.
-    pub copied: Vec<String>,
+    pub copied: Vec<Copied>,
     pub strata: Vec<Stratum>,
     /// A hash of each row's group; empty without groups.
     pub groups: Vec<u64>,
     /// Each sample's place among the data rows, from 1.
     pub origins: Vec<u64>,
+}
+
+/// A cell as it stands, with what it means in its table's dialect.
+#[derive(Clone, Debug)]
+pub struct Copied {
+    pub text: String,
+    pub number: Option<f64>,
+    pub is_missing: bool,
 }
 
 pub struct Reader<'a> {
@@ -173,7 +181,12 @@ impl<'a> Reader<'a> {
             *missing += rows.iter().filter(is_missing).count() as u64;
         }
         for &row in rows.iter().filter(|_| !places.copied.is_empty()) {
-            chunk.copied.extend(places.copied.iter().map(|&place| batch.cell(row, place).category().into_owned()));
+            let cells = places.copied.iter().map(|&place| batch.cell(row, place));
+            chunk.copied.extend(cells.map(|cell| Copied {
+                text: cell.category().into_owned(),
+                number: cell.number(),
+                is_missing: cell.is_missing(),
+            }));
         }
         outcome
     }

@@ -8,8 +8,9 @@ use super::{Course, Lessons, Student};
 use crate::{
     Error, Result,
     encode::{Derived, Encoder, Encoding, MOST_BINS},
-    model::{History, Member, Model},
+    model::{History, Member, Model, Summary},
     network::Network,
+    notice::Notice,
     schema::{ColumnKind, Schema, loose_form},
     split::{RowKey, SeenRows},
     task::Scored,
@@ -21,6 +22,8 @@ pub struct Shrunk {
     pub model: Arc<Model>,
     /// The teacher's inputs that it does without.
     pub dropped: Vec<String>,
+    /// What to know about its promise.
+    pub notices: Vec<Notice>,
 }
 
 /// Where each of a student's inputs is among its teacher's, and for a category the teacher's codes that it still knows.
@@ -62,10 +65,15 @@ impl Shrunk {
         model.task = model.task.calibrated(held_out.get(&Rows::Calibration).unwrap_or(&held_out[&Rows::Validation]))?;
         let figures =
             held_out.iter().filter_map(|(&side, it)| Some((side, model.task.figures(&it.outputs, &it.truth, None)?)));
-        model.history = History { figures: figures.collect(), ..history(&lessons.course, &kept) };
+        let rows: Vec<u32> =
+            dataset.representative_rows(Summary::MOST_ROWS, &*model.task).into_iter().map(|row| row as u32).collect();
+        let summary = Some(Summary::of(&kept.rows(&dataset.samples.inputs, &rows), &model.schema));
+        model.history = History { figures: figures.collect(), summary, ..history(&lessons.course, &kept) };
+        let notices =
+            held_out.get(&Rows::Calibration).map(|scored| model.task.calibration_notices(scored)).unwrap_or_default();
 
         let dropped = teacher.schema.inputs.iter().zip(&student.encodings).filter(|(_, encoding)| encoding.is_none());
-        Ok(Self { model: Arc::new(model), dropped: dropped.map(|(input, _)| input.name.clone()).collect() })
+        Ok(Self { model: Arc::new(model), notices, dropped: dropped.map(|(input, _)| input.name.clone()).collect() })
     }
 }
 

@@ -85,7 +85,7 @@ impl Race {
             }
         };
         let (made_up, steps) = match is_frontier {
-            true => ((5 * rows).clamp(20_000, 60_000), (rows as u64 / 6).clamp(800, 2_500)),
+            true => ((5 * rows).clamp(20_000, 60_000), (rows as u64 / 4).clamp(1_300, 4_000)),
             false => ((5 * rows).clamp(200_000, 300_000), 2_500),
         };
         let shapes = if is_frontier { FRONTIER_SHAPES } else { SHAPES.len() };

@@ -179,6 +179,14 @@ fn time(text: &str) -> Option<(i64, &str)> {
     Some(((hours * 60 + minutes - east) * 60 + seconds, year))
 }
 
+/// The same as [`day_text`], with the time of day unless that is midnight.
+pub fn time_text(seconds: i64) -> String {
+    match seconds.rem_euclid(DAY_SECONDS) {
+        0 => day_text(seconds),
+        time => format!("{} {:02}:{:02}:{:02}", day_text(seconds), time / 3_600, time / 60 % 60, time % 60),
+    }
+}
+
 /// The day of a time in seconds since 1970, as ISO 8601 has it.
 pub fn day_text(seconds: i64) -> String {
     let day = Date::constant(1970, 1, 1)

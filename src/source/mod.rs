@@ -24,7 +24,7 @@ use ndarray::ArrayView2;
 pub use amount::units_clash;
 pub use batch::{Batch, Table};
 pub use cell::Cell;
-pub use date::{DAY_SECONDS, Written, day_text};
+pub use date::{DAY_SECONDS, Written, day_text, time_text};
 pub use expected::Expected;
 pub use header::{ColumnType, FileProfile, Format, Header, MAX_COLUMNS};
 pub use memory::Column;

@@ -3,9 +3,11 @@
 use ndarray::Array2;
 
 use crate::{
+    math::random::mix,
     notice::Notice,
     schema::{Profile, Schema},
     spec::SplitSpec,
+    task::Rules,
 };
 
 #[derive(Clone, Debug)]
@@ -81,5 +83,21 @@ impl Split {
     pub fn learned(&self) -> impl Iterator<Item = u32> + Clone {
         let validation = if let Validation::HeldOut(part) = &self.validation { &part.rows[..] } else { &[] };
         self.training.rows.iter().chain(validation).copied()
+    }
+}
+
+impl Dataset {
+    /// Up to `most` of the rows that are learned from, with the classes in the shares that they had before thinning.
+    pub fn representative_rows(&self, most: usize, task: &dyn Rules) -> Vec<usize> {
+        let Part { kept, found, .. } = &self.split.training;
+        let stands_for = |row: u32| {
+            let class = task.class(self.samples.targets[[row as usize, 0]]);
+            kept.get(class).filter(|&&kept| kept > 0).map_or(1.0, |&kept| found[class] as f64 / kept as f64)
+        };
+        let rows = self.split.learned();
+        let step = rows.clone().map(stands_for).fold(rows.clone().map(stands_for).sum::<f64>() / most as f64, f64::max);
+        rows.filter(|&row| mix(!u64::from(row)) as f64 / u64::MAX as f64 * step <= stands_for(row))
+            .map(|row| row as usize)
+            .collect()
     }
 }

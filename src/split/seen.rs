@@ -32,6 +32,7 @@ pub struct RowKey {
 }
 
 /// Some rows, of which more match than fresh ones would.
+#[derive(Clone, Debug)]
 pub struct Overlap {
     /// For each row. Of rows that repeat by nature, as many are fresh as of the others in their class.
     pub is_fresh: Vec<bool>,

@@ -37,6 +37,12 @@ pub struct Evaluation {
     pub precision: Option<f64>,
     /// The area under the ROC curve; for many classes, its mean for each against the rest.
     pub auc: Option<f64>,
+    /// For two classes, DeLong's 95% interval of `auc`.
+    pub auc_interval: Option<(f64, f64)>,
+    /// The mean gap between score and share of positives, over tenths of the rows by score.
+    pub calibration_error: Option<f64>,
+    /// For a cost target: the mean cost of a row, in false positives.
+    pub cost: Option<f64>,
     /// The mean of the classes' error rates, where they are nearest.
     pub eer: Option<f64>,
     /// The area under the precision-recall steps.

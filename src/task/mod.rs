@@ -32,6 +32,9 @@ use crate::{
     spec::{Loss, Spec, TaskKind},
 };
 
+/// Standard errors on each side of a normal 95% interval.
+pub const NORMAL_REACH: f64 = 1.959_963_984_540_054;
+
 /// A task with what was fitted and decided for it. Formats match on it; all else goes through its [`Rules`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {

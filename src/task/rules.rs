@@ -57,6 +57,12 @@ pub trait Rules {
     /// How wrong one row's outputs are.
     fn miss(&self, outputs: &[f32], target: f32) -> f64;
 
+    /// One row's part in the `loss` figure.
+    fn loss(&self, outputs: &[f32], target: f32) -> f64;
+
+    /// What effects are measured in: log-odds, of each class against the rest if there are many, or the label's units.
+    fn explained(&self, outputs: &[f32]) -> Vec<f64>;
+
     fn columns(&self) -> Columns;
 
     fn rank_by(&self) -> RankBy;
@@ -81,7 +87,7 @@ pub trait Rules {
     fn calibrated(&self, scored: &Scored) -> Result<Task>;
 
     /// What to know about a rule that was chosen on these rows.
-    fn calibration_notices(&self, _truth: &Truth) -> Vec<Notice> {
+    fn calibration_notices(&self, _scored: &Scored) -> Vec<Notice> {
         Vec::new()
     }
 

@@ -32,6 +32,15 @@ impl Truth {
         self.weights.as_ref().map_or(1.0, |weights| weights[row].into())
     }
 
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let pick = |values: &Vec<f32>| rows.iter().map(|&row| values[row]).collect();
+        Self {
+            targets: pick(&self.targets),
+            weights: self.weights.as_ref().map(pick),
+            inflation: self.inflation.clone(),
+        }
+    }
+
     pub(super) fn too_few(&self, side: &str, cure: &str) -> Option<Notice> {
         let rows = counted(self.targets.len(), &format!("{side} row"));
         (self.targets.len() < FEWEST_ROWS).then(|| {
@@ -49,13 +58,11 @@ impl Truth {
 impl Scored {
     /// These rows, which may repeat.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let pick = |values: &Vec<f32>| {
-            let width = values.len() / self.truth.targets.len();
-            rows.iter().flat_map(|&row| &values[row * width..][..width]).copied().collect()
-        };
-        let Truth { targets, weights, inflation } = &self.truth;
-        let truth = Truth { targets: pick(targets), weights: weights.as_ref().map(pick), inflation: inflation.clone() };
-        Self { outputs: pick(&self.outputs), truth }
+        let width = self.outputs.len() / self.truth.targets.len();
+        Self {
+            outputs: rows.iter().flat_map(|&row| &self.outputs[row * width..][..width]).copied().collect(),
+            truth: self.truth.select(rows),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ fn evaluate_agrees_with_counting_the_predictions() {
         ran.err.is_empty()
             && ran.out.starts_with(
                 "rows,positives,cutoff,tp,fp,fn,tn,fpr,fnr,fpr_low,fpr_high,fnr_low,fnr_high,sensitivity,specificity,\
-         precision,auc,eer,average_precision,loss\n"
+         precision,auc,eer,average_precision,loss,auc_low,auc_high,calibration_error\n"
             )
     );
     let (row, predictions) = (ran.row(), folder.ok("predict m.json new.csv --copy label").rows());

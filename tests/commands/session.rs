@@ -14,10 +14,25 @@ fn settings(flags: &str) -> Settings {
 
 #[test]
 fn every_flag_of_the_commands_is_a_setting_or_a_method() {
-    let methods =
-        ["output", "model", "scores", "report", "checkpoint", "save-every", "from", "init", "curve", "confusion"];
+    let methods = [
+        "output",
+        "model",
+        "scores",
+        "report",
+        "checkpoint",
+        "save-every",
+        "from",
+        "init",
+        "curve",
+        "confusion",
+        "against",
+        "reference",
+        "effects",
+        "frontier",
+        "csv",
+    ];
     let folder = Folder::new();
-    for command in ["scan", "train", "predict", "evaluate", "calibrate"] {
+    for command in ["scan", "train", "predict", "evaluate", "calibrate", "explain", "drift", "shrink"] {
         let help = folder.ok(&format!("{command} --help")).out;
         let flags: Vec<&str> = (help.lines().filter(|line| line.starts_with("      --")))
             .map(|line| line.trim().trim_start_matches('-').split(' ').next().unwrap())

@@ -9,7 +9,8 @@ fn an_input_that_was_never_missing_and_now_is_gets_a_warning() {
     for command in ["predict", "evaluate"] {
         model.run(&[command, "m.json", "1.csv"], &blank).warns(&["warning", "1.csv", "depth (20 cells)"]);
     }
-    assert_eq!(Trained::on(&(clean() + &"1,,0\n".repeat(9)), &[]).scores(&blank).len(), 20);
+    assert_eq!(Trained::on(&(clean() + &"1,,0\n".repeat(60)), &[]).scores(&blank).len(), 20);
+    Trained::on(&(clean() + &"1,,0\n".repeat(9)), &[]).predict(&blank).warns(&["drifted", "more missing: 100%"]);
 }
 
 #[test]

@@ -96,5 +96,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 fn with_threads(context: &Context, threads: Option<usize>) -> Result<Context> {
     let session =
         threads.map_or_else(|| Ok(context.session.clone()), |threads| context.session.with_threads(threads))?;
-    Ok(Context { session, console: context.console, signals: context.signals.clone(), suggests_next: false })
+    Ok(Context {
+        session,
+        console: context.console,
+        signals: context.signals.clone(),
+        suggests_next: false,
+        aligns: false,
+    })
 }

@@ -1,6 +1,7 @@
 //! The groups of flags that commands share. Each fills in its part of the choices.
 
 pub mod input;
+pub mod reference;
 pub mod space;
 pub mod split;
 pub mod target;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     task::{Multiclass, Scored, multiclass},
-    text::{percent, rounded, shortened},
+    text::{exact, percent, readable, rounded, shortened},
 };
 
 const MOST_CLASSES: usize = 10;
@@ -17,12 +17,32 @@ const BANDS: usize = 10;
 /// `rows` names them, as in "921 test rows".
 pub fn charts(task: &Multiclass, judged: &Scored, rows: &str) -> Markup {
     html! {
+        @if task.classes.len() <= MOST_CLASSES {
+            (figure("Confusion matrix", matrix(task, judged), html! { "A line for each class, and a column for what its rows were taken for." }))
+        }
         (figure("The hardest classes", hardest(task, judged), html! {
             "On the " (rows) ": the classes that are most often missed, and what each is most often taken for."
         }))
         (figure("Scores against outcomes", reliability(task, judged), html! {
             "The same rows, in tenths by the score of the predicted class. Scores that can be believed lie on the diagonal."
         }))
+    }
+}
+
+fn matrix(task: &Multiclass, Scored { outputs, truth }: &Scored) -> Markup {
+    let counts = multiclass::confusion(outputs, truth, task.classes.len());
+    html! {
+        .scroll {
+            table.matrix.many {
+                tr { th {} @for class in task.classes.iter() { th { (shortened(class)) } } }
+                @for (place, (class, counts)) in task.classes.iter().zip(counts).enumerate() {
+                    tr {
+                        th { (shortened(class)) }
+                        @for (column, count) in counts.into_iter().enumerate() { td.right[column == place] { (readable(&exact(count))) } }
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use super::{
 use crate::{
     spec::Rates,
     task::{
-        Scored,
-        binary::{ByClass, Cutoff, Roc, Tally, is_positive},
+        Binary, Scored,
+        binary::{ByClass, Roc, Scale, Tally, is_positive},
     },
     text::{exact, percent},
 };
@@ -18,12 +18,15 @@ use crate::{
 const BARS: usize = 40;
 
 /// `rows` names them, as in "921 test rows". Rates are by class, as the axes of these charts always are.
-pub fn charts(judged: &Scored, cutoff: Cutoff, rows: &str) -> Markup {
+pub fn charts(judged: &Scored, task: &Binary, rows: &str) -> Markup {
     let roc = Roc::new(&judged.outputs, &judged.truth);
     let rates = || roc.cuts().map(|cut| roc.confusion(cut).rates(Rates::Class, roc.inflation));
-    let (fpr, fnr) =
-        Tally::of(&judged.outputs, &judged.truth, cutoff.output).confusion.rates(Rates::Class, roc.inflation);
-    let at_cutoff = format!("{} of negatives and {} of positives are wrong", percent(fpr), percent(fnr));
+    let chosen = task
+        .cutoff
+        .map(|it| Tally::of(&judged.outputs, &judged.truth, it.output).confusion.rates(Rates::Class, roc.inflation));
+    let at_cutoff =
+        chosen.map(|(fpr, fnr)| format!("{} of negatives and {} of positives are wrong", percent(fpr), percent(fnr)));
+    let at_cutoff = at_cutoff.unwrap_or_default();
 
     let share = |title| Axis::linear(title, 0.0, 1.0, percent);
     let plain = Chart { x: share("false positive rate"), y: share("true positive rate") };
@@ -32,7 +35,7 @@ pub fn charts(judged: &Scored, cutoff: Cutoff, rows: &str) -> Markup {
         html! {
             (plain.line("guide", [(0.0, 0.0), (1.0, 1.0)]))
             (plain.line("curve", rates().map(|(fpr, fnr)| (fpr, 1.0 - fnr))))
-            (plain.dot("chosen", (fpr, 1.0 - fnr), 5.0, &at_cutoff))
+            @if let Some((fpr, fnr)) = chosen { (plain.dot("chosen", (fpr, 1.0 - fnr), 5.0, &at_cutoff)) }
         },
     );
     let (classes, finest) = (ByClass::rows(&judged.truth), |rows: u64| (0.5 / rows as f64).min(0.005));
@@ -42,24 +45,29 @@ pub fn charts(judged: &Scored, cutoff: Cutoff, rows: &str) -> Markup {
         "DET curve",
         html! {
             (detailed.line("curve", rates()))
-            (detailed.dot("chosen", (fpr, fnr), 5.0, &at_cutoff))
+            @if let Some(rates) = chosen { (detailed.dot("chosen", rates, 5.0, &at_cutoff)) }
         },
     );
     html! {
-        (figure("ROC curve", plain, html! { "On the " (rows) ". The dot is the cutoff, where " (at_cutoff) "." }))
+        (figure("ROC curve", plain, html! { "On the " (rows) "." @if chosen.is_some() { " The dot is the cutoff, where " (at_cutoff) "." } }))
         (figure("DET curve", detailed, html! { "The same rows and cutoff, on scales that spread out small rates." }))
-        (figure("Scores by class", histogram(judged, cutoff), html! {
+        (figure("Scores by class", histogram(judged, task), html! {
             "The " (rows) ", " span.key.negative { "negative" } " and " span.key.positive { "positive" }
             ". The dashed line is the cutoff; the end bars hold all that lies beyond."
         }))
     }
 }
 
-fn histogram(Scored { outputs, truth, .. }: &Scored, cutoff: Cutoff) -> Markup {
+fn histogram(Scored { outputs, truth, .. }: &Scored, task: &Binary) -> Markup {
     let mut sorted = outputs.clone();
     sorted.sort_by(f32::total_cmp);
     let tail = sorted.len() / 100;
-    let x = Axis::linear("log-odds", sorted[tail].into(), sorted[sorted.len() - 1 - tail].into(), exact);
+    let x = Axis::linear(
+        if task.scale == Scale::LogOdds { "log-odds" } else { "output" },
+        sorted[tail].into(),
+        sorted[sorted.len() - 1 - tail].into(),
+        exact,
+    );
     let [low, high] = x.ends();
     let mut classes = [[0.0; BARS]; 2];
     for (row, &output) in outputs.iter().enumerate() {
@@ -79,7 +87,7 @@ fn histogram(Scored { outputs, truth, .. }: &Scored, cutoff: Cutoff) -> Markup {
         html! {
             (chart.line("bars negative", outline(classes[0])))
             (chart.line("bars positive", outline(classes[1])))
-            (chart.line("cutoff", chart.y.ends().map(|y| (cutoff.output, y))))
+            @if let Some(cutoff) = task.cutoff { (chart.line("cutoff", chart.y.ends().map(|y| (cutoff.output, y)))) }
         },
     )
 }

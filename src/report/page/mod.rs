@@ -2,18 +2,56 @@
 
 mod chart;
 mod classes;
+mod decisions;
 mod errors;
+mod evaluation;
 mod field;
+mod importance;
 mod numbers;
 mod scan;
 mod sizes;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+pub use evaluation::EvaluationPage;
 pub use scan::Page;
 pub use sizes::frontier;
 
-use crate::{notice::Notice, text::readable};
+use crate::{
+    notice::Notice,
+    task::{Scored, Task, binary::ByClass},
+    text::readable,
+};
+
+/// Columns whose cells are users' own text, or sentences.
+const WORDS: [&str; 4] = ["segment", "column", "change", "figure"];
+
+/// The charts that suit a task. `rows` names them, as in "921 test rows".
+fn errors_of(task: &Task, judged: &Scored, rows: &str) -> Markup {
+    match task {
+        Task::Binary(task) => html! {
+            (decisions::confusion(task, judged, rows))
+            @if !matches!(ByClass::rows(&judged.truth), ByClass { negative: 0, .. } | ByClass { positive: 0, .. }) {
+                (errors::charts(judged, task, rows))
+                (decisions::charts(task, judged))
+            }
+        },
+        Task::Multiclass(task) => classes::charts(task, judged, rows),
+        Task::Regression(task) => numbers::charts(task, judged, rows),
+    }
+}
+
+/// A value's words after the first are its interval.
+fn cards(cards: impl IntoIterator<Item = (&'static str, String)>) -> Markup {
+    html! {
+        .cards {
+            @for (name, value) in cards {
+                @let (value, interval) = value.split_at(value.find(" (").unwrap_or(value.len()));
+                div { b { (value) } (name) @if !interval.is_empty() { small { (interval) } } }
+            }
+        }
+    }
+}
 
 fn frame(title: &str, body: &Markup) -> String {
     let page = html! {
@@ -51,8 +89,14 @@ fn table(rows: &[Vec<(String, String)>]) -> Markup {
     html! {
         .scroll {
             table {
-                tr { @for (name, _) in &rows[0] { th { (name.replace('_', " ")) } } }
-                @for row in rows { tr { @for (_, cell) in row { td { (readable(cell)) } } } }
+                tr { @for (name, _) in &rows[0] { th.words[WORDS.contains(&&**name)] { (name.replace('_', " ")) } } }
+                @for row in rows {
+                    tr {
+                        @for (name, cell) in row {
+                            @if WORDS.contains(&&**name) { td.words { (cell) } } @else { td { (readable(cell)) } }
+                        }
+                    }
+                }
             }
         }
     }

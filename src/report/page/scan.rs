@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::{classes, errors, field, frame, notices, numbers, table};
+use super::{cards, errors_of, field, frame, importance, notices, table};
 use crate::{
+    explain::Importance,
     model::Ensemble,
     notice::Notice,
     report::{model, samples, scan},
@@ -11,7 +12,7 @@ use crate::{
     spec::Named,
     store,
     task::{Binary, Task},
-    text::{count, counted, listed, shortened},
+    text::{count, counted, listed, percent, shortened},
     train::{Ranking, Rows},
 };
 
@@ -26,28 +27,24 @@ pub struct Page<'a> {
     pub ensemble: &'a Ensemble,
     pub notices: &'a [Notice],
     pub command: &'a str,
+    pub importance: &'a [Importance],
 }
 
 impl Page<'_> {
     pub fn html(&self) -> String {
         let (problem, held_out) = (&self.scan.problem, &self.ensemble.held_out);
         let files = listed(problem.dataset.profile.files.iter().map(|file| shortened(&file.name)));
-        let side = if held_out.contains_key(&Rows::Test) { Rows::Test } else { problem.judged_on() };
+        let (side, model) = (self.ensemble.fairest_rows(), &self.ensemble.model);
         let rows = counted(held_out[&side].0.len(), &format!("{} row", side.name()));
         let judged = &held_out[&side].1;
-        let errors = match &self.ensemble.model.task {
-            Task::Binary(task) => {
-                html! { @if let Some(cutoff) = task.cutoff { (errors::charts(judged, cutoff, &rows)) } }
-            }
-            Task::Multiclass(task) => classes::charts(task, judged, &rows),
-            Task::Regression(task) => numbers::charts(task, judged, &rows),
-        };
+        let shuffled =
+            if side == Rows::OutOfFold { "the rows that trained it".to_owned() } else { format!("the {rows}") };
         let body = html! {
             (self.verdict(side, &rows))
             (notices(self.notices))
             h2 { "Errors" }
-                    .charts { (errors) }
-                    h2 { "Ranking" }
+            .charts { (errors_of(&model.task, judged, &rows)) (importance::charts(model, self.importance, &[], &shuffled)) }
+            h2 { "Ranking" }
                     (ranking(self.ranking, problem.judged_on()))
                     h2 { "The field" }
                     .charts { (field::charts(self.census, self.ranking.best(), problem, &held_out[&problem.judged_on()].1)) }
@@ -67,10 +64,12 @@ impl Page<'_> {
             "FNR" => ("false negative rate", value),
             name => (name, value),
         };
-        let mut cards: Vec<_> =
+        let mut figures: Vec<_> =
             model.task.headline(&model.history.figures[&side]).into_iter().map(spelled_out).collect();
         let cutoff = if let Task::Binary(Binary { cutoff, .. }) = model.task { cutoff } else { None };
-        cards.extend(cutoff.map(|cutoff| ("cutoff", cutoff.in_words(4))));
+        let precision = model.task.evaluate(&self.ensemble.held_out[&side].1).precision;
+        figures.extend(precision.map(|share| ("precision", percent(share))));
+        figures.extend(cutoff.map(|cutoff| ("cutoff", cutoff.in_words(4))));
         let objective = self.scan.problem.spec.objective;
         html! {
             p {
@@ -83,7 +82,7 @@ impl Page<'_> {
                 @else if objective.is_promise() { ", with " code { (objective) } }
                 ", on the " (rows) ":"
             }
-            .cards { @for (name, value) in cards { div { b { (value) } (name) } } }
+            (cards(figures))
         }
     }
 
@@ -113,17 +112,15 @@ impl Page<'_> {
 }
 
 fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
-    // The figures come before the rest of the recipe, which a narrow window has to scroll to.
-    let cells = |row| {
-        let mut cells = store::ranking::cells(ranking, row);
-        cells.retain(|(name, _)| !["settings", "data", "shard"].contains(&name.as_str()));
-        let place = |column| cells.iter().position(|(name, _)| name == column).unwrap_or_default();
-        let (recipe, figures) = (place("density"), place("weights"));
-        cells[recipe..].rotate_left(figures - recipe);
-        cells
+    // One table of it all would be too wide for a page.
+    const DRAWN: [&str; 6] = ["activation", "density", "learning_rate", "weight_decay", "bins", "lasso"];
+    let part = |is_shown: &dyn Fn(&str) -> bool| {
+        let cells = |row| store::ranking::cells(ranking, row).into_iter().filter(|(name, _)| is_shown(name)).collect();
+        table(&Vec::from_iter(ranking.rows.iter().take(MOST_ROWS).map(cells)))
     };
     html! {
-        (table(&Vec::from_iter(ranking.rows.iter().take(MOST_ROWS).map(cells))))
+        (part(&|name| !DRAWN.contains(&name) && !["settings", "data", "shard"].contains(&name)))
+        details { summary { "What each seed drew" } (part(&|name| DRAWN.contains(&name) || ["rank", "seed"].contains(&name))) }
         p.small {
             "Each network on its own, on the " (judged_on.name()) " rows unless the column says test."
             @if ranking.rows.len() > MOST_ROWS { " The CSV has all " (count(ranking.rows.len())) " rows." }

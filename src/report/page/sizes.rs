@@ -48,7 +48,7 @@ pub fn frontier(course: &Course, students: &[Shrunk], warnings: &[String]) -> Re
         (table(&rows))
         h2 { "Inputs that each needs" }
         dl {
-            @for Shrunk { model, dropped } in students {
+            @for Shrunk { model, dropped, .. } in students {
                 dt { (count(model.stored_weights())) }
                 dd { @if dropped.is_empty() { "all" } @else { (listed(model.schema.inputs.iter().map(|it| shortened(&it.name)))) } }
             }

@@ -88,10 +88,8 @@ fn unseen_categories_share_a_code_and_are_counted() {
     let (chunks, reading) =
         read(&named(), text, &InputSpec::default(), Wanted::Inputs { copy: vec!["ID".into()] }).unwrap();
     assert_eq!(cells(chunks.iter().flat_map(|chunk| chunk.inputs.column(1))), [2.0, 2.0, 0.0].map(Some));
-    assert_eq!(
-        (&chunks[0].copied[..], &chunks[1].copied[..]),
-        (&["a,b", "c"].map(String::from)[..], &["d".to_owned()][..])
-    );
+    let copied = |chunk: usize| chunks[chunk].copied.iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>();
+    assert_eq!((copied(0), copied(1)), (vec!["a,b", "c"], vec!["d"]));
     assert!(warns(&reading.notices, "2 cells in town"));
 }
 
@@ -120,14 +118,17 @@ fn a_word_in_a_column_of_numbers_is_an_error() {
 #[test]
 fn unknown_labels_are_never_counted_as_negative() {
     let text = "dose,town,state\n1,Bern,well.\n2,Bern,sick.\n";
-    let unaided = read(&named(), text, &InputSpec::default(), Wanted::Labelled);
+    let unaided = read(&named(), text, &InputSpec::default(), Wanted::Labelled { by: None });
     assert_fails(unaided, &["line 2", "\"well.\", \"sick.\"", "--positive sick.;"]);
     let options = InputSpec { positive: vec!["sick.".into()], ..InputSpec::default() };
-    let (chunks, _) = read(&named(), text, &options, Wanted::Labelled).unwrap();
+    let (chunks, _) = read(&named(), text, &options, Wanted::Labelled { by: None }).unwrap();
     assert_eq!(chunks[0].targets.as_slice().unwrap(), [0.0, 1.0]);
-    assert_fails(read(&named(), "dose,town,state\n1,Bern,\n", &options, Wanted::Labelled), &["no labelled rows"]);
     assert_fails(
-        read(&named(), "dose,town\n1,Bern\n", &options, Wanted::Labelled),
+        read(&named(), "dose,town,state\n1,Bern,\n", &options, Wanted::Labelled { by: None }),
+        &["no labelled rows"],
+    );
+    assert_fails(
+        read(&named(), "dose,town\n1,Bern\n", &options, Wanted::Labelled { by: None }),
         &["lacks the column state", "--label"],
     );
 }
@@ -158,7 +159,8 @@ fn of_several_faults_the_first_in_the_file_is_reported() {
 fn a_matrix_holds_the_inputs_of_a_model_in_order() {
     let read = |inputs: ndarray::Array2<f64>| {
         let spec = InputSpec { label: Some("state".into()), ..InputSpec::default() };
-        Reader::open(&Source::arrays(inputs.view(), &[true]), &named(), &spec, Wanted::Labelled)?.next_chunk(9)
+        Reader::open(&Source::arrays(inputs.view(), &[true]), &named(), &spec, Wanted::Labelled { by: None })?
+            .next_chunk(9)
     };
     let chunk = read(ndarray::array![[2.5, 1.0]]).unwrap().unwrap();
     assert_eq!((cells(&chunk.inputs), cells(&chunk.targets)), (ROW.to_vec(), vec![Some(1.0)]));

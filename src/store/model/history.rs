@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 
-use super::convert;
+use super::{convert, summary::StoredSummary};
 use crate::{
     Error, Result, math::Bloom, model::History, spec::StoredSettings, split::SeenRows, task::Figures, train::Rows,
 };
@@ -18,6 +18,8 @@ pub struct StoredHistory<F> {
     figures: BTreeMap<StoredRows, F>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     seen: Option<StoredSeen>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    summary: Option<StoredSummary>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -41,7 +43,7 @@ struct StoredSeen {
 }
 
 impl<F: From<Figures> + Into<Figures>> StoredHistory<F> {
-    pub fn of(History { settings, trained_on, seen, calibrated_on, figures }: &History) -> Self {
+    pub fn of(History { settings, trained_on, seen, summary, calibrated_on, figures }: &History) -> Self {
         let seen = seen.as_ref().map(|SeenRows { all, repeated, chance, is_complete }| StoredSeen {
             complete: *is_complete,
             chance: chance.clone(),
@@ -54,11 +56,12 @@ impl<F: From<Figures> + Into<Figures>> StoredHistory<F> {
             calibrated_on: calibrated_on.clone(),
             figures: figures.iter().map(|(&rows, &figures)| (rows.into(), figures.into())).collect(),
             seen,
+            summary: summary.clone().map(Into::into),
         }
     }
 
     pub fn into_history(self) -> Result<History> {
-        let Self { settings, trained_on, calibrated_on, figures, seen } = self;
+        let Self { settings, trained_on, calibrated_on, figures, seen, summary } = self;
         let filter = |text: String| {
             let filter = STANDARD.decode(text).ok().and_then(Bloom::from_bytes);
             filter.ok_or_else(|| Error::failure("its record of the rows that it has seen is damaged"))
@@ -70,6 +73,7 @@ impl<F: From<Figures> + Into<Figures>> StoredHistory<F> {
             settings: settings.as_deref().map(StoredSettings::parse),
             trained_on,
             seen: seen.transpose()?,
+            summary: summary.map(Into::into),
             calibrated_on,
             figures: figures.into_iter().map(|(rows, figures)| (rows.into(), figures.into())).collect(),
         })

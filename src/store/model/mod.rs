@@ -1,6 +1,7 @@
 //! Model files.
 
 mod history;
+mod summary;
 mod v1;
 mod v2;
 
@@ -86,7 +87,11 @@ fn parse(text: &str) -> Result<Model> {
             return Err(Error::failure(newer).cure("Upgrade seedscan."));
         }
     };
-    model.map_err(|error| error.at("the model is inconsistent").cure(cure))
+    let checked = |model: Model| {
+        let is_sound = model.history.summary.as_ref().is_none_or(|summary| summary.suits(&model.schema));
+        require(is_sound, || "its summary does not fit its input columns".into()).map(|()| model)
+    };
+    model.and_then(checked).map_err(|error| error.at("the model is inconsistent").cure(cure))
 }
 
 fn write(model: &Model, out: &mut impl Write) -> std::io::Result<()> {
@@ -100,11 +105,11 @@ pub fn save(model: &Model, path: &Path) -> Result<()> {
     output.finish()
 }
 
-/// Names the model in the `settings` of those that go on from it. Its seen rows are left out, so that it has the name
+/// Names the model in the `settings` of those that go on from it. What it keeps of its rows is left out, so that it has the name
 /// that version 0.1 gave it.
 pub fn fingerprint(model: &Model) -> Result<String> {
     let (mut bytes, mut model) = (Vec::new(), model.clone());
-    model.history.seen = None;
+    (model.history.seen, model.history.summary) = (None, None);
     write(&model, &mut bytes).map_err(|cause| Error::failure(cause.to_string()))?;
     Ok(hash_name('m', &bytes))
 }

@@ -3,10 +3,14 @@
 use super::{ByClass, Cutoff, Roc, Scale};
 use crate::{
     Error, Result,
+    notice::Notice,
     spec::{Objective, Rates, Target},
     task::binomial,
-    text::{count, exact},
+    text::{count, counted, exact, percent},
 };
+
+/// A share of the class that is not held. A third of what is got right counts too.
+const NOTABLE_PRICE: f64 = 0.1;
 
 /// A promise that an FPR or FNR holds on new data with some probability.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +37,33 @@ impl Guarantee {
             Error::failure(format!("{target} --confidence {confidence} needs at least {needed} {class} calibration rows, and there are {rows}"
             ))
             .cure("Calibrate on more rows (a larger --calibration-fraction, or a larger file), or ask for less.")
+        })
+    }
+
+    /// Says when the promise gives up much of what the same rate without it would get right.
+    pub fn price(self, roc: &Roc, scale: Scale) -> Option<Notice> {
+        let (all, is_fpr) = (roc.confusion(0), matches!(self.target, Target::Fpr(_)));
+        let right = |cutoff: Cutoff| {
+            let cut = roc.cuts().rfind(|&cut| roc.cutoff(cut) >= cutoff.output).unwrap_or(0);
+            let (fpr, fnr) = roc.confusion(cut).rates(Rates::Class, roc.inflation);
+            1.0 - if is_fpr { fnr } else { fpr }
+        };
+        let (safe, plain) = (right(self.cutoff(roc, scale).ok()?), right(self.target.cutoff(roc, Rates::Class, scale)));
+        let rows = ByClass { negative: all.negatives() as u64, positive: all.positives() as u64 };
+        let (does, held) = if is_fpr {
+            ("finds", counted(rows.negative, "negative calibration row"))
+        } else {
+            ("clears", counted(rows.positive, "positive calibration row"))
+        };
+        let (class, errors) =
+            (if is_fpr { "positives" } else { "negatives" }, counted(self.allowed_errors(rows).ok()?, "error"));
+        (plain - safe > NOTABLE_PRICE.min(plain / 3.0).max(0.02)).then(|| {
+            Notice::Warning(format!(
+                "--confidence costs much here: the cutoff {does} {} of the {class}, and one without the guarantee {}, \
+                 because {held} allow {errors}; a larger --calibration-fraction, or more rows to calibrate on, wins some back",
+                percent(safe),
+                percent(plain)
+            ))
         })
     }
 

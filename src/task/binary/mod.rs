@@ -1,9 +1,11 @@
 //! Two classes: each output is log-odds, and a cutoff on the first decides.
 
+pub mod calibration;
 mod confusion;
 mod cutoff;
 mod evaluation;
 mod guarantee;
+mod placement;
 pub(super) mod positive;
 mod roc;
 #[cfg(test)]
@@ -11,9 +13,10 @@ mod tests;
 
 use fearless_simd::prelude::*;
 
-pub use confusion::{ByClass, Tally};
+pub use confusion::{ByClass, Confusion, Tally};
 pub use cutoff::{Cutoff, Scale, least_f32_from};
 use guarantee::Guarantee;
+pub use placement::{mean_placement, placements};
 pub use roc::Roc;
 
 use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth};
@@ -25,7 +28,7 @@ use crate::{
     },
     notice::Notice,
     spec::{Objective, RankBy, Target},
-    text::{exact, percent},
+    text::{exact, percent, rounded},
 };
 
 const FEWEST_CLASS_ROWS: u64 = 30;
@@ -48,6 +51,10 @@ impl Binary {
 
     pub fn new(outputs: usize, objective: Objective) -> Self {
         Self { outputs, scale: Scale::LogOdds, objective: Some(objective), cutoff: None }
+    }
+
+    fn has_cost(&self) -> bool {
+        matches!(self.objective, Some(Objective { target: Target::Cost(_), .. }))
     }
 
     /// Whether an output is positive, if there is a cutoff and the output is a number.
@@ -111,6 +118,14 @@ impl Rules for Binary {
 
     fn miss(&self, outputs: &[f32], target: f32) -> f64 {
         (math::sigmoid(outputs[0].into()) - f64::from(target)).abs()
+    }
+
+    fn loss(&self, outputs: &[f32], target: f32) -> f64 {
+        self.soft_loss(&outputs[..1], &[target])
+    }
+
+    fn explained(&self, outputs: &[f32]) -> Vec<f64> {
+        vec![outputs[0].into()]
     }
 
     fn columns(&self) -> Columns {
@@ -191,12 +206,14 @@ impl Rules for Binary {
         Ok(Task::Binary(Self { objective: Some(objective), cutoff: Some(cutoff), ..*self }))
     }
 
-    fn calibration_notices(&self, truth: &Truth) -> Vec<Notice> {
+    fn calibration_notices(&self, Scored { outputs, truth }: &Scored) -> Vec<Notice> {
         let objective = self.objective.unwrap_or_default();
         let note = "a cutoff that just meets a rate misses it on new data about half the time; --confidence 0.95 makes it hold";
         let is_unguarded = !objective.is_promise() && objective.target.held_rate().is_some();
         let unresolved = cutoff::unresolved(objective, ByClass::rows(truth), "calibration", "add samples");
-        unresolved.into_iter().chain(is_unguarded.then(|| Notice::Note(note.to_owned()))).collect()
+        let price =
+            Guarantee::of(objective).and_then(|guarantee| guarantee.price(&Roc::new(outputs, truth), self.scale));
+        unresolved.into_iter().chain(price).chain(is_unguarded.then(|| Notice::Note(note.to_owned()))).collect()
     }
 
     fn evaluate(&self, scored: &Scored) -> Evaluation {
@@ -214,7 +231,12 @@ impl Rules for Binary {
 
     fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
         let [fpr, fnr, auc] = [Figure::Fpr, Figure::Fnr, Figure::Auc].map(|figure| figures.value(figure));
-        vec![("FPR", percent(fpr)), ("FNR", percent(fnr)), ("AUC", format!("{auc:.4}"))]
+        let cost = figures.get(Figure::Error).filter(|_| self.has_cost()).map(|cost| ("cost", rounded(cost)));
+        [("FPR", percent(fpr)), ("FNR", percent(fnr)), ("AUC", format!("{auc:.4}"))].into_iter().chain(cost).collect()
+    }
+
+    fn error_in_words(&self, error: f64) -> String {
+        if self.has_cost() { format!("cost {}", rounded(error)) } else { format!("error {}", percent(error)) }
     }
 
     fn meaning(&self) -> (&'static str, String) {

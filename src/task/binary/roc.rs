@@ -69,6 +69,16 @@ impl Roc {
         strips.sum::<f64>() / (2.0 * all.negative * all.positive)
     }
 
+    /// The share of the other class that one of the outputs is rightly ordered against, a tie counting half.
+    pub fn placement(&self, output: f32, is_positive: bool) -> f64 {
+        let (cut, all) = (self.outputs.partition_point(|&higher| higher > output), self.called[self.outputs.len()]);
+        let (above, reached) = (self.called[cut], self.called[cut + 1]);
+        match is_positive {
+            true => 1.0 - above.negative.midpoint(reached.negative) / all.negative,
+            false => above.positive.midpoint(reached.positive) / all.positive,
+        }
+    }
+
     /// The mean of the two classes' error rates, where they are nearest.
     pub fn equal_error_rate(&self) -> f64 {
         let rates = self.cuts().map(|cut| self.confusion(cut).rates(Rates::Class, self.inflation));

@@ -111,6 +111,14 @@ impl Rules for Multiclass {
         1.0 - scores(outputs)[self.class(target)]
     }
 
+    fn loss(&self, outputs: &[f32], target: f32) -> f64 {
+        softmax::log_scores(outputs, outputs.len()).get(self.class(target)).map_or(0.0, |&log| -f64::from(log))
+    }
+
+    fn explained(&self, outputs: &[f32]) -> Vec<f64> {
+        softmax::log_odds(outputs)
+    }
+
     fn columns(&self) -> Columns {
         Self::COLUMNS
     }

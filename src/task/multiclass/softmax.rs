@@ -23,6 +23,20 @@ pub fn scores(outputs: &[f32]) -> Vec<f64> {
     scores
 }
 
+/// Of each class against all the others. They stay finite where scores round to 0 or 1.
+pub fn log_odds(outputs: &[f32]) -> Vec<f64> {
+    let (first, scores) = (best(outputs), scores(outputs));
+    let others =
+        || outputs.iter().enumerate().filter(|&(class, _)| class != first).map(|(_, &output)| f64::from(output));
+    let second = others().fold(f64::MIN, f64::max);
+    let rest = second + libm::log(others().map(|output| libm::exp(output - second)).sum());
+    let all = f64::from(outputs[first]) - libm::log(scores[first]);
+    let odds = |(class, &output): (usize, &f32)| {
+        f64::from(output) - if class == first { rest } else { all + libm::log1p(-scores[class]) }
+    };
+    outputs.iter().enumerate().map(odds).collect()
+}
+
 /// The logarithm of every score of rows of `width` outputs, quickly enough to take after each epoch.
 pub fn log_scores(outputs: &[f32], width: usize) -> Vec<f32> {
     let mut logs = outputs.to_vec();

@@ -151,6 +151,14 @@ impl Rules for Regression {
         (self.value(outputs) - f64::from(self.tamed(target))).abs()
     }
 
+    fn loss(&self, outputs: &[f32], target: f32) -> f64 {
+        loss::of(self.loss, self.scale.scaled(self.value(outputs)), self.scale.scaled(target.into()))
+    }
+
+    fn explained(&self, outputs: &[f32]) -> Vec<f64> {
+        vec![self.value(outputs)]
+    }
+
     fn columns(&self) -> Columns {
         Self::COLUMNS
     }

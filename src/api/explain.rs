@@ -1,0 +1,119 @@
+//! What a model looks at, and whether its samples have changed.
+
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::{Event, Model, Samples, Session, Settings};
+use crate::{
+    Error, Result,
+    explain::{self, Importance, Study},
+    model::{self, Kept, ScoredSamples, Subset, Summary},
+    report::explanation,
+    schema::{Reader, Wanted},
+    text::{count, counted},
+};
+
+/// The rows that are held in memory.
+pub(super) const HELD_ROWS: usize = 200_000;
+/// Each column is shuffled in as many of them as this many multiplications allow, within these bounds.
+const WORK: u64 = 25_000_000_000;
+const SCORED_ROWS: (usize, usize) = (4_000, 30_000);
+const DRIFT_ROWS: usize = 50_000;
+
+/// What a model looks at in some samples.
+#[derive(Clone)]
+pub struct Explanation {
+    study: Arc<Study>,
+    importance: Vec<Importance>,
+}
+
+impl Explanation {
+    /// For each of [`Model::inputs`]: the rise in loss when it is shuffled, or for an imported network the fall in AUC.
+    pub fn importances(&self) -> Vec<f64> {
+        by_input(&self.importance)
+    }
+
+    /// What `seedscan explain` prints.
+    pub fn to_csv(&self) -> Result<String> {
+        explanation::text(&explanation::importance(&self.study.model, &self.importance))
+    }
+}
+
+impl std::fmt::Debug for Explanation {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.importance.fmt(out)
+    }
+}
+
+impl Session {
+    /// Measures each column's importance on labelled samples, as `seedscan explain` does.
+    pub fn explain(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Explanation> {
+        model.objective(&settings.choices)?;
+        let scored =
+            self.score(&model.inner, samples, settings, Kept { has_outputs: false, rows: HELD_ROWS, by: None })?;
+        self.notify(&model.inner.warn_if_seen(&scored));
+        let study = study(&model.inner, &scored);
+        let importance = self.guarded(|| study.importance(&self.machine.workers, &self.machine.stop))?;
+        let figure = if model.inner.task.is_imported() { "the fall in AUC" } else { "the rise in loss" };
+        let rows = format!("{} of {}", count(study.rows()), counted(scored.subset.rows, "row"));
+        self.say([("importance", format!("{figure} when a column is shuffled, with its 95% interval, on {rows}"))]);
+        self.emit(Event::Note(
+            "columns that say the same share their importance, so each may seem to matter less than it does",
+        ));
+        Ok(Explanation { study, importance })
+    }
+
+    /// What `explain --effects` writes.
+    pub fn effects_csv(&self, explanation: &Explanation) -> Result<String> {
+        let inputs = explanation.importance.iter().map(|it| it.input).collect();
+        let effects =
+            self.guarded(|| explain::effects(&explanation.study, inputs, &self.machine.workers, &self.machine.stop))?;
+        explanation::text(&explanation::effects(&explanation.study.model, &effects))
+    }
+
+    /// What `seedscan drift` prints. The samples need no label.
+    pub fn drift_csv(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<String> {
+        let summary = model.inner.history.summary.as_ref().ok_or_else(|| {
+            Error::failure(format!("{} holds no summary of its training rows", model.name))
+                .cure("Give those rows with --reference FILE.")
+        })?;
+        let inputs = self.inputs(model, samples, settings)?;
+        explanation::text(&explanation::drift(&model.inner, &explain::drift(&model.inner, summary, &inputs)))
+    }
+
+    /// The same model, with these samples in place of its training rows for drift and reasons, as `--reference` does.
+    pub fn with_reference(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Model> {
+        let (summary, mut model) =
+            (Summary::of(&self.inputs(model, samples, settings)?, &model.inner.schema), model.clone());
+        Arc::make_mut(&mut model.inner).history.summary = Some(summary);
+        Ok(model)
+    }
+
+    fn inputs(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Array2<f32>> {
+        let wanted = Wanted::Inputs { copy: Vec::new() };
+        let mut reader = Reader::open(&samples.0, &model.inner.schema, &settings.choices.input, wanted)?;
+        let mut subset = Subset::new(DRIFT_ROWS, model.inner.schema.inputs.len());
+        while let Some(chunk) = reader.next_chunk(model.inner.chunk_rows(0))? {
+            self.guarded(|| self.machine.stop.check())?;
+            subset.add(&chunk.inputs);
+        }
+        self.notify(&reader.finish().notices);
+        match subset.rows {
+            0 => Err(Error::failure("there are no rows to measure").cure("Check that it is the right file.")),
+            _ => Ok(subset.inputs()),
+        }
+    }
+}
+
+pub(super) fn by_input(importance: &[Importance]) -> Vec<f64> {
+    let mut all = vec![0.0; importance.len()];
+    importance.iter().for_each(|it| all[it.input] = it.rise);
+    all
+}
+
+pub(super) fn study(model: &Arc<model::Model>, ScoredSamples { scored, subset, .. }: &ScoredSamples) -> Arc<Study> {
+    let rows: Vec<usize> = subset.places.iter().map(|&place| place as usize).collect();
+    let most = (WORK / model.stored_weights()) as usize / model.schema.inputs.len();
+    Study::new(model, &subset.inputs(), &scored.truth.select(&rows), most.clamp(SCORED_ROWS.0, SCORED_ROWS.1))
+}

@@ -1,0 +1,44 @@
+//! `seedscan explain`
+
+use std::path::PathBuf;
+
+use super::{Context, options::input::InputArgs};
+use crate::{
+    Result,
+    api::{Model, Samples, program::STDOUT},
+};
+
+#[derive(clap::Args)]
+#[command(
+    about = "Show which columns a model relies on, and what their values do",
+    before_help = "\
+Examples:
+  seedscan explain model.json test.csv
+  seedscan explain model.json test.csv --effects effects.csv -o importance.csv"
+)]
+pub struct Args {
+    /// A model, or a BBTools .bbnet
+    model: PathBuf,
+    /// Labelled samples, best ones that the model has not seen; - is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Write to this file [default: stdout]
+    #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
+    output: PathBuf,
+    /// Write the mean effect of each column's values on the output
+    #[arg(long, value_name = "OUT")]
+    effects: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
+    session.check_files([&args.output].into_iter().chain(&args.effects), args.files.iter().chain([&args.model]))?;
+    let (model, samples) = (Model::load(&args.model)?, Samples::from_files(&args.files));
+    let explanation = session.explain(&model, &samples, &args.input.choices()?.into())?;
+    context
+        .outputs()
+        .table(&args.output, || explanation.to_csv())
+        .table(&args.effects, || session.effects_csv(&explanation))
+        .write()
+}

@@ -1,0 +1,165 @@
+//! How far each column of some rows is from the rows that trained a model.
+
+use ndarray::{Array2, ArrayView1};
+
+use crate::{
+    model::{Distribution, Model, Summary},
+    notice::Notice,
+    schema::{ColumnKind, InputColumn},
+    text::{listed, percent, quoted, shortened},
+};
+
+/// Enough rows to see gross drift in.
+pub const WARNING_ROWS: usize = 2_048;
+/// A gap is gross if it is this wide beyond what chance gives in one file of `1 / FALSE_ALARMS`.
+const GROSS: f64 = 0.25;
+const FALSE_ALARMS: f64 = 1e-4;
+/// Dates move on by nature, so only those this far from all in training have drifted: 20 years.
+const FAR_MINUTES: f32 = 20.0 * 365.25 * 1_440.0;
+
+#[derive(Clone, Debug)]
+pub struct Drift {
+    pub input: usize,
+    /// From 0 to 1: the widest gap between a share of these rows and of the training rows, less its usual noise.
+    pub size: f64,
+    pub change: String,
+    pub is_gross: bool,
+}
+
+/// A difference between shares of two sets of rows, which chance makes about `noise` wide.
+struct Gap {
+    width: f64,
+    noise: f64,
+    change: String,
+}
+
+/// The largest first.
+pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>) -> Vec<Drift> {
+    // By Dvoretzky, Kiefer and Wolfowitz, for three gaps in each column.
+    let rarely = (libm::log(6.0 * inputs.ncols() as f64 / FALSE_ALARMS) / 2.0).sqrt();
+    let time = model.history.settings.as_ref().and_then(|settings| settings.get("time-column"));
+    let column = |(input, cells): (usize, ArrayView1<'_, f32>)| {
+        let (column, trained) = (&model.schema.inputs[input], &summary.columns[input]);
+        let is_time = time.is_some_and(|name| name.eq_ignore_ascii_case(&column.name));
+        let (gaps, aside) = gaps(column, trained, summary.rows.into(), cells, is_time);
+        let is_gross = gaps.iter().any(|gap| gap.width - rarely * gap.noise > GROSS);
+        let widest = gaps.into_iter().map(|gap| (gap.width - gap.noise, gap.change)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let (size, change) =
+            widest.filter(|&(size, _)| size > 0.0).unwrap_or((0.0, aside.unwrap_or("none beyond chance".to_owned())));
+        Drift { input, size, change, is_gross }
+    };
+    let mut all: Vec<Drift> = inputs.columns().into_iter().enumerate().map(column).collect();
+    all.sort_by(|a, b| b.size.total_cmp(&a.size));
+    all
+}
+
+pub fn warn_of_drift(model: &Model, inputs: &Array2<f32>) -> Option<Notice> {
+    let gross = drift(model, model.history.summary.as_ref().filter(|_| !inputs.is_empty())?, inputs)
+        .into_iter()
+        .filter(|drift| drift.is_gross);
+    let list = listed(gross.map(|it| format!("{} ({})", shortened(&model.schema.inputs[it.input].name), it.change)));
+    (!list.is_empty()).then(|| {
+        Notice::Warning(format!(
+            "the samples have drifted far from the training rows in {list}; check their units and source, or train \
+             again. `seedscan drift` measures every column"
+        ))
+    })
+}
+
+/// With a change that is no drift, if there is one.
+fn gaps(
+    column: &InputColumn,
+    trained: &Distribution,
+    rows: f64,
+    cells: ArrayView1<'_, f32>,
+    is_time: bool,
+) -> (Vec<Gap>, Option<String>) {
+    let noise = |now: usize, then: f64| (1.0 / now as f64 + 1.0 / then).sqrt();
+    let share = |cells: &[f32], is_meant: &dyn Fn(f32) -> bool| {
+        cells.iter().filter(|&&cell| is_meant(cell)).count() as f64 / cells.len() as f64
+    };
+    let shift = |what: &str, now: f64, then: f32| {
+        let way = if now > then.into() { "more" } else { "fewer" };
+        format!("{way} {what}: {}, and {} in training", percent(now), percent(then.into()))
+    };
+    let mut present: Vec<f32> = cells.iter().copied().filter(|cell| !cell.is_nan()).collect();
+    let missing = 1.0 - present.len() as f64 / cells.len() as f64;
+    let width = (missing - f64::from(trained.missing)).abs();
+    let mut gaps =
+        vec![Gap { width, noise: noise(cells.len(), rows), change: shift("missing", missing, trained.missing) }];
+    let rows = rows * f64::from(1.0 - trained.missing);
+    if present.is_empty() || rows < 0.5 {
+        return (gaps, None);
+    }
+    if is_time || column.kind.is_date() {
+        let (Some(&(first, _)), Some(&(last, _))) = (trained.quantiles.first(), trained.quantiles.last()) else {
+            return (gaps, None);
+        };
+        let (far, later) = (
+            share(&present, &|cell| cell < first - FAR_MINUTES || cell > last + FAR_MINUTES),
+            share(&present, &|cell| cell > last),
+        );
+        let change = format!("{} are over 20 years from any in training", percent(far));
+        gaps.extend(column.kind.is_date().then(|| Gap { width: far, noise: noise(present.len(), rows), change }));
+        return (gaps, (later > 0.01).then(|| format!("{} are later than {}", percent(later), column.text(last))));
+    }
+
+    let common: Vec<(f32, f64, f32)> =
+        trained.common.iter().map(|&(value, then)| (value, share(&present, &|cell| cell == value), then)).collect();
+    let step = |&(_, now, then): &(f32, f64, f32)| now - f64::from(then);
+    let rest = 1.0 - trained.common.iter().map(|&(_, share)| f64::from(share)).sum::<f64>();
+    if let Some(&(value, now, then)) = common.iter().max_by(|a, b| step(a).abs().total_cmp(&step(b).abs())) {
+        let width =
+            (common.iter().map(|it| step(it).abs()).sum::<f64>() + common.iter().map(step).sum::<f64>().abs()) / 2.0;
+        // Each share has its own noise, and they add up.
+        let spread = (trained.common.iter().map(|&(_, share)| f64::from(share).sqrt()).sum::<f64>() / 2.0).max(1.0);
+        let value = if let ColumnKind::Category { .. } = column.kind {
+            quoted(&column.text(value))
+        } else {
+            column.text(value)
+        };
+        gaps.push(Gap {
+            width,
+            noise: spread * noise(present.len(), rows),
+            change: shift(&format!("are {value}"), now, then),
+        });
+    }
+
+    present.retain(|cell| trained.common.iter().all(|(value, _)| value != cell));
+    present.sort_unstable_by(f32::total_cmp);
+    if let (Some(&(least, _)), Some(&median)) = (trained.quantiles.first(), present.get(present.len() / 2)) {
+        let reached = |value: f32| present.partition_point(|&cell| cell <= value) as f64 / present.len() as f64;
+        let step = |&(value, then): &(f32, f32)| reached(value) - f64::from(then);
+        let steps = trained.quantiles.iter().map(step).chain([reached(least.next_down())]);
+        let (lower, higher) =
+            steps.fold((0.0, 0.0), |(lower, higher): (f64, f64), step| (lower.max(step), higher.max(-step)));
+        let then = trained.quantiles.iter().find(|&&(_, share)| share >= 0.5).map_or(least, |&(value, _)| value);
+        let way = if lower.min(higher) > lower.max(higher) / 2.0 {
+            "spread differently"
+        } else if lower > higher {
+            "lower"
+        } else {
+            "higher"
+        };
+        let beside = listed(trained.common.iter().map(|&(value, _)| column.text(value)));
+        let beside = if beside.is_empty() { beside } else { format!(" apart from {beside}") };
+        let widest = trained.quantiles.iter().max_by(|a, b| step(a).abs().total_cmp(&step(b).abs()));
+        let change = match widest.filter(|_| median == then || way.starts_with("spread")) {
+            Some(&(value, then)) => format!(
+                "{way}: {} are at most {}, and {} in training",
+                percent(reached(value)),
+                column.text(value),
+                percent(then.into())
+            ),
+            None => {
+                format!("{way}: the median{beside} is {}, and {} in training", column.text(median), column.text(then))
+            }
+        };
+        gaps.push(Gap { width: lower.max(higher), noise: noise(present.len(), (rows * rest).max(1.0)), change });
+    } else if matches!(column.kind, ColumnKind::Number { .. }) && !present.is_empty() {
+        let (width, example) = (present.len() as f64 / cells.len() as f64, column.text(present[present.len() / 2]));
+        let change = format!("{} have values that training never saw, such as {example}", percent(width));
+        gaps.push(Gap { width, noise: noise(cells.len(), rows), change });
+    }
+    (gaps, None)
+}

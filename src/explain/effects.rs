@@ -1,0 +1,56 @@
+//! What each value of a column does to the output, on average over the other columns (Friedman, 2001).
+
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
+
+use super::Study;
+use crate::{
+    Result,
+    model::Distribution,
+    parallel::{Stop, Workers},
+    schema::ColumnKind,
+};
+
+const ROWS: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub input: usize,
+    /// NaN for a missing cell.
+    pub value: f32,
+    /// For each of the task's explained outputs: its mean with this value in every row, less its mean as they are.
+    pub effects: Vec<f64>,
+}
+
+/// For each of the `inputs` in turn: its quantiles or its commonest categories, and a missing cell if it has any.
+pub fn effects(study: &Arc<Study>, inputs: Vec<usize>, workers: &Workers, stop: &Stop) -> Result<Vec<Effect>> {
+    let (study, stop) = (Arc::clone(study), stop.clone());
+    let rows = study.donors.select(Axis(0), &Vec::from_iter(0..study.donors.nrows().min(ROWS)));
+    let plain = means(&study, &rows);
+    let all = workers.map_in_order(inputs, move |input| {
+        let found = Distribution::of(study.donors.column(input), &study.model.schema.inputs[input].kind);
+        let mut values: Vec<f32> = found.common.iter().chain(&found.quantiles).map(|&(value, _)| value).collect();
+        if !matches!(study.model.schema.inputs[input].kind, ColumnKind::Category { .. }) {
+            values.sort_by(f32::total_cmp);
+        }
+        let mut rows = rows.clone();
+        let effect = |value: f32| {
+            rows.column_mut(input).fill(value);
+            let effects = means(&study, &rows).into_iter().zip(&plain).map(|(mean, plain)| mean - plain).collect();
+            stop.check().map(|()| Effect { input, value, effects })
+        };
+        values.into_iter().chain((found.missing > 0.0).then_some(f32::NAN)).map(effect).collect::<Result<Vec<_>>>()
+    })?;
+    Ok(all.concat())
+}
+
+fn means(Study { model, .. }: &Study, rows: &Array2<f32>) -> Vec<f64> {
+    let (width, mut sums) = (model.task.judged_outputs(), Vec::new());
+    for outputs in model.outputs(rows, width).chunks(width) {
+        let explained = model.task.explained(outputs);
+        sums.resize(explained.len(), 0.0);
+        sums.iter_mut().zip(explained).for_each(|(sum, output)| *sum += output / rows.nrows() as f64);
+    }
+    sums
+}

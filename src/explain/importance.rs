@@ -1,0 +1,125 @@
+//! How much a model loses when a column is shuffled (Breiman, 2001).
+
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
+
+use crate::{
+    Error, Result,
+    math::random::{Purpose, Stream, mix},
+    model::Model,
+    parallel::{Stop, Workers},
+    task::{NORMAL_REACH, Scored, Truth, binary},
+};
+
+/// Fewer rows than are wanted are shuffled again, up to this many times.
+const MOST_SHUFFLES: usize = 10;
+
+/// The labelled rows that a model is studied on.
+pub struct Study {
+    pub model: Arc<Model>,
+    /// An even sample, from which cells are taken.
+    pub(super) donors: Array2<f32>,
+    /// Those that are scored. A rare class keeps more than its share, and `truth` makes up for that.
+    inputs: Array2<f32>,
+    truth: Truth,
+    shuffles: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Importance {
+    pub input: usize,
+    pub rise: f64,
+    /// Its 95% interval.
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Study {
+    /// Each column costs the scores of about `most` rows.
+    pub fn new(model: &Arc<Model>, inputs: &Array2<f32>, truth: &Truth, most: usize) -> Arc<Self> {
+        let class = |row: usize| model.task.class(truth.targets[row]);
+        let (mut order, mut found) = (Vec::from_iter(0..inputs.nrows()), Vec::<usize>::new());
+        order.sort_by_key(|&row| mix(row as u64 + 1));
+        let turn = |&row: &usize| {
+            found.resize(found.len().max(class(row) + 1), 0);
+            found[class(row)] += 1;
+            (found[class(row)], row)
+        };
+        let mut turns: Vec<(usize, usize)> = order.iter().map(turn).collect();
+        turns.sort_by_key(|&(turn, _)| turn);
+        let rows: Vec<usize> = turns.into_iter().take(most).map(|(_, row)| row).collect();
+
+        let mut kept = vec![0.0; found.len()];
+        rows.iter().for_each(|&row| kept[class(row)] += 1.0);
+        let inflation =
+            (0..found.len()).map(|class| truth.inflation(class) * found[class] as f64 / f64::max(kept[class], 1.0));
+        let truth = Truth { inflation: inflation.collect(), ..truth.select(&rows) };
+        let donors = inputs.select(Axis(0), &order[..order.len().min(most)]);
+        let shuffles = (most / rows.len()).clamp(1, MOST_SHUFFLES);
+        Arc::new(Self { model: Arc::clone(model), donors, inputs: inputs.select(Axis(0), &rows), truth, shuffles })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.inputs.nrows()
+    }
+
+    /// The largest first.
+    pub fn importance(self: &Arc<Self>, workers: &Workers, stop: &Stop) -> Result<Vec<Importance>> {
+        let (study, stop, plain) = (Arc::clone(self), stop.clone(), self.losses(&self.inputs)?);
+        let mut all = workers.map_in_order((0..self.inputs.ncols()).collect(), move |input| {
+            let (mut inputs, mut rises) = (study.inputs.clone(), vec![0.0; study.rows()]);
+            for shuffle in 0..study.shuffles {
+                stop.check()?;
+                let mut cells = study.donors.column(input).to_vec();
+                Stream::at(0, Purpose::Shuffling, [input as u64, shuffle as u64]).shuffle(&mut cells);
+                inputs.column_mut(input).iter_mut().zip(cells).for_each(|(cell, other)| *cell = other);
+                for ((rise, loss), plain) in rises.iter_mut().zip(study.losses(&inputs)?).zip(&plain) {
+                    *rise += (loss - plain) / study.shuffles as f64;
+                }
+            }
+            let (rise, error) = study.mean(&rises);
+            Ok(Importance { input, rise, low: rise - NORMAL_REACH * error, high: rise + NORMAL_REACH * error })
+        })?;
+        all.sort_by(|a, b| b.rise.total_cmp(&a.rise));
+        Ok(all)
+    }
+
+    /// For each row. An imported network has no loss, so there it is the share of the other class that outranks the row.
+    fn losses(&self, inputs: &Array2<f32>) -> Result<Vec<f64>> {
+        let (task, width) = (&self.model.task, self.model.task.judged_outputs());
+        let scored = Scored { outputs: self.model.outputs(inputs, width), truth: self.truth.clone() };
+        let losses: Vec<f64> = match task.is_imported() {
+            true => binary::placements(&scored).into_iter().map(|placement| 1.0 - placement).collect(),
+            false => scored
+                .outputs
+                .chunks(width)
+                .zip(&self.truth.targets)
+                .map(|(outputs, &target)| task.loss(outputs, target))
+                .collect(),
+        };
+        match losses.iter().all(|loss| loss.is_finite()) {
+            true => Ok(losses),
+            false => {
+                Err(Error::failure("the model's figure is undefined on these samples")
+                    .cure("Give rows of both classes."))
+            }
+        }
+    }
+
+    /// With its standard error.
+    fn mean(&self, values: &[f64]) -> (f64, f64) {
+        if self.model.task.is_imported() {
+            return binary::mean_placement(values, &self.truth);
+        }
+        let weight =
+            |row: usize| self.truth.weight(row) * self.truth.inflation(self.model.task.class(self.truth.targets[row]));
+        let sum = |term: &dyn Fn(f64, f64) -> f64| {
+            values.iter().enumerate().map(|(row, &value)| term(weight(row), value)).sum::<f64>()
+        };
+        let (all, rows) = (sum(&|weight, _| weight), values.len() as f64);
+        let mean = sum(&|weight, value| weight * value) / all;
+        let squares = sum(&|weight, value| (weight * (value - mean)) * (weight * (value - mean)));
+        (mean, (squares * rows / (rows - 1.0).max(1.0)).sqrt() / all)
+    }
+}

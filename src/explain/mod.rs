@@ -1,0 +1,15 @@
+//! Why a model decides, where it fails, and when its data has changed. All is by the user's columns.
+
+mod comparison;
+mod drift;
+mod effects;
+mod importance;
+mod reasons;
+mod segments;
+
+pub use comparison::{Difference, compare};
+pub use drift::{Drift, WARNING_ROWS, drift, warn_of_drift};
+pub use effects::{Effect, effects};
+pub use importance::{Importance, Study};
+pub use reasons::Reasons;
+pub use segments::{Segment, segments, segments_of_input};

@@ -1,0 +1,128 @@
+//! Rows in groups by one column: by each of its values, or by bands of its numbers or dates.
+
+use std::collections::BTreeMap;
+
+use ndarray::ArrayView1;
+
+use crate::{
+    Error, Result,
+    schema::{ColumnKind, Copied, InputColumn},
+    source::{Written, day_text},
+    spec::{DateOrder, Named},
+    text::{count, exact, quoted},
+};
+
+/// More different numbers or days than this are put in bands.
+const MOST_VALUES: usize = 12;
+const BANDS: usize = 8;
+const FEWEST_BAND_ROWS: usize = 30;
+const MOST_SEGMENTS: usize = 10_000;
+const MISSING: &str = "(missing)";
+
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub name: String,
+    pub rows: Vec<usize>,
+}
+
+/// By a column that a model takes.
+pub fn segments_of_input(input: &InputColumn, cells: ArrayView1<'_, f32>) -> Vec<Segment> {
+    match input.kind {
+        ColumnKind::Category { .. } => by_text(cells.iter().map(|&cell| (!cell.is_nan()).then(|| input.text(cell)))),
+        ColumnKind::Number { .. } => by_number(cells.iter().map(|&cell| cell.into()), |cell| input.text(cell as f32)),
+        ColumnKind::Date { origin, .. } => {
+            by_day(cells.iter().map(|&minutes| origin as f64 + 60.0 * f64::from(minutes)))
+        }
+    }
+}
+
+/// By the column `name`, which may be an `input` too. The others are numbers or dates if every cell is one.
+pub fn segments(
+    name: &str,
+    cells: &[Copied],
+    input: Option<&InputColumn>,
+    order: Option<DateOrder>,
+) -> Result<Vec<Segment>> {
+    let present = || cells.iter().filter(|cell| !cell.is_missing);
+    let (is_category, known) = match input.map(|input| &input.kind) {
+        Some(&ColumnKind::Date { order, .. }) => (false, order),
+        kind => (matches!(kind, Some(ColumnKind::Category { .. })), None),
+    };
+    let is_code = |cell: &Copied| {
+        cell.text.len() > 1 && cell.text.starts_with('0') && cell.text.bytes().all(|it| it.is_ascii_digit())
+    };
+    if !is_category && present().all(|cell| cell.number.is_some() && (input.is_some() || !is_code(cell))) {
+        let numbers = cells.iter().map(|cell| cell.number.filter(|_| !cell.is_missing).unwrap_or(f64::NAN));
+        return Ok(if input.is_some_and(|it| it.kind.is_date()) { by_day(numbers) } else { by_number(numbers, exact) });
+    }
+    let dates: Vec<Option<Written>> =
+        cells.iter().map(|cell| Written::parse(&cell.text).filter(|_| !is_category)).collect();
+    if dates.iter().flatten().count() * 10 > present().count() * 9 {
+        let order = order.or_else(|| dates.iter().flatten().find_map(|date| date.order())).or(known);
+        if order.is_none() && dates.iter().flatten().any(|date| date.is_ambiguous()) {
+            return Err(Error::failure(format!("the dates of {} could have the day or the month first", quoted(name)))
+                .cure(format!(
+                    "Give --date-format {} or --date-format {}.",
+                    DateOrder::Dmy.name(),
+                    DateOrder::Mdy.name()
+                )));
+        }
+        let seconds = |date: Option<Written>| Some(date?.seconds(order.unwrap_or(DateOrder::Mdy))? as f64);
+        return Ok(by_day(dates.into_iter().map(|date| seconds(date).unwrap_or(f64::NAN))));
+    }
+    let mut spelled = BTreeMap::new();
+    let texts = cells.iter().map(|cell| {
+        let key = crate::schema::plain_form(&cell.text);
+        (!cell.is_missing).then(|| (*spelled.entry(key).or_insert(&cell.text)).clone())
+    });
+    let segments = by_text(texts);
+    if segments.len() > MOST_SEGMENTS {
+        return Err(Error::failure(format!(
+            "{} has more than {} values, the limit for --by",
+            quoted(name),
+            count(MOST_SEGMENTS)
+        ))
+        .cure("Choose a column whose values repeat."));
+    }
+    Ok(segments)
+}
+
+fn by_text(cells: impl Iterator<Item = Option<String>>) -> Vec<Segment> {
+    let mut groups = BTreeMap::<_, Vec<usize>>::new();
+    cells.enumerate().for_each(|(row, text)| groups.entry((text.is_none(), text)).or_default().push(row));
+    groups.into_iter().map(|((_, name), rows)| Segment { name: name.unwrap_or(MISSING.to_owned()), rows }).collect()
+}
+
+fn by_day(seconds: impl Iterator<Item = f64>) -> Vec<Segment> {
+    let seconds: Vec<f64> = seconds.collect();
+    // A time alone lies on the first day of 1970.
+    if seconds.iter().all(|time| time.is_nan() || (0.0..86_400.0).contains(time)) {
+        return by_number(seconds.into_iter().map(|time| (time / 60.0).floor()), |it| {
+            format!("{:02}:{:02}", it as u32 / 60, it as u32 % 60)
+        });
+    }
+    by_number(seconds.into_iter().map(|time| (time / 86_400.0).floor()), |day| day_text(day as i64 * 86_400))
+}
+
+/// Bands have about the same number of rows, and never part a value's.
+fn by_number(cells: impl Iterator<Item = f64>, text: impl Fn(f64) -> String) -> Vec<Segment> {
+    let (missing, mut present): (Vec<_>, Vec<_>) = cells.enumerate().partition(|(_, cell)| cell.is_nan());
+    present.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let runs: Vec<&[(usize, f64)]> = present.chunk_by(|a, b| a.1 == b.1).collect();
+    let (mut bands, mut start, mut end, mut segments) =
+        ((present.len() / FEWEST_BAND_ROWS).clamp(2, BANDS), 0, 0, Vec::new());
+    for run in &runs {
+        end += run.len();
+        if runs.len() <= MOST_VALUES || (end - start) * bands >= present.len() - start {
+            let (first, last) = (present[start].1, run[0].1);
+            let name = if first == last { text(first) } else { format!("{} to {}", text(first), text(last)) };
+            segments.push(Segment { name, rows: present[start..end].iter().map(|&(row, _)| row).collect() });
+            (start, bands) = (end, (bands - 1).max(1));
+        }
+    }
+    segments.extend(
+        (!missing.is_empty())
+            .then(|| Segment { name: MISSING.to_owned(), rows: missing.into_iter().map(|it| it.0).collect() }),
+    );
+    segments
+}

@@ -1,0 +1,81 @@
+//! The CSV of `explain`, `drift`, and `evaluate --by` and `--against`.
+
+use super::tables::{cell, csv};
+use crate::{
+    Result,
+    explain::{Difference, Drift, Effect, Importance, Segment},
+    model::Model,
+    task::{Evaluation, Task},
+    text::inert,
+};
+
+/// Rows of named cells.
+pub type Table = Vec<Vec<(String, String)>>;
+
+fn row<const N: usize>(
+    texts: [(&str, &str); N],
+    figures: impl IntoIterator<Item = (&'static str, Option<f64>)>,
+) -> Vec<(String, String)> {
+    let texts = texts.into_iter().map(|(name, text)| (name.to_owned(), text.to_owned()));
+    texts.chain(figures.into_iter().map(|(name, value)| (name.to_owned(), cell(value)))).collect()
+}
+
+/// Users' text stays text.
+pub fn text(table: &Table) -> Result<String> {
+    let header = table.iter().take(1).map(|row| row.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
+    csv(header.chain(table.iter().map(|row| row.iter().map(|(_, cell)| inert(cell).into_owned()).collect())))
+}
+
+pub fn importance(model: &Model, all: &[Importance]) -> Table {
+    let figures = |it: &Importance| [("importance", it.rise), ("importance_low", it.low), ("importance_high", it.high)];
+    all.iter()
+        .map(|it| {
+            row([("column", &model.schema.inputs[it.input].name)], figures(it).map(|(name, value)| (name, Some(value))))
+        })
+        .collect()
+}
+
+/// Many classes have a row for each.
+pub fn effects(model: &Model, all: &[Effect]) -> Table {
+    let classes = if let Task::Multiclass(task) = &model.task { &task.classes[..] } else { &[] };
+    let rows = all.iter().flat_map(|Effect { input, value, effects }| {
+        let input = &model.schema.inputs[*input];
+        effects.iter().enumerate().map(move |(place, &effect)| {
+            let mut cells = row([("column", &input.name), ("value", &input.text(*value))], [("effect", Some(effect))]);
+            cells.extend(classes.get(place).map(|class| ("class".to_owned(), class.clone())));
+            cells
+        })
+    });
+    rows.collect()
+}
+
+pub fn drift(model: &Model, all: &[Drift]) -> Table {
+    let cells = |it: &Drift| {
+        [
+            row([("column", &model.schema.inputs[it.input].name)], [("drift", Some(it.size))]),
+            row([("change", &it.change)], []),
+        ]
+    };
+    all.iter().map(|it| cells(it).concat()).collect()
+}
+
+pub fn segments(task: &Task, all: &[(Segment, Evaluation)]) -> Table {
+    all.iter().map(|(segment, figures)| row([("segment", &segment.name)], task.evaluation_columns(figures))).collect()
+}
+
+pub fn comparison(all: &[Difference]) -> Table {
+    let cells = |&Difference { figure, values: [ours, theirs], interval }: &Difference| {
+        let (low, high) = interval.unzip();
+        row(
+            [("figure", figure)],
+            [
+                ("model", Some(ours)),
+                ("against", Some(theirs)),
+                ("difference", Some(ours - theirs)),
+                ("low", low),
+                ("high", high),
+            ],
+        )
+    };
+    all.iter().map(cells).collect()
+}
