@@ -43,8 +43,12 @@ PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME.train.csv.gz and NAME.test.csv.gz for each set")
-    parser.add_argument("--parts", nargs="+", choices=["tasks", "sizes", "rows", "curves", *PARTS], default=["tasks", *PARTS])
-    parser.add_argument("--sets", nargs="+", default=[], help="for the parts of any task: names of sets, or of folders of them")
+    parser.add_argument(
+        "--parts", nargs="+", choices=["tasks", "sizes", "rows", "curves", *PARTS], default=["tasks", *PARTS]
+    )
+    parser.add_argument(
+        "--sets", nargs="+", default=[], help="for the parts of any task: names of sets, or of folders of them"
+    )
     parser.add_argument("--peers", nargs="*", choices=BOOSTERS, default=list(BOOSTERS), help="for tasks")
     parser.add_argument("--flags", default="", help="for tasks: what to add to the scan")
     parser.add_argument("--seeds", type=int, default=3)

@@ -26,7 +26,9 @@ def draw(panels: list[Panel], picture: Path) -> None:
         axes.plot(*zip(*panel.theirs, strict=True), "s-", label="LightGBM, best of 28")
         axes.axhline(panel.teacher, color="grey", linestyle="--", label="the default model")
         error = ERRORS[panel.table_set.task()]
-        axes.set(xscale="log", title=panel.table_set.name, xlabel="weights, or splits and leaves", ylabel=f"test {error}")
+        axes.set(
+            xscale="log", title=panel.table_set.name, xlabel="weights, or splits and leaves", ylabel=f"test {error}"
+        )
         axes.xaxis.set_major_formatter(ScalarFormatter())
         axes.grid(alpha=0.3)
         axes.legend()
