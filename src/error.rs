@@ -25,6 +25,7 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     cure: Option<String>,
+    io_kind: Option<io::ErrorKind>,
 }
 
 impl Error {
@@ -33,8 +34,13 @@ impl Error {
         self.kind
     }
 
+    /// The system's reason, if a file could not be opened, read or written.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.io_kind
+    }
+
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), cure: None }
+        Self { kind, message: message.into(), cure: None, io_kind: None }
     }
 
     pub(crate) fn failure(message: impl Into<String>) -> Self {
@@ -55,7 +61,8 @@ impl Error {
             io::ErrorKind::BrokenPipe => ErrorKind::ClosedPipe,
             _ => ErrorKind::Failure,
         };
-        Self::new(kind, format!("cannot {action} {}: {cause}", path.as_ref().display()))
+        let message = format!("cannot {action} {}: {cause}", path.as_ref().display());
+        Self { io_kind: Some(cause.kind()), ..Self::new(kind, message) }
     }
 
     /// Says what to do about it, as a full sentence.

@@ -1,6 +1,7 @@
-//! What the binary and the benchmarks need. None of it is part of the API, and any of it may change.
+//! What the binary, the Python package's command and the benchmarks need. None of it is part of the API, and any of it may change.
 
 #[cfg(feature = "cli")]
 pub use crate::cli::run as run_command_line;
 pub mod loading;
 pub mod stepping;
+pub use crate::parallel::contain_panic;

@@ -31,6 +31,7 @@ mod error;
 mod explain;
 mod export;
 mod files;
+mod frame;
 #[doc(hidden)]
 pub mod internal;
 mod math;
@@ -55,8 +56,8 @@ pub use api::{
     Progress, Ranking, Samples, Session, Settings, Start,
 };
 pub use error::{Error, ErrorKind, Result};
+pub use frame::{CellType, Column, Frame};
 /// The version whose arrays this crate takes.
 pub use ndarray;
-pub use source::Column;
 pub use spec::Target;
 pub use task::{Evaluation, Prediction};

@@ -43,7 +43,7 @@ pub fn percent(share: f64) -> String {
 
 /// A user's cell, with an apostrophe before it if a spreadsheet would take it for a formula.
 pub fn inert(cell: &str) -> Cow<'_, str> {
-    let is_number = || cell.replace(',', ".").parse().is_ok_and(f64::is_finite);
+    let is_number = || DecimalMark::Either.parse_ascii(cell).is_some();
     if cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number() || cell.starts_with(['\t', '\r']) {
         format!("'{cell}").into()
     } else {

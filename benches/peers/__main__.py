@@ -8,9 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .boosters import BOOSTERS
+from .estimators import compare_estimators
 from .figures import Figures
 from .loading import compare_loading
 from .ours import Seedscan
+from .parquet import compare_parquet
 from .predicting import compare_predicting
 from .quality import Comparison
 from .record import Record
@@ -37,6 +39,7 @@ PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
     "small": Comparison.small,
     "options": Comparison.options,
     "speed": speed,
+    "parquet": lambda comparison: compare_parquet(comparison.seedscan.program),
 }
 
 
@@ -44,7 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME.train.csv.gz and NAME.test.csv.gz for each set")
     parser.add_argument(
-        "--parts", nargs="+", choices=["tasks", "sizes", "rows", "curves", *PARTS], default=["tasks", *PARTS]
+        "--parts", nargs="+", choices=["tasks", "sizes", "rows", "curves", "python", *PARTS], default=["tasks", *PARTS]
     )
     parser.add_argument(
         "--sets", nargs="+", default=[], help="for the parts of any task: names of sets, or of folders of them"
@@ -77,6 +80,8 @@ def main() -> None:
         leads += compare_rows(sets, seedscan)
     if "curves" in options.parts:
         draw_curves(sets, seedscan, options.record.with_name("frontier.png"))
+    if "python" in options.parts:
+        leads += compare_estimators(sets, seedscan)
     print(*leads, sep="\n", file=sys.stderr)
     sys.exit(0 if all(lead.is_met for lead in leads) else 1)
 

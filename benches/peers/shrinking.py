@@ -36,7 +36,9 @@ def small_lightgbm(table_set: TableSet, size: int) -> tuple[Any, pd.DataFrame, f
     for leaves, rate in product(LEAVES, RATES):
         if rounds := size // ((2 * leaves - 1) * trees_a_round):
             trees = kind(num_leaves=leaves, learning_rate=rate, n_estimators=rounds, n_jobs=1, verbose=-1)
-            trees.fit(*learned, eval_set=[held_out], callbacks=[lightgbm.early_stopping(50, verbose=False)])
+            trees.fit(
+                learned[0], learned[1], eval_set=[held_out], callbacks=[lightgbm.early_stopping(50, verbose=False)]
+            )
             fits.append((boosters.error(task, trees, *held_out), trees))
     _, best = min(fits, key=lambda fit: fit[0])
     return best, test, boosters.error(task, best, test, truth)

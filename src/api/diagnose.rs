@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Measurement, Session, explain::study};
 use crate::{
-    Error, Evaluation, Result,
+    Error, Evaluation, Frame, Result,
     explain::{self, Difference, Segment},
     report::{explanation, page::EvaluationPage},
     task::{Scored, Task},
@@ -23,8 +23,8 @@ pub struct Comparison(Vec<Difference>);
 
 impl Comparison {
     /// What `evaluate --against` prints.
-    pub fn to_csv(&self) -> Result<String> {
-        explanation::text(&explanation::comparison(&self.0))
+    pub fn frame(&self) -> Frame {
+        explanation::frame(&explanation::comparison(&self.0))
     }
 }
 

@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use super::{Event, Model, Samples, Session, Settings};
 use crate::{
-    Error, Result,
+    Error, Frame, Result,
     explain::{self, Importance, Study},
     model::{self, Kept, ScoredSamples, Subset, Summary},
     report::explanation,
@@ -35,8 +35,8 @@ impl Explanation {
     }
 
     /// What `seedscan explain` prints.
-    pub fn to_csv(&self) -> Result<String> {
-        explanation::text(&explanation::importance(&self.study.model, &self.importance))
+    pub fn frame(&self) -> Frame {
+        explanation::frame(&explanation::importance(&self.study.model, &self.importance))
     }
 }
 
@@ -65,21 +65,21 @@ impl Session {
     }
 
     /// What `explain --effects` writes.
-    pub fn effects_csv(&self, explanation: &Explanation) -> Result<String> {
+    pub fn effects(&self, explanation: &Explanation) -> Result<Frame> {
         let inputs = explanation.importance.iter().map(|it| it.input).collect();
         let effects =
             self.guarded(|| explain::effects(&explanation.study, inputs, &self.machine.workers, &self.machine.stop))?;
-        explanation::text(&explanation::effects(&explanation.study.model, &effects))
+        Ok(explanation::frame(&explanation::effects(&explanation.study.model, &effects)))
     }
 
     /// What `seedscan drift` prints. The samples need no label.
-    pub fn drift_csv(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<String> {
+    pub fn drift(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Frame> {
         let summary = model.inner.history.summary.as_ref().ok_or_else(|| {
             Error::failure(format!("{} holds no summary of its training rows", model.name))
                 .cure("Give those rows with --reference FILE.")
         })?;
         let inputs = self.inputs(model, samples, settings)?;
-        explanation::text(&explanation::drift(&model.inner, &explain::drift(&model.inner, summary, &inputs)))
+        Ok(explanation::frame(&explanation::drift(&model.inner, &explain::drift(&model.inner, summary, &inputs))))
     }
 
     /// The same model, with these samples in place of its training rows for drift and reasons, as `--reference` does.

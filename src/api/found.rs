@@ -3,14 +3,14 @@
 use std::{
     fmt,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use ndarray::Axis;
 
 use super::{Model, Ranking, Session, explain::by_input};
 use crate::{
-    Error, Result,
+    Error, Frame, Result,
     explain::{Importance, Study},
     model::Ensemble,
     notice::Notice,
@@ -35,6 +35,7 @@ pub struct Found {
     /// Why the result may mislead.
     pub warnings: Vec<String>,
     pub(super) account: Arc<Account>,
+    importance: OnceLock<Result<Vec<Importance>>>,
 }
 
 pub(super) struct Account {
@@ -100,6 +101,7 @@ impl Found {
             model: Model::unnamed(Arc::clone(&account.ensemble.model)),
             warnings: Notice::warnings([&account.notices[..], &account.findings].concat()),
             account: Arc::new(account),
+            importance: OnceLock::new(),
         }
     }
 
@@ -110,7 +112,7 @@ impl Found {
 
     /// The ranking file, which `seedscan train --from` and `seedscan merge` read.
     pub fn ranking_csv(&self) -> String {
-        store::ranking::text(&self.account.ranking)
+        store::ranking::frame(&self.account.ranking).to_csv()
     }
 
     /// One offline page about a scan. `saved` is where its model went, if anywhere.
@@ -130,6 +132,10 @@ impl Found {
     }
 
     fn importance(&self) -> Result<Vec<Importance>> {
+        self.importance.get_or_init(|| self.measure_importance()).clone()
+    }
+
+    fn measure_importance(&self) -> Result<Vec<Importance>> {
         let ensemble = &self.account.ensemble;
         let (rows, scored) = &ensemble.held_out[&ensemble.fairest_rows()];
         let inputs = ensemble
@@ -155,7 +161,7 @@ impl Found {
 
 impl Session {
     /// The model's score for each sample, as `--scores` writes them.
-    pub fn scores_csv(&self, found: &Found) -> Result<String> {
+    pub fn scores(&self, found: &Found) -> Result<Frame> {
         report::tables::scores(&found.account.ensemble, &self.machine.workers)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Event, Model, Samples, Session, Settings, diagnose::judge, explain::HELD_ROWS};
 use crate::{
-    Error, Evaluation, Result, Target,
+    Error, Evaluation, Frame, Result, Target,
     explain::{self, Segment},
     files,
     model::{self, Kept, ScoredSamples},
@@ -39,18 +39,18 @@ impl Measurement {
     }
 
     /// The row that `seedscan evaluate` prints.
-    pub fn to_csv(&self) -> String {
+    pub fn frame(&self) -> Frame {
         tables::evaluation(&self.model.task, &self.figures)
     }
 
     /// What `evaluate --by` prints, if the settings had a `by`.
-    pub fn segments_csv(&self) -> Result<String> {
+    pub fn segments(&self) -> Result<Frame> {
         let (_, segments) = self.segments.as_ref().ok_or_else(|| Error::usage("segments need a column to go by"))?;
-        explanation::text(&explanation::segments(&self.model.task, segments))
+        Ok(explanation::frame(&explanation::segments(&self.model.task, segments)))
     }
 
     /// For two classes, the points of the ROC curve, as `--curve` writes them.
-    pub fn curve_csv(&self) -> Result<String> {
+    pub fn curve(&self) -> Result<Frame> {
         let Task::Binary(task) = &self.model.task else {
             return Err(Error::usage("only two classes have a ROC curve"));
         };
@@ -58,11 +58,11 @@ impl Measurement {
     }
 
     /// For many classes, the table that `--confusion` writes.
-    pub fn confusion_csv(&self) -> Result<String> {
+    pub fn confusion(&self) -> Result<Frame> {
         let Task::Multiclass(task) = &self.model.task else {
             return Err(Error::usage("only many classes have a confusion table"));
         };
-        tables::confusion(task, &self.samples.scored, &self.samples.classes)
+        Ok(tables::confusion(task, &self.samples.scored, &self.samples.classes))
     }
 }
 

@@ -34,6 +34,16 @@ impl Model {
         store::model::save(&self.inner, path.as_ref())
     }
 
+    /// The text of the model file.
+    pub fn to_json(&self) -> Result<String> {
+        store::model::text(&self.inner)
+    }
+
+    /// From the text of a model file.
+    pub fn from_json(text: &str) -> Result<Self> {
+        store::model::parse(text).map(|model| Self::unnamed(model.into()))
+    }
+
     /// What it holds, as `seedscan inspect` prints it: in words, or as JSON.
     pub fn inspect(&self, json: bool) -> Result<String> {
         if json { pretty(&report::model::outline(&self.inner)) } else { Ok(report::model::describe(&self.inner)) }

@@ -1,14 +1,14 @@
 //! A model's answers for new samples.
 
-use std::{borrow::Cow, io::Write, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use ndarray::{Array2, ArrayView2};
 
 use super::{Event, Model, Samples, Session, Settings};
 use crate::{
-    Error, Prediction, Result,
+    Error, Frame, Prediction, Result,
     explain::{Reasons, WARNING_ROWS, warn_of_drift},
-    files::Output,
+    frame::FrameWriter,
     model::{self, Subset, Summary},
     notice::Notice,
     report::predictions::{self, Layout},
@@ -96,8 +96,21 @@ impl Model {
 }
 
 impl Session {
-    /// Writes what `seedscan predict` does, in flat memory; `-` is stdout. Of the settings it takes those that read
-    /// samples, `copy`, `raw` and `reasons`.
+    /// What `seedscan predict` prints. Of the settings it takes those that read samples, `copy`, `raw` and `reasons`.
+    pub fn predict(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Frame> {
+        let mut whole = None::<Frame>;
+        let notices = self.predict_in_parts(model, samples, settings, |part| {
+            match &mut whole {
+                Some(whole) => whole.append(&part),
+                None => whole = Some(part),
+            }
+            Ok(())
+        })?;
+        self.notify(&notices);
+        Ok(whole.expect("there is at least one part"))
+    }
+
+    /// Writes the same in flat memory, as [`Frame::save`] would.
     pub fn write_predictions(
         &self,
         model: &Model,
@@ -105,32 +118,18 @@ impl Session {
         settings: &Settings,
         path: impl AsRef<Path>,
     ) -> Result<()> {
-        self.write_reshaped(model, samples, settings, path.as_ref(), |csv| csv.into())
-    }
-
-    /// The same, with each part of the CSV passed through `reshape`.
-    pub(crate) fn write_reshaped(
-        &self,
-        model: &Model,
-        samples: &Samples<'_>,
-        settings: &Settings,
-        path: &Path,
-        mut reshape: impl FnMut(&str) -> Cow<'_, str>,
-    ) -> Result<()> {
-        let mut output = Output::create(Some(path))?;
-        let notices = self.predict(model, samples, settings, |csv| {
-            output.write_all(reshape(csv).as_bytes()).map_err(|cause| output.error(&cause))
-        })?;
-        output.finish().map(|()| self.notify(&notices))
+        let mut writer = FrameWriter::create(path.as_ref())?;
+        let notices = self.predict_in_parts(model, samples, settings, |part| writer.write(&part))?;
+        writer.finish().map(|()| self.notify(&notices))
     }
 
     /// Gives what the samples turned out to need saying.
-    fn predict(
+    pub(super) fn predict_in_parts(
         &self,
         model: &Model,
         samples: &Samples<'_>,
         settings: &Settings,
-        write: impl FnMut(&str) -> Result<()>,
+        write: impl FnMut(Frame) -> Result<()>,
     ) -> Result<Vec<Notice>> {
         model.objective(&settings.choices)?;
         if settings.raw {

@@ -5,9 +5,9 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
-use super::{Cancel, Event, Found, Model, Session};
+use super::{Cancel, Event, Found, Model, Samples, Session, Settings};
 use crate::{
-    Error, ErrorKind, Result, files,
+    Error, ErrorKind, Frame, Result, files, frame,
     parallel::{Cluster, Machine, usable_cores},
     report,
 };
@@ -16,8 +16,9 @@ pub use crate::{
     math::{Activation, vector::level_name},
     parallel::contain_panic,
     spec::{
-        Charset, Choices, DateOrder, Delimiter, Dims, InputSpec, LineNumbers, Loss, MaxSamples, ModeName, Named,
-        RankBy, Rates, Recipe, Search, Shard, Span, SplitOrder, TaskKind, TestRule, Units, ValidationRule, values,
+        Charset, Choices, DateOrder, Delimiter, Dims, HeldOut, InputSpec, LineNumbers, Loss, MaxSamples, ModeName,
+        Named, RankBy, Rates, Recipe, Search, Shard, Span, SplitOrder, TaskKind, TestRule, Units, ValidationRule,
+        values,
     },
     store::{bbnet::check_tag as check_bbnet_tag, model::is_at as is_model},
     text::DecimalMark,
@@ -53,7 +54,8 @@ impl Session {
         outputs: impl IntoIterator<Item = &'a PathBuf>,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<()> {
-        let inputs: Vec<&PathBuf> = inputs.into_iter().collect();
+        let (outputs, inputs): (Vec<&PathBuf>, Vec<&PathBuf>) = (Vec::from_iter(outputs), Vec::from_iter(inputs));
+        outputs.iter().try_for_each(|output| frame::check_name(output))?;
         match inputs.iter().filter(|path| path.as_os_str() == "-").count() {
             1.. if self.ranks() > 1 => {
                 Err(Error::usage("only one MPI rank gets stdin").cure("Give a file that every rank can read."))
@@ -62,6 +64,19 @@ impl Session {
             _ if self.is_leader() => files::check_outputs(outputs, inputs),
             _ => Ok(()),
         }
+    }
+
+    /// Predictions on stdout, with each part of their CSV passed through `reshape`.
+    pub(crate) fn show_predictions(
+        &self,
+        model: &Model,
+        samples: &Samples<'_>,
+        settings: &Settings,
+        mut reshape: impl FnMut(&str) -> String,
+    ) -> Result<()> {
+        let mut has_header = true;
+        let show = |part: Frame| write(STDOUT, reshape(&part.csv(std::mem::take(&mut has_header))));
+        self.predict_in_parts(model, samples, settings, show).map(|notices| self.notify(&notices))
     }
 
     pub(crate) fn tell_saved(&self, model: &Model, path: &Path) {
@@ -100,13 +115,14 @@ impl<'a> Outputs<'a> {
         Self { writers: Vec::new(), shown }
     }
 
-    pub fn table(mut self, path: impl Into<Option<&'a PathBuf>>, csv: impl FnOnce() -> Result<String> + 'a) -> Self {
+    pub fn table(mut self, path: impl Into<Option<&'a PathBuf>>, frame: impl FnOnce() -> Result<Frame> + 'a) -> Self {
         let Some(path) = path.into() else { return self };
         let shown = self.shown.filter(|_| path == STDOUT);
-        self.writers.push((
-            path,
-            Box::new(move |path| write(path, csv().map(|csv| shown.map_or(csv.clone(), |shown| shown(&csv)))?)),
-        ));
+        let writer = move |path: &Path| match shown {
+            Some(shown) => write(path, shown(&frame()?.to_csv())),
+            None => frame()?.save(path),
+        };
+        self.writers.push((path, Box::new(writer)));
         self
     }
     pub fn model(mut self, path: impl Into<Option<&'a PathBuf>>, model: &'a Model) -> Self {
@@ -133,8 +149,9 @@ impl<'a> Outputs<'a> {
 /// A name that promises another format would mislead whatever opens the file.
 pub fn check_model_name(path: &Path) -> Result<()> {
     let name = plain_name(path).to_string_lossy().to_lowercase();
-    match [".bbnet", ".onnx", ".c", ".h"].into_iter().find(|extension| name.ends_with(extension)) {
+    match [".bbnet", ".onnx", ".c", ".h", ".parquet"].into_iter().find(|extension| name.ends_with(extension)) {
         None => Ok(()),
+        Some(".parquet") => Err(Error::usage("--model writes JSON, not Parquet").cure("Use --model model.json.")),
         Some(extension) => Err(Error::usage(format!("--model writes JSON, not {extension}"))
             .cure(format!("Use --model model.json, then `seedscan export model.json -o {}`.", path.display()))),
     }

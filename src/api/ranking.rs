@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Network, Session};
-use crate::{Result, files, scan, store, train};
+use crate::{Frame, Result, files, scan, store, train};
 
 /// Networks in order of merit, with all that is needed to train them again.
 #[derive(Clone, Debug)]
@@ -28,9 +28,9 @@ impl Ranking {
         self.inner.rows.iter().map(Network::new).collect()
     }
 
-    /// The ranking file.
-    pub fn to_csv(&self) -> String {
-        store::ranking::text(&self.inner)
+    /// The table of the ranking file.
+    pub fn frame(&self) -> Frame {
+        store::ranking::frame(&self.inner)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ndarray::ArrayView2;
 
-use crate::source::{Column, Source};
+use crate::{Column, source::Source};
 
 /// Labelled samples, in files or in memory. They are read when they are used.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl<'a> Samples<'a> {
 
     /// A table of named columns, which is read as the same table in a file would be: the label is the column that
     /// [`Settings::label`](crate::Settings::label) names, or else is chosen by the usual rule, and a model finds its
-    /// inputs by name.
+    /// inputs by name. If every name is empty, it is like a file without a header.
     ///
     /// ```
     /// use seedscan::{Column, Samples, Settings};

@@ -11,7 +11,7 @@ use super::{
     found::Account,
 };
 use crate::{
-    ErrorKind, Result, files,
+    ErrorKind, Result,
     math::random::hash_name,
     model::Ensemble,
     notice::Notice,
@@ -128,7 +128,7 @@ impl Session {
         };
         let [ranking_path, model_path] = self.partial.each_ref().map(Option::as_deref);
         let saved = [
-            ranking_path.map(|path| (path, files::write(Some(path), store::ranking::text(&ranking).as_bytes()))),
+            ranking_path.map(|path| (path, store::ranking::frame(&ranking).save(path))),
             model_path.filter(|_| !winners.is_empty()).map(|path| (path, model(path))),
         ];
         let name = |(path, saving): (&std::path::Path, Result<()>)| {

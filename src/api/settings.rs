@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    Error, Result, Target,
-    spec::{Choices, MaxSamples, Span, TestRule, ValidationRule, values},
+    Column, Error, Result, Target,
+    spec::{Choices, HeldOut, MaxSamples, Span, TestRule, ValidationRule, values},
     text::quoted,
 };
 
@@ -92,6 +92,18 @@ impl Settings {
         self
     }
 
+    /// Judges networks on these samples, as `--validation` does on those of a file.
+    pub fn validation_columns(mut self, columns: impl IntoIterator<Item = (impl Into<String>, Column)>) -> Self {
+        self.choices.validation = Some(ValidationRule::Given(held_out(columns)));
+        self
+    }
+
+    /// Reports figures on these samples, as `--test` does on those of a file.
+    pub fn test_columns(mut self, columns: impl IntoIterator<Item = (impl Into<String>, Column)>) -> Self {
+        self.choices.test = Some(TestRule::Given(held_out(columns)));
+        self
+    }
+
     /// Judges networks by cross-validation in this many folds.
     pub fn folds(mut self, folds: usize) -> Self {
         self.choices.validation = Some(ValidationRule::Folds(folds));
@@ -164,4 +176,8 @@ impl Settings {
         self.threads = Some(threads);
         self
     }
+}
+
+fn held_out(columns: impl IntoIterator<Item = (impl Into<String>, Column)>) -> HeldOut {
+    HeldOut::Columns(columns.into_iter().map(|(name, column)| (name.into(), column)).collect())
 }

@@ -12,7 +12,7 @@ use super::{
     event::{Goal, Meter},
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Error, ErrorKind, Frame, Result,
     notice::Notice,
     report::{self, page},
     shrink::{Course, Journal, Race, Shrunk, Sizes, Stage, Student},
@@ -40,8 +40,8 @@ pub struct Frontier {
 
 impl Frontier {
     /// What `seedscan shrink` prints. `place` gives the `model` cell of each.
-    pub fn to_csv(&self, place: impl Fn(&Model) -> String) -> Result<String> {
-        report::frontier::csv(&self.course, &self.students, &Vec::from_iter(self.models.iter().map(place)))
+    pub fn frame(&self, place: impl Fn(&Model) -> String) -> Result<Frame> {
+        report::frontier::frame(&self.course, &self.students, &Vec::from_iter(self.models.iter().map(place)))
     }
 
     /// One offline page with the curve of error against size.

@@ -51,7 +51,7 @@ pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()
     session.check_files([&args.output, &args.model], args.files.iter().chain([&args.source]))?;
     let (source, settings) = (Model::load(&args.source)?, args.target.fill(args.input.choices()?).into());
     let (model, measurement) = session.calibrate(&source, &Samples::from_files(&args.files), &settings)?;
-    context.outputs().model(&args.model, &model).table(&args.output, || Ok(measurement.to_csv())).write()?;
+    context.outputs().model(&args.model, &model).table(&args.output, || Ok(measurement.frame())).write()?;
     session.tell_saved(&model, &args.model);
     Ok(())
 }

@@ -38,6 +38,6 @@ pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()
     session.check_files([&args.output], args.files.iter().chain([&args.model]).chain(&args.reference.reference))?;
     let settings = args.input.choices()?.into();
     let model = args.reference.model(&args.model, &settings, session)?;
-    let table = session.drift_csv(&model, &Samples::from_files(&args.files), &settings)?;
+    let table = session.drift(&model, &Samples::from_files(&args.files), &settings)?;
     context.outputs().table(&args.output, || Ok(table)).write()
 }

@@ -89,13 +89,13 @@ pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()
     }
     let comparison = other.map(|other| session.compare(&measurement, &other)).transpose()?;
     let figures = || match (&comparison, &args.by) {
-        (Some(comparison), _) => comparison.to_csv(),
-        (_, Some(_)) => measurement.segments_csv(),
-        _ => Ok(measurement.to_csv()),
+        (Some(comparison), _) => Ok(comparison.frame()),
+        (_, Some(_)) => measurement.segments(),
+        _ => Ok(measurement.frame()),
     };
     (context.outputs().table(&args.output, figures))
         .text(&args.report, || session.evaluation_html(&measurement, comparison.as_ref()))
-        .table(&args.curve, || measurement.curve_csv())
-        .table(&args.confusion, || measurement.confusion_csv())
+        .table(&args.curve, || measurement.curve())
+        .table(&args.confusion, || measurement.confusion())
         .write()
 }

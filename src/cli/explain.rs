@@ -38,7 +38,7 @@ pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()
     let explanation = session.explain(&model, &samples, &args.input.choices()?.into())?;
     context
         .outputs()
-        .table(&args.output, || explanation.to_csv())
-        .table(&args.effects, || session.effects_csv(&explanation))
+        .table(&args.output, || Ok(explanation.frame()))
+        .table(&args.effects, || session.effects(&explanation))
         .write()
 }

@@ -41,5 +41,5 @@ pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()
     session.check_files([&args.output], &args.rankings)?;
     let rankings: Vec<Ranking> = args.rankings.iter().map(Ranking::load).collect::<Result<_>>()?;
     let merged = session.merge(&rankings, args.keep, args.partial)?;
-    context.outputs().table(&args.output, || Ok(merged.to_csv())).write()
+    context.outputs().table(&args.output, || Ok(merged.frame())).write()
 }

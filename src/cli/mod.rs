@@ -21,8 +21,8 @@ mod signals;
 mod train;
 
 use std::{
+    ffi::OsString,
     io::{IsTerminal, stdout},
-    process::ExitCode,
     sync::LazyLock,
 };
 
@@ -124,9 +124,9 @@ impl Command {
     }
 }
 
-/// The whole program.
-pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+/// The whole program, from its name and arguments to its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = Cli::parse_from(arguments);
     let status = match Context::start(&cli) {
         Ok(context) => match contain_panic(|| cli.command.run(&context)) {
             Ok(()) => context.signals.exit_status().unwrap_or(0),
@@ -135,7 +135,7 @@ pub fn run() -> ExitCode {
         Err(error) => conclude(&error, None),
     };
     Session::leave(status);
-    status.into()
+    status
 }
 
 impl Context {

@@ -58,7 +58,7 @@ pub fn run(args: Args, Context { session, aligns, .. }: &Context) -> Result<()> 
     let (model, samples) = (args.reference.model(&args.model, &settings, session)?, Samples::from_files(&args.files));
     if *aligns && args.output == std::path::Path::new(STDOUT) {
         let mut stream = aligned::Stream::default();
-        return session.write_reshaped(&model, &samples, &settings, &args.output, |csv| stream.lines(csv).into());
+        return session.show_predictions(&model, &samples, &settings, |csv| stream.lines(csv));
     }
     session.write_predictions(&model, &samples, &settings, &args.output)
 }

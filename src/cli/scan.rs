@@ -128,9 +128,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if !session.is_leader() {
         return Ok(());
     }
-    (context.outputs().table(output, || Ok(found.ranking_csv())))
+    (context.outputs().table(output, || Ok(found.ranking().frame())))
         .model(model, &found.model)
-        .table(scores, || session.scores_csv(&found))
+        .table(scores, || session.scores(&found))
         .text(report, || found.report_html(model.as_deref()))
         .write()?;
     session.summarise(&found, model.as_deref());

@@ -85,7 +85,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         frontier.as_ref().map(|it| frontier_path(it, small.weights())).or(model.clone()).unwrap_or_default()
     };
     let places: Vec<PathBuf> = found.models.iter().map(place).collect();
-    let outputs = context.outputs().table(output, || found.to_csv(|small| place(small).display().to_string()));
+    let outputs = context.outputs().table(output, || found.frame(|small| place(small).display().to_string()));
     let outputs = places.iter().zip(&found.models).fold(outputs, |outputs, (place, small)| outputs.model(place, small));
     outputs.text(report, || found.report_html()).write()?;
     model.iter().for_each(|path| context.session.tell_saved(&found.models[0], path));

@@ -108,9 +108,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if !session.is_leader() {
         return Ok(());
     }
-    (context.outputs().table(output, || Ok(found.ranking_csv())))
+    (context.outputs().table(output, || Ok(found.ranking().frame())))
         .model(model, &found.model)
-        .table(scores, || session.scores_csv(&found))
+        .table(scores, || session.scores(&found))
         .write()?;
     session.summarise(&found, Some(model));
     context.suggest(found.next_command(output, Some(model)));

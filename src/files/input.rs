@@ -25,7 +25,7 @@ pub fn display_name(path: &Path) -> String {
 pub fn can_reread(path: &Path) -> bool {
     // Linux opens the file behind a descriptor afresh; elsewhere the two share their position.
     let is_afresh = || cfg!(target_os = "linux") || matches!(Place::of(path), Ok(Place::File(_)));
-    !is_standard(path) && path.is_file() && is_afresh()
+    !is_standard(path) && (path.is_dir() || (path.is_file() && is_afresh()))
 }
 
 /// Without an `encoding` or a byte-order mark, bytes pass through unchecked.

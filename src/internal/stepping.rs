@@ -9,13 +9,14 @@ use ndarray::{Array, Array2, Dimension, Zip};
 use crate::{
     Error, Result,
     encode::Encoder,
+    frame::Column,
     math::{
         random::{Purpose, Stream},
         vector::{self, Fused, LANES, vectorised},
     },
     network::reference::Plain,
     parallel::Stop,
-    source::{Column, Source},
+    source::Source,
     spec::ValidationRule,
     spec::{Choices, Dims, Job, Spec},
     train::{Candidate, Plan, Problem, Replica, Scratch},

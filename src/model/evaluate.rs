@@ -55,7 +55,7 @@ impl Model {
     ) -> Result<ScoredSamples> {
         let mut reader = Reader::open(source, &self.schema, input, Wanted::Labelled { by: kept.by.map(String::from) })?;
         let mut subset = Subset::new(kept.rows, self.schema.inputs.len());
-        let mut segments = reader.copied_names().pop().map(|name| (name, Vec::new()));
+        let mut segments = reader.copied_columns().pop().map(|(name, _)| (name, Vec::new()));
         let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.judged_outputs());
         let (mut chunks, mut ours, mut keys) = (0, Vec::new(), Vec::new());
         let mut score = |ours: Vec<(usize, Array2<f32>)>| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     scan::{Census, Scan},
-    spec::{Choices, Search, Seeds, Space, Spec, TestRule, ValidationRule},
+    spec::{Choices, HeldOut, Search, Seeds, Space, Spec, TestRule, ValidationRule},
     text::shell_word,
 };
 
@@ -19,10 +19,10 @@ pub fn file_word(path: impl AsRef<Path>) -> String {
 /// The files, and the flags that say how to read them.
 pub fn samples(files: &[PathBuf], spec: &Spec) -> String {
     let mut words: Vec<String> = files.iter().map(file_word).chain(spec.input.flags()).collect();
-    if let ValidationRule::File(file) = &spec.split.validation {
+    if let ValidationRule::Given(HeldOut::File(file)) = &spec.split.validation {
         words.push(format!("--validation {}", file_word(file)));
     }
-    if let TestRule::File(file) = &spec.split.test {
+    if let TestRule::Given(HeldOut::File(file)) = &spec.split.test {
         words.push(format!("--test {}", file_word(file)));
     }
     words.join(" ")

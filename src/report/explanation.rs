@@ -1,12 +1,11 @@
-//! The CSV of `explain`, `drift`, and `evaluate --by` and `--against`.
+//! The tables of `explain`, `drift`, and `evaluate --by` and `--against`.
 
-use super::tables::{cell, csv};
+use super::tables::{COUNTS, cell};
 use crate::{
-    Result,
     explain::{Difference, Drift, Effect, Importance, Segment},
+    frame::{CellType, Frame},
     model::Model,
     task::{Evaluation, Task},
-    text::inert,
 };
 
 /// Rows of named cells.
@@ -20,10 +19,8 @@ fn row<const N: usize>(
     texts.chain(figures.into_iter().map(|(name, value)| (name.to_owned(), cell(value)))).collect()
 }
 
-/// Users' text stays text.
-pub fn text(table: &Table) -> Result<String> {
-    let header = table.iter().take(1).map(|row| row.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
-    csv(header.chain(table.iter().map(|row| row.iter().map(|(_, cell)| inert(cell).into_owned()).collect())))
+pub fn frame(table: &Table) -> Frame {
+    Frame::of_named(table, &[COUNTS, (CellType::Text, &["column", "value", "class", "change", "segment", "figure"])])
 }
 
 pub fn importance(model: &Model, all: &[Importance]) -> Table {

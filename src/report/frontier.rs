@@ -1,12 +1,13 @@
 //! What `shrink` set out to do and what it made, in words and as a table.
 
-use super::{Line, model, tables};
+use super::{Line, model};
 use crate::{
     Result, export,
+    frame::{CellType, Frame},
     notice::Notice,
     shrink::{Course, Race, Shrunk, Sizes},
     spec::Named,
-    text::{count, counted, exact, inert, listed, shortened},
+    text::{count, counted, exact, listed, shortened},
     train::Rows,
 };
 
@@ -54,7 +55,7 @@ pub fn cells(course: &Course, Shrunk { model, dropped, .. }: &Shrunk, place: &st
     let mut cells = vec![
         ("model_weights".to_owned(), model.stored_weights().to_string()),
         ("bytes".to_owned(), export::c_bytes(model)?.to_string()),
-        ("model".to_owned(), inert(place).into_owned()),
+        ("model".to_owned(), place.to_owned()),
     ];
     for (side, wanted, prefix) in [(Rows::Validation, columns.judged, ""), (Rows::Test, columns.test, "test_")] {
         let Some(figures) = figures.get(&side) else { continue };
@@ -63,14 +64,16 @@ pub fn cells(course: &Course, Shrunk { model, dropped, .. }: &Shrunk, place: &st
     cells.extend([
         ("optimistic".to_owned(), u8::from(course.is_optimistic).to_string()),
         ("dims".to_owned(), model::dims(model, &model.members[0])),
-        ("dropped".to_owned(), inert(&dropped.join("|")).into_owned()),
+        ("dropped".to_owned(), dropped.join("|")),
     ]);
     Ok(cells)
 }
 
-pub fn csv(course: &Course, students: &[Shrunk], places: &[String]) -> Result<String> {
+pub fn frame(course: &Course, students: &[Shrunk], places: &[String]) -> Result<Frame> {
     let rows = students.iter().zip(places).map(|(student, place)| cells(course, student, place));
-    let rows = rows.collect::<Result<Vec<_>>>()?;
-    let header = rows[0].iter().map(|(name, _)| name).collect::<Vec<_>>();
-    tables::csv([header].into_iter().chain(rows.iter().map(|row| row.iter().map(|(_, cell)| cell).collect())))
+    let typed = [
+        (CellType::Integer, &["model_weights", "bytes", "optimistic"][..]),
+        (CellType::Text, &["model", "dims", "dropped"]),
+    ];
+    Ok(Frame::of_named(&rows.collect::<Result<Vec<_>>>()?, &typed))
 }

@@ -113,6 +113,7 @@ fn dialect(file: &FileProfile) -> String {
         Format::BbtoolsVectors => facts.insert(0, "BBTools vectors".to_owned()),
         Format::Arff => return "ARFF".to_owned(),
         Format::Libsvm => return "LIBSVM".to_owned(),
+        Format::Parquet => return "Parquet".to_owned(),
     }
     if file.decimal_comma {
         facts.push("decimal commas".to_owned());

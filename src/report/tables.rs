@@ -1,59 +1,51 @@
-//! The CSV of `evaluate`, `calibrate` and `--scores`.
+//! The tables of `evaluate`, `calibrate` and `--scores`.
 
 use crate::{
-    Error, Result,
+    Result,
+    frame::{CellType, Frame, typed_columns},
     model::Ensemble,
     parallel::Workers,
     spec::Named,
     task::{Binary, Evaluation, Multiclass, Scored, Task, binary::Roc, multiclass},
-    text::{exact, inert},
+    text::exact,
     train::Rows,
 };
 
-/// Quotes the cells that need it.
-pub fn csv<R: IntoIterator<Item: AsRef<[u8]>>>(rows: impl IntoIterator<Item = R>) -> Result<String> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| csv.write_record(row)).map_err(unwritable)?;
-    String::from_utf8(csv.into_inner().map_err(unwritable)?).map_err(unwritable)
-}
+/// The columns of an evaluation that count rows, whatever their weights.
+pub const COUNTS: (CellType, &[&str]) = (CellType::Integer, &["rows", "positives", "negatives"]);
 
-fn unwritable(cause: impl std::fmt::Display) -> Error {
-    Error::failure(format!("cannot format a table: {cause}"))
-}
-
-/// A header and one row. An undefined figure is an empty cell.
-pub fn evaluation(task: &Task, figures: &Evaluation) -> String {
-    let (names, cells): (Vec<_>, Vec<_>) =
-        task.evaluation_columns(figures).into_iter().map(|(name, value)| (name, cell(value))).unzip();
-    format!("{}\n{}\n", names.join(","), cells.join(","))
+/// One row. An undefined figure is an empty cell.
+pub fn evaluation(task: &Task, figures: &Evaluation) -> Frame {
+    let cells = task.evaluation_columns(figures).into_iter().map(|(name, value)| (name, cell(value)));
+    Frame::of_named(&[cells.collect()], &[COUNTS])
 }
 
 /// One row for each cut, from the highest cutoff down.
-pub fn curve(task: &Binary, scored: &Scored) -> String {
+pub fn curve(task: &Binary, scored: &Scored) -> Frame {
     let (roc, rates) = (Roc::new(&scored.outputs, &scored.truth), task.objective.unwrap_or_default().rates);
-    let points = roc.cuts().map(|cut| {
+    let mut frame = Frame::new(typed_columns(["cutoff", "fpr", "fnr", "tpr", "raw_cutoff"], &[]));
+    for cut in roc.cuts() {
         let (confusion, output) = (roc.confusion(cut), roc.cutoff(cut));
         let (fpr, fnr) = confusion.rates(rates, roc.inflation);
         let tpr = confusion.true_positives / confusion.positives();
-        [task.scale.score(output), fpr, fnr, tpr, output].map(|value| cell(Some(value))).join(",") + "\n"
-    });
-    ["cutoff,fpr,fnr,tpr,raw_cutoff\n".to_owned()].into_iter().chain(points).collect()
+        frame.push([task.scale.score(output), fpr, fnr, tpr, output].map(|value| cell(Some(value))));
+    }
+    frame
 }
 
 /// A row for each of the `classes` that the samples could have, and a column for each that can be predicted.
-pub fn confusion(task: &Multiclass, scored: &Scored, classes: &[String]) -> Result<String> {
-    let name = |class: &String| inert(class).into_owned();
-    let header = ["label".to_owned()].into_iter().chain(task.classes.iter().map(name)).collect::<Vec<_>>();
-    let counts = multiclass::confusion(&scored.outputs, &scored.truth, task.classes.len());
-    let rows = classes
-        .iter()
-        .zip(counts)
-        .map(|(class, counts)| [name(class)].into_iter().chain(counts.into_iter().map(exact)).collect());
-    csv([header].into_iter().chain(rows))
+pub fn confusion(task: &Multiclass, scored: &Scored, classes: &[String]) -> Frame {
+    let mut frame =
+        Frame::new([vec![("label".to_owned(), CellType::Text)], typed_columns(task.classes.iter(), &[])].concat());
+    for (class, counts) in classes.iter().zip(multiclass::confusion(&scored.outputs, &scored.truth, task.classes.len()))
+    {
+        frame.push([class.clone()].into_iter().chain(counts.into_iter().map(exact)));
+    }
+    frame
 }
 
 /// Every sample that was kept, in file order.
-pub fn scores(ensemble: &Ensemble, workers: &Workers) -> Result<String> {
+pub fn scores(ensemble: &Ensemble, workers: &Workers) -> Result<Frame> {
     let (dataset, task, training) =
         (&ensemble.problem.dataset, &ensemble.model.task, ensemble.training_outputs(workers)?);
     let held_out = ensemble.held_out.iter().map(|(&side, (rows, scored))| (side, rows, &scored.outputs));
@@ -66,12 +58,14 @@ pub fn scores(ensemble: &Ensemble, workers: &Workers) -> Result<String> {
         );
     }
     lines.sort_by_key(|&(row, ..)| row);
-    let header = [vec!["row".to_owned(), "split".to_owned()], task.score_columns()].concat();
-    let lines = lines.into_iter().map(|(row, side, outputs)| {
-        let place = vec![dataset.samples.origins[row].to_string(), side.name().to_owned()];
-        [place, task.score_cells(outputs, dataset.samples.targets[[row, 0]])].concat()
-    });
-    csv([header].into_iter().chain(lines))
+    let names = [vec!["row".to_owned(), "split".to_owned()], task.score_columns()].concat();
+    let typed = [(CellType::Integer, &["row"][..]), (CellType::Text, &["split"]), task.decision_columns()];
+    let mut frame = Frame::new(typed_columns(names, &typed));
+    for (row, side, outputs) in lines {
+        frame.push([&dataset.samples.origins[row].to_string(), side.name()]);
+        frame.push(task.score_cells(outputs, dataset.samples.targets[[row, 0]]));
+    }
+    Ok(frame)
 }
 
 pub fn cell(value: Option<f64>) -> String {

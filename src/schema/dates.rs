@@ -46,7 +46,8 @@ impl Dates {
 
     /// The inputs of some cells, with NaN for a missing one. A column that is declared as numbers holds seconds since 1970.
     pub fn read<'a>(&mut self, cells: impl Iterator<Item = Cell<'a>> + Clone, chain: &mut Chain) -> Vec<f32> {
-        let written: Vec<Option<Written>> = cells.clone().map(|cell| Written::parse(&cell.category())).collect();
+        let parse = |cell: Cell<'_>| cell.seconds().map_or_else(|| Written::parse(&cell.category()), |_| None);
+        let written: Vec<Option<Written>> = cells.clone().map(parse).collect();
         if let Some(order) = written.iter().flatten().take_while(|_| !self.is_sure).find_map(|it| it.order()) {
             self.is_overturned = self.doubted.is_some() && order != self.reading_order();
             (self.order, self.is_sure) = (Some(order), true);
@@ -55,7 +56,8 @@ impl Dates {
             if !self.is_sure && written.is_some_and(Written::is_ambiguous) {
                 self.doubted.get_or_insert_with(|| (quoted(&cell.category()), cell.place()));
             }
-            let given = cell.stored().filter(|seconds| seconds.abs() < 1e12).map(|seconds| seconds as i64);
+            let given = cell.stored().or(cell.seconds().map(f64::floor));
+            let given = given.filter(|seconds| seconds.abs() < 1e12).map(|seconds| seconds as i64);
             let seconds = given.or_else(|| written?.seconds(self.reading_order())).filter(|_| !cell.is_missing());
             let Some(seconds) = seconds else {
                 if !cell.is_missing() {

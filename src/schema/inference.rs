@@ -20,7 +20,8 @@ use crate::{
 
 /// How a table is read, in bounded memory.
 pub fn profile(source: &Source<'_>, spec: &InputSpec, group: Option<&str>, stop: &Stop) -> Result<Profile> {
-    infer(source, spec, group, || (), |(), _| stop.check()).map(|(reading, ())| reading.profile)
+    infer(source, &InputSpec { counts_ignored: true, ..spec.clone() }, group, || (), |(), _| stop.check())
+        .map(|(reading, ())| reading.profile)
 }
 
 /// Pushes every sample to a new sink. Starts again with another where the first rows misled about the label.
@@ -66,7 +67,7 @@ impl NewTable<'_> {
         if labels.seen == 0 {
             Err(Error::failure(format!("{name} has no rows of samples")).cure("Check that it is the right file."))
         } else if labels.weightless == labels.seen {
-            Err(Error::failure("every weight is 0").at(name).cure("Give the rows weights of at least 1e-38."))
+            Err(Error::failure("every weight is zero").at(name).cure("Give the rows weights of at least 1e-38."))
         } else if labels.samples == 0 {
             let label = quoted(&reader.layout.names.all()[reader.layout.labels[0]]);
             Err(Error::failure(format!("no row has a label in column {label}"))

@@ -9,8 +9,9 @@ use super::{
 };
 use crate::{
     Error, Result,
+    frame::{CellType, Column},
     notice::Notice,
-    source::{Column, Expected, Names, Source},
+    source::{Expected, Names, Source},
     spec::{InputSpec, ReadingRules},
     task::LabelReader,
     text::{counted, quoted},
@@ -102,9 +103,10 @@ impl<'a> Reader<'a> {
         Ok(reader)
     }
 
-    /// As the current table spells them.
-    pub fn copied_names(&self) -> Vec<String> {
-        self.names_at(&self.places.copied)
+    /// As the current table spells and types them.
+    pub fn copied_columns(&self) -> Vec<(String, CellType)> {
+        let types = self.places.copied.iter().map(|&place| self.table.batch.header.cell_type(place));
+        self.names_at(&self.places.copied).into_iter().zip(types).collect()
     }
 
     fn names_at(&self, places: &[usize]) -> Vec<String> {

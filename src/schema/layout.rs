@@ -20,6 +20,8 @@ pub struct Layout {
     pub weight: Option<usize>,
     /// Columns whose missing cells are only counted.
     pub ignored: Vec<usize>,
+    /// Whether that is worth reading them for.
+    pub counts_ignored: bool,
     pub picks: Picks,
     /// Whether flags can still change how a column is read, which they cannot for a model.
     pub is_new: bool,
@@ -65,6 +67,15 @@ pub struct Places {
     pub unread_label: Option<usize>,
 }
 
+impl Places {
+    /// Those whose cells matter.
+    pub fn needed(&self) -> impl Iterator<Item = usize> {
+        let twins = self.twins.iter().map(|(_, twin)| twin);
+        let others = self.weight.iter().chain(&self.group).chain(&self.copied).chain(twins);
+        self.inputs.iter().chain(&self.labels).chain(others).copied()
+    }
+}
+
 impl Layout {
     pub fn of_schema(schema: &Schema) -> Self {
         let names = Names::new(&schema.columns);
@@ -77,6 +88,7 @@ impl Layout {
             ignored: Vec::new(),
             picks: Picks::default(),
             is_new: false,
+            counts_ignored: false,
             names,
         }
     }

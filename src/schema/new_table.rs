@@ -55,6 +55,7 @@ impl<'a> NewTable<'a> {
             weight,
             label_values: Vec::new(),
             is_new: true,
+            counts_ignored: spec.counts_ignored,
         };
         let mut is_text = header.columns.pick_all(&spec.categorical, "--categorical")?;
         places(&[Use::Identifier]).into_iter().for_each(|place| is_text[place] = true);
@@ -62,11 +63,13 @@ impl<'a> NewTable<'a> {
         let rules = ReadingRules { missing_words: spec.rules.missing_words && spec.missing.is_none(), ..spec.rules };
         let mut inputs = typed_inputs(head, &layout.inputs, &is_text, rules);
         for (input, &place) in inputs.iter_mut().zip(&layout.inputs) {
-            if rules.dates && !is_text[place] && holds_dates(head, place, rules) {
+            if rules.dates && !is_text[place] && (head.header.declares_dates(place) || holds_dates(head, place, rules))
+            {
                 *input = Input::new(&input.name, Values::Dates(Dates::new(spec.date_format)));
             }
         }
 
+        let notes = header.note.clone().map(Notice::Note);
         let is_unaided =
             spec.label.is_none() && spec.positive.is_empty() && spec.task.is_none_or(|task| task == TaskKind::Binary);
         let is_bare_vectors = is_unaided
@@ -80,6 +83,7 @@ impl<'a> NewTable<'a> {
             label_choice::reader(head, layout.labels[0], spec, guess)
         };
         let mut reader = Reader::new((table, pending), layout, inputs, label)?;
+        reader.notices.extend(notes);
         if is_bare_vectors {
             let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --task regression if they are amounts, or --label if the label is elsewhere";
             reader.notices.push(Notice::Warning(warning.to_owned()));
@@ -154,7 +158,7 @@ fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool], rules: Reading
         match column_type {
             ColumnType::Number => Input::new(name, Values::Numbers(Numbers::suited_to(cells.filter_map(Cell::number)))),
             ColumnType::Unknown => Input::new(name, Values::Unknown(dictionaries, rules)),
-            ColumnType::Category => {
+            ColumnType::Category | ColumnType::Date => {
                 let word = cells.find(|cell| !is_text[place] && cell.may_be_slip());
                 Input::of_text(
                     name,

@@ -110,6 +110,8 @@ impl<'a> Reader<'a> {
             let label = self.places.unread_label.map(|place| (place, &self.layout.label_values[..]));
             self.notices.extend(mismatch::shifted(&self.table.batch, &self.places, label).map(Notice::Warning));
         }
+        let ignored = self.places.ignored.iter().flatten().filter(|_| self.layout.counts_ignored);
+        self.table.select(self.places.needed().chain(ignored.copied()));
         Ok(())
     }
 

@@ -21,6 +21,9 @@ pub trait Rows: Send {
     /// Does not use the rows up, and leaves faults for [`Self::read`] to report in their turn.
     fn peek(&mut self, batch: &mut Batch);
     fn read(&mut self, batch: &mut Batch) -> Result<()>;
+
+    /// Before the first `read`: the other columns may be left missing.
+    fn select(&mut self, _wanted: Vec<bool>) {}
 }
 
 pub struct Table<'a> {
@@ -31,6 +34,13 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     pub(super) fn new(batch: Batch, rows: impl Rows + 'a) -> Self {
         Self { batch, rows: Box::new(rows) }
+    }
+
+    /// Says which columns will be looked at, which saves reading the others in some formats.
+    pub fn select(&mut self, columns: impl IntoIterator<Item = usize>) {
+        let mut wanted = vec![false; self.batch.header.width()];
+        columns.into_iter().for_each(|column| wanted[column] = true);
+        self.rows.select(wanted);
     }
 
     /// Puts the first rows in the batch, without using them up.
@@ -52,9 +62,9 @@ pub struct Batch {
     pub header: Header,
     /// Each row's line in its file, or its number from 1.
     pub(super) lines: Vec<u64>,
-    /// (rows, columns), row-major. Holds the cells of columns that are declared to be numbers, with NaN for missing.
+    /// (rows, columns), row-major. Holds the cells of columns that are declared to be numbers or dates, with NaN for missing.
     pub(super) stored: Vec<f64>,
-    /// (rows, columns), row-major. Holds all other cells, as spans of `text`.
+    /// (rows, columns), row-major. Holds all other cells, and the digits of long integers, as spans of `text`.
     pub(super) spans: Vec<Range<u32>>,
     pub(super) text: String,
     pub(super) marks: Marks,
@@ -87,7 +97,12 @@ impl Batch {
         let width = self.header.width();
         values.clear();
         if self.header.types[column] == ColumnType::Number {
-            values.extend(self.stored.iter().skip(column).step_by(width));
+            values.extend(self.stored.chunks_exact(width).map(|row| row[column]));
+            if values.iter().fold(false, |any, value| any | value.is_infinite()) {
+                (0..self.rows())
+                    .filter(|&row| self.cell(row, column).is_missing())
+                    .for_each(|row| values[row] = f64::NAN);
+            }
         } else {
             self.plain_numbers(column, values);
             if values.iter().fold(false, |any, value| any | value.is_nan()) {
@@ -157,7 +172,7 @@ impl Batch {
             Vote::over(names.iter().map(AsRef::as_ref)).is_for_numbers()
         };
         match self.header.types[column] {
-            ColumnType::Category => ColumnType::Category,
+            ColumnType::Category | ColumnType::Date => ColumnType::Category,
             _ if self.header.vectors.is_some() || (cells > 0 && (numbers == cells || is_voted())) => ColumnType::Number,
             _ if cells < FEWEST_VOTES && numbers == 0 => ColumnType::Unknown,
             _ => ColumnType::Category,
@@ -198,6 +213,15 @@ impl Batch {
         self.text.clear();
         self.stored.clear();
         self.spans.clear();
+    }
+
+    /// After a fault that left its rows half filled.
+    pub(super) fn discard(&mut self) {
+        self.start(0);
+    }
+
+    pub(super) fn room(&self) -> usize {
+        self.most_rows - self.rows()
     }
 
     pub(super) fn is_full(&self) -> bool {

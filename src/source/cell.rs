@@ -5,10 +5,12 @@ use std::borrow::Cow;
 use super::{
     Batch, ColumnType,
     amount::is_ambiguous,
+    date::{day_text, full_time_text},
     spelling::{is_infinity, like_number, trimmed},
 };
 use crate::{
     Error,
+    frame::CellType,
     text::{DecimalMark, argument, exact, flag_list, quoted},
 };
 
@@ -27,6 +29,13 @@ impl<'a> Cell<'a> {
         (header.types[self.column] == ColumnType::Number).then(|| stored[self.row * header.width() + self.column])
     }
 
+    /// The cell in seconds since 1970, if its column is declared to be dates.
+    #[inline(always)]
+    pub fn seconds(self) -> Option<f64> {
+        let Batch { header, stored, .. } = self.batch;
+        (header.types[self.column] == ColumnType::Date).then(|| stored[self.row * header.width() + self.column])
+    }
+
     #[inline(always)]
     pub(super) fn text(self) -> &'a str {
         trimmed(&self.batch.text, &self.batch.spans[self.row * self.batch.header.width() + self.column])
@@ -42,17 +51,41 @@ impl<'a> Cell<'a> {
     /// The cell's name as a category, even if it counts as missing.
     #[inline(always)]
     pub fn category(self) -> Cow<'a, str> {
-        match self.stored() {
-            None => self.text().into(),
-            Some(value) if value.is_nan() => "".into(),
-            Some(value) => exact(value).into(),
+        match self.batch.header.types[self.column] {
+            ColumnType::Category | ColumnType::Unknown => self.text().into(),
+            ColumnType::Number | ColumnType::Date => self.stored_text(),
         }
+    }
+
+    fn stored_text(self) -> Cow<'a, str> {
+        let Batch { header, stored, .. } = self.batch;
+        let value = stored[self.row * header.width() + self.column];
+        let digit = value as usize;
+        match header.cell_type(self.column) {
+            _ if value.is_nan() => "".into(),
+            CellType::Day => day_text(value as i64).into(),
+            CellType::Time | CellType::UtcTime => full_time_text(value).into(),
+            // Most labels are like this, and are looked at in every row.
+            _ if digit < 10 && (digit as f64).to_bits() == value.to_bits() => "0123456789"[digit..=digit].into(),
+            _ if self.has_digits() => self.text().into(),
+            _ => exact(value).into(),
+        }
+    }
+
+    /// An integer that is too long for an `f64` keeps them as text.
+    fn has_digits(self) -> bool {
+        !self.batch.header.cell_types.is_empty() && !self.text().is_empty()
     }
 
     pub fn is_missing(self) -> bool {
         let missing = &self.batch.header.missing;
         let is_listed_number = || missing.has_numbers() && self.number().is_some_and(|it| missing.has_number(it));
-        self.stored().map_or_else(|| missing.has_word(self.text()), f64::is_nan) || is_listed_number()
+        let is_word = match self.stored().or(self.seconds()) {
+            Some(value) if value.is_finite() => false,
+            Some(value) => value.is_nan() || missing.has_word(&self.category()),
+            None => missing.has_word(self.text()),
+        };
+        is_word || is_listed_number()
     }
 
     /// Whether two cells say the same, in any spelling of a number or of a missing value.
@@ -70,7 +103,7 @@ impl<'a> Cell<'a> {
     pub fn column_type(self) -> ColumnType {
         match self.batch.header.types[self.column] {
             ColumnType::Unknown if like_number(&self.category()) || self.number().is_some() => ColumnType::Number,
-            ColumnType::Unknown => ColumnType::Category,
+            ColumnType::Unknown | ColumnType::Date => ColumnType::Category,
             declared => declared,
         }
     }
@@ -87,7 +120,7 @@ impl<'a> Cell<'a> {
     /// Why the numeric input `name` cannot take this cell. Flags are offered if they `can_retype` the column.
     pub fn not_a_number(self, name: &str, can_retype: bool) -> Error {
         let Batch { header, marks, lines, .. } = self.batch;
-        if let (Some(value), None, false) = (self.stored(), &header.file, header.is_named) {
+        if let (Some(value), None, Some(_)) = (self.stored(), &header.file, header.vectors) {
             let (row, column) = (lines[self.row] - 1, self.column);
             return Error::failure(format!("the input at [{row}, {column}] is {value:e}, beyond the limit of 3.4e38"))
                 .cure("Use NaN for a missing value.");

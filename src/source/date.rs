@@ -183,14 +183,27 @@ fn time(text: &str) -> Option<(i64, &str)> {
 pub fn time_text(seconds: i64) -> String {
     match seconds.rem_euclid(DAY_SECONDS) {
         0 => day_text(seconds),
-        time => format!("{} {:02}:{:02}:{:02}", day_text(seconds), time / 3_600, time / 60 % 60, time % 60),
+        _ => format!("{} {}", day_text(seconds), clock_text(seconds)),
     }
+}
+
+/// The time of day, to the second.
+pub fn clock_text(seconds: i64) -> String {
+    let time = seconds.rem_euclid(DAY_SECONDS);
+    format!("{:02}:{:02}:{:02}", time / 3_600, time / 60 % 60, time % 60)
+}
+
+/// The day and the time, to the microsecond.
+pub fn full_time_text(seconds: f64) -> String {
+    let (whole, fraction) = (seconds.floor() as i64, format!("{:.6}", seconds - seconds.floor()));
+    let fraction = fraction.get(1..).unwrap_or_default().trim_end_matches('0').trim_end_matches('.');
+    format!("{} {}{fraction}", day_text(whole), clock_text(whole))
 }
 
 /// The day of a time in seconds since 1970, as ISO 8601 has it.
 pub fn day_text(seconds: i64) -> String {
     let day = Date::constant(1970, 1, 1)
-        .checked_add(jiff::SignedDuration::from_secs(seconds.div_euclid(DAY_SECONDS) * DAY_SECONDS));
+        .checked_add(jiff::SignedDuration::from_secs(seconds.div_euclid(DAY_SECONDS).saturating_mul(DAY_SECONDS)));
     day.map_or_else(|_| seconds.to_string(), |day| day.to_string())
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Names, missing::Missing};
 use crate::{
     Error,
+    frame::CellType,
     spec::{Delimiter, LineNumbers},
     text::{count, shortened},
 };
@@ -17,8 +18,20 @@ pub const MAX_COLUMNS: usize = 100_000;
 pub enum ColumnType {
     Number,
     Category,
+    /// Stored as seconds since 1970. A recipe that reads no dates takes their text.
+    Date,
     /// Only the cells can tell.
     Unknown,
+}
+
+impl From<CellType> for ColumnType {
+    fn from(cell_type: CellType) -> Self {
+        match cell_type {
+            CellType::Number | CellType::Integer | CellType::Unsigned => Self::Number,
+            CellType::Day | CellType::Time | CellType::UtcTime => Self::Date,
+            CellType::Boolean | CellType::Text => Self::Category,
+        }
+    }
 }
 
 pub struct Header {
@@ -36,6 +49,10 @@ pub struct Header {
     pub file: Option<FileProfile>,
     /// A warning about a guess that may be wrong.
     pub doubt: Option<String>,
+    /// About columns that the format has and the table lacks.
+    pub note: Option<String>,
+    /// Empty for a format of text.
+    pub(super) cell_types: Vec<CellType>,
     /// Rows of nothing but delimiters at the end, where others like them are samples.
     pub padding_rows: u64,
     /// What was given to `--skip-lines`.
@@ -73,12 +90,17 @@ pub enum Format {
     BbtoolsVectors,
     Arff,
     Libsvm,
+    Parquet,
 }
 
 impl FileProfile {
     pub(super) fn new(name: &str, format: Format, delimiter: Delimiter, header: bool) -> Self {
         let (name, delimiter) = (name.to_owned(), delimiter.to_string());
         Self { name, format, delimiter, decimal_comma: false, header, title_lines: 0 }
+    }
+
+    pub(super) fn undelimited(name: &str, format: Format) -> Self {
+        Self { delimiter: String::new(), ..Self::new(name, format, Delimiter::COMMA, true) }
     }
 }
 
@@ -93,6 +115,8 @@ impl Header {
             vectors: None,
             file: None,
             doubt: None,
+            note: None,
+            cell_types: Vec::new(),
             padding_rows: 0,
             skipped: LineNumbers::default(),
             first_line: None,
@@ -103,6 +127,15 @@ impl Header {
 
     pub fn width(&self) -> usize {
         self.types.len()
+    }
+
+    pub fn declares_dates(&self, column: usize) -> bool {
+        self.types[column] == ColumnType::Date
+    }
+
+    /// The type that a copy of a column keeps.
+    pub fn cell_type(&self, column: usize) -> CellType {
+        self.cell_types.get(column).copied().unwrap_or(CellType::Text)
     }
 
     pub fn noun(&self) -> &'static str {
@@ -133,7 +166,8 @@ impl Header {
             Some(name) => format!(", column {} ({})", place + 1, shortened(name)),
             None => format!(", column {}", place + 1),
         });
-        format!("{}, {} {line}{column}", self.name, if self.file.is_some() { "line" } else { "row" })
+        let has_lines = self.file.as_ref().is_some_and(|file| file.format != Format::Parquet);
+        format!("{}, {} {line}{column}", self.name, if has_lines { "line" } else { "row" })
     }
 }
 

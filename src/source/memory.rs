@@ -1,6 +1,6 @@
 //! Tables in memory.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use ndarray::ArrayView2;
 
@@ -12,56 +12,15 @@ use super::{
 };
 use crate::{
     Error, Result,
+    frame::{Column, Columns, Values},
     spec::InputSpec,
     text::{counted, quoted},
 };
 
 const NAME: &str = "the data in memory";
 
-/// One column of a table in memory, for `Samples::from_columns`.
-#[derive(Clone, Debug)]
-pub struct Column(Values);
-
-#[derive(Clone, Debug)]
-enum Values {
-    Numbers(Vec<f64>),
-    /// An empty one is missing.
-    Categories(Vec<Box<str>>),
-}
-
-impl Column {
-    /// Numbers, with NaN where one is missing.
-    pub fn numbers(values: impl IntoIterator<Item = impl Into<f64>>) -> Self {
-        Self(Values::Numbers(values.into_iter().map(Into::into).collect()))
-    }
-
-    /// Categories, even if their names look like numbers. As in a file, spaces round a name are dropped, and an empty
-    /// name or a word such as `NA` is missing.
-    pub fn categories(values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self(Values::Categories(values.into_iter().map(|value| value.as_ref().into()).collect()))
-    }
-
-    fn rows(&self) -> usize {
-        match &self.0 {
-            Values::Numbers(values) => values.len(),
-            Values::Categories(values) => values.len(),
-        }
-    }
-
-    fn column_type(&self) -> ColumnType {
-        if matches!(self.0, Values::Numbers(_)) { ColumnType::Number } else { ColumnType::Category }
-    }
-
-    fn number(&self, row: usize) -> f64 {
-        if let Values::Numbers(values) = &self.0 { values[row] } else { f64::NAN }
-    }
-
-    fn category(&self, row: usize) -> &str {
-        if let Values::Categories(values) = &self.0 { &values[row] } else { "" }
-    }
-}
-
-pub fn open_columns<'a>(columns: &Arc<[(String, Column)]>, spec: &InputSpec) -> Result<Table<'a>> {
+/// If no column has a name, the table is like a file without a header.
+pub fn open_columns<'a>(columns: &Columns, spec: &InputSpec) -> Result<Table<'a>> {
     let (first, rows) = match columns.first() {
         None => return Err(Error::usage("the table has no columns")),
         Some(_) if columns.len() > MAX_COLUMNS => return Err(too_many_columns()),
@@ -72,11 +31,31 @@ pub fn open_columns<'a>(columns: &Arc<[(String, Column)]>, spec: &InputSpec) -> 
         return Err(Error::usage(format!("column {first} has {rows}, but column {name} has {others}")));
     }
     let names: Vec<String> = columns.iter().map(|(name, _)| name.trim().to_owned()).collect();
-    let types = columns.iter().map(|(_, column)| column.column_type()).collect();
-    let (header, columns) = (Header::new(NAME, Some(&names), types, Missing::of(spec)), Arc::clone(columns));
-    Ok(open(header, rows, move |batch, row| {
-        batch.push(row as u64 + 1, |place| columns[place].1.number(row), |place| columns[place].1.category(row));
+    let names = Some(&names[..]).filter(|names| names.iter().any(|name| !name.is_empty()));
+    let cell_types: Vec<_> = columns.iter().map(|(_, column)| column.cell_type()).collect();
+    // A label's reader knows `None` for a class by itself.
+    let is_class = |word: &str| word != "None" && columns.iter().any(|(_, column)| column.has_class(word));
+    let types = cell_types.iter().map(|&cell_type| cell_type.into()).collect();
+    let header = Header { cell_types, ..Header::new(NAME, names, types, Missing::unless_declared(spec, is_class)) };
+    let columns = Arc::clone(columns);
+    Ok(open(header, rows, move |batch, first, rows| {
+        columns.iter().enumerate().try_for_each(|(place, (_, column))| fill(batch, place, column, first, rows.clone()))
     }))
+}
+
+fn fill(batch: &mut Batch, place: usize, Column(values): &Column, first: usize, rows: Range<usize>) -> Result<()> {
+    match values {
+        Values::Numbers(values) | Values::Dates(values) => {
+            batch.fill(place, rows.zip(&values[first..]), |slot, &value| slot.number(value))
+        }
+        Values::Integers(values) => {
+            let present = rows.zip(&values[first..]).filter_map(|(row, &value)| Some((row, value?)));
+            batch.fill(place, present, |slot, value| slot.integer(value.into()))
+        }
+        Values::Categories(values) | Values::Classes(values) => {
+            batch.fill(place, rows.zip(first..), |slot, row| slot.text(values.get(row)))
+        }
+    }
 }
 
 /// The truth values become one output after the inputs, as in a vector file.
@@ -94,33 +73,40 @@ pub fn open_arrays<'a>(inputs: ArrayView2<'a, f64>, outputs: &'a [bool]) -> Resu
         vectors: Some(Vectors { inputs: width, weight: None, outputs: 1 }),
         ..Header::new(NAME, None, vec![ColumnType::Number; width + 1], Missing::of(&InputSpec::default()))
     };
-    Ok(open(header, rows, move |batch, row| {
-        let number = |place| if place < width { inputs[[row, place]] } else { outputs[row].into() };
-        batch.push(row as u64 + 1, number, |_| "");
+    Ok(open(header, rows, move |batch, first, rows| {
+        (0..=width).try_for_each(|place| {
+            batch.fill(place, rows.clone().zip(first..), |slot, row| {
+                slot.number(if place < width { inputs[[row, place]] } else { outputs[row].into() });
+            })
+        })
     }))
 }
 
-fn open<'a>(header: Header, rows: usize, push: impl Fn(&mut Batch, usize) + Send + 'a) -> Table<'a> {
-    Table::new(Batch::new(header), Cursor { next: 0, rows, push })
+fn open<'a>(
+    header: Header,
+    rows: usize,
+    fill: impl Fn(&mut Batch, usize, Range<usize>) -> Result<()> + Send + 'a,
+) -> Table<'a> {
+    Table::new(Batch::new(header), Cursor { next: 0, rows, fill })
 }
 
 struct Cursor<F> {
     next: usize,
     rows: usize,
-    /// Adds the row of a given number to a batch.
-    push: F,
+    /// Sets some rows of a batch to those from a given number on.
+    fill: F,
 }
 
-impl<F: Fn(&mut Batch, usize) + Send> Rows for Cursor<F> {
+impl<F: Fn(&mut Batch, usize, Range<usize>) -> Result<()> + Send> Rows for Cursor<F> {
     fn peek(&mut self, batch: &mut Batch) {
-        while !batch.is_full() && self.next + batch.rows() < self.rows {
-            (self.push)(batch, self.next + batch.rows());
-        }
+        let next = self.next;
+        self.read(batch).ok();
+        self.next = next;
     }
 
     fn read(&mut self, batch: &mut Batch) -> Result<()> {
-        self.peek(batch);
-        self.next += batch.rows();
-        Ok(())
+        let (first, rows) = (self.next, batch.add_rows(self.next as u64 + 1, (self.rows - self.next) as u64));
+        self.next += rows.len();
+        (self.fill)(batch, first, rows).inspect_err(|_| batch.discard())
     }
 }

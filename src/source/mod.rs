@@ -13,11 +13,14 @@ mod memory;
 mod missing;
 mod names;
 mod notation;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod slot;
 mod small;
 mod spelling;
 mod text;
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::{Path, PathBuf};
 
 use ndarray::ArrayView2;
 
@@ -27,13 +30,17 @@ pub use cell::Cell;
 pub use date::{DAY_SECONDS, Written, day_text, time_text};
 pub use expected::Expected;
 pub use header::{ColumnType, FileProfile, Format, Header, MAX_COLUMNS};
-pub use memory::Column;
+
 pub use missing::USUAL_MISSING;
 pub use names::Names;
 pub use small::{SmallTable, read_small_table};
 pub use spelling::{Vote, is_impossible_date, like_band, like_date, like_short_code};
 
-use crate::{Error, Result, files, spec::InputSpec};
+use crate::{
+    Error, Result, files,
+    frame::Columns,
+    spec::{HeldOut, InputSpec},
+};
 
 /// Where samples are. Nothing is read until they are used.
 #[derive(Clone, Debug)]
@@ -41,11 +48,20 @@ pub enum Source<'a> {
     Files(Vec<PathBuf>),
     /// A bare matrix and one truth value for each of its rows.
     Arrays(ArrayView2<'a, f64>, &'a [bool]),
-    Columns(Arc<[(String, Column)]>),
+    Columns(Columns),
 }
 
 /// Tables that are opened as their turn comes.
 pub type Tables<'a> = Box<dyn Iterator<Item = Result<Table<'a>>> + Send + 'a>;
+
+impl From<&HeldOut> for Source<'_> {
+    fn from(samples: &HeldOut) -> Self {
+        match samples {
+            HeldOut::File(path) => Self::files([path.clone()]),
+            HeldOut::Columns(columns) => Self::Columns(columns.clone()),
+        }
+    }
+}
 
 impl<'a> Source<'a> {
     pub fn files(paths: impl IntoIterator<Item = PathBuf>) -> Self {
@@ -91,12 +107,20 @@ fn open_files<'a>(paths: Vec<PathBuf>, spec: InputSpec, mut expected: Expected) 
         path.metadata().map_err(|cause| Error::io("read", path, &cause))?;
     }
     let mut paths = paths.into_iter();
-    let first = text::open(&paths.next().ok_or_else(|| Error::usage("no sample files were given"))?, &spec, &expected)?;
+    let first = open_file(&paths.next().ok_or_else(|| Error::usage("no sample files were given"))?, &spec, &expected)?;
     if expected.is_new_table() {
         expected.columns = first.batch.header.columns.all().to_vec();
         expected.decimal_mark = (0..expected.columns.len())
             .filter(|_| spec.rules.amounts)
             .find_map(|it| first.batch.mark_beside_separators(it));
     }
-    Ok((first, Box::new(paths.map(move |path| text::open(&path, &spec, &expected)))))
+    Ok((first, Box::new(paths.map(move |path| open_file(&path, &spec, &expected)))))
+}
+
+fn open_file(path: &Path, spec: &InputSpec, expected: &Expected) -> Result<Table<'static>> {
+    #[cfg(feature = "parquet")]
+    if parquet::recognises(path) {
+        return parquet::open(path, spec);
+    }
+    text::open(path, spec, expected)
 }

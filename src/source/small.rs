@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Expected, text};
+use super::{Expected, open_file};
 use crate::{Error, Result, spec::InputSpec, text::DecimalMark};
 
 const MAX_CELLS: usize = 50_000_000;
@@ -18,7 +18,7 @@ pub struct SmallTable {
 /// Reads a table that has a header, in any dialect.
 pub fn read_small_table(path: &Path) -> Result<SmallTable> {
     let spec = InputSpec { header: Some(true), ..InputSpec::default() };
-    let mut table = text::open(path, &spec, &Expected::default())?;
+    let mut table = open_file(path, &spec, &Expected::default())?;
     let header = table.batch.header.columns.all().to_vec();
     let mut rows = Vec::new();
     loop {

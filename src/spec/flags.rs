@@ -1,7 +1,7 @@
 //! Setting a choice by the name of its flag, from a value as it would be typed.
 
 use super::{
-    Choices, Named, Recipe, Target, TestRule, ValidationRule,
+    Choices, HeldOut, Named, Recipe, Target, TestRule, ValidationRule,
     values::{count, duration, each, max_samples, positive, rate, real, reals, switch, whole, wholes},
 };
 use crate::text::shell_word;
@@ -10,8 +10,8 @@ impl Choices {
     /// A switch takes `true`, `false` or nothing.
     pub fn set(&mut self, flag: &str, value: &str) -> Result<(), String> {
         match flag {
-            "validation" => self.validation = Some(ValidationRule::File(value.into())),
-            "test" => self.test = Some(TestRule::File(value.into())),
+            "validation" => self.validation = Some(ValidationRule::Given(HeldOut::File(value.into()))),
+            "test" => self.test = Some(TestRule::Given(HeldOut::File(value.into()))),
             "no-balance" => self.balance = Some(!switch(value)?),
             "refit" => self.refit = Some(switch(value)?),
             "layers" => self.layers = Some(wholes(value)?),

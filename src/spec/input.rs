@@ -10,6 +10,8 @@ use crate::text::DecimalMark;
 /// A column is given by name, or else by number from 1.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputSpec {
+    /// Whether columns that are left out are read all the same, to count their missing cells.
+    pub counts_ignored: bool,
     /// The column that is to be predicted.
     pub label: Option<String>,
     /// What it holds, as the other choices give it.

@@ -34,7 +34,7 @@ impl Spec {
         let (validation_fraction, folds) = match split.validation {
             ValidationRule::Fraction(share) => (Some(share), None),
             ValidationRule::Folds(folds) => (None, Some(folds)),
-            ValidationRule::Automatic | ValidationRule::File(_) => (None, None),
+            ValidationRule::Automatic | ValidationRule::Given(_) => (None, None),
         };
         let (mode, replicas, sync_every) = match training.mode {
             Mode::Sync => (None, None, None),

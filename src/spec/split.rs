@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, Result};
+use crate::{Error, Result, files, frame::Columns};
 
 /// Below this many rows, one held-out part is too small to rank on, and folds are used by default.
 pub const SMALL_TABLE_ROWS: u64 = 10_000;
@@ -48,7 +48,7 @@ pub enum ValidationRule {
     /// Each of this many folds of the training rows in turn.
     Folds(usize),
     /// A file of their own.
-    File(PathBuf),
+    Given(HeldOut),
 }
 
 /// Where test rows come from.
@@ -60,7 +60,7 @@ pub enum TestRule {
     /// This share of the rows.
     Fraction(f64),
     /// A file of their own.
-    File(PathBuf),
+    Given(HeldOut),
 }
 
 /// How rows are given to the sides.
@@ -93,7 +93,7 @@ impl SplitSpec {
             validation: match self.validation {
                 ValidationRule::Automatic => AUTOMATIC_FRACTION,
                 ValidationRule::Fraction(share) => share,
-                ValidationRule::Folds(_) | ValidationRule::File(_) => 0.0,
+                ValidationRule::Folds(_) | ValidationRule::Given(_) => 0.0,
             },
             calibration: self.calibration_fraction.unwrap_or(0.0),
             test: if let TestRule::Fraction(share) = self.test { share } else { 0.0 },
@@ -105,14 +105,14 @@ impl SplitSpec {
         match self.validation {
             ValidationRule::Folds(folds) => folds,
             ValidationRule::Automatic => AUTOMATIC_FOLDS,
-            ValidationRule::Fraction(_) | ValidationRule::File(_) => 1,
+            ValidationRule::Fraction(_) | ValidationRule::Given(_) => 1,
         }
     }
 
     /// All that decides which side a row of the main files is on.
     pub fn sides(&self) -> Self {
-        let test = if let TestRule::File(_) = self.test { TestRule::None } else { self.test.clone() };
-        let validation = if let ValidationRule::File(_) = self.validation {
+        let test = if let TestRule::Given(_) = self.test { TestRule::None } else { self.test.clone() };
+        let validation = if let ValidationRule::Given(_) = self.validation {
             ValidationRule::Automatic
         } else {
             self.validation.clone()
@@ -147,6 +147,32 @@ impl SplitSpec {
                 Err(Error::usage("--max-samples must be at least 2, a row of each class"))
             }
             _ => Ok(()),
+        }
+    }
+}
+
+/// Validation or test samples that are apart from the main ones.
+#[derive(Clone, Debug)]
+pub enum HeldOut {
+    File(PathBuf),
+    Columns(Columns),
+}
+
+impl HeldOut {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => files::display_name(path),
+            Self::Columns(_) => "the held-out data in memory".to_owned(),
+        }
+    }
+}
+
+impl PartialEq for HeldOut {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(one), Self::File(other)) => one == other,
+            (Self::Columns(one), Self::Columns(other)) => Columns::ptr_eq(one, other),
+            _ => false,
         }
     }
 }

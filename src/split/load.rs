@@ -1,7 +1,5 @@
 //! From a source to a dataset.
 
-use std::path::PathBuf;
-
 use super::{Dataset, Fingerprints, Partition, copies, parts, small_classes, splitter::Splitter, timed};
 use crate::{
     Error, Result,
@@ -9,7 +7,7 @@ use crate::{
     parallel::Stop,
     schema::{self, Reading, Schema},
     source::Source,
-    spec::{InputSpec, SplitSpec, TestRule, ValidationRule},
+    spec::{HeldOut, InputSpec, SplitSpec, TestRule, ValidationRule},
     text::{listed, quoted},
 };
 
@@ -57,8 +55,8 @@ fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Re
         reservoir.group_copies();
     }
 
-    let mut join = |file: &PathBuf, partition, flag| -> Result<Option<String>> {
-        let (source, mut rows) = (Source::files([file.clone()]), Splitter::whole(&spec, partition, stop));
+    let mut join = |file: &HeldOut, partition, flag| -> Result<Option<String>> {
+        let (source, mut rows) = (Source::from(file), Splitter::whole(&spec, partition, stop));
         let reading = schema::read_as(&source, (&main.schema, input, None), true, |chunk| rows.push(chunk))?;
         let (mut joined, _) = rows.finish(None);
         joined.conclude(&reading);
@@ -72,10 +70,10 @@ fn complete(main: Reading, rows: Splitter, input: &InputSpec, stop: &Stop) -> Re
         Ok(Some(reading.profile.fingerprint))
     };
     let validation_file = match &spec.validation {
-        ValidationRule::File(file) => join(file, Partition::Validation, "--validation")?,
+        ValidationRule::Given(file) => join(file, Partition::Validation, "--validation")?,
         _ => None,
     };
-    let test_file = if let TestRule::File(file) = &spec.test { join(file, Partition::Test, "--test")? } else { None };
+    let test_file = if let TestRule::Given(file) = &spec.test { join(file, Partition::Test, "--test")? } else { None };
     if test_file.is_some() && test_file == validation_file {
         let warning = "--test and --validation hold the same samples, so the test figures are optimistic";
         notices.push(Notice::Warning(warning.to_owned()));

@@ -2,7 +2,7 @@
 
 use super::{Part, Partition, Split, Validation, reservoir::Reservoir, small_classes};
 use crate::{
-    Error, Result, files,
+    Error, Result,
     schema::Reading,
     spec::{Shares, SplitOrder, SplitSpec, TaskKind, TestRule, ValidationRule},
     text::{counted, shortened},
@@ -38,7 +38,7 @@ pub fn divide(reservoir: &Reservoir, spec: &SplitSpec, reading: &Reading) -> Res
     } else {
         Validation::HeldOut(part(Partition::Validation)?)
     };
-    let has_test = spec.shares().test > 0.0 || matches!(spec.test, TestRule::File(_));
+    let has_test = spec.shares().test > 0.0 || matches!(spec.test, TestRule::Given(_));
     let calibration = (spec.shares().calibration > 0.0).then(|| part(Partition::Calibration)).transpose()?;
     Ok(Split { training, validation, calibration, test: has_test.then(|| part(Partition::Test)).transpose()? })
 }
@@ -52,8 +52,8 @@ fn lacks(class: Option<(usize, &str)>, partition: Partition, reservoir: &Reservo
     };
     let is_fold = partition == Partition::Validation && matches!(spec.validation, ValidationRule::Folds(_));
     let (part, flag) = match (partition, &spec.validation, &spec.test) {
-        (Partition::Validation, ValidationRule::File(file), _) | (Partition::Test, _, TestRule::File(file)) => {
-            return Error::failure(format!("{} has no {name} rows", files::display_name(file)))
+        (Partition::Validation, ValidationRule::Given(file), _) | (Partition::Test, _, TestRule::Given(file)) => {
+            return Error::failure(format!("{} has no {name} rows", file.name()))
                 .cure("Rates need samples of both classes.");
         }
         _ if is_fold => ("one of the folds", "give fewer --folds"),

@@ -3,6 +3,7 @@
 use super::{Columns, Evaluation, Figures, LossRows, Prediction, Scored, Task, Truth};
 use crate::{
     Result,
+    frame::CellType,
     math::vector::Lanes,
     notice::Notice,
     spec::{Objective, RankBy},
@@ -101,7 +102,12 @@ pub trait Rules {
     /// The columns of `predict`.
     fn prediction_columns(&self) -> Vec<String>;
 
-    /// Adds one row's cells for them.
+    /// Those of these columns, and of [`Self::score_columns`], that hold no plain numbers.
+    fn decision_columns(&self) -> (CellType, &'static [&'static str]) {
+        (CellType::Number, &[])
+    }
+
+    /// Adds one row's cells for [`Self::prediction_columns`].
     fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>);
 
     /// The columns of `--scores` that follow `row` and `split`.

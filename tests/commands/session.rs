@@ -54,7 +54,7 @@ fn a_session_writes_what_each_command_does() {
     let found = session.scan(&samples, &settings(&flags)).unwrap();
     let ran = folder.ok(&format!("scan s.csv {flags} --model m.json --scores scores.csv"));
     assert_eq!(
-        (found.ranking_csv(), session.scores_csv(&found).unwrap()),
+        (found.ranking_csv(), session.scores(&found).unwrap().to_csv()),
         (ran.out.clone(), folder.read("scores.csv"))
     );
     assert!(found.report_html(None).unwrap().contains("ROC curve"));
@@ -67,10 +67,13 @@ fn a_session_writes_what_each_command_does() {
     assert_eq!(further.ranking_csv(), folder.ok("train new.csv --init m.json --epochs 2 --model t.json").out);
 
     let (ranking, model) = (Ranking::load(folder.path("r.csv")).unwrap(), Model::load(folder.path("m.json")).unwrap());
-    assert_eq!(session.merge(&[ranking], Some(2), false).unwrap().to_csv(), folder.ok("merge r.csv --keep 2").out);
+    assert_eq!(
+        session.merge(&[ranking], Some(2), false).unwrap().frame().to_csv(),
+        folder.ok("merge r.csv --keep 2").out
+    );
     let measured = session.evaluate(&model, &new, &settings("--cutoff 0.3")).unwrap();
-    assert_eq!(measured.to_csv(), folder.ok("evaluate m.json new.csv --cutoff 0.3 --curve roc.csv").out);
-    assert_eq!(measured.curve_csv().unwrap(), folder.read("roc.csv"));
+    assert_eq!(measured.frame().to_csv(), folder.ok("evaluate m.json new.csv --cutoff 0.3 --curve roc.csv").out);
+    assert_eq!(measured.curve().unwrap().to_csv(), folder.read("roc.csv"));
     session.write_predictions(&model, &new, &settings("--copy b,a --raw true"), folder.path("p.csv")).unwrap();
     assert_eq!(folder.read("p.csv"), folder.ok("predict m.json new.csv --copy b,a --raw").out);
     assert_eq!(model.inspect(true).unwrap(), folder.ok("inspect m.json --json").out);

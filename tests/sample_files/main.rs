@@ -12,5 +12,7 @@ mod labels;
 mod limits;
 mod memory;
 mod new_files;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod support;
 mod vectors;

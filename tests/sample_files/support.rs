@@ -54,7 +54,7 @@ pub fn inspect_pipe(file: &str, contents: impl Into<Vec<u8>>) -> Outcome {
 }
 
 impl Outcome {
-    fn of(command: &mut assert_cmd::Command) -> Self {
+    pub fn of(command: &mut assert_cmd::Command) -> Self {
         let output = command.output().unwrap();
         Self { status: output.status.code(), stdout: output.stdout, stderr: String::from_utf8(output.stderr).unwrap() }
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::one_of;
-use crate::api::program::{Choices, MaxSamples, SplitOrder, TestRule, ValidationRule, values};
+use crate::api::program::{Choices, HeldOut, MaxSamples, SplitOrder, TestRule, ValidationRule, values};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Split")]
@@ -60,10 +60,10 @@ pub struct SplitArgs {
 impl SplitArgs {
     pub fn fill(self, choices: Choices) -> Choices {
         let Self { time_column, calibration_fraction, split, group, split_seed, max_samples, .. } = self;
-        let validation = (self.validation.map(ValidationRule::File))
+        let validation = (self.validation.map(HeldOut::File).map(ValidationRule::Given))
             .or(self.validation_fraction.map(ValidationRule::Fraction))
             .or(self.folds.map(ValidationRule::Folds));
-        let test = self.test.map(TestRule::File).or(self.test_fraction.map(TestRule::share));
+        let test = self.test.map(HeldOut::File).map(TestRule::Given).or(self.test_fraction.map(TestRule::share));
         let group_copies = self.group_copies.then_some(true);
         Choices {
             validation,

@@ -20,6 +20,11 @@ use crate::{
 pub fn frontier(course: &Course, students: &[Shrunk], warnings: &[String]) -> Result<String> {
     let side = if course.problem.dataset.split.test.is_some() { Rows::Test } else { Rows::Validation };
     let (task, is_optimistic) = (&course.problem.task, side == Rows::Validation && course.is_optimistic);
+    let axis = |figure| match figure {
+        Figure::Auc => "AUC",
+        Figure::Loss => "Loss",
+        _ => "Error",
+    };
     let curve = |wanted: Figure| {
         let value = |it: &Shrunk| it.model.history.figures.get(&side).map_or(f64::NAN, |it: &Figures| it.value(wanted));
         let points: Vec<(f64, f64)> = students.iter().map(|it| (it.model.stored_weights() as f64, value(it))).collect();
@@ -35,7 +40,7 @@ pub fn frontier(course: &Course, students: &[Shrunk], warnings: &[String]) -> Re
             }
         };
         let caption = html! { "On the " (side.name()) " rows" @if is_optimistic { ", which flatter every size" } "." };
-        figure(&format!("The {} by size", wanted.name()), chart.draw(&title, marks), caption)
+        figure(&format!("{} by size", axis(wanted)), chart.draw(&title, marks), caption)
     };
     let shown = [Figure::Error, Figure::Auc, Figure::Loss].into_iter().filter(|it| task.columns().judged.contains(it));
     let mut rows = students.iter().map(|student| frontier::cells(course, student, "")).collect::<Result<Vec<_>>>()?;

@@ -6,10 +6,14 @@ use crate::{Error, Result, files::Input};
 
 /// Small enough to stay in the processor's cache between reading and parsing.
 const BLOCK_BYTES: usize = 64 << 10;
+const PARQUET_CURE: &str = match cfg!(feature = "parquet") {
+    true => "Parquet is read from its end, so give the file itself: not through a pipe, and not compressed again.",
+    false => "Convert it to CSV, or build seedscan with the feature `parquet`.",
+};
 const NOT_TEXT: [(&[u8], &str, &str); 8] = [
     (b"PK\x03\x04", "a workbook or a zip archive", "Save the sheet as CSV, or unzip the archive."),
     (b"\xd0\xcf\x11\xe0", "an Excel workbook", "Save the sheet as CSV."),
-    (b"PAR1\x15", "a Parquet file", "Convert it to CSV, for example with pandas.read_parquet(…).to_csv(…)."),
+    (b"PAR1\x15", "a Parquet file", PARQUET_CURE),
     (b"ARROW1\0", "an Arrow file", "Convert it to CSV, for example with pandas.read_feather(…).to_csv(…)."),
     (b"\x93NUMPY", "a NumPy array", "Write it as text with numpy.savetxt."),
     (b"SQLite format 3\0", "an SQLite database", "Export the table as CSV."),

@@ -86,8 +86,12 @@ fn a_schema_keeps_its_positive_class_where_that_is_the_commoner() {
 #[test]
 fn validation_and_test_files_join_the_samples() {
     let sick_first = table("state,town,dose", 5, |row| format!("{},Thun,{row}", ["sick", "well"][row % 2]));
-    let (main, validation_rule) = (patients(), ValidationRule::File(sick_first.path()));
-    let split = SplitSpec { validation: validation_rule, test: TestRule::File(main.path()), ..SplitSpec::default() };
+    let (main, validation_rule) = (patients(), ValidationRule::Given(crate::spec::HeldOut::File(sick_first.path())));
+    let split = SplitSpec {
+        validation: validation_rule,
+        test: TestRule::Given(crate::spec::HeldOut::File(main.path())),
+        ..SplitSpec::default()
+    };
     let dataset = main.load(&split).unwrap();
     let found: Vec<_> = parts(&dataset).iter().map(|part| part.found.clone()).collect();
     assert_eq!(found, [classes(40, 20), classes(2, 3), classes(40, 20)]);
@@ -99,7 +103,7 @@ fn validation_and_test_files_join_the_samples() {
 #[test]
 fn unknown_labels_in_a_test_file_get_a_flag_that_suits_both_files() {
     let dotted = File::of("dose,town,state\n1,Bern,well.\n2,Bern,sick.\n");
-    let split = SplitSpec { test: TestRule::File(dotted.path()), ..held_out(0.2) };
+    let split = SplitSpec { test: TestRule::Given(crate::spec::HeldOut::File(dotted.path())), ..held_out(0.2) };
     assert_fails(patients().load(&split), &["\"well.\", \"sick.\"", "--positive sick,sick."]);
     let options = InputSpec { positive: vec!["sick".into(), "sick.".into()], ..InputSpec::default() };
     assert_eq!(

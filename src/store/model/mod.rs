@@ -69,7 +69,7 @@ pub fn is_at(path: &Path) -> bool {
         && [is_json, bbnet::is_bbnet].iter().any(|is_model| is_model(&String::from_utf8_lossy(&start)))
 }
 
-fn parse(text: &str) -> Result<Model> {
+pub fn parse(text: &str) -> Result<Model> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
@@ -99,6 +99,10 @@ fn write(model: &Model, out: &mut impl Write) -> std::io::Result<()> {
     out.write_all(b"\n")
 }
 
+pub fn text(model: &Model) -> Result<String> {
+    serde_json::to_string(&File::of(model)).map(|text| text + "\n").map_err(|cause| Error::failure(cause.to_string()))
+}
+
 pub fn save(model: &Model, path: &Path) -> Result<()> {
     let mut output = Output::create(Some(path))?;
     write(model, &mut output).map_err(|cause| output.error(&cause))?;
@@ -108,10 +112,9 @@ pub fn save(model: &Model, path: &Path) -> Result<()> {
 /// Names the model in the `settings` of those that go on from it. What it keeps of its rows is left out, so that it has the name
 /// that version 0.1 gave it.
 pub fn fingerprint(model: &Model) -> Result<String> {
-    let (mut bytes, mut model) = (Vec::new(), model.clone());
+    let mut model = model.clone();
     (model.history.seen, model.history.summary) = (None, None);
-    write(&model, &mut bytes).map_err(|cause| Error::failure(cause.to_string()))?;
-    Ok(hash_name('m', &bytes))
+    Ok(hash_name('m', text(&model)?.as_bytes()))
 }
 
 /// The file without its weights, and with each network's origin.

@@ -7,6 +7,7 @@ use std::{fmt, str::FromStr};
 pub use read::read;
 
 use crate::{
+    frame::{CellType, Frame},
     spec::Named,
     text::exact,
     train::{RankedRow, Ranking, Row, ShardMark},
@@ -39,12 +40,13 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
     cells
 }
 
-/// No cell needs quotes: reading refuses any that would.
-pub fn text(ranking: &Ranking) -> String {
-    let line = |cells: Vec<String>| cells.join(",") + "\n";
-    let (names, _): (_, Vec<_>) = cells(ranking, &ranking.rows[0]).into_iter().unzip();
-    let rows = ranking.rows.iter().map(|row| cells(ranking, row).into_iter().map(|(_, cell)| cell).collect());
-    [names].into_iter().chain(rows).map(line).collect()
+pub fn frame(ranking: &Ranking) -> Frame {
+    let typed = [
+        (CellType::Unsigned, &["seed"][..]),
+        (CellType::Integer, &["rank", "bins", "weights", "epochs", "best_epoch"]),
+        (CellType::Text, &["dims", "activation", "settings", "data", "shard"]),
+    ];
+    Frame::of_named(&Vec::from_iter(ranking.rows.iter().map(|row| cells(ranking, row))), &typed)
 }
 
 /// In words, because a spreadsheet would take `2/8` for a date.

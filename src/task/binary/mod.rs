@@ -22,6 +22,7 @@ pub use roc::Roc;
 use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth};
 use crate::{
     Error, Result,
+    frame::CellType,
     math::{
         self, elementary,
         vector::{Lanes, vectorised},
@@ -259,6 +260,10 @@ impl Rules for Binary {
     fn prediction_columns(&self) -> Vec<String> {
         let further = (2..=self.outputs).map(|output| format!("score_{output}"));
         ["score", "predicted"].map(String::from).into_iter().chain(further).collect()
+    }
+
+    fn decision_columns(&self) -> (CellType, &'static [&'static str]) {
+        (CellType::Integer, &["predicted"])
     }
 
     fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>) {

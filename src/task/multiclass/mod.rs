@@ -16,10 +16,11 @@ pub use softmax::{best, scores};
 use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth, coverage};
 use crate::{
     Result,
+    frame::CellType,
     math::vector::{Lanes, vectorised},
     notice::Notice,
     spec::{Objective, RankBy},
-    text::{exact, inert, percent, significant},
+    text::{exact, percent, significant},
 };
 
 pub const MOST_CLASSES: usize = 1_000;
@@ -61,7 +62,7 @@ impl Multiclass {
     fn cells(&self, outputs: &[f32], shown: Shown) -> impl Iterator<Item = String> {
         let values =
             if shown == Shown::Scores { scores(outputs) } else { outputs.iter().map(|&it| it.into()).collect() };
-        [inert(&self.classes[best(outputs)]).into_owned()].into_iter().chain(values.into_iter().map(exact))
+        [self.classes[best(outputs)].clone()].into_iter().chain(values.into_iter().map(exact))
     }
 
     fn names(&self) -> impl Iterator<Item = String> {
@@ -198,6 +199,10 @@ impl Rules for Multiclass {
         self.names().chain(self.least_tail.map(|_| "set".to_owned())).collect()
     }
 
+    fn decision_columns(&self) -> (CellType, &'static [&'static str]) {
+        (CellType::Text, &["label", "predicted", "set"])
+    }
+
     fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>) {
         cells.extend(self.cells(outputs, shown));
         cells.extend(self.least_tail.map(|least| sets::text(&sets::set(&scores(outputs), least), &self.classes)));
@@ -208,7 +213,7 @@ impl Rules for Multiclass {
     }
 
     fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
-        let label = self.classes.get(self.class(target)).map(|class| inert(class).into_owned());
+        let label = self.classes.get(self.class(target)).cloned();
         [label.unwrap_or_default()].into_iter().chain(self.cells(outputs, Shown::Scores)).collect()
     }
 

@@ -1,7 +1,5 @@
 //! Sets of classes that grow where the scores are spread out: adaptive prediction sets (Romano, Sesia and Candès, 2020).
 
-use crate::text::inert;
-
 /// The classes from the likeliest down, each with half its score plus the scores of those after it. The method draws
 /// that half at random; a fixed one keeps a row's set the same every time. The likeliest has 1, so no set is empty.
 pub fn tails(scores: &[f64]) -> Vec<(usize, f64)> {
@@ -24,5 +22,5 @@ pub fn text(set: &[usize], classes: &[String]) -> String {
         true => name.replace('\\', r"\\").replace('|', r"\|"),
         false => name.clone(),
     };
-    inert(&set.iter().map(|&class| escaped(&classes[class])).collect::<Vec<_>>().join("|")).into_owned()
+    set.iter().map(|&class| escaped(&classes[class])).collect::<Vec<_>>().join("|")
 }

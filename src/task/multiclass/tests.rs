@@ -78,5 +78,5 @@ fn a_thinned_class_counts_as_all_its_rows() {
 fn a_set_has_the_best_class_and_grows_as_the_threshold_falls() {
     let sets = [1.0, 0.25, 0.05].map(|least| sets::set(&[0.1, 0.6, 0.3], least));
     assert_eq!(sets, [vec![1], vec![1, 2], vec![1, 2, 0]]);
-    assert_eq!(sets::text(&[0, 1], &["=a|b".to_owned(), r"c\d".to_owned()]), r"'=a\|b|c\d");
+    assert_eq!(sets::text(&[0, 1], &["=a|b".to_owned(), r"c\d".to_owned()]), r"=a\|b|c\d");
 }

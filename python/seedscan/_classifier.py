@@ -1,0 +1,144 @@
+"""A label of two classes or more."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+
+from ._columns import text_column
+from ._estimator import Estimator
+from ._labels import class_names, typed_classes, with_type_of
+from ._model import Model
+from ._parameters import Rate
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class SeedscanClassifier(ClassifierMixin, Estimator):
+    """Races seeded networks to predict a class.
+
+    Each parameter is the flag of `seedscan scan` of the same name, and `None` is that flag's default.
+
+    Parameters
+    ----------
+    crossover, fpr, fnr, cost, cutoff : float
+        For two classes, one target for the cutoff. The default makes the two error rates equal.
+    positive : one of the two labels
+        The default is true or yes, the larger number, or else the rarer label.
+    coverage : float
+        For many classes, give sets that hold the label for this share of new rows.
+    confidence : float
+        The probability that `fpr`, `fnr` or `coverage` holds on new rows.
+    candidates : int
+        How many networks race.
+    max_weights : int
+        The most that a network may have.
+    categorical, ignore, inputs : names of columns, or positions from 0
+    layers, width, learning_rate, ... : one value, or (low, high)
+    random_state : int
+        `--seed`. The default is 0, so that a fit always gives the same model.
+    n_jobs : int
+        `--threads`. The default is every core. No result depends on it.
+    verbose : bool
+        Print the summary and the progress on stderr.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    ranking_ : pandas.DataFrame
+        The best networks, with their seeds and figures.
+    notes_ : list of str
+        What is worth knowing of the fit, such as the columns that were left out.
+    positive_, cutoff_, feature_importances_, inputs_, model_weights_, n_features_in_, feature_names_in_
+    """
+
+    task: str | None = None
+    positive: object = None
+    crossover: float | None = None
+    fpr: Rate = None
+    fnr: Rate = None
+    cost: float | None = None
+    cutoff: float | None = None
+    rates: str | None = None
+    balance: bool = False
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The label for each row. Two classes are told apart by the model's cutoff, which is seldom 0.5."""
+        answers = self._fitted().answers(X, self.n_jobs)
+        chosen = answers[:, 1] if self._is_binary() else answers.argmax(axis=1)
+        if np.isnan(chosen).any() or np.isnan(answers[:, 0]).any():
+            raise ValueError(
+                "the model has no cutoff, or cannot score a row\n  Calibrate it, or fill in missing cells."
+            )
+        return self._labels_in_order[chosen.astype(np.intp)]
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """For each row, the chance of each of `classes_`."""
+        scores = self._fitted().answers(X, self.n_jobs)
+        if self._is_binary():
+            scores[:, 1] = scores[:, 0]
+            scores[:, 0] = 1 - scores[:, 1]
+        return scores.take(self._places, axis=1)
+
+    def predict_set(self, X: Any) -> list[list[Any]]:
+        """For each row, the labels that it may have, the likeliest first. It needs a `coverage`."""
+        if self._fitted().outline.get("coverage") is None:
+            raise ValueError("the model has no sets\n  Fit or calibrate many classes with a coverage, such as 0.9.")
+        labels = self._labels_in_order.tolist()
+        sets = self._model.native.sets(self._model.answers(X, self.n_jobs))
+        return [[labels[place] for place in places] for places in sets]
+
+    @property
+    def positive_(self) -> Any:
+        """The positive one of two labels; `None` for many."""
+        return self._labels_in_order[1] if self._is_binary() else None
+
+    @property
+    def cutoff_(self) -> float | None:
+        """The lowest chance of `positive_` at which it is predicted; `None` for many classes."""
+        cutoff: float | None = self._fitted().outline.get("cutoff")
+        return cutoff
+
+    def _is_binary(self) -> bool:
+        return bool(self._fitted().outline["task"] == "binary")
+
+    def _label(self, y: NDArray[Any]) -> pa.Array:
+        codes, labels = pd.factorize(y)
+        if labels.dtype.kind == "f" and (labels % 1).any():
+            raise ValueError("Unknown label type: continuous\n  Use SeedscanRegressor for a label that is a number.")
+        names = [str(label).strip() for label in labels]
+        if "" in names or len(set(names)) < len(names):
+            raise ValueError("y has a blank label, or two that differ only in spaces or in type\n  Spell each one way.")
+        return text_column(codes, names)
+
+    def _task(self, y: NDArray[Any]) -> str:
+        count = len(pd.unique(y))
+        if count < 2:
+            raise ValueError(f"y has {count} class, and at least two are needed\n  Add samples with other labels.")
+        if self.task not in (None, "binary", "multiclass"):
+            raise ValueError(f"a classifier's task cannot be {self.task!r}\n  Give binary or multiclass.")
+        if count > 2 and (self.positive is not None or self.task == "binary"):
+            raise ValueError(f"y has {count} classes, and not two\n  Give y == positive for one against the rest.")
+        return self.task or ("binary" if count == 2 else "multiclass")
+
+    def _learn_labels(self, model: Model, y: NDArray[Any]) -> Model:
+        unique = pd.unique(y)
+        places = {str(label).strip(): place for place, label in enumerate(unique)}
+        labels = unique[[places[name] for name in class_names(model.outline)]].astype(y.dtype)
+        self._know(labels)
+        return Model(with_type_of(labels, model), model.layout)
+
+    def _know_stored_labels(self, model: Model) -> None:
+        self._know(typed_classes(model.outline))
+
+    def _know(self, labels: NDArray[Any]) -> None:
+        """`labels` are in the model's order."""
+        is_mixed = labels.dtype == object and len({type(label) for label in labels}) > 1
+        self._labels_in_order, self._places = labels, np.argsort(labels.astype(str) if is_mixed else labels)
+        self.classes_ = labels[self._places]

@@ -1,0 +1,68 @@
+"""A label that is a number."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from sklearn.base import RegressorMixin
+
+from ._columns import plain_column
+from ._estimator import Estimator
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class SeedscanRegressor(RegressorMixin, Estimator):
+    """Races seeded networks to predict a number.
+
+    Each parameter is the flag of `seedscan scan` of the same name, and `None` is that flag's default.
+
+    Parameters
+    ----------
+    loss : {"squared", "absolute", "huber", "poisson"}
+    coverage : float
+        Give intervals that hold the label for this share of new rows.
+    candidates : int
+        How many networks race.
+    max_weights : int
+        The most that a network may have.
+    categorical, ignore, inputs : names of columns, or positions from 0
+    layers, width, learning_rate, ... : one value, or (low, high)
+    random_state : int
+        `--seed`. The default is 0, so that a fit always gives the same model.
+    n_jobs : int
+        `--threads`. The default is every core. No result depends on it.
+    verbose : bool
+        Print the summary and the progress on stderr.
+
+    Attributes
+    ----------
+    ranking_ : pandas.DataFrame
+        The best networks, with their seeds and figures.
+    notes_ : list of str
+        What is worth knowing of the fit, such as the columns that were left out.
+    feature_importances_, inputs_, model_weights_, n_features_in_, feature_names_in_
+    """
+
+    loss: str | None = None
+
+    def predict(self, X: Any) -> NDArray[np.float64]:
+        """The number for each row."""
+        return self._fitted().answers(X, self.n_jobs)[:, 0].copy()
+
+    def predict_interval(self, X: Any) -> NDArray[np.float64]:
+        """The lowest and the highest likely number for each row, in two columns. It needs a `coverage`."""
+        if self._fitted().outline["coverage"] is None:
+            raise ValueError("the model has no intervals\n  Fit or calibrate it with a coverage, such as 0.9.")
+        return self._model.answers(X, self.n_jobs)[:, 1:].copy()
+
+    def _label(self, y: NDArray[Any]) -> pa.Array:
+        return plain_column(y.astype(np.float64) if y.dtype == bool else y, "y")
+
+    def _task(self, y: NDArray[Any]) -> str:
+        if len(y) == 1:
+            raise ValueError("X has only 1 sample\n  Add more.")
+        return "regression"

@@ -1,0 +1,90 @@
+//! Columns from Arrow and from NumPy.
+
+use arrow_array::{
+    Array, RecordBatch,
+    cast::AsArray,
+    types::{Float32Type, Float64Type, Int64Type, TimestampSecondType},
+};
+use arrow_pyarrow::PyArrowType;
+use arrow_schema::{DataType, TimeUnit};
+use numpy::PyReadonlyArray2;
+use pyo3::{exceptions::PyValueError, prelude::*};
+use seedscan::Column;
+
+/// The columns of a table, until they are used.
+#[pyclass(module = "seedscan._native")]
+#[derive(Default)]
+pub struct Samples(Vec<(String, Column)>);
+
+#[derive(FromPyObject)]
+pub enum Matrix<'py> {
+    Doubles(PyReadonlyArray2<'py, f64>),
+    Singles(PyReadonlyArray2<'py, f32>),
+    Integers(PyReadonlyArray2<'py, i64>),
+}
+
+#[pymethods]
+impl Samples {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes only the few types that `_columns.py` casts to.
+    #[pyo3(signature = (batch, *, are_classes = false))]
+    fn add_arrow(&mut self, py: Python<'_>, batch: PyArrowType<RecordBatch>, are_classes: bool) -> PyResult<()> {
+        let PyArrowType(batch) = batch;
+        for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
+            self.0.push((field.name().clone(), py.detach(|| column(array, are_classes))?));
+        }
+        Ok(())
+    }
+
+    fn add_matrix(&mut self, names: Vec<String>, matrix: Matrix<'_>) {
+        let columns: Vec<Column> = match &matrix {
+            Matrix::Doubles(it) => by_column(it, Column::numbers),
+            Matrix::Singles(it) => by_column(it, Column::singles),
+            Matrix::Integers(it) => by_column(it, |values| Column::integers(values.into_iter().map(Some))),
+        };
+        self.0.extend(names.into_iter().zip(columns));
+    }
+}
+
+impl Samples {
+    pub fn take(&mut self) -> Vec<(String, Column)> {
+        std::mem::take(&mut self.0)
+    }
+
+    pub fn take_samples(&mut self) -> seedscan::Samples<'static> {
+        seedscan::Samples::from_columns(self.take())
+    }
+}
+
+/// Goes through a few rows at a time, so that a row-major matrix is read from memory only once.
+fn by_column<T: numpy::Element + Copy>(matrix: &PyReadonlyArray2<'_, T>, column: fn(Vec<T>) -> Column) -> Vec<Column> {
+    let matrix = matrix.as_array();
+    let mut columns: Vec<Vec<T>> = (0..matrix.ncols()).map(|_| Vec::with_capacity(matrix.nrows())).collect();
+    for rows in matrix.axis_chunks_iter(numpy::ndarray::Axis(0), 256) {
+        columns.iter_mut().zip(rows.columns()).for_each(|(all, some)| all.extend(some));
+    }
+    columns.into_iter().map(column).collect()
+}
+
+fn column(array: &dyn Array, are_classes: bool) -> PyResult<Column> {
+    let texts = || array.as_string::<i64>().iter().map(Option::unwrap_or_default);
+    Ok(match array.data_type() {
+        DataType::Float64 => {
+            Column::numbers(array.as_primitive::<Float64Type>().iter().map(|it| it.unwrap_or(f64::NAN)))
+        }
+        DataType::Float32 => {
+            Column::singles(array.as_primitive::<Float32Type>().iter().map(|it| it.unwrap_or(f32::NAN)))
+        }
+        DataType::Int64 => Column::integers(array.as_primitive::<Int64Type>()),
+        DataType::Timestamp(TimeUnit::Second, _) => Column::dates(
+            array.as_primitive::<TimestampSecondType>().iter().map(|it| it.map_or(f64::NAN, |it| it as f64)),
+        ),
+        DataType::LargeUtf8 if are_classes => Column::classes(texts()),
+        DataType::LargeUtf8 => Column::categories(texts()),
+        other => return Err(PyValueError::new_err(format!("a column of type {other} cannot be read"))),
+    })
+}

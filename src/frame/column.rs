@@ -1,0 +1,81 @@
+//! The columns of samples in memory.
+
+use std::sync::Arc;
+
+use super::{CellType, as_written, texts::Texts};
+
+/// With their names.
+pub type Columns = Arc<[(String, Column)]>;
+
+/// One column of a table in memory, for `Samples::from_columns`.
+#[derive(Clone, Debug)]
+pub struct Column(pub(crate) Values);
+
+#[derive(Clone, Debug)]
+pub enum Values {
+    Numbers(Vec<f64>),
+    Integers(Vec<Option<i64>>),
+    Dates(Vec<f64>),
+    Categories(Texts),
+    Classes(Texts),
+}
+
+fn texts(values: impl IntoIterator<Item: AsRef<str>>) -> Texts {
+    let mut texts = Texts::default();
+    texts.extend(values);
+    texts
+}
+
+impl Column {
+    /// Numbers, with NaN where one is missing.
+    pub fn numbers(values: impl IntoIterator<Item = impl Into<f64>>) -> Self {
+        Self(Values::Numbers(values.into_iter().map(Into::into).collect()))
+    }
+
+    /// Numbers of single precision, each taken as it would be written in a file: `0.1`, and not `0.10000000149`.
+    pub fn singles(values: impl IntoIterator<Item = f32>) -> Self {
+        Self::numbers(values.into_iter().map(as_written))
+    }
+
+    /// Numbers that keep all their digits as groups, categories or copies.
+    pub fn integers(values: impl IntoIterator<Item = Option<i64>>) -> Self {
+        Self(Values::Integers(values.into_iter().collect()))
+    }
+
+    /// Dates and times in seconds since 1970, with NaN where one is missing.
+    pub fn dates(seconds: impl IntoIterator<Item = f64>) -> Self {
+        Self(Values::Dates(seconds.into_iter().collect()))
+    }
+
+    /// Categories, even if their names look like numbers. As in a file, spaces round a name are dropped, and an empty
+    /// name or a word such as `NA` is missing.
+    pub fn categories(values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(Values::Categories(texts(values)))
+    }
+
+    /// The same for a label. A word such as `NA` is a class here, and so is missing in no column of the table.
+    pub fn classes(values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(Values::Classes(texts(values)))
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        match &self.0 {
+            Values::Numbers(values) | Values::Dates(values) => values.len(),
+            Values::Integers(values) => values.len(),
+            Values::Categories(values) | Values::Classes(values) => values.len(),
+        }
+    }
+
+    pub(crate) fn cell_type(&self) -> CellType {
+        match self.0 {
+            Values::Numbers(_) => CellType::Number,
+            Values::Integers(_) => CellType::Integer,
+            Values::Dates(_) => CellType::Time,
+            Values::Categories(_) | Values::Classes(_) => CellType::Text,
+        }
+    }
+
+    pub(crate) fn has_class(&self, name: &str) -> bool {
+        matches!(&self.0, Values::Classes(values) if (0..values.len()).any(|row| values.get(row).trim() == name))
+    }
+}

@@ -1,0 +1,73 @@
+//! The files of a table that Spark, DuckDB or pandas wrote as a folder.
+
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use percent_encoding::percent_decode_str;
+
+use crate::{Error, Result, frame::is_parquet_name};
+
+/// Folders that keep replaced rows beside current ones, and tell them apart by a log.
+const VERSIONED: [(&str, &str); 3] =
+    [("_delta_log", "Delta Lake"), (".hoodie", "Hudi"), ("metadata/version-hint.text", "Iceberg")];
+const HIVE_NULL: &str = "__HIVE_DEFAULT_PARTITION__";
+
+pub struct PartName {
+    pub path: PathBuf,
+    /// The column and value of each folder like `year=2024` above it.
+    pub keys: Vec<(String, String)>,
+}
+
+/// At least one, in the order of their names, with `part-2` before `part-10`.
+pub fn parts(path: &Path) -> Result<Vec<PartName>> {
+    let mut parts = Vec::new();
+    walk(path, Vec::new(), &mut HashSet::new(), &mut parts)?;
+    if parts.is_empty() {
+        return Err(Error::failure(format!("{} is a folder without Parquet files", path.display()))
+            .cure("Name the sample files in it."));
+    }
+    Ok(parts)
+}
+
+fn walk(
+    path: &Path,
+    keys: Vec<(String, String)>,
+    visited: &mut HashSet<PathBuf>,
+    parts: &mut Vec<PartName>,
+) -> Result<()> {
+    let failed = |cause| Error::io("read", path, &cause);
+    if !path.is_dir() {
+        parts.push(PartName { path: path.to_owned(), keys });
+        return Ok(());
+    } else if !visited.insert(path.canonicalize().map_err(failed)?) {
+        return Ok(());
+    } else if let Some((_, kind)) = VERSIONED.iter().find(|(mark, _)| path.join(mark).exists()) {
+        return Err(Error::failure(format!("{} is a {kind} table, whose files may hold deleted rows", path.display()))
+            .cure("Write its current rows as plain Parquet."));
+    }
+    let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let mut names: Vec<_> = entries.map_err(failed)?;
+    names.sort_by_cached_key(|name| (natural_key(&name.to_string_lossy()), name.clone()));
+    for name in names {
+        let (entry, name) = (path.join(&name), name.to_string_lossy());
+        let key = name.split_once('=').filter(|_| entry.is_dir());
+        // Writers keep their marks and checksums under such names.
+        let is_hidden = name.starts_with('.') || (name.starts_with('_') && key.is_none());
+        if !is_hidden && (is_parquet_name(&entry) || super::recognises(&entry)) {
+            let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().replace(HIVE_NULL, "");
+            let key = key.map(|(column, value)| (decoded(column), decoded(value)));
+            walk(&entry, keys.iter().cloned().chain(key).collect(), visited, parts)?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs of digits are padded to one length.
+fn natural_key(name: &str) -> Vec<u8> {
+    let runs = name.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
+    let padding = |run: &[u8]| if run[0].is_ascii_digit() { 20usize.saturating_sub(run.len()) } else { 0 };
+    runs.flat_map(|run| std::iter::repeat_n(b'0', padding(run)).chain(run.iter().copied())).collect()
+}

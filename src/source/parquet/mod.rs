@@ -1,0 +1,117 @@
+//! Parquet: a file, or a folder of parts, read by row group and only in the columns that are wanted.
+//!
+//! Columns go from the `parquet` crate's decoders straight into a batch. Its Arrow layer takes four times as long to
+//! build.
+
+mod damage;
+mod decode;
+mod fields;
+mod folder;
+mod part;
+
+use std::{fs::File, io::Read, path::Path, sync::Arc};
+
+use self::{fields::Field, folder::PartName, part::Part};
+use super::{
+    Batch, ColumnType, FileProfile, Format, Header, MAX_COLUMNS, Table, batch::Rows, header::too_many_columns,
+    missing::Missing,
+};
+use crate::{
+    Error, Result, files,
+    frame::is_parquet_name,
+    spec::InputSpec,
+    text::{listed, shortened},
+};
+
+/// By its first bytes. A pipe is not looked at, since that would use it up.
+pub fn recognises(path: &Path) -> bool {
+    let mut start = [0; 5];
+    let is_read = files::can_reread(path) && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    // The fifth byte tells it from a header that starts `PAR1`; an encrypted file starts `PARE`.
+    path.is_dir()
+        || (is_read && matches!(&start, b"PAR1\x15" | b"PARE\x15"))
+        || (is_read && is_parquet_name(path) && start.starts_with(b"PAR") && !start[4].is_ascii_graphic())
+}
+
+pub fn open(path: &Path, spec: &InputSpec) -> Result<Table<'static>> {
+    let (name, parts) = (files::display_name(path), folder::parts(path)?);
+    let first = Part::open(&parts[0])?;
+    let mut fields = first.fields().to_vec();
+    if fields.len() > MAX_COLUMNS {
+        return Err(too_many_columns().at(name));
+    } else if fields.is_empty() {
+        return Err(Error::failure(format!("{name} has no column of numbers, text or dates"))
+            .cure("Flatten its nested columns, and save it again."));
+    }
+    // A column that is all null in one part has no type there.
+    for later in &parts[1..] {
+        if !fields.iter().any(Field::is_null) {
+            break;
+        }
+        let later = Part::open(later)?;
+        for field in fields.iter_mut().filter(|field| field.is_null()) {
+            if let Some(same) = later.fields().iter().find(|it| it.name == field.name) {
+                field.clone_from(same);
+            }
+        }
+    }
+    let names: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
+    let types: Vec<ColumnType> = fields.iter().map(Field::column_type).collect();
+    let left_out = listed(first.left_out().iter().map(|(name, why)| format!("{} ({why})", shortened(name))));
+    let header = Header {
+        file: Some(FileProfile::undelimited(&name, Format::Parquet)),
+        cell_types: fields.iter().map(Field::cell_type).collect(),
+        note: (!left_out.is_empty()).then(|| format!("{name}: left out {left_out}")),
+        ..Header::new(&name, Some(&names), types, Missing::of(spec))
+    };
+    let wanted = vec![true; fields.len()];
+    Ok(Table::new(
+        Batch::new(header),
+        Cursor { parts: parts.into(), fields: fields.into(), wanted, opened: 0, part: None },
+    ))
+}
+
+struct Cursor {
+    parts: Arc<[PartName]>,
+    fields: Arc<[Field]>,
+    wanted: Vec<bool>,
+    /// How many parts have been opened, and the last of them.
+    opened: usize,
+    part: Option<Part>,
+}
+
+impl Cursor {
+    /// The part that has the next row, if there is one.
+    fn current(&mut self) -> Result<Option<&mut Part>> {
+        while !self.part.as_mut().is_some_and(Part::has_rows) {
+            let Some(name) = self.parts.get(self.opened) else { return Ok(None) };
+            self.part = Some(Part::open(name)?.arranged_as(&self.fields));
+            self.opened += 1;
+        }
+        Ok(self.part.as_mut())
+    }
+}
+
+impl Rows for Cursor {
+    /// Goes across parts, so that the first rows are the same however a table is divided.
+    fn peek(&mut self, batch: &mut Batch) {
+        let (parts, fields, wanted) = (Arc::clone(&self.parts), Arc::clone(&self.fields), self.wanted.clone());
+        let mut ahead = Self { parts, fields, wanted, opened: 0, part: None };
+        while batch.room() > 0
+            && let Ok(Some(part)) = ahead.current()
+        {
+            part.peek(batch, &self.wanted);
+        }
+    }
+
+    fn read(&mut self, batch: &mut Batch) -> Result<()> {
+        let wanted = std::mem::take(&mut self.wanted);
+        let outcome = self.current().and_then(|part| part.map_or(Ok(()), |part| part.read(batch, &wanted)));
+        self.wanted = wanted;
+        outcome.inspect_err(|_| batch.discard())
+    }
+
+    fn select(&mut self, wanted: Vec<bool>) {
+        self.wanted = wanted;
+    }
+}
