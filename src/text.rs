@@ -51,6 +51,11 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
     }
 }
 
+/// Digits that are a code, such as `007`.
+pub fn has_leading_zero(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// A word that a POSIX shell reads back as it is.
 pub fn shell_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-+=.,/:%@".contains(letter)) {

@@ -1,5 +1,6 @@
 """Reading ten million rows from Parquet, against the same rows as CSV."""
 
+import os
 import re
 import subprocess
 import tempfile
@@ -50,6 +51,7 @@ def times(random: np.random.Generator, rows: int) -> pa.Array:
 TABLES: dict[str, list[Maker]] = {
     "doubles": [doubles] * COLUMNS,
     "singles": [singles] * COLUMNS,
+    "six places": [lambda random, rows: pa.array(random.normal(0, 10, rows).round(6))] * COLUMNS,
     "short numbers": [prices, counts] * (COLUMNS // 2),
     "mixed": [doubles, prices, counts] * 3 + [words, words, times],
 }
@@ -63,11 +65,13 @@ def write(makers: list[Maker], groups: int, stem: Path) -> None:
     pyarrow.csv.write_csv(table, stem.with_suffix(".csv"), pyarrow.csv.WriteOptions(quoting_style="none"))
 
 
-def scan(program: Path, file: Path) -> tuple[float, float]:
-    """Processor seconds, and the peak memory in megabytes."""
-    started, peak = processor_seconds(), 0.0
+def scan(program: Path, file: Path) -> tuple[float, float, float]:
+    """Seconds on the clock and on processors, and the peak memory in megabytes."""
+    started, used, peak = time.perf_counter(), processor_seconds(), 0.0
     command = [str(word) for word in (program, "scan", file, *SCAN, "--threads", 1)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
+        # Parquet is decoded on a second thread.
+        os.sched_setaffinity(child.pid, os.sched_getaffinity(os.getppid()))
         # The peak that the kernel reports at the end would include this process's own.
         while child.poll() is None:
             time.sleep(0.02)
@@ -75,7 +79,7 @@ def scan(program: Path, file: Path) -> tuple[float, float]:
             peak = int(found[1]) / 1e3 if found else peak
         if child.returncode != 0:
             raise RuntimeError(child.communicate()[1])
-    return processor_seconds() - started, peak
+    return time.perf_counter() - started, processor_seconds() - used, peak
 
 
 def compare_parquet(program: Path) -> list[Lead]:
@@ -86,8 +90,10 @@ def compare_parquet(program: Path) -> list[Lead]:
             write(makers, 10, many := Path(folder) / "many")
             files = [many.with_suffix(".csv"), many.with_suffix(".parquet"), few.with_suffix(".parquet")]
             turns = [[scan(program, file) for file in files] for _ in range(REPEATS)]
-        (text, _), (binary, peak), (_, small_peak) = map(min, zip(*turns, strict=True))
-        rows.append([name, f"{text:.2f}", f"{binary:.2f}", f"{text / binary:.1f}", f"{small_peak:.0f}", f"{peak:.0f}"])
-        leads.append(Lead(f"twice the speed of CSV, with {name}", text / binary / 2))
-    print_table(["columns", "CSV, s", "Parquet, s", "ratio", "MB, a million rows", "MB, ten million"], rows)
+        text, binary, small = map(min, zip(*turns, strict=True))
+        figures = [text[0], binary[0], text[0] / binary[0], text[1] / binary[1], small[2], binary[2]]
+        rows.append([name, *(f"{figure:.1f}" for figure in figures)])
+        leads.append(Lead(f"twice the speed of CSV, with {name}", text[0] / binary[0] / 2))
+    header = ["columns", "CSV, s", "Parquet, s", "ratio", "in processor time", "MB, a million rows", "MB, ten million"]
+    print_table(header, rows)
     return leads

@@ -77,12 +77,18 @@ pub fn mix(mut word: u64) -> u64 {
 }
 
 /// A hash that is the same on every platform and in every version. It guards against accidents, not forgery.
+#[inline]
 pub fn hash_bytes(bytes: &[u8]) -> u64 {
-    bytes.chunks(8).fold(mix(bytes.len() as u64 + 1), |hash, chunk| {
-        let mut word = [0; 8];
-        word[..chunk.len()].copy_from_slice(chunk);
-        mix(hash ^ u64::from_le_bytes(word))
-    })
+    let (words, rest) = bytes.as_chunks();
+    let hash = words.iter().fold(mix(bytes.len() as u64 + 1), |hash, &word| mix(hash ^ u64::from_le_bytes(word)));
+    // The last word is padded with zeros. Reads that overlap are much faster than a copy of unknown length.
+    let (length, byte) = (rest.len(), |place: usize| u64::from(rest[place]) << (8 * place));
+    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+    match rest.first_chunk().zip(rest.last_chunk()) {
+        Some((low, high)) => mix(hash ^ (half(low) | half(high) << (8 * (length - 4)))),
+        None if length > 0 => mix(hash ^ (byte(0) | byte(length / 2) | byte(length - 1))),
+        None => hash,
+    }
 }
 
 /// A hash as text. It starts with a letter, so that a spreadsheet leaves it alone.
@@ -93,6 +99,15 @@ pub fn hash_name(letter: char, bytes: &[u8]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_hash_pads_its_last_word_with_zeros() {
+        for bytes in (0..20).map(|length| &b"\xffthe quick brown fox"[..length]) {
+            let word = |chunk: &[u8]| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            let plainly = bytes.chunks(8).fold(mix(bytes.len() as u64 + 1), |hash, chunk| mix(hash ^ word(chunk)));
+            assert_eq!(hash_bytes(bytes), plainly);
+        }
+    }
 
     #[test]
     fn draws_have_known_answers() {

@@ -123,7 +123,10 @@ impl Categories {
             return Some(self.other_code);
         };
         let entry = &mut self.dictionary.entries[code];
-        chain.add(self.numbering.number(if self.dictionary.joins_spellings { entry.hash } else { hash }));
+        chain.add(match self.dictionary.joins_spellings {
+            true => *entry.number.get_or_insert_with(|| self.numbering.number(entry.hash)),
+            false => self.numbering.number(hash),
+        });
         entry.found.add(stratum);
         self.cells_before_others += u64::from(self.others == 0);
         Some(code as f32)

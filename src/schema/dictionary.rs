@@ -24,6 +24,8 @@ pub struct Entry {
     /// As it was first spelled.
     pub text: String,
     pub hash: u64,
+    /// What stands for it in a fingerprint, once it has had a cell.
+    pub number: Option<u64>,
     pub found: Occurrences,
 }
 
@@ -110,6 +112,6 @@ impl Dictionary {
         if self.joins_spellings {
             self.codes.entry(Self::plain_hash(text)).or_insert(code);
         }
-        self.entries.push(Entry { text: text.to_owned(), hash, found: Occurrences::default() });
+        self.entries.push(Entry { text: text.to_owned(), hash, number: None, found: Occurrences::default() });
     }
 }

@@ -25,6 +25,12 @@ impl Chain {
         self.add(u64::MAX);
     }
 
+    /// NaN is missing. There is no branch, since missing cells come at random.
+    #[inline]
+    pub fn add_number_or_missing(&mut self, value: f64) {
+        self.add((value + 0.0).to_bits() | u64::from(value.is_nan()).wrapping_neg());
+    }
+
     pub fn add_chain(&mut self, other: Self) {
         self.add(other.0);
     }

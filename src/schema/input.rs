@@ -111,10 +111,9 @@ impl Input {
                 *values = rows.iter().map(|&row| values[row]).collect();
             }
             values[..first_present].fill(f64::NAN);
-            if !values.iter().fold(true, |all, &value| all & numbers.input(value).is_finite()) {
-                for sample in (0..rows.len()).filter(|&sample| !numbers.input(values[sample]).is_finite()) {
-                    cell(sample).is_missing().then(|| self.missing.add(strata[sample])).ok_or(sample)?;
-                }
+            let unfit = values.iter().map(|&value| usize::from(!numbers.input(value).is_finite())).sum();
+            for sample in (0..rows.len()).filter(|&sample| !numbers.input(values[sample]).is_finite()).take(unfit) {
+                cell(sample).is_missing().then(|| self.missing.add(strata[sample])).ok_or(sample)?;
             }
             numbers.add(values, strata, stratum_count, &mut self.chain, inputs);
             self.note_notation(batch, place);

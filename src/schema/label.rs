@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::{Chunk, fingerprint::Chain, layout::Places, strata::Strata};
+use super::{Chunk, fingerprint::Chain, layout::Places, repeats::Repeats, strata::Strata};
 use crate::{
     Error, Result,
-    math::random::hash_bytes,
+    math::random::{hash_bytes, mix},
     notice::Notice,
     source::{Batch, Cell},
     task::{LabelCell, LabelReader},
-    text::{counted, quoted},
+    text::{counted, has_leading_zero, quoted},
 };
 
 pub struct Labels {
@@ -22,12 +22,13 @@ pub struct Labels {
     pub weightless: u64,
     /// Of strata, of targets that say more than their stratum, and of weights.
     pub chains: [Chain; 3],
+    pub repeats: Repeats,
 }
 
 impl Labels {
     pub fn new(reader: LabelReader) -> Self {
-        let (strata, chains) = Default::default();
-        Self { reader, strata, seen: 0, samples: 0, unlabelled: 0, weightless: 0, chains }
+        let (strata, chains, repeats) = Default::default();
+        Self { reader, strata, seen: 0, samples: 0, unlabelled: 0, weightless: 0, chains, repeats }
     }
 
     /// Returns whether the row is a sample, and if so adds it to `chunk` and `targets`.
@@ -93,6 +94,18 @@ impl LabelCell for Cell<'_> {
     #[inline]
     fn name(&self) -> Cow<'_, str> {
         self.category()
+    }
+
+    #[inline(always)]
+    fn spelling(self) -> u64 {
+        match self.stored() {
+            Some(value) if value.abs() < 1e15 => mix(value.to_bits()),
+            _ => hash_bytes(self.category().as_bytes()),
+        }
+    }
+
+    fn is_code(self) -> bool {
+        self.stored().is_none() && has_leading_zero(&self.category())
     }
 
     fn is_missing(self) -> bool {

@@ -20,6 +20,7 @@ mod numbers;
 mod profile;
 mod reader;
 mod remarks;
+mod repeats;
 mod respelling;
 mod strata;
 mod uses;

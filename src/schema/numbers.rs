@@ -66,19 +66,11 @@ impl Numbers {
         inputs: ChunksMut<'_, f32>,
     ) {
         self.ranges.resize(count, (f64::INFINITY, f64::NEG_INFINITY));
-        let (ranges, mut hash, mut previous) = (&mut self.ranges[..], *chain, self.previous);
-        let (mut steps, mut tiny, offset) = (0, 0, self.offset);
+        let (ranges, mut hash, offset) = (&mut self.ranges[..], *chain, self.offset);
         // Each hash waits for the last, so the rest costs little beside it.
         for ((&value, &stratum), row) in values.iter().zip(strata).zip(inputs) {
             row[0] = input(value, offset);
-            steps += u64::from(value - previous == 1.0);
-            tiny += u64::from((value.abs().to_bits()).wrapping_sub(1) < f64::from(f32::MIN_POSITIVE).to_bits() - 1);
-            previous = value;
-            if value.is_nan() {
-                hash.add_missing()
-            } else {
-                hash.add_number(value)
-            }
+            hash.add_number_or_missing(value);
             let (low, high) = &mut ranges[usize::from(stratum)];
             if value < *low {
                 *low = value;
@@ -87,9 +79,14 @@ impl Numbers {
                 *high = value;
             }
         }
-        (*chain, self.previous) = (hash, previous);
-        self.steps += steps;
-        self.tiny += tiny;
+        *chain = hash;
+        // These loops are apart, so that they are vectorised.
+        let (Some(&first), Some(&last)) = (values.first(), values.last()) else { return };
+        let steps = values[1..].iter().zip(values).map(|(value, previous)| u64::from(value - previous == 1.0));
+        self.steps += u64::from(first - self.previous == 1.0) + steps.sum::<u64>();
+        self.previous = last;
+        let is_tiny = |value: &f64| (*value != 0.0) & (value.abs() < f32::MIN_POSITIVE.into());
+        self.tiny += values.iter().map(|value| u64::from(is_tiny(value))).sum::<u64>();
 
         // One branch for both known values, since a branch for each would be unpredictable in a column of 0 and 1.
         while self.distinct.len() <= LabelReader::USUAL_VALUES {

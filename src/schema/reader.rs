@@ -162,7 +162,10 @@ impl<'a> Reader<'a> {
         let (batch, places) = (&self.table.batch, &self.places);
         mismatch::check_twins(batch, &places.twins)?;
         let (earlier, mut rows) = (chunk.strata.len(), Vec::with_capacity(batch.rows()));
-        let mut outcome = (0..batch.rows()).try_for_each(|row| {
+        if self.labels.read_repeats(batch, places, chunk, targets) {
+            rows.extend(0..batch.rows());
+        }
+        let mut outcome = (rows.len()..batch.rows()).try_for_each(|row| {
             rows.extend(self.labels.read((batch, row), places, chunk, targets)?.then_some(row));
             Ok(())
         });

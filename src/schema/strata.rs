@@ -25,11 +25,16 @@ impl Strata {
         stratum
     }
 
+    /// If the class has had a row.
+    pub fn of_class(&self, class: usize) -> Option<Stratum> {
+        *self.strata.get(class)?
+    }
+
     /// The stratum of each class, given the final number of each provisional one. A class with no rows gets a new one.
     pub fn by_class(&self, final_numbers: &[usize]) -> Vec<usize> {
         let (mut strata, mut new) = (vec![0; final_numbers.len()], self.rows.len()..);
         for (provisional, &class) in final_numbers.iter().enumerate().rev() {
-            let known = self.strata.get(provisional).copied().flatten();
+            let known = self.of_class(provisional);
             strata[class] = known.map(usize::from).or_else(|| new.next()).unwrap_or_default();
         }
         strata

@@ -207,7 +207,7 @@ impl Batch {
         self.start((HEAD_CELLS / self.header.width()).clamp(HEAD_ROWS.start, HEAD_ROWS.end));
     }
 
-    fn start(&mut self, most_rows: usize) {
+    pub(super) fn start(&mut self, most_rows: usize) {
         self.most_rows = most_rows;
         self.lines.clear();
         self.text.clear();

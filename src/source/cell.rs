@@ -60,13 +60,12 @@ impl<'a> Cell<'a> {
     fn stored_text(self) -> Cow<'a, str> {
         let Batch { header, stored, .. } = self.batch;
         let value = stored[self.row * header.width() + self.column];
-        let digit = value as usize;
+
         match header.cell_type(self.column) {
             _ if value.is_nan() => "".into(),
             CellType::Day => day_text(value as i64).into(),
             CellType::Time | CellType::UtcTime => full_time_text(value).into(),
-            // Most labels are like this, and are looked at in every row.
-            _ if digit < 10 && (digit as f64).to_bits() == value.to_bits() => "0123456789"[digit..=digit].into(),
+
             _ if self.has_digits() => self.text().into(),
             _ => exact(value).into(),
         }

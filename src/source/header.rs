@@ -34,6 +34,7 @@ impl From<CellType> for ColumnType {
     }
 }
 
+#[derive(Clone)]
 pub struct Header {
     /// The table's name in messages.
     pub name: String,

@@ -34,6 +34,15 @@ impl Slot<'_> {
         (*self.number, *self.span) = (value as f64, start..self.text.len() as u32);
     }
 
+    /// What is not UTF-8 is escaped, so that different values stay apart.
+    #[inline(always)]
+    pub fn bytes(self, value: &[u8]) {
+        match str::from_utf8(value) {
+            Ok(text) => self.text(text),
+            Err(_) => self.text(&value.escape_ascii().to_string()),
+        }
+    }
+
     #[inline(always)]
     pub fn text(self, value: &str) {
         if self.text.len() < MOST_TEXT_BYTES {

@@ -72,6 +72,7 @@ pub fn decoder(reader: ColumnReader, meaning: Meaning) -> Result<Box<dyn Decode>
         (Int32(it), _) => of(it, move |slot, &value| put_counted(slot, value.into(), meaning)),
         (Int64(it), _) => of(it, move |slot, &value| put_counted(slot, value, meaning)),
         (Int96(it), _) => of(it, move |slot, value| put_counted(slot, value.to_micros(), meaning)),
+        (Bytes(it), Meaning::Text) => of(it, |slot, value| slot.bytes(value.data())),
         (Bytes(it), _) => of(it, move |slot, value| put_bytes(slot, value.data(), meaning)),
         (Fixed(it), _) => of(it, move |slot, value| put_bytes(slot, value.data(), meaning)),
         (Bool(_), _) => return Err(ParquetError::General("a column's types disagree".to_owned())),
@@ -135,9 +136,6 @@ fn put_bytes(slot: Slot<'_>, bytes: &[u8], meaning: Meaning) {
             let hex = |part: &[u8]| part.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
             slot.text(&[0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex(&bytes[part])).join("-"));
         }
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => slot.text(text),
-            Err(_) => slot.text(&bytes.escape_ascii().to_string()),
-        },
+        _ => slot.bytes(bytes),
     }
 }

@@ -3,6 +3,7 @@
 //! Columns go from the `parquet` crate's decoders straight into a batch. Its Arrow layer takes four times as long to
 //! build.
 
+mod ahead;
 mod damage;
 mod decode;
 mod fields;
@@ -11,7 +12,7 @@ mod part;
 
 use std::{fs::File, io::Read, path::Path, sync::Arc};
 
-use self::{fields::Field, folder::PartName, part::Part};
+use self::{ahead::Ahead, fields::Field, folder::PartName, part::Part};
 use super::{
     Batch, ColumnType, FileProfile, Format, Header, MAX_COLUMNS, Table, batch::Rows, header::too_many_columns,
     missing::Missing,
@@ -65,16 +66,26 @@ pub fn open(path: &Path, spec: &InputSpec) -> Result<Table<'static>> {
         ..Header::new(&name, Some(&names), types, Missing::of(spec))
     };
     let wanted = vec![true; fields.len()];
-    Ok(Table::new(
-        Batch::new(header),
-        Cursor { parts: parts.into(), fields: fields.into(), wanted, opened: 0, part: None },
-    ))
+    Ok(Table::new(Batch::new(header), Parts { names: parts.into(), fields: fields.into(), wanted, ahead: None }))
+}
+
+struct Parts {
+    names: Arc<[PartName]>,
+    fields: Arc<[Field]>,
+    wanted: Vec<bool>,
+    /// From the first `read` on.
+    ahead: Option<Ahead>,
+}
+
+impl Parts {
+    fn cursor(&self) -> Cursor {
+        Cursor { parts: Arc::clone(&self.names), fields: Arc::clone(&self.fields), opened: 0, part: None }
+    }
 }
 
 struct Cursor {
     parts: Arc<[PartName]>,
     fields: Arc<[Field]>,
-    wanted: Vec<bool>,
     /// How many parts have been opened, and the last of them.
     opened: usize,
     part: Option<Part>,
@@ -92,23 +103,27 @@ impl Cursor {
     }
 }
 
-impl Rows for Cursor {
+impl Rows for Parts {
     /// Goes across parts, so that the first rows are the same however a table is divided.
     fn peek(&mut self, batch: &mut Batch) {
-        let (parts, fields, wanted) = (Arc::clone(&self.parts), Arc::clone(&self.fields), self.wanted.clone());
-        let mut ahead = Self { parts, fields, wanted, opened: 0, part: None };
+        let mut cursor = self.cursor();
         while batch.room() > 0
-            && let Ok(Some(part)) = ahead.current()
+            && let Ok(Some(part)) = cursor.current()
         {
             part.peek(batch, &self.wanted);
         }
     }
 
     fn read(&mut self, batch: &mut Batch) -> Result<()> {
-        let wanted = std::mem::take(&mut self.wanted);
-        let outcome = self.current().and_then(|part| part.map_or(Ok(()), |part| part.read(batch, &wanted)));
-        self.wanted = wanted;
-        outcome.inspect_err(|_| batch.discard())
+        let ahead = match self.ahead.take() {
+            Some(ahead) => ahead,
+            None => {
+                let (mut cursor, wanted) = (self.cursor(), self.wanted.clone());
+                let read = move |batch: &mut Batch| cursor.current()?.map_or(Ok(()), |part| part.read(batch, &wanted));
+                Ahead::start(Batch::new(batch.header.clone()), read)?
+            }
+        };
+        self.ahead.insert(ahead).read(batch)
     }
 
     fn select(&mut self, wanted: Vec<bool>) {

@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{
     Error, Result,
-    math::random::hash_bytes,
     notice::Notice,
     spec::{InputSpec, TaskKind},
     task::multiclass::MOST_CLASSES,
@@ -66,7 +65,7 @@ impl Census {
 
     #[inline]
     pub fn add(&mut self, cell: impl LabelCell) {
-        let hash = hash_bytes(cell.name().as_bytes());
+        let hash = cell.spelling();
         let known = [&mut self.numbers, &mut self.words].into_iter().find_map(|tally| Some((tally.find(hash)?, tally)));
         let (number, form) = match known.map(|(place, tally)| tally.add_row(place, cell)) {
             Some(value) => (value.number, value.form),
@@ -77,12 +76,30 @@ impl Census {
                     None => self.is_full |= self.words.count(cell, |_| None).is_none(),
                     Some(_) => self.is_full = self.is_full || self.numbers.count(cell, |_| None).is_none(),
                 }
-                (number, Form::of(&cell.name(), number))
+                (number, Form::of(cell, number))
             }
         };
         self.rows[form as usize] += 1;
         self.steps += u64::from(number.is_some_and(|number| number - self.previous == 1.0));
         self.previous = number.unwrap_or(self.previous);
+    }
+
+    pub fn is_familiar(&self, spelling: u64) -> bool {
+        self.numbers.familiar(spelling).or(self.words.familiar(spelling)).is_some()
+    }
+
+    /// Counts more `rows` of familiar `spellings`, which came in this `order`.
+    pub fn repeat(&mut self, spellings: &[u64], rows: &[u64], order: &[u8]) {
+        let count = |(&spelling, &rows): (&u64, &u64)| {
+            let value = self.numbers.repeat(spelling, rows).or_else(|| self.words.repeat(spelling, rows))?;
+            self.rows[value.form as usize] += rows;
+            value.number
+        };
+        let numbers: Vec<Option<f64>> = spellings.iter().zip(rows).map(count).collect();
+        for number in order.iter().filter_map(|&place| numbers[usize::from(place)]) {
+            self.steps += u64::from(number - self.previous == 1.0);
+            self.previous = number;
+        }
     }
 
     fn all_rows(&self) -> u64 {

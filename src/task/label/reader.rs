@@ -19,6 +19,10 @@ use crate::{
 pub trait LabelCell: Copy {
     fn number(self) -> Option<f64>;
     fn name(&self) -> Cow<'_, str>;
+    /// The same for cells that are written alike, and cheaper than their name.
+    fn spelling(self) -> u64;
+    /// Whether it is digits after a leading zero, such as `007`.
+    fn is_code(self) -> bool;
     fn is_missing(self) -> bool;
     /// As messages name it.
     fn place(self) -> String;
@@ -109,6 +113,28 @@ impl LabelReader {
             Values::Targets(_) => positive::read_target(cell),
             Values::Names(names) => Ok(names.read(cell)),
             Values::Numbers(numbers) => Ok(numbers.read(cell)),
+        }
+    }
+
+    /// The target of a class's spelling, if reading it again would do no more than count it.
+    pub fn familiar(&self, spelling: u64) -> Option<f32> {
+        let target = match &self.values {
+            Values::Classes(classes) => classes.familiar(spelling),
+            Values::Names(names) => names.familiar(spelling),
+            Values::Targets(_) | Values::Numbers(_) => None,
+        };
+        target.filter(|_| self.census().is_none_or(|census| census.is_familiar(spelling)))
+    }
+
+    /// Counts more `rows` of such `spellings`, which came in this `order`.
+    pub fn repeat(&mut self, spellings: &[u64], rows: &[u64], order: &[u8]) {
+        self.survey.iter_mut().for_each(|(_, census)| census.repeat(spellings, rows, order));
+        for (&spelling, &rows) in spellings.iter().zip(rows) {
+            match &mut self.values {
+                Values::Classes(classes) => classes.repeat(spelling, rows),
+                Values::Names(names) => names.repeat(spelling, rows),
+                Values::Targets(_) | Values::Numbers(_) => {}
+            }
         }
     }
 

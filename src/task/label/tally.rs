@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::LabelCell;
 use crate::{
-    math::{ByHash, random::hash_bytes},
-    text::{DecimalMark, exact, shortened},
+    math::ByHash,
+    text::{DecimalMark, exact, has_leading_zero, shortened},
 };
 
 const MOST_SPELLINGS: usize = 10_000;
@@ -46,12 +46,10 @@ pub fn is_none(name: &str) -> bool {
 }
 
 impl Form {
-    pub fn of(name: &str, number: Option<f64>) -> Self {
+    pub fn of(cell: impl LabelCell, number: Option<f64>) -> Self {
         match number {
             None => Self::Word,
-            Some(_) if name.len() > 1 && name.starts_with('0') && name.bytes().all(|it| it.is_ascii_digit()) => {
-                Self::Code
-            }
+            Some(_) if cell.is_code() => Self::Code,
             Some(number) if number.fract() == 0.0 => Self::Whole,
             Some(_) => Self::Fraction,
         }
@@ -61,7 +59,7 @@ impl Form {
 /// `3` and `3.0` are one class. Letter case and leading zeros can matter, as in `Aa` and `AA`.
 fn key(name: &str) -> String {
     let number = DecimalMark::Either.parse(name).filter(|&number| number.abs() < 1e15);
-    number.filter(|_| Form::of(name, number) != Form::Code).map_or_else(|| name.to_owned(), |it| exact(it + 0.0))
+    number.filter(|_| !has_leading_zero(name)).map_or_else(|| name.to_owned(), |it| exact(it + 0.0))
 }
 
 impl Tally {
@@ -76,7 +74,7 @@ impl Tally {
     /// Counts a cell, and gives its value's place unless there is no room. A new value may be `like` an earlier one.
     #[inline]
     pub fn count(&mut self, cell: impl LabelCell, like: impl Fn(&str) -> Option<usize>) -> Option<usize> {
-        let hash = hash_bytes(cell.name().as_bytes());
+        let hash = cell.spelling();
         let place = self.find(hash).or_else(|| self.learn(cell, hash, like))?;
         self.add_row(place, cell);
         Some(place)
@@ -86,6 +84,17 @@ impl Tally {
     #[inline]
     pub fn find(&self, hash: u64) -> Option<usize> {
         self.by_spelling.get(&hash).copied()
+    }
+
+    /// The same, if no more of its rows need their places kept.
+    pub fn familiar(&self, hash: u64) -> Option<usize> {
+        self.find(hash).filter(|&place| self.values[place].places.len() == PLACES_KEPT)
+    }
+
+    pub fn repeat(&mut self, hash: u64, rows: u64) -> Option<&Value> {
+        let place = self.find(hash)?;
+        self.values[place].rows += rows;
+        Some(&self.values[place])
     }
 
     #[inline]
@@ -109,7 +118,7 @@ impl Tally {
                 self.values.push(Value {
                     text,
                     number: cell.number(),
-                    form: Form::of(&name, cell.number()),
+                    form: Form::of(cell, cell.number()),
                     rows: 0,
                     places: Vec::new(),
                 });

@@ -66,6 +66,14 @@ impl Names {
         Some(class.unwrap_or(0) as f32)
     }
 
+    pub fn familiar(&self, spelling: u64) -> Option<f32> {
+        self.tally.familiar(spelling).map(|class| class as f32)
+    }
+
+    pub fn repeat(&mut self, spelling: u64, rows: u64) {
+        self.tally.repeat(spelling, rows);
+    }
+
     pub fn has_failed(&self) -> bool {
         self.overflow.is_some()
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{first_is_positive, negation::denies, resemble};
 use crate::{
     Error, Result,
-    math::{ByHash, random::hash_bytes},
+    math::ByHash,
     notice::Notice,
     task::{Label, LabelCell, label::tally::is_none, label_key},
     text::{argument, count, counted, flag_list, listed, quoted},
@@ -71,7 +71,7 @@ impl Classes {
     /// The cell's target, or `None` if it is missing.
     #[inline]
     pub fn read(&mut self, cell: impl LabelCell) -> Option<f32> {
-        let hash = hash_bytes(cell.name().as_bytes());
+        let hash = cell.spelling();
         let class = match self.by_spelling.get(&hash) {
             Some(&index) => self.count_row(index),
             None => self.read_new_spelling(cell, hash)?,
@@ -80,6 +80,14 @@ impl Classes {
             self.unknown_at.get_or_insert_with(|| cell.place());
         }
         Some(f32::from(class == Class::Positive))
+    }
+
+    pub fn familiar(&self, spelling: u64) -> Option<f32> {
+        self.by_spelling.get(&spelling).map(|&index| f32::from(self.values[index].class == Class::Positive))
+    }
+
+    pub fn repeat(&mut self, spelling: u64, rows: u64) {
+        self.by_spelling.get(&spelling).into_iter().for_each(|&index| self.values[index].rows += rows);
     }
 
     fn count_row(&mut self, index: usize) -> Class {
