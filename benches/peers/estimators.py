@@ -40,7 +40,11 @@ def measure(table_set: TableSet, command: Seedscan, folder: Path) -> list[float]
     rounds = SIZE // 61 // (1 if table_set.task() is Task.TWO_CLASSES else y.nunique())
     trees = lightgbm.LGBMClassifier(n_estimators=max(rounds, 1), n_jobs=1, verbose=-1)
     trees.fit(matrix, y, categorical_feature=texts)
-    calls: list[Callable[..., object]] = [teacher.shrink(matrix, y, SIZE).predict_proba, trees.predict_proba, trees.booster_.predict]
+    calls: list[Callable[..., object]] = [
+        teacher.shrink(matrix, y, SIZE).predict_proba,
+        trees.predict_proba,
+        trees.booster_.predict,
+    ]
     timers = [timeit.Timer(partial(call, matrix[:1])) for call in calls]
     return figures + [min(timer.repeat(REPEATS, CALLS)) / CALLS * 1e6 for timer in timers]
 
