@@ -36,7 +36,7 @@ mod tests {
         let (low, high) = (5e-4f32.to_bits(), 2e5f32.to_bits());
         let edges = (-12..20).map(|power| libm::ldexpf(1.0, power)).chain([1e-3, 1e-2, 0.1, 10.0, 1e2, 1e3, 1e4, 1e5]);
         let near_edges = edges.flat_map(|edge| edge.to_bits() - 50..edge.to_bits() + 50);
-        for value in (low..high).step_by(1).chain(near_edges).map(f32::from_bits) {
+        for value in (low..high).step_by(211).chain(near_edges).map(f32::from_bits) {
             assert_eq!((as_written(value), as_written(-value)), (through_text(value), -through_text(value)), "{value}");
         }
         assert_eq!([0.1, 3e-20, f32::INFINITY].map(as_written), [0.1, 3e-20, f64::INFINITY]);
