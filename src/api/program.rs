@@ -8,6 +8,7 @@ use std::{
 use super::{Cancel, Event, Found, Model, Samples, Session, Settings};
 use crate::{
     Error, ErrorKind, Frame, Result, files, frame,
+    math::Sorting,
     parallel::{Cluster, Machine, usable_cores},
     report,
 };
@@ -139,7 +140,7 @@ impl<'a> Outputs<'a> {
 
     /// Stdout comes last, since its reader may never read. A reader that went away hides no other failure.
     pub fn write(mut self) -> Result<()> {
-        self.writers.sort_by_key(|&(path, _)| path == STDOUT);
+        self.writers.order_by_key(|&(path, _)| path == STDOUT);
         let failures = self.writers.into_iter().filter_map(|(path, write)| write(path).err());
         let (closed, failed): (Vec<_>, Vec<_>) = failures.partition(|error| error.kind() == ErrorKind::ClosedPipe);
         failed.into_iter().reduce(Error::and).or(closed.into_iter().next()).map_or(Ok(()), Err)

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fearless_simd::{f32x16, prelude::*};
 
 use super::Feature;
-use crate::math::vector::Lanes;
+use crate::math::{Sorting, vector::Lanes};
 
 const MOST_CATEGORIES: usize = 64;
 /// A category seen once says nothing that would carry over, and such rows teach the shared feature.
@@ -18,7 +18,7 @@ pub fn fit(cells: &[f32], known: usize, fewest: usize) -> Vec<u32> {
     cells.iter().for_each(|&code| rows[known.min(code as usize)] += 1);
     let mut codes: Vec<u32> =
         (0..known as u32).filter(|&code| rows[code as usize] >= fewest.max(FEWEST_CATEGORY_ROWS)).collect();
-    codes.sort_by_key(|&code| Reverse(rows[code as usize]));
+    codes.order_by_key(|&code| Reverse(rows[code as usize]));
     codes.truncate(MOST_CATEGORIES);
     codes.sort_unstable();
     codes

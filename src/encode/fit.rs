@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     Result,
+    math::Sorting,
     parallel::Machine,
     schema::ColumnKind,
     spec::{Recipe, SplitOrder, TaskKind},
@@ -80,7 +81,7 @@ fn day_means(dataset: &Dataset, sorted: &[f32]) -> Vec<(Rule, Encoding)> {
 fn means(dataset: &Dataset, first_day: Option<i32>, keys: usize) -> Vec<(Rule, Encoding)> {
     let rows = &dataset.split.training.kept;
     let mut classes: Vec<Option<usize>> = (0..rows.len()).filter(|&class| rows[class] > 0).map(Some).collect();
-    classes.sort_by_key(|class| Reverse(class.map(|class| rows[class])));
+    classes.order_by_key(|class| Reverse(class.map(|class| rows[class])));
     classes.truncate(MOST_CLASSES);
     let classes = if dataset.schema.label.task() == TaskKind::Multiclass { classes } else { vec![None] };
     classes

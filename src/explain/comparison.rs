@@ -40,7 +40,7 @@ pub fn compare(mut models: [(Task, Scored); 2], machine: &Machine) -> Result<Vec
             .filter(|(name, _)| *name == figure)
             .map(|(_, [ours, theirs])| ours - theirs)
             .collect();
-        gaps.sort_by(f64::total_cmp);
+        gaps.sort_unstable_by(f64::total_cmp);
         let tail = gaps.len() / 40;
         Difference {
             figure,

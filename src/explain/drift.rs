@@ -3,6 +3,7 @@
 use ndarray::{Array2, ArrayView1};
 
 use crate::{
+    math::Sorting,
     model::{Distribution, Model, Summary},
     notice::Notice,
     schema::{ColumnKind, InputColumn},
@@ -49,7 +50,7 @@ pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>) -> Vec<Drif
         Drift { input, size, change, is_gross }
     };
     let mut all: Vec<Drift> = inputs.columns().into_iter().enumerate().map(column).collect();
-    all.sort_by(|a, b| b.size.total_cmp(&a.size));
+    all.order_by(|a, b| b.size.total_cmp(&a.size));
     all
 }
 

@@ -32,7 +32,7 @@ pub fn effects(study: &Arc<Study>, inputs: Vec<usize>, workers: &Workers, stop: 
         let found = Distribution::of(study.donors.column(input), &study.model.schema.inputs[input].kind);
         let mut values: Vec<f32> = found.common.iter().chain(&found.quantiles).map(|&(value, _)| value).collect();
         if !matches!(study.model.schema.inputs[input].kind, ColumnKind::Category { .. }) {
-            values.sort_by(f32::total_cmp);
+            values.sort_unstable_by(f32::total_cmp);
         }
         let mut rows = rows.clone();
         let effect = |value: f32| {

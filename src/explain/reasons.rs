@@ -3,7 +3,10 @@
 use ndarray::ArrayView1;
 
 use crate::{
-    math::random::{Purpose, Stream},
+    math::{
+        Sorting,
+        random::{Purpose, Stream},
+    },
     model::Model,
     schema::matrix,
 };
@@ -49,7 +52,7 @@ impl Reasons {
         };
         let mut effects: Vec<(usize, f64)> = (0..row.len()).map(|input| (input, 0.0)).collect();
         moved.into_iter().zip(parts).for_each(|(input, part)| effects[input].1 = part + 0.0);
-        effects.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        effects.order_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         effects.truncate(self.count);
         effects
     }

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use jiff::civil::DateTime;
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use parquet::{
     basic::{Compression, LogicalType, Repetition, TimeUnit, Type as Physical},
     data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type},
@@ -96,8 +96,6 @@ fn start(output: Output, frame: &Frame) -> ParquetResult<SerializedFileWriter<Ou
 
 /// Empties `held`.
 fn write_group(file: &mut SerializedFileWriter<Output>, held: &mut Frame) -> ParquetResult<()> {
-    let since_1970 =
-        |cell: &str| Some(cell.parse::<DateTime>().ok()?.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0)));
     let (mut group, mut place) = (file.next_row_group()?, 0);
     while let Some(writer) = group.next_column()? {
         let column = (writer, &*held, place);
@@ -106,9 +104,9 @@ fn write_group(file: &mut SerializedFileWriter<Output>, held: &mut Frame) -> Par
             CellType::Integer => write::<Int64Type>(column, &|cell| cell.parse().ok()),
             CellType::Unsigned => write::<Int64Type>(column, &|cell| cell.parse().ok().map(u64::cast_signed)),
             CellType::Boolean => write::<BoolType>(column, &|cell| cell.to_ascii_lowercase().parse().ok()),
-            CellType::Day => write::<Int32Type>(column, &|cell| Some((since_1970(cell)?.as_hours() / 24) as i32)),
+            CellType::Day => write::<Int32Type>(column, &|cell| Some(time(cell)?.date().to_epoch_days())),
             CellType::Time | CellType::UtcTime => {
-                write::<Int64Type>(column, &|cell| Some(since_1970(cell)?.as_micros() as i64))
+                write::<Int64Type>(column, &|cell| Some(time(cell)?.and_utc().timestamp_micros()))
             }
             CellType::Text => write::<ByteArrayType>(column, &|cell| Some(cell.into())),
         }?;
@@ -116,6 +114,12 @@ fn write_group(file: &mut SerializedFileWriter<Output>, held: &mut Frame) -> Par
     }
     held.cells = Default::default();
     group.close().map(drop)
+}
+
+/// From ISO 8601, where the time of day may be left out.
+fn time(cell: &str) -> Option<NaiveDateTime> {
+    let (day, clock) = NaiveDate::parse_and_remainder(cell, "%F").ok()?;
+    Some(day.and_time(if clock.is_empty() { NaiveTime::MIN } else { clock.strip_prefix([' ', 'T'])?.parse().ok()? }))
 }
 
 fn write<T: DataType>(

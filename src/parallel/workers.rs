@@ -1,6 +1,8 @@
 //! Persistent threads that take jobs from one queue, and results gathered in job order.
 
 use std::{
+    any::Any,
+    marker::PhantomData,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
     thread::{self, JoinHandle},
@@ -18,6 +20,8 @@ const MOST_THREADS: usize = 4096;
 const ALERT_TIME: Duration = Duration::from_micros(500);
 
 type Job = Box<dyn FnOnce() + Send>;
+/// Boxed, so that the channel is compiled once and not for each kind of job.
+type Outcome = Result<Box<dyn Any + Send>>;
 
 pub struct Workers {
     queue: Option<Sender<Job>>,
@@ -62,12 +66,12 @@ impl Workers {
         job: impl Fn(T) -> Result<R> + Send + Sync + 'static,
     ) -> Pending<R> {
         let (finished, results) = bounded(items.len());
-        let pending = Pending { results, count: items.len(), abandon: Stop::default() };
+        let pending = Pending { results, count: items.len(), abandon: Stop::default(), kind: PhantomData };
         let job = Arc::new(job);
         for (place, item) in items.into_iter().enumerate() {
             let (job, finished, abandon) = (Arc::clone(&job), finished.clone(), pending.abandon.clone());
             let run = move || {
-                let result = abandon.check().and_then(|()| contain_panic(|| job(item)));
+                let result = abandon.check().and_then(|()| contain_panic(|| Ok(Box::new(job(item)?) as _)));
                 // What the job shares is released before its result is seen, so that the gatherer owns it again.
                 drop(job);
                 finished.send((place, result)).ok();
@@ -102,17 +106,19 @@ impl Drop for Workers {
 
 /// Jobs that have been queued.
 pub struct Pending<R> {
-    results: Receiver<(usize, Result<R>)>,
+    results: Receiver<(usize, Outcome)>,
     count: usize,
     abandon: Stop,
+    kind: PhantomData<R>,
 }
 
-impl<R> Pending<R> {
+impl<R: 'static> Pending<R> {
     /// Waits for every job. `arrived` sees results as they come; after a failure, jobs not yet started are dropped.
     pub fn gather(self, mut arrived: impl FnMut(&R) -> Result<()>) -> Result<Vec<R>> {
         let mut gathered: Vec<Option<R>> = (0..self.count).map(|_| None).collect();
         let mut failure: Option<Error> = None;
         for (place, result) in self.results.iter().take(self.count) {
+            let result = result.map(|boxed| *boxed.downcast::<R>().expect("`submit` boxed one of these"));
             match result.and_then(|result| arrived(&result).map(|()| result)) {
                 Ok(result) => gathered[place] = Some(result),
                 Err(error) => {

@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Schedule;
-use crate::{math::random::mix, spec::RankBy, task::Figures, train::Row};
+use crate::{
+    math::{Sorting, random::mix},
+    spec::RankBy,
+    task::Figures,
+    train::Row,
+};
 
 const SAMPLED_CANDIDATES: usize = 400;
 
@@ -63,10 +68,10 @@ impl Census {
     }
 
     pub(super) fn trim(&mut self) {
-        self.sample.sort_by_key(|curve| mix(!curve.seed));
+        self.sample.order_by_key(|curve| mix(!curve.seed));
         self.sample.truncate(SAMPLED_CANDIDATES);
         let by = self.by;
-        self.frontier.sort_by(|a, b| {
+        self.frontier.order_by(|a, b| {
             a.weights
                 .cmp(&b.weights)
                 .then(a.figures.compare(&b.figures, by))

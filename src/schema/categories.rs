@@ -12,7 +12,7 @@ use super::{
     strata::{Occurrences, Stratum},
 };
 use crate::{
-    math::{Bloom, random::hash_bytes},
+    math::{Bloom, Sorting, random::hash_bytes},
     source::{Cell, Vote, is_impossible_date, like_band, like_date, like_short_code},
     spec::ReadingRules,
     task::{LabelReader, label_key},
@@ -180,7 +180,7 @@ impl Categories {
     /// The codes of the `most` commonest values, the commonest first.
     pub fn commonest(&self, most: usize) -> Vec<usize> {
         let mut codes: Vec<usize> = (0..self.entries().len()).collect();
-        codes.sort_by_key(|&code| Reverse(self.entries()[code].found.cells));
+        codes.order_by_key(|&code| Reverse(self.entries()[code].found.cells));
         codes.truncate(most);
         codes
     }

@@ -3,7 +3,7 @@
 use std::slice::ChunksMut;
 
 use super::{fingerprint::Chain, strata::Stratum};
-use crate::task::LabelReader;
+use crate::{math::Sorting, task::LabelReader};
 
 /// A column whose spread is below this share of its size would have under 4,096 steps of `f32` across it.
 const FINEST_SPREAD: f64 = 1.0 / 4096.0;
@@ -114,7 +114,7 @@ impl Numbers {
 
     pub fn separates_strata(&self) -> bool {
         let mut ranges = self.ranges.clone();
-        ranges.sort_by(|one, other| one.0.total_cmp(&other.0));
+        ranges.order_by(|one, other| one.0.total_cmp(&other.0));
         ranges.is_sorted_by(|(_, high), (next_low, _)| high < next_low)
     }
 }

@@ -6,7 +6,7 @@ use super::{Course, Lessons, Shrunk, Student};
 use crate::{
     Error, Result,
     math::{
-        Activation,
+        Activation, Sorting,
         random::{Purpose, Stream},
     },
     parallel::Machine,
@@ -204,7 +204,7 @@ impl Race {
             journal.record(stage(*shape), student, false);
             Ok(())
         })?);
-        done.sort_by_key(|&(shape, _)| shape);
+        done.order_by_key(|&(shape, _)| shape);
         Ok(done)
     }
 }

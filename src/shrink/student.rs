@@ -7,7 +7,7 @@ use crate::{
     Result,
     encode::{self, Encoder, Encoding, Feature, MOST_BINS},
     math::{
-        Activation,
+        Activation, Sorting,
         adam::{self, Moments, Step},
         random::Stream,
         vector::Lanes,
@@ -51,7 +51,7 @@ impl Student {
                 }
             }
             let mut order = Vec::from_iter(0..uses.len());
-            order.sort_by(|&a, &b| uses[b].partial_cmp(&uses[a]).unwrap_or(Ordering::Equal));
+            order.order_by(|&a, &b| uses[b].partial_cmp(&uses[a]).unwrap_or(Ordering::Equal));
             let (mut taken, mut is_kept) = (0, vec![false; uses.len()]);
             for input in order {
                 is_kept[input] = taken < MOST_FEATURES;

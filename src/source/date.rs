@@ -1,6 +1,6 @@
 //! Dates and times, as programs and people write them. Neither the machine's zone nor its language takes part.
 
-use jiff::civil::Date;
+use chrono::{DateTime, NaiveDate};
 
 use super::spelling::MONTHS;
 use crate::spec::DateOrder;
@@ -92,8 +92,8 @@ impl Written {
             | (Day::Unordered([month, day, last]), DateOrder::Mdy)
             | (Day::Unordered([last, month, day]), DateOrder::Ymd) => [year(last), month, day],
         };
-        let date = Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?;
-        Some(date.duration_since(Date::constant(1970, 1, 1)).as_secs() + self.seconds)
+        let date = NaiveDate::from_ymd_opt(year.into(), month.try_into().ok()?, day.try_into().ok()?)?;
+        Some(i64::from(date.to_epoch_days()) * DAY_SECONDS + self.seconds)
     }
 
     pub fn needs_order(self) -> bool {
@@ -202,9 +202,7 @@ pub fn full_time_text(seconds: f64) -> String {
 
 /// The day of a time in seconds since 1970, as ISO 8601 has it.
 pub fn day_text(seconds: i64) -> String {
-    let day = Date::constant(1970, 1, 1)
-        .checked_add(jiff::SignedDuration::from_secs(seconds.div_euclid(DAY_SECONDS).saturating_mul(DAY_SECONDS)));
-    day.map_or_else(|_| seconds.to_string(), |day| day.to_string())
+    DateTime::from_timestamp(seconds, 0).map_or_else(|| seconds.to_string(), |time| time.date_naive().to_string())
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::{Candidate, Problem};
 use crate::{
     Result,
-    math::vector::LANES,
+    math::{Sorting, vector::LANES},
     parallel::{Machine, times_in_memory},
     spec::Dims,
     text::{count, counted},
@@ -36,7 +36,7 @@ impl<'a> Footprint<'a> {
             stored.weights(problem.encoder.features(*bins).len(), 1.0) as f64 * size_of::<f32>() as f64
         };
         let mut networks: Vec<f64> = candidates.map(bytes).collect();
-        networks.sort_by(|a, b| b.total_cmp(a));
+        networks.order_by(|a, b| b.total_cmp(a));
         Self { problem, networks }
     }
 
@@ -81,7 +81,7 @@ impl<'a> Footprint<'a> {
             .map(|&(flag, count)| (count as f64, format!("{flag} (now {})", self::count(count))))
             .chain([(weights / ORDINARY_WEIGHTS, "--width and --layers".to_owned())])
             .collect();
-        causes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        causes.order_by(|a, b| b.0.total_cmp(&a.0));
         let networks =
             counted(counts.iter().fold(1u64, |all, &(_, count)| all.saturating_mul(count as u64)), "network");
         let flags: Vec<String> = causes.into_iter().map(|(_, flag)| flag).collect();

@@ -1,6 +1,6 @@
 //! Dates as inputs, and splits by time.
 
-use jiff::{SignedDuration, civil::DateTime};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
 
 use crate::support::{Folder, Ran, edited, number, rows, uniform};
 
@@ -13,18 +13,18 @@ fn table(
     seed: u64,
     days: std::ops::Range<f64>,
     format: &str,
-    label: impl Fn(DateTime, f64) -> String,
+    label: impl Fn(NaiveDateTime, f64) -> String,
 ) -> String {
     let mut draw = uniform(seed);
     let line = |_| {
         let minutes = ((days.start + draw() * (days.end - days.start)) * 1440.0) as i64;
-        let when = DateTime::constant(2023, 12, 1, 0, 0, 0, 0) + SignedDuration::from_mins(minutes);
-        format!("{},{:.3},{}\n", when.strftime(format), draw(), label(when, draw()))
+        let when = NaiveDateTime::from(NaiveDate::from_ymd_opt(2023, 12, 1).unwrap()) + TimeDelta::minutes(minutes);
+        format!("{},{:.3},{}\n", when.format(format), draw(), label(when, draw()))
     };
     ["when,x,label\n".to_owned()].into_iter().chain((0..count).map(line)).collect()
 }
 
-fn coin(_: DateTime, noise: f64) -> String {
+fn coin(_: NaiveDateTime, noise: f64) -> String {
     u8::from(noise > 0.5).to_string()
 }
 
@@ -34,8 +34,8 @@ fn fingerprint(ran: Ran) -> serde_json::Value {
 
 #[test]
 fn the_hour_the_weekday_and_the_season_are_learned_and_hold_a_year_later() {
-    let label = |when: DateTime, noise: f64| {
-        let effects = [when.hour() >= 17, when.weekday().to_monday_one_offset() > 5, (6..=8).contains(&when.month())];
+    let label = |when: NaiveDateTime, noise: f64| {
+        let effects = [when.hour() >= 17, when.weekday().number_from_monday() > 5, (6..=8).contains(&when.month())];
         format!("{:.2}", effects.map(f64::from).iter().sum::<f64>() + noise / 10.0)
     };
     let folder = Folder::new();
@@ -105,7 +105,7 @@ fn the_order_of_day_and_month_is_settled_or_asked_for() {
 
 #[test]
 fn a_day_is_learned_from_unless_the_split_is_by_time() {
-    let label = |when: DateTime, noise: f64| u8::from(uniform(when.day_of_year() as u64)() + noise > 1.0).to_string();
+    let label = |when: NaiveDateTime, noise: f64| u8::from(uniform(when.ordinal().into())() + noise > 1.0).to_string();
     let folder = Folder::new();
     let table = table(6000, 1, 31.0..331.0, ISO, label);
     folder.write("s.csv", &table);

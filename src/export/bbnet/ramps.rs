@@ -19,7 +19,7 @@ pub struct Ramps {
 
 impl Ramps {
     pub fn new(input: &Sum, mut edges: Vec<f32>, [first, second]: &mut [Vec<Cell>; 2]) -> Self {
-        edges.sort_by(f32::total_cmp);
+        edges.sort_unstable_by(f32::total_cmp);
         edges.dedup();
         let wide: Vec<f64> = edges.iter().copied().map(f64::from).collect();
         let (mut rest, mut covered) = (&wide[..], Vec::new());

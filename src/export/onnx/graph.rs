@@ -7,6 +7,7 @@ use std::{
 };
 
 use super::proto::{self, Element};
+use crate::math::Sorting;
 
 /// Has the operators on text.
 pub const LEARNING_DOMAIN: &str = "ai.onnx.ml";
@@ -171,7 +172,7 @@ impl Graph {
         let joined = if let [only] = values[..] { only } else { self.op_with("Concat", &values, "axis", 1) };
         let places = places.concat();
         let mut order: Vec<usize> = (0..places.len()).collect();
-        order.sort_by_key(|&column| places[column]);
+        order.order_by_key(|&column| places[column]);
         if places.is_sorted() { joined } else { self.columns(joined, &order) }
     }
 }

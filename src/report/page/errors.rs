@@ -60,7 +60,7 @@ pub fn charts(judged: &Scored, task: &Binary, rows: &str) -> Markup {
 
 fn histogram(Scored { outputs, truth, .. }: &Scored, task: &Binary) -> Markup {
     let mut sorted = outputs.clone();
-    sorted.sort_by(f32::total_cmp);
+    sorted.sort_unstable_by(f32::total_cmp);
     let tail = sorted.len() / 100;
     let x = Axis::linear(
         if task.scale == Scale::LogOdds { "log-odds" } else { "output" },

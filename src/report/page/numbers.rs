@@ -7,6 +7,7 @@ use super::{
     figure,
 };
 use crate::{
+    math::Sorting,
     task::{Regression, Rules, Scored},
     text::{count, exact, rounded},
 };
@@ -18,7 +19,7 @@ const BANDS: usize = 10;
 pub fn charts(task: &Regression, Scored { outputs, truth }: &Scored, rows: &str) -> Markup {
     let pair = |(outputs, &target): (&[f32], &f32)| (task.value(outputs), f64::from(target));
     let mut pairs: Vec<(f64, f64)> = outputs.chunks(task.outputs()).zip(&truth.targets).map(pair).collect();
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.order_by(|a, b| a.0.total_cmp(&b.0));
     let dots = || pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_DOTS));
     let shown = if dots().count() < pairs.len() {
         format!("{} of the {rows}", count(dots().count()))
@@ -44,7 +45,7 @@ pub fn charts(task: &Regression, Scored { outputs, truth }: &Scored, rows: &str)
         miss((values / band.len() as f64, labels / band.len() as f64))
     };
     let mut sizes: Vec<f64> = pairs.iter().map(|&pair| miss(pair).1.abs()).collect();
-    sizes.sort_by(f64::total_cmp);
+    sizes.sort_unstable_by(f64::total_cmp);
     let reach = sizes[sizes.len() * 99 / 100];
     let misses = Chart { x: axis("predicted"), y: Axis::linear("predicted − label", -reach, reach, exact) };
     let misses = misses.draw(

@@ -5,6 +5,7 @@ use std::{path::Path, str::FromStr};
 use crate::{
     Error, Result,
     files::display_name,
+    math::Sorting,
     source::{SmallTable, read_small_table},
     spec::{Named, StoredSettings, TaskKind},
     task::{Columns, Figure, Figures, Task},
@@ -40,7 +41,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
             .cure("Keep each scan's ranking in a file of its own; `seedscan merge` joins them."));
         }
     }
-    rows.sort_by_key(|row| row.rank);
+    rows.order_by_key(|row| row.rank);
     Ok(Ranking { rows, columns, settings: StoredSettings::parse(&settings), data, shard })
 }
 

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    math::Sorting,
     notice::Notice,
     spec::{InputSpec, TaskKind},
     task::multiclass::MOST_CLASSES,
@@ -207,7 +208,7 @@ impl Census {
         let of_form = |form| self.values().filter(|value| value.form == form).collect::<Vec<_>>();
         let (words, fractions) = (of_form(Form::Word), of_form(Form::Fraction));
         let mut commonest: Vec<&Value> = self.values().collect();
-        commonest.sort_by_key(|value| Reverse(value.rows));
+        commonest.order_by_key(|value| Reverse(value.rows));
         let others = &commonest[2..];
 
         let (is_regression, are_few) = (task == TaskKind::Regression, |values: &[&Value]| values.len() <= PLACES_SHOWN);
