@@ -15,7 +15,7 @@ use crate::{
 pub use crate::{
     files::{NOWHERE, can_reread, plain_name},
     math::{Activation, vector::level_name},
-    parallel::contain_panic,
+    parallel::{contain_panic, is_output_relayed},
     spec::{
         Charset, Choices, DateOrder, Delimiter, Dims, HeldOut, InputSpec, LineNumbers, Loss, MaxSamples, ModeName,
         Named, RankBy, Rates, Recipe, Search, Shard, Span, SplitOrder, TaskKind, TestRule, Units, ValidationRule,

@@ -32,7 +32,7 @@ use crate::{
     Error, ErrorKind, Result,
     api::{
         Session,
-        program::{Outputs, contain_panic, level_name},
+        program::{Outputs, contain_panic, is_output_relayed, level_name},
     },
 };
 use console::Console;
@@ -153,7 +153,8 @@ impl Context {
         let signals = Signals::watch(&session.canceller())?;
         let session = session.observer(observer::observer(console, signals.clone()));
         session.warn_if_bound();
-        Ok(Self { session, console, signals, suggests_next: true, aligns: !cli.csv && stdout().is_terminal() })
+        let aligns = !cli.csv && stdout().is_terminal() && !is_output_relayed();
+        Ok(Self { session, console, signals, suggests_next: true, aligns })
     }
 
     fn outputs<'a>(&self) -> Outputs<'a> {

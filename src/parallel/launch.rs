@@ -40,6 +40,13 @@ impl Launch {
     }
 }
 
+/// `mpirun` and `srun --unbuffered` give a process a terminal even when their own output goes to a file.
+pub fn is_output_relayed() -> bool {
+    let has = |name| env::var_os(name).is_some();
+    has("OMPI_COMM_WORLD_SIZE")
+        || (["PMI_SIZE", "PMIX_RANK", "SLURM_STEP_NUM_TASKS"].into_iter().any(has) && !has("SLURM_PTY_PORT"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Launch::*, *};

@@ -11,6 +11,7 @@ mod workers;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use cluster::Cluster;
+pub use launch::is_output_relayed;
 pub use memory::times_in_memory;
 pub use stop::Stop;
 pub use workers::{Pending, Workers, contain_panic};

@@ -146,8 +146,8 @@ fn a_guarantee_that_costs_much_says_so() {
 #[ignore = "needs `script`, from util-linux, for a terminal"]
 fn a_terminal_gets_a_table_unless_it_asks_for_csv() {
     let folder = Folder::with_model();
-    let shown = |line: &str| {
-        let command = format!("stty cols 60 rows 40; {} {line} -q", crate::support::PROGRAM);
+    let shown = |variables: &str, line: &str| {
+        let command = format!("stty cols 60 rows 40; {variables} {} {line} -q", crate::support::PROGRAM);
         String::from_utf8(folder.program("script", "-qe /dev/null -c").arg(command).output().unwrap().stdout)
             .unwrap()
             .replace('\r', "")
@@ -158,11 +158,17 @@ fn a_terminal_gets_a_table_unless_it_asks_for_csv() {
         "evaluate m.json new.csv --by colour",
         "predict m.json new.csv --reasons 1",
     ] {
-        let table = shown(line);
+        let table = shown("", line);
         assert!(
             !table.contains(',') && table.lines().all(|line| line.len() <= 60 || line.starts_with("settings")),
             "{table}"
         );
-        assert_eq!(shown(&format!("{line} --csv")), folder.ok(line).out);
+        assert_eq!(shown("", &format!("{line} --csv")), folder.ok(line).out);
     }
+    // A launcher's terminal may lead to a file, unless it is that of `srun --pty`.
+    let table = shown("", "merge r.csv");
+    for launcher in ["OMPI_COMM_WORLD_SIZE=1 SLURM_PTY_PORT=1", "PMI_SIZE=1", "SLURM_STEP_NUM_TASKS=1"] {
+        assert_eq!(shown(launcher, "merge r.csv"), folder.ok("merge r.csv").out, "{launcher}");
+    }
+    assert_eq!(shown("SLURM_STEP_NUM_TASKS=1 SLURM_PTY_PORT=1", "merge r.csv"), table);
 }
