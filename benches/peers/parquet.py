@@ -53,6 +53,7 @@ TABLES: dict[str, list[Maker]] = {
     "singles": [singles] * COLUMNS,
     "six places": [lambda random, rows: pa.array(random.normal(0, 10, rows).round(6))] * COLUMNS,
     "short numbers": [prices, counts] * (COLUMNS // 2),
+    "words": [words] * COLUMNS,
     "mixed": [doubles, prices, counts] * 3 + [words, words, times],
 }
 

@@ -81,6 +81,19 @@ def test_the_fingerprint_and_the_ranking_are_those_of_the_csv(command, writer):
     assert command("predict", "m.json", "t.parquet").stdout == command("predict", "m.json", "t.csv").stdout
 
 
+@pytest.mark.parametrize("pages", ["1.0", "2.0"])
+@pytest.mark.parametrize("may_be_null", [False, True])
+def test_text_goes_on_after_its_dictionary_is_given_up(command, pages, may_be_null):
+    names = [None if may_be_null and row % 7 == 0 else f"name {row // 3}" for row in range(2500)]
+    table = pa.table(TABLE).add_column(0, pa.field("name", pa.string(), may_be_null), pa.array(names))
+    small = {"dictionary_pagesize_limit": 3000, "data_page_size": 200, "write_batch_size": 70}
+    pq.write_table(table, "t.parquet", data_page_version=pages, **small)
+    assert pq.read_metadata("t.parquet").row_group(0).column(0).total_uncompressed_size > 20_000
+    command("scan", "t.parquet", *QUICK_FLAGS, "--model", "m.json")
+    command("predict", "m.json", "t.parquet", "--copy", "name", "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["name"].to_pylist() == names
+
+
 @pytest.mark.parametrize("index", [["town"], ["joined", "age"], pd.RangeIndex(10, 5010, 2, name="case")], ids=str)
 def test_a_named_index_comes_first_and_so_is_not_the_label(command, index):
     table = TABLE.set_index(index)

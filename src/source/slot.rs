@@ -1,6 +1,6 @@
 //! Filling a batch column by column, for formats whose cells have types.
 
-use std::{fmt::Write, ops::Range};
+use std::{borrow::Cow, fmt::Write, ops::Range};
 
 use super::Batch;
 use crate::{Error, Result};
@@ -9,6 +9,12 @@ use crate::{Error, Result};
 const MOST_TEXT_BYTES: usize = 1 << 30;
 /// From here on, the shortest text of an `f64` may lack digits of the integer that it stands for.
 const LONG_INTEGER: u128 = 1_000_000_000_000_000;
+
+/// What is not UTF-8 is escaped, so that different values stay apart.
+#[inline(always)]
+pub fn escaped(value: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(value).map_or_else(|_| value.escape_ascii().to_string().into(), Cow::from)
+}
 
 /// A cell that is missing until it is set.
 pub struct Slot<'a> {
@@ -34,13 +40,9 @@ impl Slot<'_> {
         (*self.number, *self.span) = (value as f64, start..self.text.len() as u32);
     }
 
-    /// What is not UTF-8 is escaped, so that different values stay apart.
     #[inline(always)]
     pub fn bytes(self, value: &[u8]) {
-        match str::from_utf8(value) {
-            Ok(text) => self.text(text),
-            Err(_) => self.text(&value.escape_ascii().to_string()),
-        }
+        self.text(&escaped(value));
     }
 
     #[inline(always)]

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use parquet::{
     column::reader::{ColumnReader, ColumnReaderImpl},
-    data_type::DataType,
+    data_type::{ByteArray, ByteArrayType, DataType},
     errors::ParquetError,
+    file::reader::RowGroupReader,
 };
 
-use super::fields::Meaning;
+use super::{dictionary, fields::Meaning};
 use crate::{
     Result,
     frame::as_written,
@@ -16,8 +17,8 @@ use crate::{
 };
 
 pub trait Decode: Send {
-    /// Takes the next rows out of the file.
-    fn read(&mut self, rows: usize) -> Result<(), ParquetError>;
+    /// Takes up to so many rows out of the file, and gives their number.
+    fn read(&mut self, rows: usize) -> Result<usize, ParquetError>;
 
     /// Puts those rows in a batch.
     fn fill(&self, batch: &mut Batch, column: usize, rows: Range<usize>) -> Result<()>;
@@ -32,13 +33,10 @@ struct Decoder<T: DataType, F> {
 }
 
 impl<T: DataType, F: Fn(Slot<'_>, &T::T) + Send> Decode for Decoder<T, F> {
-    fn read(&mut self, rows: usize) -> Result<(), ParquetError> {
+    fn read(&mut self, rows: usize) -> Result<usize, ParquetError> {
         self.levels.clear();
         self.values.clear();
-        match self.reader.read_records(rows, Some(&mut self.levels), None, &mut self.values)? {
-            (read, ..) if read == rows => Ok(()),
-            _ => Err(ParquetError::EOF("the column ends before its row group".to_owned())),
-        }
+        Ok(self.reader.read_records(rows, Some(&mut self.levels), None, &mut self.values)?.0)
     }
 
     fn fill(&self, batch: &mut Batch, column: usize, rows: Range<usize>) -> Result<()> {
@@ -54,13 +52,13 @@ fn of<T: DataType>(reader: ColumnReaderImpl<T>, put: impl Fn(Slot<'_>, &T::T) + 
     Box::new(Decoder { reader, levels: Vec::new(), values: Vec::new(), put })
 }
 
-pub fn decoder(reader: ColumnReader, meaning: Meaning) -> Result<Box<dyn Decode>, ParquetError> {
+pub fn decoder(group: &dyn RowGroupReader, leaf: usize, meaning: Meaning) -> Result<Box<dyn Decode>, ParquetError> {
     use ColumnReader::{
         BoolColumnReader as Bool, ByteArrayColumnReader as Bytes, DoubleColumnReader as Double,
         FixedLenByteArrayColumnReader as Fixed, FloatColumnReader as Float, Int32ColumnReader as Int32,
         Int64ColumnReader as Int64, Int96ColumnReader as Int96,
     };
-    Ok(match (reader, meaning) {
+    Ok(match (group.get_column_reader(leaf)?, meaning) {
         (_, Meaning::Null) => Box::new(Nulls),
         (Bool(it), Meaning::Boolean(words)) => of(it, move |slot, &value| slot.text(words[usize::from(value)])),
         (Double(it), _) => of(it, |slot, &value| slot.number(value)),
@@ -72,18 +70,57 @@ pub fn decoder(reader: ColumnReader, meaning: Meaning) -> Result<Box<dyn Decode>
         (Int32(it), _) => of(it, move |slot, &value| put_counted(slot, value.into(), meaning)),
         (Int64(it), _) => of(it, move |slot, &value| put_counted(slot, value, meaning)),
         (Int96(it), _) => of(it, move |slot, value| put_counted(slot, value.to_micros(), meaning)),
-        (Bytes(it), Meaning::Text) => of(it, |slot, value| slot.bytes(value.data())),
+        (Bytes(reader), Meaning::Text) => {
+            let column = group.metadata().column(leaf).column_descr();
+            let codes = dictionary::open(group.get_column_page_reader(leaf)?, column)?
+                .map(|(dictionary, codes)| of(codes, move |slot, &code| slot.text(dictionary.text(code))));
+            let put = |slot: Slot<'_>, value: &ByteArray| slot.bytes(value.data());
+            let plain = Decoder { reader, levels: Vec::new(), values: Vec::new(), put };
+            Box::new(Texts { has_codes_left: codes.is_some(), codes, plain, coded_rows: 0, all_coded_rows: 0 })
+        }
         (Bytes(it), _) => of(it, move |slot, value| put_bytes(slot, value.data(), meaning)),
         (Fixed(it), _) => of(it, move |slot, value| put_bytes(slot, value.data(), meaning)),
         (Bool(_), _) => return Err(ParquetError::General("a column's types disagree".to_owned())),
     })
 }
 
+/// Codes for as long as they last: a writer gives up a dictionary that grows too large.
+struct Texts<F> {
+    codes: Option<Box<dyn Decode>>,
+    has_codes_left: bool,
+    plain: Decoder<ByteArrayType, F>,
+    /// Of the last `read`, and of them all.
+    coded_rows: usize,
+    all_coded_rows: usize,
+}
+
+impl<F: Fn(Slot<'_>, &ByteArray) + Send> Decode for Texts<F> {
+    fn read(&mut self, rows: usize) -> Result<usize, ParquetError> {
+        self.coded_rows = 0;
+        if let Some(codes) = self.codes.as_mut().filter(|_| self.has_codes_left) {
+            self.coded_rows = codes.read(rows)?;
+            self.all_coded_rows += self.coded_rows;
+            if self.coded_rows == rows {
+                return Ok(rows);
+            }
+            self.has_codes_left = false;
+            self.plain.reader.skip_records(self.all_coded_rows)?;
+        }
+        Ok(self.coded_rows + self.plain.read(rows - self.coded_rows)?)
+    }
+
+    fn fill(&self, batch: &mut Batch, column: usize, rows: Range<usize>) -> Result<()> {
+        let first_plain = rows.start + self.coded_rows;
+        self.codes.iter().try_for_each(|codes| codes.fill(batch, column, rows.start..first_plain))?;
+        self.plain.fill(batch, column, first_plain..rows.end)
+    }
+}
+
 struct Nulls;
 
 impl Decode for Nulls {
-    fn read(&mut self, _: usize) -> Result<(), ParquetError> {
-        Ok(())
+    fn read(&mut self, rows: usize) -> Result<usize, ParquetError> {
+        Ok(rows)
     }
 
     fn fill(&self, _: &mut Batch, _: usize, _: Range<usize>) -> Result<()> {

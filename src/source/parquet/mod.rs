@@ -6,6 +6,7 @@
 mod ahead;
 mod damage;
 mod decode;
+mod dictionary;
 mod fields;
 mod folder;
 mod part;

@@ -138,7 +138,10 @@ impl Part {
                 let place = fmt::from_fn(|out| {
                     write!(out, "{}, column {}, from row {}", self.name, quoted(&field.name), first + 1)
                 });
-                decoding(place, || decoder.read(rows.len()))?;
+                decoding(place, || match decoder.read(rows.len())? == rows.len() {
+                    true => Ok(()),
+                    false => Err(ParquetError::EOF("the column ends before its row group".to_owned())),
+                })?;
                 self.decoders[column].insert(decoder).fill(batch, column, rows)
             }
         }
@@ -150,11 +153,7 @@ impl Part {
             match decoding(&self.name, || Ok(self.reader.metadata().row_group(group).column(leaf).compression()))? {
                 Compression::BROTLI(_) => "Brotli",
                 Compression::LZO => "LZO",
-                _ => {
-                    return decoding(&self.name, || {
-                        decoder(self.reader.get_row_group(group)?.get_column_reader(leaf)?, meaning)
-                    });
-                }
+                _ => return decoding(&self.name, || decoder(&*self.reader.get_row_group(group)?, leaf, meaning)),
             };
         Err(Error::failure(format!("{} is compressed with {codec}, which cannot be read", self.name))
             .cure("Write it with Snappy, zstd, gzip or LZ4."))
