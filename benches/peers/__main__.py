@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .boosters import BOOSTERS
 from .estimators import compare_estimators
+from .explaining import compare_explaining
 from .figures import Figures
 from .loading import compare_loading
 from .ours import Seedscan
@@ -32,6 +33,7 @@ def speed(comparison: Comparison) -> list[Lead]:
     return [*leads, Lead("pandas in reading", loading.speedup)]
 
 
+PARTS_OF_ANY_TASK = ["tasks", "sizes", "rows", "curves", "explain", "python"]
 # A part that compares seedscan with itself has no target.
 PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
     "quality": Comparison.quality,
@@ -46,9 +48,7 @@ PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME.train.csv.gz and NAME.test.csv.gz for each set")
-    parser.add_argument(
-        "--parts", nargs="+", choices=["tasks", "sizes", "rows", "curves", "python", *PARTS], default=["tasks", *PARTS]
-    )
+    parser.add_argument("--parts", nargs="+", choices=[*PARTS_OF_ANY_TASK, *PARTS], default=["tasks", *PARTS])
     parser.add_argument(
         "--sets", nargs="+", default=[], help="for the parts of any task: names of sets, or of folders of them"
     )
@@ -80,6 +80,8 @@ def main() -> None:
         leads += compare_rows(sets, seedscan)
     if "curves" in options.parts:
         draw_curves(sets, seedscan, options.record.with_name("frontier.png"))
+    if "explain" in options.parts:
+        leads += compare_explaining(sets, seedscan)
     if "python" in options.parts:
         leads += compare_estimators(sets, seedscan)
     print(*leads, sep="\n", file=sys.stderr)
