@@ -40,13 +40,14 @@ impl Samples {
         Ok(())
     }
 
-    fn add_matrix(&mut self, names: Vec<String>, matrix: Matrix<'_>) {
-        let columns: Vec<Column> = match &matrix {
+    fn add_matrix(&mut self, names: Vec<String>, matrix: Matrix<'_>) -> PyResult<()> {
+        let columns = match &matrix {
             Matrix::Doubles(it) => by_column(it, Column::numbers),
             Matrix::Singles(it) => by_column(it, Column::singles),
             Matrix::Integers(it) => by_column(it, |values| Column::integers(values.into_iter().map(Some))),
         };
-        self.0.extend(names.into_iter().zip(columns));
+        self.0.extend(names.into_iter().zip(columns?));
+        Ok(())
     }
 }
 
@@ -61,13 +62,17 @@ impl Samples {
 }
 
 /// Goes through a few rows at a time, so that a row-major matrix is read from memory only once.
-fn by_column<T: numpy::Element + Copy>(matrix: &PyReadonlyArray2<'_, T>, column: fn(Vec<T>) -> Column) -> Vec<Column> {
-    let matrix = matrix.as_array();
+fn by_column<T: numpy::Element + Copy>(
+    matrix: &PyReadonlyArray2<'_, T>,
+    column: fn(Vec<T>) -> Column,
+) -> PyResult<Vec<Column>> {
+    let (py, matrix) = (matrix.py(), matrix.as_array());
     let mut columns: Vec<Vec<T>> = (0..matrix.ncols()).map(|_| Vec::with_capacity(matrix.nrows())).collect();
     for rows in matrix.axis_chunks_iter(numpy::ndarray::Axis(0), 256) {
         columns.iter_mut().zip(rows.columns()).for_each(|(all, some)| all.extend(some));
+        py.check_signals()?;
     }
-    columns.into_iter().map(column).collect()
+    columns.into_iter().map(|values| py.check_signals().map(|()| column(values))).collect()
 }
 
 fn column(array: &dyn Array, are_classes: bool) -> PyResult<Column> {
