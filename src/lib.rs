@@ -52,8 +52,8 @@ mod text;
 mod train;
 
 pub use api::{
-    Cancel, Comparison, Event, Explanation, ExportFormat, ExportOptions, Found, Frontier, Measurement, Model, Network,
-    Progress, Ranking, Samples, Session, Settings, Start,
+    Cancel, Comparison, Event, Explanation, ExportFormat, ExportOptions, Found, Frontier, Kept, Measurement, Model,
+    Network, Progress, Ranking, Samples, Session, Settings, Start,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{CellType, Column, Frame};

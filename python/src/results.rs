@@ -1,13 +1,9 @@
 //! What a scan or a shrinking gives back.
 
-use std::path::Path;
-
 use pyo3::{prelude::*, types::PyDict};
+use seedscan::Kept;
 
 use crate::{checked, frames::to_dict, model::Model};
-
-/// Where the summary and the report say that the model went. With no place, they would warn that it was not kept.
-pub const SAVED: &str = "model";
 
 #[pyclass(module = "seedscan._native", frozen)]
 pub struct Found(pub seedscan::Found);
@@ -27,7 +23,7 @@ impl Found {
     }
 
     fn report(&self, py: Python<'_>) -> PyResult<String> {
-        py.detach(|| checked(|| self.0.report_html(Some(Path::new(SAVED)))))
+        py.detach(|| checked(|| self.0.report_html(Kept::InMemory)))
     }
 }
 

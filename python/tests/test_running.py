@@ -1,4 +1,5 @@
 import re
+import re
 import signal
 import subprocess
 import sys
@@ -59,6 +60,7 @@ def test_only_verbose_prints(capfd):
     SeedscanRegressor(verbose=1, **QUICK).fit(FRAME, LABELS["spend"])
     printed = capfd.readouterr()
     assert printed.out == "" and all(word in printed.err for word in ("samples", "progress", "winner"))
+    assert re.search(r"\nmodel +\d+ networks?,", printed.err)
 
 
 def test_threads_and_checkpoints_change_no_result(tmp_path, capfd):

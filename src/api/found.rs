@@ -24,6 +24,18 @@ use crate::{
 
 const SHUFFLED_ROWS: usize = 2_000;
 
+/// What became of a run's model, which its summary and report speak of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kept<'a> {
+    /// Only the ranking is used, so a guarantee that was asked for is lost.
+    Nowhere,
+    /// The program goes on with it.
+    InMemory,
+    /// It was saved.
+    At(&'a Path),
+}
+
 /// What a scan or a training run found. It holds on to the samples, for their scores and the report.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -115,11 +127,16 @@ impl Found {
         store::ranking::frame(&self.account.ranking).to_csv()
     }
 
-    /// One offline page about a scan. `saved` is where its model went, if anywhere.
-    pub fn report_html(&self, saved: Option<&Path>) -> Result<String> {
+    /// One offline page about a scan.
+    pub fn report_html(&self, kept: Kept<'_>) -> Result<String> {
         let Account { ranking, ensemble, files, scan, notices, .. } = &*self.account;
         let (scan, census) = scan.as_ref().ok_or_else(|| Error::usage("only a scan has a report"))?;
-        let notices = &[notices.clone(), self.findings(saved)].concat();
+        let notices = &[notices.clone(), self.findings(kept)].concat();
+        let saved = match kept {
+            Kept::Nowhere => None,
+            Kept::InMemory => Some(Path::new("model.json")),
+            Kept::At(path) => Some(path),
+        };
         let command = &report::command::repeating(files, scan, census, saved);
         let importance = &self.importance()?;
         Ok(Page { scan, census, ranking, ensemble, notices, command, importance }.html())
@@ -148,13 +165,13 @@ impl Found {
             .importance(&Workers::start(1)?, &Stop::default())
     }
 
-    fn findings(&self, saved: Option<&Path>) -> Vec<Notice> {
+    fn findings(&self, kept: Kept<'_>) -> Vec<Notice> {
         let objective = self.account.ensemble.problem.spec.objective;
         let warning = match objective.coverage {
             None => "the ranking's cutoffs carry no guarantee: --confidence is for the cutoff of a --model",
             Some(_) => "a ranking holds no sets or intervals: --coverage is for a --model",
         };
-        let is_unkept = saved.is_none() && objective.is_promise();
+        let is_unkept = kept == Kept::Nowhere && objective.is_promise();
         self.account.findings.iter().cloned().chain(is_unkept.then(|| Notice::Warning(warning.to_owned()))).collect()
     }
 }
@@ -165,11 +182,15 @@ impl Session {
         report::tables::scores(&found.account.ensemble, &self.machine.workers)
     }
 
-    /// Tells the observer the closing lines and warnings of a run. `saved` is where its model went, if anywhere.
-    pub fn summarise(&self, found: &Found, saved: Option<&Path>) {
+    /// Tells the observer the closing lines and warnings of a run.
+    pub fn summarise(&self, found: &Found, kept: Kept<'_>) {
         self.say(found.account.lines.iter().cloned());
-        self.say(saved.into_iter().flat_map(|path| report::scan::saved(path, &found.model.inner)));
-        self.notify(&found.findings(saved));
+        match kept {
+            Kept::Nowhere => {}
+            Kept::InMemory => self.say(report::scan::kept(None, &found.model.inner)),
+            Kept::At(path) => self.say(report::scan::kept(Some(path), &found.model.inner)),
+        }
+        self.notify(&found.findings(kept));
     }
 }
 

@@ -22,7 +22,7 @@ mod train;
 pub use diagnose::Comparison;
 pub use event::{Event, Progress};
 pub use explain::Explanation;
-pub use found::{Found, Network};
+pub use found::{Found, Kept, Network};
 pub use measure::Measurement;
 pub use model::Model;
 pub use ranking::Ranking;

@@ -81,7 +81,7 @@ impl Session {
     }
 
     pub(crate) fn tell_saved(&self, model: &Model, path: &Path) {
-        self.say(report::scan::saved(path, &model.inner));
+        self.say(report::scan::kept(Some(path), &model.inner));
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     options::{input::InputArgs, space::SpaceArgs, training::TrainingArgs},
 };
 use crate::{
-    Result,
+    Kept, Result,
     api::{
         Samples, Session,
         program::{Choices, STDOUT, Search, Shard, Span, check_model_name, values},
@@ -128,12 +128,13 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if !session.is_leader() {
         return Ok(());
     }
+    let kept = model.as_deref().map_or(Kept::Nowhere, Kept::At);
     (context.outputs().table(output, || Ok(found.ranking().frame())))
         .model(model, &found.model)
         .table(scores, || session.scores(&found))
-        .text(report, || found.report_html(model.as_deref()))
+        .text(report, || found.report_html(kept))
         .write()?;
-    session.summarise(&found, model.as_deref());
+    session.summarise(&found, kept);
     context.suggest(found.next_command(output, model.as_deref()));
     Ok(())
 }

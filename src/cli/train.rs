@@ -11,7 +11,7 @@ use super::{
     },
 };
 use crate::{
-    Result,
+    Kept, Result,
     api::{
         Model, Ranking, Samples, Session, Start,
         program::{Choices, STDOUT, check_model_name, values},
@@ -112,7 +112,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         .model(model, &found.model)
         .table(scores, || session.scores(&found))
         .write()?;
-    session.summarise(&found, Some(model));
+    session.summarise(&found, Kept::At(model));
     context.suggest(found.next_command(output, Some(model)));
     Ok(())
 }

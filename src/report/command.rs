@@ -31,6 +31,7 @@ pub fn samples(files: &[PathBuf], spec: &Spec) -> String {
 /// Spells out what was a default, and leaves out what cannot change the result.
 pub fn repeating(files: &[PathBuf], scan: &Scan, census: &Census, model: Option<&Path>) -> String {
     let (problem, spec, search) = (&scan.problem, &scan.problem.spec, scan.search());
+    let files = if files.is_empty() { &["SAMPLES.csv".into()] } else { files };
     let mut words = vec![format!("seedscan scan {}", samples(files, spec))];
     words.extend(problem.settings.flags(&["validation", "test", "max-samples"]));
     if spec.split.max_samples != Some(spec.recipe.scan_rows) {

@@ -50,11 +50,9 @@ pub fn traffic(Traffic { pushed, steps, dropped, lock_wait }: Traffic) -> Line {
     ("server", format!("{pushed} gradients pushed: {steps} steps, {dropped} dropped; lock wait {}", seconds(lock_wait)))
 }
 
-pub fn saved(path: &Path, saved: &Model) -> Vec<Line> {
-    [("model", format!("{}: {}", path.display(), model::size(saved)))]
-        .into_iter()
-        .chain(model::quality(saved))
-        .collect()
+pub fn kept(path: Option<&Path>, kept: &Model) -> Vec<Line> {
+    let place = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
+    [("model", place + &model::size(kept))].into_iter().chain(model::quality(kept)).collect()
 }
 
 pub fn optimism(problem: &Problem) -> Option<Notice> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use seedscan::{ErrorKind, Event, ExportFormat, Model, Ranking, Samples, Session, Settings, Start};
+use seedscan::{ErrorKind, Event, ExportFormat, Kept, Model, Ranking, Samples, Session, Settings, Start};
 
 use crate::support::{Folder, QUICK};
 
@@ -57,7 +57,7 @@ fn a_session_writes_what_each_command_does() {
         (found.ranking_csv(), session.scores(&found).unwrap().to_csv()),
         (ran.out.clone(), folder.read("scores.csv"))
     );
-    assert!(found.report_html(None).unwrap().contains("ROC curve"));
+    assert!(found.report_html(Kept::Nowhere).unwrap().contains("ROC curve"));
     folder.write("r.csv", &ran.out);
 
     let more = "--ignore c --rank 2 --ensemble 2 --mode average --replicas 2";

@@ -2,18 +2,18 @@
 
 mod supervise;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
-use seedscan::{Comparison, ExportFormat, ExportOptions, Frame, Measurement, Session, Settings};
+use seedscan::{Comparison, ExportFormat, ExportOptions, Frame, Kept, Measurement, Session, Settings};
 
 use self::supervise::supervise;
 use crate::{
     checked,
     frames::{to_dict, to_matrix},
     model::Model,
-    results::{Found, Frontier, SAVED},
+    results::{Found, Frontier},
     samples::Samples,
 };
 
@@ -112,7 +112,7 @@ impl Work {
 
     fn scan(&self, py: Python<'_>, samples: &mut Samples) -> PyResult<Found> {
         let (samples, settings) = (samples.take_samples(), self.settings.clone());
-        let summarise = |session: &Session, found: &seedscan::Found| session.summarise(found, Some(Path::new(SAVED)));
+        let summarise = |session: &Session, found: &seedscan::Found| session.summarise(found, Kept::InMemory);
         self.run(py, move |session| session.scan(&samples, &settings).inspect(|it| summarise(session, it))).map(Found)
     }
 
