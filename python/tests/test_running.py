@@ -1,5 +1,4 @@
 import re
-import re
 import signal
 import subprocess
 import sys

@@ -178,6 +178,19 @@ fn interrupted_training_saves_its_best_model() {
     assert_eq!(folder.ok("predict m.json new.csv").rows().len(), 600);
 }
 
+#[test]
+fn interrupted_shrinking_goes_on_to_the_same_bytes() {
+    let folder = Folder::with_model();
+    let line = "shrink m.json s.csv --max-weights 1000 --model small.json";
+    let child = spawn(&folder, &format!("{line} --threads 1 --checkpoint work"));
+    wait_for_results(&folder);
+    signal(&folder, "INT", &child);
+    Ran::from(child.wait_with_output().unwrap()).ends_with(130).says("Run the same command");
+    assert!(!folder.path("small.json").exists());
+    let resumed = folder.ok(&format!("{line} --checkpoint work")).says("resumed").out.clone();
+    assert!((resumed, folder.read("small.json")) == (folder.ok(line).out, folder.read("small.json")));
+}
+
 /// As `docs/file-formats.md` defines it.
 fn checksum(bytes: &[u8]) -> u64 {
     let mix = |word: u64| {
