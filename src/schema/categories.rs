@@ -5,6 +5,8 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{
     Schema,
     dictionary::{Dictionary, Entry},
@@ -259,11 +261,12 @@ impl Categories {
             .then(|| quoted(&band.text))
     }
 
-    /// Two values that differ only in letter case.
-    pub fn case_pair(&self) -> Option<String> {
+    /// Two values that differ only in letter case, in the width of their letters, or by a full stop at the end.
+    pub fn alike_pair(&self) -> Option<String> {
         let mut by_letters = HashMap::new();
         self.entries().iter().find_map(|Entry { text, .. }| {
-            let earlier = by_letters.insert(text.to_lowercase(), text)?;
+            let letters: String = text.strip_suffix('.').unwrap_or(text).nfkc().collect();
+            let earlier = by_letters.insert(letters.to_lowercase(), text)?;
             Some(format!("{} and {}", quoted(earlier), quoted(text)))
         })
     }

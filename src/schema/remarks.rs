@@ -15,11 +15,11 @@ fn each(inputs: &[&Input], say: impl Fn(&Input, String) -> Option<String>) -> Op
 pub fn of_new(inputs: &[&Input]) -> impl Iterator<Item = Notice> + use<> {
     let bands = each(inputs, |input, name| Some(format!("{name} (such as {})", input.categories()?.band()?)));
     let words = each(inputs, |input, name| Some(format!("{} in {name}", input.categories()?.kept_word()?)));
-    let cases = each(inputs, |input, name| Some(format!("{} in {name}", input.categories()?.case_pair()?)));
+    let alike = each(inputs, |input, name| Some(format!("{} in {name}", input.categories()?.alike_pair()?)));
     let notes = [
         bands.map(|list| format!("numbers beside bands are read as categories in {list}")),
         words.map(|list| format!("other cells are missing, so these are categories: {list}; --missing overrides this")),
-        cases.map(|list| format!("categories that differ only in letter case are kept apart: {list}")),
+        alike.map(|list| format!("categories that look alike are kept apart: {list}")),
     ];
     notes.into_iter().flatten().map(Notice::Note).chain(clashing_units(inputs)).chain(unread_dates(inputs))
 }

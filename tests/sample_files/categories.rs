@@ -20,10 +20,12 @@ fn spellings_that_cannot_differ_are_one_category() {
 }
 
 #[test]
-fn spellings_that_differ_in_case_are_named() {
-    let outcome = inspect(cycling(60, &["Lease", "own", "lease"]), &[]);
-    outcome.warns(&["\"Lease\" and \"lease\" in it"]);
-    assert_eq!(outcome.it("distinct"), 3);
+fn spellings_that_look_alike_are_named() {
+    for other in ["lease", "Lease.", "Ｌｅａｓｅ"] {
+        let outcome = inspect(cycling(60, &["Lease", "own", other]), &[]);
+        outcome.warns(&[&format!("\"Lease\" and \"{other}\" in it")]);
+        assert_eq!(outcome.it("distinct"), 3);
+    }
 }
 
 #[test]
