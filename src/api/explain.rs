@@ -8,7 +8,7 @@ use super::{Event, Model, Samples, Session, Settings};
 use crate::{
     Error, Frame, Result,
     explain::{self, Importance, Study},
-    model::{self, Kept, ScoredSamples, Subset, Summary},
+    model::{self, Retention, ScoredSamples, Subset, Summary},
     report::explanation,
     schema::{Reader, Wanted},
     text::{count, counted},
@@ -51,7 +51,7 @@ impl Session {
     pub fn explain(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Explanation> {
         model.objective(&settings.choices)?;
         let scored =
-            self.score(&model.inner, samples, settings, Kept { has_outputs: false, rows: HELD_ROWS, by: None })?;
+            self.score(&model.inner, samples, settings, Retention { has_outputs: false, rows: HELD_ROWS, by: None })?;
         self.notify(&model.inner.warn_if_seen(&scored));
         let study = study(&model.inner, &scored);
         let importance = self.guarded(|| study.importance(&self.machine.workers, &self.machine.stop))?;

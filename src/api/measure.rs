@@ -7,7 +7,7 @@ use crate::{
     Error, Evaluation, Frame, Result, Target,
     explain::{self, Segment},
     files,
-    model::{self, Kept, ScoredSamples},
+    model::{self, Retention, ScoredSamples},
     notice::Notice,
     report::{explanation, tables},
     source::Names,
@@ -113,7 +113,8 @@ impl Session {
                 "the model has no cutoff, so the rates are empty; give --cutoff, or `seedscan calibrate` chooses one";
             self.emit(Event::Warning(warning));
         }
-        let (model, kept) = (&model.inner, Kept { has_outputs: true, rows: HELD_ROWS, by: settings.by.as_deref() });
+        let (model, kept) =
+            (&model.inner, Retention { has_outputs: true, rows: HELD_ROWS, by: settings.by.as_deref() });
         let mut measurement = Measurement::new(model, self.score(model, samples, settings, kept)?);
         let Measurement { samples: scored, segments, title, notices, .. } = &mut measurement;
         let few = scored.subset.first(explain::WARNING_ROWS);
@@ -144,7 +145,7 @@ impl Session {
         }
         let model = model.with_objective(objective)?;
         objective.check_promise()?;
-        let mut scored = self.score(&model, samples, settings, Kept { has_outputs: true, rows: 0, by: None })?;
+        let mut scored = self.score(&model, samples, settings, Retention { has_outputs: true, rows: 0, by: None })?;
         let (withheld, notices) = match objective.is_promise() {
             true => model.keep_fresh(&mut scored, objective)?,
             false => (None, Vec::from_iter(model.warn_if_seen(&scored))),
@@ -160,7 +161,7 @@ impl Session {
         model: &Arc<model::Model>,
         samples: &Samples<'_>,
         settings: &Settings,
-        kept: Kept<'_>,
+        kept: Retention<'_>,
     ) -> Result<ScoredSamples> {
         self.guarded(|| {
             if self.machine.cluster.ranks() > 1 {

@@ -10,9 +10,9 @@ use super::{
     options::{input::InputArgs, space::SpaceArgs, training::TrainingArgs},
 };
 use crate::{
-    Kept, Result,
+    Result,
     api::{
-        Samples, Session,
+        Kept, Samples, Session,
         program::{Choices, STDOUT, Search, Shard, Span, check_model_name, values},
     },
 };

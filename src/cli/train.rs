@@ -11,9 +11,9 @@ use super::{
     },
 };
 use crate::{
-    Kept, Result,
+    Result,
     api::{
-        Model, Ranking, Samples, Session, Start,
+        Kept, Model, Ranking, Samples, Session, Start,
         program::{Choices, STDOUT, check_model_name, values},
     },
 };

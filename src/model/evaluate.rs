@@ -38,7 +38,7 @@ pub struct ScoredSamples {
 
 /// What to keep of the samples, besides their labels.
 #[derive(Clone, Copy)]
-pub struct Kept<'a> {
+pub struct Retention<'a> {
     pub has_outputs: bool,
     /// The most rows of inputs.
     pub rows: usize,
@@ -51,7 +51,7 @@ impl Model {
         self: &Arc<Self>,
         source: &Source<'_>,
         input: &InputSpec,
-        kept: Kept<'_>,
+        kept: Retention<'_>,
         machine: &Machine,
     ) -> Result<ScoredSamples> {
         let mut reader = Reader::open(source, &self.schema, input, Wanted::Labelled { by: kept.by.map(String::from) })?;

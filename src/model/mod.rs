@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use ndarray::Array2;
 
 pub use ensemble::Ensemble;
-pub use evaluate::{Kept, ScoredSamples};
+pub use evaluate::{Retention, ScoredSamples};
 pub use subset::Subset;
 pub use summary::{Distribution, Summary};
 
