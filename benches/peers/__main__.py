@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .boosters import BOOSTERS
+from .bootstrap import compare_resampled
 from .estimators import compare_estimators
 from .explaining import compare_explaining
 from .figures import Figures
@@ -33,7 +34,7 @@ def speed(comparison: Comparison) -> list[Lead]:
     return [*leads, Lead("pandas in reading", loading.speedup)]
 
 
-PARTS_OF_ANY_TASK = ["tasks", "sizes", "rows", "curves", "explain", "python"]
+PARTS_OF_ANY_TASK = ["tasks", "bootstrap", "sizes", "rows", "curves", "explain", "python"]
 # A part that compares seedscan with itself has no target.
 PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
     "quality": Comparison.quality,
@@ -74,6 +75,8 @@ def main() -> None:
     record = Record(options.record.with_suffix(".tasks.jsonl"), Outcome)
     if "tasks" in options.parts:
         leads += compare_tasks(sets, options.peers, options.seeds, seedscan, record, options.flags)
+    if "bootstrap" in options.parts:
+        leads += compare_resampled(sets, options.seeds, seedscan)
     if "sizes" in options.parts:
         leads += compare_sizes(sets, seedscan, record)
     if "rows" in options.parts:

@@ -60,10 +60,14 @@ def parts(table_set: TableSet, seed: int) -> tuple[Task, Any, Any, Any]:
     return task, (inputs, labels), (held_inputs, held_labels), (test, truth)
 
 
-def error(task: Task, trees: Any, inputs: pd.DataFrame, truth: pd.Series) -> float:
+def answers(task: Task, trees: Any, inputs: pd.DataFrame) -> pd.DataFrame:
     if task is Task.NUMBERS:
-        return task.error(truth, pd.DataFrame(trees.predict(inputs)))
-    return task.error(truth, pd.DataFrame(trees.predict_proba(inputs), columns=trees.classes_))
+        return pd.DataFrame(trees.predict(inputs))
+    return pd.DataFrame(trees.predict_proba(inputs), columns=trees.classes_)
+
+
+def error(task: Task, trees: Any, inputs: pd.DataFrame, truth: pd.Series) -> float:
+    return task.error(truth, answers(task, trees, inputs))
 
 
 def run(fit: Fit, table_set: TableSet, seed: int) -> Outcome:
