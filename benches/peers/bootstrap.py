@@ -22,10 +22,10 @@ def ratio_and_interval(table_set: TableSet, seeds: int, seedscan: Seedscan) -> t
     """Each error is the mean of the seeds. The interval is the middle 95%, with both judged on the same rows."""
     ours, theirs = [], []
     for seed in range(seeds):
+        task, learned, held_out, (inputs, truth) = boosters.parts(table_set, seed)
         with tempfile.TemporaryDirectory() as folder:
             seedscan.save("", table_set.train, seed, model := Path(folder) / "model.json")
-            ours.append(seedscan.answers(model, table_set))
-        task, learned, held_out, (inputs, truth) = boosters.parts(table_set, seed)
+            ours.append(seedscan.answers(task, model, table_set.test))
         theirs.append((truth, boosters.answers(task, boosters.fit_catboost(task, learned, held_out, seed), inputs)))
 
     def error(runs: list[tuple[pd.Series, pd.DataFrame]], rows: NDArray[np.int64]) -> float:

@@ -39,15 +39,15 @@ class Seedscan:
     def predictions(self, model: Path, test: Path, *shown: str) -> pd.DataFrame:
         return pd.read_csv(io.StringIO(self.run("predict", model, test, *shown, "--copy", "label")))
 
-    def answers(self, model: Path, table_set: TableSet) -> tuple[pd.Series, pd.DataFrame]:
+    def answers(self, task: Task, model: Path, test: Path) -> tuple[pd.Series, pd.DataFrame]:
         """The test labels, and what the model says of each row."""
-        task = table_set.task()
-        table = self.predictions(model, table_set.test, *(["--raw"] if task is Task.TWO_CLASSES else []))
+        table = self.predictions(model, test, *(["--raw"] if task is Task.TWO_CLASSES else []))
         answers = table[["predicted"]] if task is Task.NUMBERS else table.filter(regex="^score")
         return table["label"], answers.rename(columns=lambda it: it.removeprefix("score_"))
 
     def error(self, model: Path, table_set: TableSet) -> float:
-        return table_set.task().error(*self.answers(model, table_set))
+        task = table_set.task()
+        return task.error(*self.answers(task, model, table_set.test))
 
     def learn(self, flags: str, table_set: TableSet, seed: int) -> Outcome:
         with tempfile.TemporaryDirectory() as folder:
