@@ -15,18 +15,15 @@ use crate::{
     support::{Folder, Ran},
 };
 
-/// What makes a new run train as version 0.1 did. A run that goes on from a stored file inherits it.
-const FIRST_RECIPE: &str = "--recipe 1";
-
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
 const OUTPUT_FLAGS: [&str; 5] = ["-o", "--model", "--scores", "--curve", "--confusion"];
 
 macro_rules! cases {
-    ($($test:ident: $case:literal $(resumed $progress:literal)?,)*) => {
+    ($($test:ident: $case:literal $(recipe $recipe:literal)? $(resumed $progress:literal)?,)*) => {
         const CASES: &[&str] = &[$($case),*];
         $(#[test]
         fn $test() {
-            repeat($case);
+            repeat($case, [$($recipe,)? 1][0]);
             $(resume($case, $progress);)?
         })*
     };
@@ -56,6 +53,15 @@ cases! {
     second_classes: "2/classes" resumed "after 3 epochs",
     second_dates: "2/dates",
     second_numbers: "2/numbers" resumed "results in the checkpoint",
+    second_pinned: "2/pinned" recipe 2,
+    second_ranking_binary: "2/ranking-binary" recipe 2,
+    second_ranking_classes: "2/ranking-classes" recipe 2,
+    second_ranking_counts: "2/ranking-counts" recipe 2,
+    second_ranking_numbers: "2/ranking-numbers" recipe 2,
+    second_rare_values: "2/rare-values" recipe 2,
+    second_resumed_scan: "2/resumed-scan" recipe 2 resumed "22 results in the checkpoint",
+    second_resumed_shrink: "2/resumed-shrink" recipe 2 resumed "4 students in the checkpoint",
+    second_resumed_train: "2/resumed-train" recipe 2 resumed "after 2 epochs",
 }
 
 #[test]
@@ -73,13 +79,14 @@ fn place(case: &str) -> PathBuf {
     Path::new(STORED).join(format).join("cases").join(name)
 }
 
-/// Runs each command from its beginning, on the files that were stored before it.
-fn repeat(case: &str) {
+/// Runs each command from its beginning, on the files that were stored before it. A run that goes on from a stored file
+/// inherits its recipe.
+fn repeat(case: &str, recipe: u32) {
     for line in stored(case).read("commands.txt").lines() {
         let starts_afresh = (line.starts_with("scan") || line.starts_with("train"))
             && !["--from", "--init"].iter().any(|flag| line.contains(flag));
         let line = line.replace("--checkpoint work", "");
-        check(case, &if starts_afresh { format!("{line} {FIRST_RECIPE}") } else { line });
+        check(case, &if starts_afresh { format!("{line} --recipe {recipe}") } else { line });
     }
 }
 
@@ -98,7 +105,8 @@ fn stored(case: &str) -> Folder {
 
 fn check(case: &str, line: &str) -> Ran {
     let (folder, words) = (stored(case), line.split(' ').collect::<Vec<_>>());
-    let outputs: Vec<&str> = words.windows(2).filter(|it| OUTPUT_FLAGS.contains(&it[0])).map(|it| it[1]).collect();
+    let outputs: Vec<&str> =
+        words.windows(2).filter(|it| OUTPUT_FLAGS.contains(&it[0]) && it[1] != "/dev/null").map(|it| it[1]).collect();
     assert!(!outputs.is_empty(), "{line}");
     outputs.iter().for_each(|name| fs::remove_file(folder.path(name)).unwrap());
     let ran = folder.ok(line);
