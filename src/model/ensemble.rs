@@ -83,8 +83,8 @@ impl Ensemble {
             trained_on: [&fingerprints.main].into_iter().chain(&fingerprints.validation_file).cloned().collect(),
             seen: Some(SeenRows::of(learned, parent.map(|parent| parent.history.seen.as_ref()))),
             summary: Some(Summary::of_learned(&problem.dataset, &*task)),
-            calibrated_on: None,
             figures: figures.collect(),
+            ..History::default()
         };
         let (schema, encoder) = (problem.dataset.schema.clone(), kept_problem.encoder.clone());
         let tags = parent.map(|parent| parent.tags.clone()).unwrap_or_default();

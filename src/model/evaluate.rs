@@ -118,7 +118,7 @@ impl Model {
         let figures = model.task.figures(&scored.outputs, &scored.truth, None);
         let defined = figures.filter(|figures| figures.iter().all(|(_, value)| value.is_finite()));
         model.history.figures = defined.map(|figures| (Rows::Calibration, figures)).into_iter().collect();
-        model.history.calibrated_on = Some(fingerprint.clone());
+        (model.history.calibrated_on, model.history.stored_name) = (Some(fingerprint.clone()), None);
         Ok(model)
     }
 }

@@ -78,6 +78,8 @@ pub struct History {
     pub calibrated_on: Option<String>,
     /// All by the model's decision rule.
     pub figures: BTreeMap<Rows, Figures>,
+    /// For a model from a file of an older format: the name that the release of that format gave it.
+    pub stored_name: Option<String>,
 }
 
 impl Model {

@@ -30,6 +30,14 @@ const WORDS: [&str; 2] = ["None", "NA"];
 /// The code of a value that finds no room in a dictionary that is still growing. Those of [`WORDS`] are below it.
 const OTHER: f32 = -1.0;
 
+/// How the categories of a new table are read.
+#[derive(Clone, Copy)]
+pub struct CategoryRules {
+    pub rules: ReadingRules,
+    /// The words of `--missing` are missing wherever they stand.
+    pub has_given_missing: bool,
+}
+
 pub struct Categories {
     dictionary: Dictionary,
     numbering: Numbering,
@@ -66,14 +74,18 @@ impl Word {
 
 impl Categories {
     /// One of as many `columns` of a new table.
-    pub fn one_of(columns: usize, rules: ReadingRules) -> Box<Self> {
-        let words = WORDS.into_iter().zip([OTHER - 1.0, OTHER - 2.0]).filter(|_| rules.missing_words);
+    pub fn one_of(columns: usize, CategoryRules { rules, has_given_missing }: CategoryRules) -> Box<Self> {
+        let words = WORDS
+            .into_iter()
+            .zip([OTHER - 1.0, OTHER - 2.0])
+            .filter(|_| rules >= ReadingRules::V2 && !has_given_missing);
         let words = words.map(|(text, code)| Word::new(text, code, None)).collect();
         Box::new(Self { words, ..Self::new(Dictionary::one_of(columns, rules), OTHER, rules) })
     }
 
     pub fn known(values: &[String], rare: Option<Bloom>, schema: &Schema) -> Box<Self> {
-        let mut known = Self::new(Dictionary::fixed(values, schema.rules.spellings), values.len() as f32, schema.rules);
+        let mut known =
+            Self::new(Dictionary::fixed(values, schema.rules >= ReadingRules::V2), values.len() as f32, schema.rules);
         for text in WORDS.into_iter().filter(|word| schema.missing.iter().any(|missing| missing == word)) {
             if let Some(code) = values.iter().position(|value| value == text) {
                 known.dictionary.hide(code);
@@ -190,7 +202,7 @@ impl Categories {
     fn kept(&self) -> usize {
         self.entries()
             .iter()
-            .filter(|entry| self.rules.many_values && entry.found.cells > 1)
+            .filter(|entry| self.rules >= ReadingRules::V2 && entry.found.cells > 1)
             .count()
             .max(MAX_CATEGORIES)
     }
@@ -208,7 +220,7 @@ impl Categories {
 
     /// The values that a model does not remember, if it may not have them all and each was counted.
     pub fn forgotten(&self) -> Option<Bloom> {
-        (self.rules.rare_values && self.entries().len() >= MAX_CATEGORIES && self.others == 0).then(|| {
+        (self.rules >= ReadingRules::V2 && self.entries().len() >= MAX_CATEGORIES && self.others == 0).then(|| {
             let rare = self.commonest(usize::MAX).into_iter().skip(self.kept());
             Bloom::of(&rare.map(|code| Dictionary::plain_hash(&self.entries()[code].text)).collect::<Vec<_>>(), None)
         })
@@ -226,7 +238,7 @@ impl Categories {
             let are_short = self.entries().iter().all(|entry| is_code(&entry.text));
             are_short && (are_few || self.cells_where(is_impossible_date) * 10 > cells)
         };
-        self.look_like_dates() && !(self.rules.short_codes && are_codes())
+        self.look_like_dates() && !(self.rules >= ReadingRules::V2 && are_codes())
     }
 
     pub fn look_like_dates(&self) -> bool {
@@ -235,7 +247,7 @@ impl Categories {
 
     /// Two values tell no rows apart, whatever the column is called.
     pub fn may_identify(&self) -> bool {
-        !(self.rules.short_codes && self.entries().len() == 2)
+        !(self.rules >= ReadingRules::V2 && self.entries().len() == 2)
     }
 
     pub fn are_distinct(&self) -> bool {
@@ -255,7 +267,7 @@ impl Categories {
 
     /// A value such as `3+`, if the column has a few numbers and such bands. One that comes once may be a slip.
     pub fn band(&self) -> Option<String> {
-        let band = self.entries().iter().find(|entry| self.rules.bands && like_band(&entry.text))?;
+        let band = self.entries().iter().find(|entry| self.rules >= ReadingRules::V2 && like_band(&entry.text))?;
         let vote = self.vote();
         (vote.has_few_numbers() && vote.repeats_numbers() && self.cells_where(like_band) > 1)
             .then(|| quoted(&band.text))

@@ -11,7 +11,7 @@ use crate::{
     spec::ReadingRules,
 };
 
-/// Without the rule for many values, and with it.
+/// By the first rules of reading, and by later ones.
 const MAX_ENTRIES: [usize; 2] = [50_000, 250_000];
 const MAX_BYTES: [usize; 2] = [16 << 20, 32 << 20];
 /// What an entry takes besides its text.
@@ -45,9 +45,14 @@ pub struct Dictionary {
 impl Dictionary {
     /// One of `columns` dictionaries that share the memory.
     pub fn one_of(columns: usize, rules: ReadingRules) -> Self {
-        let size = usize::from(rules.many_values);
+        let size = usize::from(rules >= ReadingRules::V2);
         let free_bytes = (ALL_DICTIONARIES_BYTES / columns.max(1)).min(MAX_BYTES[size]);
-        Self { joins_spellings: rules.spellings, free_bytes, most_entries: MAX_ENTRIES[size], ..Self::default() }
+        Self {
+            joins_spellings: rules >= ReadingRules::V2,
+            free_bytes,
+            most_entries: MAX_ENTRIES[size],
+            ..Self::default()
+        }
     }
 
     /// A dictionary that takes no further values, but knows them as other programs would save them.

@@ -108,7 +108,7 @@ impl NewTable<'_> {
             columns: reader.layout.names.all().to_vec(),
             matching: reader.layout.matching,
             decimal_mark: spec.decimal.or(kept.iter().find_map(|input| input.decimal_mark)),
-            rules: self.rules,
+            rules: spec.rules,
         };
         let changes = used.len() < reader.inputs.len() || selected.iter().any(|input| input.codes.is_some());
         Ok(Reading { schema, profile, classes, selected: changes.then_some(selected) })
@@ -134,13 +134,7 @@ impl NewTable<'_> {
                         purpose == Use::Identifier && input.categories().is_some_and(Categories::may_identify);
                     let reason =
                         identifies.then_some(LeftOut::Identifier).or_else(|| input.left_out(labels.samples, gaps));
-                    let is_dated =
-                        input.dates().is_some() || input.categories().is_some_and(Categories::look_like_dates);
-                    let profile = ColumnProfile {
-                        needs_rules: is_dated || purpose == Use::Identifier,
-                        ..ColumnProfile::of_input(input)
-                    };
-                    reason.into_iter().fold(profile, ColumnProfile::left_out)
+                    reason.into_iter().fold(ColumnProfile::of_input(input), ColumnProfile::left_out)
                 }
             })
         };

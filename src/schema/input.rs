@@ -4,7 +4,7 @@ use std::slice::ChunksMut;
 
 use super::{
     ColumnKind, InputColumn, Schema,
-    categories::Categories,
+    categories::{Categories, CategoryRules},
     dates::Dates,
     fingerprint::Chain,
     numbers::Numbers,
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Error,
     source::{Batch, Cell, ColumnType, units_clash},
-    spec::{DateOrder, ReadingRules},
+    spec::DateOrder,
     text::DecimalMark,
 };
 
@@ -42,7 +42,7 @@ pub enum Values {
     Dates(Dates),
     /// Every cell so far was missing; the first that is not decides. Holds the number of columns that may need a
     /// dictionary.
-    Unknown(usize, ReadingRules),
+    Unknown(usize, CategoryRules),
 }
 
 /// The rows of a batch that are samples, and the stratum of each.

@@ -12,7 +12,7 @@ use crate::{
     frame::{CellType, Column},
     notice::Notice,
     source::{Expected, Names, Source},
-    spec::{InputSpec, ReadingRules},
+    spec::InputSpec,
     task::LabelReader,
     text::{counted, quoted},
 };
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
             Some(width) => (&of_matrix(schema, width)?, &InputSpec::default()),
             None => {
                 let missing = spec.missing.clone().or(Some(schema.missing.clone()));
-                (schema, &InputSpec { missing, rules: ReadingRules { formats: true, ..schema.rules }, ..spec.clone() })
+                (schema, &InputSpec { missing, rules: schema.rules, is_known: true, ..spec.clone() })
             }
         };
         let given = |column: &str, flag| Pick::Given { column: column.to_owned(), flag };

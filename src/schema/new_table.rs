@@ -2,7 +2,7 @@
 
 use super::{
     Chunk, Matching, Reader,
-    categories::Categories,
+    categories::{Categories, CategoryRules},
     dates::Dates,
     input::{Input, Values},
     label_choice,
@@ -22,7 +22,7 @@ pub struct NewTable<'a> {
     pub reader: Reader<'a>,
     /// One for each column of the first table.
     pub uses: Vec<Use>,
-    pub rules: ReadingRules,
+    pub rules: CategoryRules,
 }
 
 /// Each costs another reading of the table.
@@ -59,11 +59,11 @@ impl<'a> NewTable<'a> {
         };
         let mut is_text = header.columns.pick_all(&spec.categorical, "--categorical")?;
         places(&[Use::Identifier]).into_iter().for_each(|place| is_text[place] = true);
-        // The words of `--missing` are missing wherever they stand.
-        let rules = ReadingRules { missing_words: spec.rules.missing_words && spec.missing.is_none(), ..spec.rules };
+        let rules = CategoryRules { rules: spec.rules, has_given_missing: spec.missing.is_some() };
+        let reads_dates = spec.rules >= ReadingRules::V2 || spec.time_column.is_some();
         let mut inputs = typed_inputs(head, &layout.inputs, &is_text, rules);
         for (input, &place) in inputs.iter_mut().zip(&layout.inputs) {
-            if rules.dates && !is_text[place] && (head.header.declares_dates(place) || holds_dates(head, place, rules))
+            if reads_dates && !is_text[place] && (head.header.declares_dates(place) || holds_dates(head, place, rules))
             {
                 *input = Input::new(&input.name, Values::Dates(Dates::new(spec.date_format)));
             }
@@ -113,7 +113,9 @@ impl<'a> NewTable<'a> {
                 *input = Input::new(&input.name, Values::Dates(Dates::new(order)));
             }
             match (table.reader.drain(|chunk| push(&mut sink, chunk)), table.reader.late_band) {
-                (Err(complaint), Some(index)) if rules.bands && can_reread && banded.len() < MOST_LATE_BANDS => {
+                (Err(complaint), Some(index))
+                    if rules.rules >= ReadingRules::V2 && can_reread && banded.len() < MOST_LATE_BANDS =>
+                {
                     banded.push((index, complaint));
                 }
                 (Ok(()), _)
@@ -133,7 +135,7 @@ impl<'a> NewTable<'a> {
 }
 
 /// By the test that leaves such a column out of a recipe without dates.
-fn holds_dates(head: &Batch, place: usize, rules: ReadingRules) -> bool {
+fn holds_dates(head: &Batch, place: usize, rules: CategoryRules) -> bool {
     let is_dated = || {
         let mut categories = Categories::one_of(1, rules);
         head.present(place).for_each(|cell| _ = categories.add(cell, 0, &mut Default::default()));
@@ -145,9 +147,9 @@ fn holds_dates(head: &Batch, place: usize, rules: ReadingRules) -> bool {
 }
 
 /// The columns at `places`, as the first rows show them. `is_text` marks the columns that are categories regardless.
-fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool], rules: ReadingRules) -> Vec<Input> {
+fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool], rules: CategoryRules) -> Vec<Input> {
     let column_type = |&place: &usize| match head.column_type(place) {
-        ColumnType::Number if rules.bands && head.has_bands(place) => ColumnType::Category,
+        ColumnType::Number if rules.rules >= ReadingRules::V2 && head.has_bands(place) => ColumnType::Category,
         _ if is_text[place] => ColumnType::Category,
         column_type => column_type,
     };

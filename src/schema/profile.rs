@@ -47,9 +47,6 @@ pub struct ColumnProfile {
     /// The number of different text values, which stops growing at 50,000.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<usize>,
-    /// Whether it would be left out with every reading rule off.
-    #[serde(skip)]
-    pub needs_rules: bool,
     /// The first day and the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days: Option<[String; 2]>,
@@ -106,8 +103,8 @@ impl LeftOut {
 
 impl ColumnProfile {
     pub(super) fn new(name: &str, role: Role, missing: u64) -> Self {
-        let (reason, range, unit, distinct, commonest, days, needs_rules) = Default::default();
-        Self { name: name.to_owned(), role, missing, reason, range, unit, distinct, commonest, days, needs_rules }
+        let (reason, range, unit, distinct, commonest, days) = Default::default();
+        Self { name: name.to_owned(), role, missing, reason, range, unit, distinct, commonest, days }
     }
 
     pub(super) fn of_input(input: &Input) -> Self {

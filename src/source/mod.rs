@@ -39,7 +39,7 @@ pub use spelling::{Vote, is_impossible_date, like_band, like_date, like_short_co
 use crate::{
     Error, Result, files,
     frame::Columns,
-    spec::{HeldOut, InputSpec},
+    spec::{HeldOut, InputSpec, ReadingRules},
 };
 
 /// Where samples are. Nothing is read until they are used.
@@ -111,7 +111,7 @@ fn open_files<'a>(paths: Vec<PathBuf>, spec: InputSpec, mut expected: Expected) 
     if expected.is_new_table() {
         expected.columns = first.batch.header.columns.all().to_vec();
         expected.decimal_mark = (0..expected.columns.len())
-            .filter(|_| spec.rules.amounts)
+            .filter(|_| spec.rules >= ReadingRules::V2)
             .find_map(|it| first.batch.mark_beside_separators(it));
     }
     Ok((first, Box::new(paths.map(move |path| open_file(&path, &spec, &expected)))))

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    Dims, InputSpec, Loss, ModeName, Named, Objective, RankBy, Rates, ReadingRules, Recipe, Shard, Span, SplitOrder,
-    Target, TaskFlags, TaskKind, TestRule, Units, ValidationRule,
+    Dims, InputSpec, Loss, ModeName, Named, Objective, RankBy, Rates, Recipe, Shard, Span, SplitOrder, Target,
+    TaskFlags, TaskKind, TestRule, Units, ValidationRule,
 };
 use crate::Result;
 
@@ -96,10 +96,9 @@ impl Choices {
 
     /// How to read a table that no model describes.
     pub fn new_input(&self) -> Result<InputSpec> {
-        let rules = self.recipe().reading;
         Ok(InputSpec {
             task: TaskFlags::of(self).implied(self.task)?,
-            rules: ReadingRules { dates: rules.dates || self.time_column.is_some(), ..rules },
+            rules: self.recipe().reading,
             time_column: self.time_column.clone(),
             ..self.input.clone()
         })

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Named, Span, TaskKind, named, values};
+use super::{Named, ReadingRules, Span, TaskKind, named, values};
 use crate::text::DecimalMark;
 
 /// How to read sample files. Whatever is left out is worked out from the files.
@@ -44,29 +44,15 @@ pub struct InputSpec {
     pub skip_lines: LineNumbers,
     /// As the recipe or the model gives them.
     pub rules: ReadingRules,
+    /// Whether a model describes the table.
+    pub is_known: bool,
 }
 
-/// Ways of reading that change what some files mean, and so belong to a recipe. A model keeps its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ReadingRules {
-    /// ARFF and LIBSVM are recognised.
-    pub formats: bool,
-    /// `CHF 12` is a number, and an amount such as `1.234,50` settles a file's decimal mark.
-    pub amounts: bool,
-    /// `True` is `TRUE`, and a model takes a new spelling for the one category that fits it.
-    pub spellings: bool,
-    /// `None` beside other missing cells is a category.
-    pub missing_words: bool,
-    /// A few numbers beside `3+` are categories.
-    pub bands: bool,
-    /// A few values like `1:20` are no times, and two values are no identifiers.
-    pub short_codes: bool,
-    /// A model can tell the categories that were too rare to keep from those that it never saw.
-    pub rare_values: bool,
-    /// A model remembers every value that comes twice, and not only the commonest.
-    pub many_values: bool,
-    /// Dates and times are inputs.
-    pub dates: bool,
+impl InputSpec {
+    /// A model reads ARFF and LIBSVM whatever its rules.
+    pub(crate) fn knows_formats(&self) -> bool {
+        self.is_known || self.rules >= ReadingRules::V2
+    }
 }
 
 named! {
@@ -95,22 +81,6 @@ impl FromStr for DateOrder {
             letters.extend(("dmy".contains(letter) && !letters.contains(letter)).then_some(letter));
         }
         Self::named(&letters).map_err(|why| format!("{why}, or a pattern such as %d/%m/%Y"))
-    }
-}
-
-impl ReadingRules {
-    pub(super) const fn all(is_on: bool) -> Self {
-        Self {
-            formats: is_on,
-            amounts: is_on,
-            spellings: is_on,
-            missing_words: is_on,
-            bands: is_on,
-            short_codes: is_on,
-            rare_values: is_on,
-            many_values: is_on,
-            dates: is_on,
-        }
     }
 }
 

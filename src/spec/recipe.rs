@@ -78,7 +78,7 @@ pub struct Steps<T: 'static>(&'static [(usize, T)]);
 
 const FIRST: Recipe = Recipe {
     number: 1,
-    reading: ReadingRules::all(false),
+    reading: ReadingRules::V1,
     many_categories: None,
     stops_early: false,
     weighs_members: false,
@@ -107,7 +107,7 @@ const FIRST: Recipe = Recipe {
 
 const SECOND: Recipe = Recipe {
     number: 2,
-    reading: ReadingRules::all(true),
+    reading: ReadingRules::V2,
     many_categories: Some(ManyCategories { values: 20, share: 0.01, rows: 100 }),
     stops_early: true,
     weighs_members: true,
@@ -134,7 +134,9 @@ const SECOND: Recipe = Recipe {
     ..FIRST
 };
 
-const RECIPES: &[Recipe] = &[FIRST, SECOND];
+const THIRD: Recipe = Recipe { number: 3, reading: ReadingRules::V3, ..SECOND };
+
+const RECIPES: &[Recipe] = &[FIRST, SECOND, THIRD];
 
 impl Recipe {
     pub const NEWEST: &Self = &RECIPES[RECIPES.len() - 1];

@@ -3,6 +3,5 @@
 
 pub mod bbnet;
 pub mod checkpoint;
-mod figures;
 pub mod model;
 pub mod ranking;

@@ -17,13 +17,7 @@ impl Problem {
     pub fn check_space(&self) -> Result<()> {
         let space = &self.spec.space;
         if let Shape::Between { min, max } = &space.shape {
-            // Columns that the first recipe leaves out need not be counted.
-            let newer = self.dataset.profile.columns.iter().filter(|it| it.role.is_input() && it.needs_rules).count();
-            let all = self.dataset.schema.inputs.len();
-            for dims in [min, max] {
-                let inputs = if dims.inputs == all - newer { all } else { dims.inputs };
-                Dims { inputs, ..dims.clone() }.check_ends(self.dims(dims.hidden.clone()))?;
-            }
+            [min, max].into_iter().try_for_each(|dims| dims.check_ends(self.dims(dims.hidden.clone())))?;
         }
         let corner = |end: fn(Span<f64>) -> f64, bins| Candidate {
             density: end(space.density),

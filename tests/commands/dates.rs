@@ -45,7 +45,7 @@ fn the_hour_the_weekday_and_the_season_are_learned_and_hold_a_year_later() {
     let figures = folder.ok("evaluate m.json new.csv");
     assert!(number(&figures.row(), "r2") > 0.85, "{}", figures.out);
     assert!(folder.ok("inspect s.csv --recipe 1").says("left out when").out.contains("1 input"));
-    folder.ok("train s.csv --dims 1x4x1 --epochs 1 --model m.json");
+    folder.fails("train s.csv --dims 1x4x1 --epochs 1 --model m.json", 1, "use dims 2x4x1");
 }
 
 #[test]

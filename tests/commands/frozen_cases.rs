@@ -17,6 +17,7 @@ use crate::{
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
 const OUTPUT_FLAGS: [&str; 5] = ["-o", "--model", "--scores", "--curve", "--confusion"];
+const MIGRATED_KEYS: [&str; 2] = ["format", "rules"];
 
 macro_rules! cases {
     ($($test:ident: $case:literal $(recipe $recipe:literal)? $(resumed $progress:literal)?,)*) => {
@@ -117,11 +118,20 @@ fn check(case: &str, line: &str) -> Ran {
         match name {
             "figures.csv" | "calibration.csv" => assert_keeps_columns(&found, &stored, &place),
             _ if name.ends_with(".c") => assert_keeps_functions(&found, &stored, &place),
+            _ if name.ends_with(".onnx") => assert_same_bytes(&with_version(found, "0.1.0"), &stored, &place),
             _ if name.ends_with(".json") => assert_keeps_keys(&json(&found), &json(&stored), &place),
             _ => assert_same_bytes(&found, &stored, &place),
         }
     }
     ran
+}
+
+/// As a release with a `version` of the same length would sign an export.
+fn with_version(mut export: Vec<u8>, version: &str) -> Vec<u8> {
+    let ours = env!("CARGO_PKG_VERSION").as_bytes();
+    let place = export.windows(ours.len()).position(|it| it == ours).unwrap();
+    export.splice(place..place + ours.len(), version.bytes());
+    export
 }
 
 fn json(bytes: &[u8]) -> Value {
@@ -157,13 +167,15 @@ fn assert_keeps_columns(found: &[u8], stored: &[u8], place: &str) {
     }
 }
 
-/// Later versions may add keys.
+/// Later versions may add keys, and write those in [`MIGRATED_KEYS`] in another way.
 fn assert_keeps_keys(found: &Value, stored: &Value, place: &str) {
     match (found, stored) {
-        (Value::Object(found), Value::Object(stored)) => stored.iter().for_each(|(key, stored)| {
-            let found = found.get(key).unwrap_or_else(|| panic!("{place} has no {key}"));
-            assert_keeps_keys(found, stored, &format!("{place}, {key}"));
-        }),
+        (Value::Object(found), Value::Object(stored)) => {
+            stored.iter().filter(|(key, _)| !MIGRATED_KEYS.contains(&key.as_str())).for_each(|(key, stored)| {
+                let found = found.get(key).unwrap_or_else(|| panic!("{place} has no {key}"));
+                assert_keeps_keys(found, stored, &format!("{place}, {key}"));
+            })
+        }
         (Value::Array(found), Value::Array(stored)) => {
             assert_eq!(found.len(), stored.len(), "{place}");
             found.iter().zip(stored).for_each(|(found, stored)| assert_keeps_keys(found, stored, place));

@@ -23,7 +23,7 @@ fn the_folds_of_a_candidate_are_shown_on_one_line() {
 fn a_damaged_inconsistent_or_newer_model_gets_a_clear_error() {
     let folder = Folder::with_model();
     for (place, value, reason) in [
-        ("/format", json!(3), "newer than this seedscan's"),
+        ("/format", json!(4), "newer than this seedscan's"),
         ("/networks", json!([]), "it has no networks"),
         ("/networks/1/layers/0/weights/0", json!([1.0]), "network 2: layer 1: a unit has 1 weights"),
         ("/networks/0/layers/0/biases/0", json!(1e300), "model is"),

@@ -5,13 +5,13 @@ use crate::support::{Folder, QUICK, labelled, number};
 #[test]
 fn a_recipe_is_inherited() {
     let folder = Folder::new();
-    for (flag, recipe) in [("", "recipe=2 "), ("--recipe 1", "recipe=1 ")] {
+    for (flag, recipe) in [("", "recipe=3 "), ("--recipe 1", "recipe=1 ")] {
         folder.ok(&format!("scan s.csv {QUICK} --candidates 3 {flag} --model m.json -o r.csv"));
         for start in ["--from r.csv", "--init m.json --epochs 1"] {
             assert!(folder.ok(&format!("train s.csv {start} --model n.json")).row()["settings"].starts_with(recipe));
         }
     }
-    folder.fails("scan s.csv --recipe 3", 2, "from 1 to 2");
+    folder.fails("scan s.csv --recipe 4", 2, "from 1 to 3");
 }
 
 #[test]

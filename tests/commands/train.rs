@@ -70,7 +70,7 @@ fn a_damaged_ranking_is_refused_or_noticed() {
     folder.fails(with(1, "1.23457E+09"), 1, "line 2, column 2 (seed)");
     folder.fails(with(2, "9x8x1"), 1, "the samples have 4");
     folder.fails(with(2, "4x90000x90000x1"), 2, "beyond the limit");
-    folder.fails(with(18, "recipe=2 batch=7"), 1, "from another scan");
+    folder.fails(with(18, "recipe=3 batch=7"), 1, "from another scan");
     folder.ok(with(1, "12345")).says("did not repeat its figures");
     folder.fails("train s.csv --from s.csv --model out.json", 1, "has no column seed");
     folder.fails("train s.csv --from r.csv --rank 9 --ensemble 3 --model out.json", 1, "it has 10 rows");
@@ -81,11 +81,11 @@ fn a_damaged_ranking_is_refused_or_noticed() {
 fn from_says_what_differs_and_lets_flags_override() {
     let folder = Folder::with_model();
     folder.ok("train new.csv --from r.csv --model out.json").says("made from other samples");
-    folder.write("old.csv", folder.read("r.csv").replace("recipe=2", "recipe=0"));
+    folder.write("old.csv", folder.read("r.csv").replace("recipe=3", "recipe=0"));
     folder.ok("train s.csv --from old.csv --model out.json").says("made by recipe 0");
     let row = folder.ok("train s.csv --from r.csv --epochs 12 --fpr 0.1 --learning-rate 0.02 --model out.json").row();
     assert_eq!((&*row["epochs"], &*row["learning_rate"]), ("12", "0.02"));
-    assert_eq!(row["settings"], "recipe=2 fpr=0.1 rank-by=error batch=32 validation-fraction=0.25 split-seed=0");
+    assert_eq!(row["settings"], "recipe=3 fpr=0.1 rank-by=error batch=32 validation-fraction=0.25 split-seed=0");
 
     folder.ok("scan s.csv --validation new.csv --candidates 2 --epochs 2 -o v.csv");
     folder.fails("train s.csv --from v.csv --model out.json", 2, "Give --validation again");

@@ -10,8 +10,8 @@ pub struct TaskArgs {
     #[arg(long, value_parser = one_of::<TaskKind>())]
     task: Option<TaskKind>,
 
-    /// The set of defaults; 1 reads and trains as version 0.1 did [default: 2, or that of the work that it goes on from]
-    #[arg(long, value_name = "1|2", value_parser = Recipe::numbered)]
+    /// Use the defaults of an earlier release, to repeat one of its scans [default: 3, or that of the work that it goes on from]
+    #[arg(long, value_name = "N", value_parser = Recipe::numbered)]
     recipe: Option<&'static Recipe>,
 }
 

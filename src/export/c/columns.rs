@@ -7,7 +7,7 @@ use crate::{
     Result,
     export::spellings,
     schema::{ColumnKind, Schema, loose_form},
-    spec::DateOrder,
+    spec::{DateOrder, ReadingRules},
 };
 
 pub fn add(schema: &Schema, constants: &mut Constants) -> Result<()> {
@@ -22,7 +22,7 @@ pub fn add(schema: &Schema, constants: &mut Constants) -> Result<()> {
                 let mut alike = HashMap::<String, usize>::new();
                 values.iter().for_each(|value| *alike.entry(loose_form(value)).or_default() += 1);
                 let is_listed =
-                    |value: &str| !schema.rules.spellings || !value.is_ascii() || alike[&loose_form(value)] > 1;
+                    |value: &str| schema.rules < ReadingRules::V2 || !value.is_ascii() || alike[&loose_form(value)] > 1;
                 let (texts, codes): (Vec<_>, Vec<_>) = spellings::others(schema, place, is_listed)?.into_iter().unzip();
                 lists = ["categories", "spellings", "codes"].map(|name| format!("seedscan_{name}_{place}"));
                 constants.texts(&lists[0], values);

@@ -9,7 +9,7 @@ mod tasks;
 
 use crate::{
     Error, Result, encode::Feature, math::Activation, math::random::hash_name, model::Model, schema::ColumnKind,
-    text::quoted,
+    spec::ReadingRules, text::quoted,
 };
 use constants::Constants;
 use literals::{float, string};
@@ -92,7 +92,7 @@ fn definitions(model: &Model, task: &TaskParts, linkage: Linkage) -> String {
     let sizes = [
         ("INPUTS", model.schema.inputs.len().to_string()),
         ("OUTPUTS", model.task.outputs().to_string()),
-        ("JOINS_SPELLINGS", u8::from(model.schema.rules.spellings).to_string()),
+        ("JOINS_SPELLINGS", u8::from(model.schema.rules >= ReadingRules::V2).to_string()),
         (
             "DECIMAL_MARK",
             model.schema.decimal_mark.map_or("0".to_owned(), |mark| format!("'{}'", char::from(mark.byte()))),

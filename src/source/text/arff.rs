@@ -32,7 +32,7 @@ fn recognises(records: &mut Records, spec: &InputSpec, _: &Expected) -> Result<b
         is_arff = after_keyword(record.cell(0), "@relation").is_some();
         record.is_blank() || record.cell(0).starts_with('%')
     });
-    Ok(is_arff && spec.rules.formats)
+    Ok(is_arff && spec.knows_formats())
 }
 
 fn open(mut records: Records, spec: &InputSpec, _: &Expected) -> Result<Table<'static>> {

@@ -49,7 +49,7 @@ fn checked_pair(word: &str) -> Result<(usize, f64)> {
 fn recognises(records: &mut Records, spec: &InputSpec, expected: &Expected) -> Result<bool> {
     // Times and ratios look like pairs.
     let knows_pairs = expected.values.iter().flatten().any(|value| pair(value).is_some());
-    if !spec.rules.formats || spec.delimiter.is_some() || spec.header == Some(true) || knows_pairs {
+    if !spec.knows_formats() || spec.delimiter.is_some() || spec.header == Some(true) || knows_pairs {
         return Ok(false);
     }
     let (may_lack_label, mut verdicts, mut has_lines) = (known_indices(expected).is_some(), Vec::new(), false);

@@ -6,7 +6,7 @@ use crate::{
         amount::{Amount, is_ambiguous, mark_proved_by},
         notation::Marks,
     },
-    spec::{Delimiter, InputSpec},
+    spec::{Delimiter, InputSpec, ReadingRules},
     text::{
         DecimalMark::{self, Comma, Either, Point},
         quoted,
@@ -27,8 +27,12 @@ struct Tally<'a> {
 
 /// Also gives a warning, if the marks are a guess that may be wrong.
 pub fn find(head: &Batch, delimiter: Delimiter, spec: &InputSpec, expected: &Expected) -> (Marks, Option<String>) {
-    let marks =
-        |plain, likeliest, is_given| Marks { plain, likeliest, is_given, knows_all_currencies: spec.rules.amounts };
+    let marks = |plain, likeliest, is_given| Marks {
+        plain,
+        likeliest,
+        is_given,
+        knows_all_currencies: spec.rules >= ReadingRules::V2,
+    };
     if let Some(mark) = spec.decimal {
         return (marks(mark, mark, true), None);
     }
@@ -45,7 +49,7 @@ pub fn find(head: &Batch, delimiter: Delimiter, spec: &InputSpec, expected: &Exp
     }
     let is_unopposed = proved != Either && points.proofs.min(commas.proofs) == 0;
     let plain = match delimiter {
-        Delimiter::SEMICOLON if spec.rules.amounts && is_unopposed => proved,
+        Delimiter::SEMICOLON if spec.rules >= ReadingRules::V2 && is_unopposed => proved,
         Delimiter::SEMICOLON if commas.plain > points.plain => Comma,
         Delimiter::SEMICOLON if points.plain == 0 => Either,
         _ if commas.plain > points.plain && commas.plain_proofs > 0 => Comma,

@@ -1,93 +1,45 @@
 //! The records of a log, which are JSON, and the state in a snapshot, whose fields count by their order.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
+use super::figures::NamedFigures;
 use crate::{
     math::{adam::Moments, vector::Lanes},
     spec::Units,
-    store::figures::NamedFigures,
-    task::{Figure, Figures},
     train::{BestEpoch, Candidate, Replica, Row, TrialState},
 };
 
 type StoredLanes = [f32; 16];
-type StoredNetwork = Vec<StoredLanes>;
-
-/// The formats differ only in how they store figures.
-pub trait Format {
-    type Figures: Serialize + DeserializeOwned + From<Figures> + Into<Figures>;
-    type Test: Serialize + DeserializeOwned + From<Figures> + Into<Figures>;
-}
-
-/// Those of two classes.
-pub struct Format1;
-
-/// Any, by name.
-pub struct Format2;
-
-impl Format for Format1 {
-    type Figures = StoredFigures;
-    type Test = TestFigures;
-}
-
-impl Format for Format2 {
-    type Figures = NamedFigures;
-    type Test = NamedFigures;
-}
+pub type StoredNetwork = Vec<StoredLanes>;
 
 #[derive(Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Record<F: Format> {
-    seed: u64,
-    epochs: u32,
+pub struct Record {
+    pub seed: u64,
+    pub epochs: u32,
     /// `None` if it diverged.
-    score: Option<Score<F::Figures, F::Test>>,
+    pub score: Option<Score>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Score<Judged = Figures, Test = Figures> {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Score {
     weights: u64,
     best_epoch: u32,
-    figures: Judged,
-    test: Option<Test>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct StoredFigures {
-    cutoff: Cutoff,
-    fpr: f64,
-    fnr: f64,
-    error: f64,
-    auc: f64,
-    loss: f64,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Cutoff {
-    output: f64,
-    score: f64,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct TestFigures {
-    fpr: f64,
-    fnr: f64,
-    auc: f64,
+    figures: NamedFigures,
+    test: Option<NamedFigures>,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct StoredTrial<F: Format> {
-    replicas: Vec<StoredReplica>,
-    epoch: u32,
-    latest: Option<F::Figures>,
+pub struct StoredTrial {
+    pub replicas: Vec<StoredReplica>,
+    pub epoch: u32,
+    pub latest: Option<NamedFigures>,
     /// The epoch, its figures, and each fold's parameters.
-    best: Option<(u32, F::Figures, Vec<StoredNetwork>)>,
-    has_diverged: bool,
+    pub best: Option<(u32, NamedFigures, Vec<StoredNetwork>)>,
+    pub has_diverged: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredReplica {
+pub struct StoredReplica {
     fold: usize,
     number: usize,
     weights: Vec<StoredLanes>,
@@ -127,37 +79,7 @@ enum StoredUnits {
     Mixed,
 }
 
-const FIGURES: [Figure; 7] =
-    [Figure::RawCutoff, Figure::Cutoff, Figure::Fpr, Figure::Fnr, Figure::Error, Figure::Auc, Figure::Loss];
-const TEST_FIGURES: [Figure; 3] = [Figure::Fpr, Figure::Fnr, Figure::Auc];
-
-impl From<Figures> for StoredFigures {
-    fn from(figures: Figures) -> Self {
-        let [output, score, fpr, fnr, error, auc, loss] = FIGURES.map(|figure| figures.value(figure));
-        Self { cutoff: Cutoff { output, score }, fpr, fnr, error, auc, loss }
-    }
-}
-
-impl From<StoredFigures> for Figures {
-    fn from(StoredFigures { cutoff, fpr, fnr, error, auc, loss }: StoredFigures) -> Self {
-        FIGURES.into_iter().zip([cutoff.output, cutoff.score, fpr, fnr, error, auc, loss]).collect()
-    }
-}
-
-impl From<Figures> for TestFigures {
-    fn from(figures: Figures) -> Self {
-        let [fpr, fnr, auc] = TEST_FIGURES.map(|figure| figures.value(figure));
-        Self { fpr, fnr, auc }
-    }
-}
-
-impl From<TestFigures> for Figures {
-    fn from(TestFigures { fpr, fnr, auc }: TestFigures) -> Self {
-        TEST_FIGURES.into_iter().zip([fpr, fnr, auc]).collect()
-    }
-}
-
-impl<F: Format> Record<F> {
+impl Record {
     pub fn of(seed: u64, epochs: u32, row: Option<&Row>) -> Self {
         let score = |&Row { weights, best_epoch, figures, test, .. }: &Row| Score {
             weights,
@@ -167,23 +89,19 @@ impl<F: Format> Record<F> {
         };
         Self { seed, epochs, score: row.map(score) }
     }
-
-    /// By seed and epochs.
-    pub fn entry(self) -> ((u64, u32), Option<Score>) {
-        let score = self.score.map(|Score { weights, best_epoch, figures, test }| Score {
-            weights,
-            best_epoch,
-            figures: figures.into(),
-            test: test.map(Into::into),
-        });
-        ((self.seed, self.epochs), score)
-    }
 }
 
 impl Score {
     pub fn row(self, candidate: &Candidate, epochs: u32) -> Row {
         let Self { weights, best_epoch, figures, test } = self;
-        Row { candidate: candidate.clone(), weights, epochs, best_epoch, figures, test }
+        Row {
+            candidate: candidate.clone(),
+            weights,
+            epochs,
+            best_epoch,
+            figures: figures.into(),
+            test: test.map(Into::into),
+        }
     }
 }
 
@@ -205,7 +123,7 @@ fn aligned(stored: Vec<StoredLanes>) -> Vec<Lanes> {
     stored.into_iter().map(Lanes).collect()
 }
 
-impl<F: Format> From<&TrialState> for StoredTrial<F> {
+impl From<&TrialState> for StoredTrial {
     fn from(&TrialState { ref replicas, epoch, latest, ref best, has_diverged }: &TrialState) -> Self {
         let replica = |replica: &Replica| {
             let &Replica { fold, number, steps, rows_seen, epoch, rows_done, .. } = replica;
@@ -227,8 +145,8 @@ impl<F: Format> From<&TrialState> for StoredTrial<F> {
     }
 }
 
-impl<F: Format> From<StoredTrial<F>> for TrialState {
-    fn from(StoredTrial { replicas, epoch, latest, best, has_diverged }: StoredTrial<F>) -> Self {
+impl From<StoredTrial> for TrialState {
+    fn from(StoredTrial { replicas, epoch, latest, best, has_diverged }: StoredTrial) -> Self {
         let replica = |replica| {
             let StoredReplica {
                 fold,

@@ -1,9 +1,9 @@
 //! A log that lines are added to, even after its last was cut short.
 
-use std::{fs, fs::File, io::Write, path::PathBuf};
+use std::{fs::File, io::Write, path::PathBuf};
 
-use super::{Checkpoint, LOG, Stored};
-use crate::{Error, Result};
+use super::{Checkpoint, LOG, NEWEST_FORMAT, Stored};
+use crate::{Error, Result, files};
 
 pub struct Lines {
     path: PathBuf,
@@ -14,11 +14,11 @@ impl Lines {
     /// That of a `rank`, given the `logs` that are whole enough to go on from.
     pub(super) fn open(checkpoint: &Checkpoint, rank: u64, logs: &[Stored]) -> Result<Self> {
         let path = checkpoint.path(rank, LOG);
+        let ours = logs.iter().find(|log| log.path == path);
+        if ours.is_none_or(|log| log.header.format < NEWEST_FORMAT) {
+            files::write(Some(&path), &[&checkpoint.header(0)[..], ours.map_or(&[][..], |log| &log.body)].concat())?;
+        }
         let open = || {
-            let ours = logs.iter().find(|log| log.path == path);
-            if ours.is_none() {
-                fs::write(&path, checkpoint.header(0))?;
-            }
             let mut file = File::options().append(true).open(&path)?;
             if ours.and_then(|log| log.body.last()).is_some_and(|&last| last != b'\n') {
                 file.write_all(b"\n")?;

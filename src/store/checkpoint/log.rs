@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     Checkpoint, LOG,
-    layout::{Format1, Format2, Record, Score},
+    layout::{Record, Score},
     line,
     lines::Lines,
     parse, read,
@@ -18,11 +18,11 @@ use crate::{
 pub struct Log {
     known: HashMap<(u64, u32), Option<Score>>,
     lines: Lines,
-    checkpoint: Checkpoint,
+    _lock: Checkpoint,
 }
 
 impl Log {
-    /// Every rank reads every log, so the work can go on at another rank count.
+    /// All ranks read every log, so the work can go on at another rank count.
     pub fn open(checkpoint: Checkpoint, cluster: &Cluster) -> Result<Self> {
         // Nobody reads until the leader has the lock, and nobody writes until all have read.
         cluster.all_gather(())?;
@@ -30,15 +30,12 @@ impl Log {
         let mut known = HashMap::new();
         for log in &logs {
             for line in log.body.split(|&byte| byte == b'\n') {
-                known.extend(match log.header.format {
-                    1 => parse(line, &log.path)?.map(Record::<Format1>::entry),
-                    _ => parse(line, &log.path)?.map(Record::<Format2>::entry),
-                });
+                known.extend(parse(line, &log.path)?.map(|Record { seed, epochs, score }| ((seed, epochs), score)));
             }
         }
         cluster.all_gather(())?;
 
-        Ok(Self { known, lines: Lines::open(&checkpoint, cluster.rank() as u64, &logs)?, checkpoint })
+        Ok(Self { known, lines: Lines::open(&checkpoint, cluster.rank() as u64, &logs)?, _lock: checkpoint })
     }
 
     /// The results that were there when it was opened.
@@ -48,14 +45,10 @@ impl Log {
 
     /// `Some(None)` for a candidate that is known to diverge.
     pub fn recall(&self, candidate: &Candidate, epochs: u32) -> Option<Option<Row>> {
-        self.known.get(&(candidate.seed, epochs)).map(|score| score.as_ref().map(|it| it.row(candidate, epochs)))
+        self.known.get(&(candidate.seed, epochs)).map(|score| score.clone().map(|it| it.row(candidate, epochs)))
     }
 
     pub fn append(&self, seed: u64, epochs: u32, row: Option<&Row>) -> Result<()> {
-        let record = match self.checkpoint.format() {
-            1 => line(&Record::<Format1>::of(seed, epochs, row)),
-            _ => line(&Record::<Format2>::of(seed, epochs, row)),
-        };
-        self.lines.append(&record)
+        self.lines.append(&line(&Record::of(seed, epochs, row)))
     }
 }

@@ -3,6 +3,8 @@
 //! Every file opens with a line that says what work it belongs to. Each line and snapshot has a checksum. What fails it
 //! was cut short, and counts as work not done; what passes it and still cannot be read is refused, and left as it is.
 
+mod figures;
+mod format1;
 mod layout;
 mod lines;
 mod log;
@@ -25,7 +27,7 @@ pub use students::Students;
 
 use crate::{Error, Result, math::random::hash_bytes, notice::Notice, spec::StoredSettings};
 
-const NEWEST_FORMAT: u64 = 2;
+const NEWEST_FORMAT: u64 = 3;
 const LOG: &str = "log";
 const SNAPSHOT: &str = "snapshot";
 
@@ -87,13 +89,8 @@ impl Checkpoint {
         self.folder.join(format!("seedscan-{number}.{kind}"))
     }
 
-    /// The oldest that can hold the work.
-    fn format(&self) -> u64 {
-        if self.setup.settings().is_some_and(|settings| settings.get("task").is_some()) { 2 } else { 1 }
-    }
-
     fn header(&self, number: u64) -> Vec<u8> {
-        line(&Header { format: self.format(), setup: self.setup.clone(), number })
+        line(&Header { format: NEWEST_FORMAT, setup: self.setup.clone(), number })
     }
 }
 
@@ -129,7 +126,11 @@ fn read(folder: &Path, kind: &str) -> Result<Vec<Stored>> {
             }
             let header = serde_json::from_value(header).map_err(|cause| unreadable(&path, cause))?;
             body.drain(..=end);
-            files.push(Stored { path, header, body });
+            let mut file = Stored { path, header, body };
+            if kind == LOG && file.header.format == 1 {
+                file.body = format1::log_body(&file)?;
+            }
+            files.push(file);
         }
     }
     Ok(files)

@@ -2,11 +2,7 @@
 
 use std::io::Write;
 
-use super::{
-    Checkpoint, SNAPSHOT,
-    layout::{Format, Format1, Format2, StoredTrial},
-    read, unreadable,
-};
+use super::{Checkpoint, SNAPSHOT, format1, layout::StoredTrial, read, unreadable};
 use crate::{
     Error, Result,
     files::Output,
@@ -32,9 +28,10 @@ impl Snapshots {
         let Some((file, state)) = whole.max_by_key(|(file, _)| file.header.number) else {
             return Ok((Self { checkpoint, next: 0 }, None));
         };
-        let decode = if file.header.format == 1 { decode::<Format1> } else { decode::<Format2> };
-        let (states, rest) = decode(state).map_err(|why| unreadable(&file.path, why))?;
-        let fits = rest == 0 && states.len() == run.trials.len();
+        let decoded = if file.header.format == 1 { format1::trials(state) } else { postcard::take_from_bytes(state) };
+        let (states, rest) = decoded.map_err(|why| unreadable(&file.path, why))?;
+        let states = Vec::from_iter(states.into_iter().map(TrialState::from));
+        let fits = rest.is_empty() && states.len() == run.trials.len();
         if !(fits && run.trials.iter().zip(&states).all(|(trial, state)| trial.could_reach(state))) {
             return Err(unreadable(&file.path, "its state does not fit these networks"));
         }
@@ -42,7 +39,6 @@ impl Snapshots {
     }
 
     pub fn write(&mut self, trials: &[Trial]) -> Result<()> {
-        let encode = if self.checkpoint.format() == 1 { encode::<Format1> } else { encode::<Format2> };
         let state = encode(trials).map_err(|cause| Error::failure(cause.to_string()))?;
         let mut output = Output::create(Some(&self.checkpoint.path(self.next % FILES, SNAPSHOT)))?;
         for part in [&self.checkpoint.header(self.next)[..], &hash_bytes(&state).to_le_bytes(), &state] {
@@ -55,13 +51,7 @@ impl Snapshots {
 }
 
 /// One trial at a time, so that only its stored form is held beside the bytes.
-fn encode<F: Format>(trials: &[Trial]) -> postcard::Result<Vec<u8>> {
+fn encode(trials: &[Trial]) -> postcard::Result<Vec<u8>> {
     let count = postcard::to_stdvec(&trials.len())?;
-    trials.iter().try_fold(count, |bytes, trial| postcard::to_extend(&StoredTrial::<F>::from(&trial.state), bytes))
-}
-
-/// With the number of bytes that are left over.
-fn decode<F: Format>(state: &[u8]) -> postcard::Result<(Vec<TrialState>, usize)> {
-    let (stored, rest) = postcard::take_from_bytes::<Vec<StoredTrial<F>>>(state)?;
-    Ok((stored.into_iter().map(Into::into).collect(), rest.len()))
+    trials.iter().try_fold(count, |bytes, trial| postcard::to_extend(&StoredTrial::from(&trial.state), bytes))
 }

@@ -1,4 +1,4 @@
-//! The `history` of a model file. The formats differ in its figures.
+//! The `history` of a model file.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,21 @@ use serde::{Deserialize, Serialize};
 
 use super::{convert, summary::StoredSummary};
 use crate::{
-    Error, Result, math::Bloom, model::History, spec::StoredSettings, split::SeenRows, task::Figures, train::Rows,
+    Error, Result,
+    math::Bloom,
+    model::History,
+    spec::{Named, StoredSettings},
+    split::SeenRows,
+    task::{Figure, Figures},
+    train::Rows,
 };
 
 #[derive(Serialize, Deserialize)]
-pub struct StoredHistory<F> {
+pub struct StoredHistory {
     settings: Option<String>,
     trained_on: Vec<String>,
     calibrated_on: Option<String>,
-    figures: BTreeMap<StoredRows, F>,
+    figures: BTreeMap<StoredRows, BTreeMap<String, Option<f64>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     seen: Option<StoredSeen>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -42,8 +48,19 @@ struct StoredSeen {
     repeated: String,
 }
 
-impl<F: From<Figures> + Into<Figures>> StoredHistory<F> {
-    pub fn of(History { settings, trained_on, seen, summary, calibrated_on, figures }: &History) -> Self {
+/// The cutoff has its own key.
+fn stored(figures: Figures) -> BTreeMap<String, Option<f64>> {
+    let kept = figures.iter().filter(|(figure, _)| ![Figure::RawCutoff, Figure::Cutoff].contains(figure));
+    kept.map(|(figure, value)| (figure.name().to_owned(), Some(value))).collect()
+}
+
+/// In format 1, an imported network has a loss of null.
+fn working(figures: BTreeMap<String, Option<f64>>) -> Figures {
+    figures.into_iter().filter_map(|(name, value)| Some((Figure::named(&name).ok()?, value?))).collect()
+}
+
+impl StoredHistory {
+    pub fn of(History { settings, trained_on, seen, summary, calibrated_on, figures, .. }: &History) -> Self {
         let seen = seen.as_ref().map(|SeenRows { all, repeated, chance, is_complete }| StoredSeen {
             complete: *is_complete,
             chance: chance.clone(),
@@ -54,7 +71,7 @@ impl<F: From<Figures> + Into<Figures>> StoredHistory<F> {
             settings: settings.as_ref().map(ToString::to_string),
             trained_on: trained_on.clone(),
             calibrated_on: calibrated_on.clone(),
-            figures: figures.iter().map(|(&rows, &figures)| (rows.into(), figures.into())).collect(),
+            figures: figures.iter().map(|(&rows, &figures)| (rows.into(), stored(figures))).collect(),
             seen,
             summary: summary.clone().map(Into::into),
         }
@@ -75,7 +92,8 @@ impl<F: From<Figures> + Into<Figures>> StoredHistory<F> {
             seen: seen.transpose()?,
             summary: summary.map(Into::into),
             calibrated_on,
-            figures: figures.into_iter().map(|(rows, figures)| (rows.into(), figures.into())).collect(),
+            stored_name: None,
+            figures: figures.into_iter().map(|(rows, figures)| (rows.into(), working(figures))).collect(),
         })
     }
 }

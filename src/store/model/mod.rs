@@ -1,19 +1,25 @@
 //! Model files.
 
+mod binary;
+mod columns;
+mod encoding;
+mod file;
 mod history;
+mod networks;
 mod summary;
-mod v1;
-mod v2;
+mod task;
 
 use std::{
     io::{Read, Write},
     path::Path,
 };
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
-pub(super) use v1::{StoredEncoding, StoredLayer};
+pub(super) use encoding::StoredEncoding;
+use file::File;
+pub(super) use networks::StoredLayer;
 
 use super::bbnet;
 use crate::{
@@ -21,28 +27,10 @@ use crate::{
     files::{self, Output},
     math::random::hash_name,
     model::Model,
-    task::{Label, Task},
+    task::Label,
 };
 
-const NEWEST_FORMAT: u64 = 2;
-
-/// A model is written in the oldest format that can hold it.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum File {
-    V1(v1::File),
-    V2(v2::File),
-}
-
-impl File {
-    fn of(model: &Model) -> Self {
-        match &model.task {
-            Task::Binary(task) => Self::V1(v1::File::of(model, task)),
-            Task::Multiclass(task) => Self::V2(v2::File::of(model, task.into())),
-            Task::Regression(task) => Self::V2(v2::File::of(model, task.into())),
-        }
-    }
-}
+const NEWEST_FORMAT: u64 = 3;
 
 fn is_json(text: &str) -> bool {
     text.trim_start().starts_with('{')
@@ -73,21 +61,20 @@ pub fn parse(text: &str) -> Result<Model> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
-        task: Option<serde::de::IgnoredAny>,
     }
     let cure = "Restore it from a copy, or train it again.";
     let damaged = |cause| Error::failure(format!("the model is damaged, or is not seedscan's: {cause}")).cure(cure);
-    let Version { format, task } = serde_json::from_str(text).map_err(damaged)?;
+    let Version { format } = serde_json::from_str(text).map_err(damaged)?;
     let model = match format {
         0 => Err(Error::failure("there is no format 0")),
-        2 if task.is_some() => serde_json::from_str::<v2::File>(text).map_err(damaged)?.into_model(),
-        1 | 2 => serde_json::from_str::<v1::File>(text).map_err(damaged)?.into_model(),
+        1..=NEWEST_FORMAT => serde_json::from_str::<File>(text).map_err(damaged)?.into_model(),
         format => {
             let newer = format!("the model has format {format}, newer than this seedscan's {NEWEST_FORMAT}");
             return Err(Error::failure(newer).cure("Upgrade seedscan."));
         }
     };
-    let checked = |model: Model| {
+    let checked = |mut model: Model| {
+        model.history.stored_name = (format < NEWEST_FORMAT).then(|| stored_name(text));
         let is_sound = model.history.summary.as_ref().is_none_or(|summary| summary.suits(&model.schema));
         require(is_sound, || "its summary does not fit its input columns".into()).map(|()| model)
     };
@@ -109,25 +96,34 @@ pub fn save(model: &Model, path: &Path) -> Result<()> {
     output.finish()
 }
 
-/// Names the model in the `settings` of those that go on from it. What it keeps of its rows is left out, so that it has the name
-/// that version 0.1 gave it.
+/// Names the model in the `settings` of those that go on from it. What it keeps of its rows is left out.
 pub fn fingerprint(model: &Model) -> Result<String> {
+    if let Some(name) = &model.history.stored_name {
+        return Ok(name.clone());
+    }
     let mut model = model.clone();
     (model.history.seen, model.history.summary) = (None, None);
     Ok(hash_name('m', text(&model)?.as_bytes()))
 }
 
+/// The same for the text of an older format, whose checkpoints know a model by it. The keys that are left out came last
+/// in its history.
+fn stored_name(text: &str) -> String {
+    let (head, tail) = text.split_at(text.find(r#"},"tags":"#).unwrap_or(0));
+    let end = [r#","seen":{"#, r#","summary":{"#].into_iter().find_map(|key| head.find(key)).unwrap_or(head.len());
+    hash_name('m', format!("{}{}\n", &head[..end], tail.trim_end()).as_bytes())
+}
+
 /// The file without its weights, and with each network's origin.
 pub fn outline(model: &Model) -> Value {
     let mut file = File::of(model);
-    let (File::V1(v1::File { networks, .. }) | File::V2(v2::File { networks, .. })) = &mut file;
-    networks.iter_mut().for_each(|network| network.layers.clear());
+    file.networks.iter_mut().for_each(|network| network.layers.clear());
     serde_json::json!(file)
 }
 
 /// As the file has it.
 pub fn label(label: &Label) -> Value {
-    serde_json::json!(v1::StoredLabel::from(label.clone()))
+    serde_json::json!(columns::StoredLabel::from(label.clone()))
 }
 
 fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<()> {

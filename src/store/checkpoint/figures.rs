@@ -1,4 +1,4 @@
-//! The figures of any task, as format 2 stores them.
+//! The figures of any task, as checkpoints store them.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// By the names that they have as columns. One that this version does not know is passed over.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct NamedFigures(BTreeMap<String, f64>);
 
 impl From<Figures> for NamedFigures {

@@ -23,7 +23,7 @@ pub struct StoredSchema {
     matching: StoredMatching,
     #[serde(default, skip_serializing_if = "is_default")]
     decimal_mark: StoredMark,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     rules: StoredRules,
 }
 convert!(struct Schema <=> StoredSchema { label, weight, missing, columns, matching, decimal_mark, rules; inputs });
@@ -61,22 +61,47 @@ impl From<StoredMark> for Option<DecimalMark> {
     }
 }
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct StoredRules {
-    formats: bool,
-    amounts: bool,
-    spellings: bool,
-    missing_words: bool,
-    bands: bool,
-    short_codes: bool,
-    rare_values: bool,
-    many_values: bool,
-    dates: bool,
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredRules {
+    Version(StoredVersion),
+    /// Formats 1 and 2 had a switch for each rule. This one was on in the second recipe alone.
+    Switches {
+        #[serde(default)]
+        spellings: bool,
+    },
 }
-convert!(struct ReadingRules <=> StoredRules {
-    formats, amounts, spellings, missing_words, bands, short_codes, rare_values, many_values, dates
-});
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredVersion {
+    V1,
+    V2,
+    V3,
+}
+convert!(enum ReadingRules <=> StoredVersion { V1, V2, V3 });
+
+impl Default for StoredRules {
+    fn default() -> Self {
+        Self::Version(StoredVersion::V1)
+    }
+}
+
+impl From<ReadingRules> for StoredRules {
+    fn from(rules: ReadingRules) -> Self {
+        Self::Version(rules.into())
+    }
+}
+
+impl From<StoredRules> for ReadingRules {
+    fn from(stored: StoredRules) -> Self {
+        match stored {
+            StoredRules::Version(version) => version.into(),
+            StoredRules::Switches { spellings: true } => Self::V2,
+            StoredRules::Switches { spellings: false } => Self::V1,
+        }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct StoredInput {
@@ -146,23 +171,10 @@ impl From<StoredKind> for ColumnKind {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum StoredLabel {
-    Classes {
-        column: String,
-        positive: Vec<String>,
-        negative: Vec<String>,
-    },
-    Targets {
-        columns: Vec<String>,
-    },
-    /// These two came with format 2.
-    Multiclass {
-        column: String,
-        classes: Vec<String>,
-    },
-    Number {
-        column: String,
-        offset: f64,
-    },
+    Classes { column: String, positive: Vec<String>, negative: Vec<String> },
+    Targets { columns: Vec<String> },
+    Multiclass { column: String, classes: Vec<String> },
+    Number { column: String, offset: f64 },
 }
 convert!(enum Label <=> StoredLabel { Classes { column, positive, negative }, Targets { columns }, Multiclass { column, classes }, Number { column, offset } });
 

@@ -1,35 +1,13 @@
-//! Format 2: a model of many classes or of a number. Its columns and networks are stored as in format 1.
-
-use std::collections::BTreeMap;
+//! The `task` of a model of many classes or of a number.
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    convert,
-    history::StoredHistory,
-    require,
-    v1::{StoredDerived, StoredEncoding, StoredNetwork, StoredSchema, encoder, members},
-};
+use super::{convert, require};
 use crate::{
     Error, Result,
-    model::Model,
-    schema::Schema,
     spec::{Loss, Objective},
-    store::figures::NamedFigures,
     task::{Label, Multiclass, Regression, Task, regression::LabelScale},
 };
-
-#[derive(Serialize, Deserialize)]
-pub struct File {
-    format: u64,
-    task: StoredTask,
-    history: StoredHistory<NamedFigures>,
-    tags: BTreeMap<String, String>,
-    schema: StoredSchema,
-    encoding: Vec<StoredEncoding>,
-    derived: Vec<StoredDerived>,
-    pub networks: Vec<StoredNetwork>,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -92,7 +70,7 @@ impl From<&Regression> for StoredTask {
 }
 
 impl StoredTask {
-    fn into_task(self, label: &Label) -> Result<Task> {
+    pub fn into_task(self, label: &Label) -> Result<Task> {
         match (self, label) {
             (Self::Multiclass { sets }, Label::Multiclass { classes, .. }) => {
                 let (objective, least_tail) = StoredCoverage::objective(sets, 1.0)?;
@@ -106,27 +84,5 @@ impl StoredTask {
             }
             _ => Err(Error::failure("its label is not of its task")),
         }
-    }
-}
-
-impl File {
-    pub fn of(Model { schema, encoder, members, history, tags, .. }: &Model, task: StoredTask) -> Self {
-        Self {
-            format: 2,
-            derived: encoder.derived.iter().cloned().map(Into::into).collect(),
-            task,
-            history: StoredHistory::of(history),
-            tags: tags.clone(),
-            schema: schema.clone().into(),
-            encoding: encoder.columns.iter().cloned().map(Into::into).collect(),
-            networks: members.iter().map(StoredNetwork::of).collect(),
-        }
-    }
-
-    pub fn into_model(self) -> Result<Model> {
-        let (schema, encoder) = (Schema::from(self.schema), encoder(self.encoding, self.derived));
-        let task = self.task.into_task(&schema.label)?;
-        let (members, history) = (members(self.networks, &schema, &encoder, &task)?, self.history.into_history()?);
-        Ok(Model { members, schema, encoder, task, history, tags: self.tags })
     }
 }
