@@ -2,14 +2,21 @@
 
 use std::borrow::Cow;
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayViewMut1};
 use serde::{Deserialize, Serialize};
 
-use super::{Cycle, Encoder, Means, date::days, means::Labelled};
-use crate::{math::random::mix, schema::matrix, split::Dataset, task::Rules};
+use super::{Cycle, Encoder, Means, Statistic, date::days, means::Labelled};
+use crate::{
+    math::random::{Purpose, Stream, mix},
+    schema::matrix,
+    split::Dataset,
+    task::Rules,
+};
 
 /// Training rows are encoded in this many parts, each by the means of the others.
 const INNER_FOLDS: u64 = 5;
+/// The share of the training rows in which a many-valued category is rare or hidden, at least.
+const NEW_SHARE: f64 = 0.1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Derived {
@@ -44,8 +51,13 @@ pub struct Teaching<'a> {
 impl Teaching<'_> {
     fn labelled(self, input: usize) -> Vec<Labelled> {
         let samples = &self.dataset.samples;
+        let day = |cell: f32| (!cell.is_nan()).then(|| days(cell).floor() as i64);
+        let pools_days = self.dataset.split_spec.pools_rare_values && self.dataset.schema.inputs[input].kind.is_date();
+        let shared = pools_days.then(|| self.dataset.shared_keys(self.dataset.training_cells(input).map(day)));
+        let is_shared =
+            |&cell: &f32| shared.as_ref().zip(day(cell)).is_none_or(|(shared, day)| shared.binary_search(&day).is_ok());
         let labelled = |row: usize| Labelled {
-            cell: samples.inputs[[row, input]],
+            cell: Some(samples.inputs[[row, input]]).filter(is_shared).unwrap_or(f32::NAN),
             target: self.task.tamed(samples.targets[[row, 0]]),
             weight: samples.weights.as_ref().map_or(1.0, |weights| weights[row].into()),
         };
@@ -54,8 +66,9 @@ impl Teaching<'_> {
 
     /// A group stays in one part; so does a day if the split is by time, and otherwise a row's copies do.
     fn inner_folds(self) -> Vec<u64> {
-        let Dataset { samples, time_input, .. } = self.dataset;
-        let key = |row: usize| match (samples.groups.as_ref().and_then(|groups| groups.get(row)), time_input) {
+        let Dataset { samples, time_input, grouping, .. } = self.dataset;
+        let groups = samples.groups.as_ref().filter(|_| grouping.column.is_some());
+        let key = |row: usize| match (groups.and_then(|groups| groups.get(row)), time_input) {
             (Some(&group), _) => group,
             (None, Some(input)) if self.dataset.schema.inputs[*input].kind.is_date() => {
                 (days(samples.inputs[[row, *input]]).floor() as i64).cast_unsigned()
@@ -114,6 +127,27 @@ impl Encoder {
                 encode(own, &mut teaching.rows.iter().zip(&parts).filter(|&(_, &part)| part == own).map(|it| it.0));
             }
         }
+        self.hide_categories(teaching, &mut columns);
         columns
+    }
+
+    /// Shows some training rows as if their value of a many-valued category were new, so that a network learns what to
+    /// make of a new one.
+    fn hide_categories(&self, Teaching { dataset, rows, .. }: Teaching<'_>, columns: &mut Array2<f32>) {
+        for (_, input, means) in self.means().filter(|(.., means)| means.statistic == Statistic::IsKnown) {
+            let share = NEW_SHARE - f64::from(dataset.schema.inputs[input].rare_share);
+            let mut stream = Stream::at(dataset.split_spec.seed, Purpose::Resampling, [input as u64, rows[0].into()]);
+            for &row in rows.iter().filter(|_| stream.unit() < share) {
+                self.hide(input, means.table.len(), columns.row_mut(row as usize));
+            }
+        }
+    }
+
+    /// Gives a row of inputs and derived columns a new value in an input of so many `known` categories.
+    pub fn hide(&self, input: usize, known: usize, mut row: ArrayViewMut1<'_, f32>) {
+        if !row[input].is_nan() {
+            row[input] = known as f32;
+            self.means().filter(|&(_, from, _)| from == input).for_each(|(column, ..)| row[column] = 0.0);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use super::{
-    Derived, Encoder, Encoding, Means, Rule, Scaling, category,
+    Derived, Encoder, Encoding, Means, Rule, Scaling, Statistic, category,
     date::{self, WEEK_DAYS, days},
 };
 use crate::{
@@ -49,7 +49,10 @@ fn fit(dataset: &Dataset, recipe: &Recipe, input: usize) -> Fitted {
         ColumnKind::Category { values } => {
             let many = recipe.many_categories.filter(|many| values.len() > many.values);
             let fewest = many.map_or(0, |many| ((rows.len() as f64 * many.share) as usize).max(many.rows));
-            let means = many.map(|_| means(dataset, None, values.len())).unwrap_or_default();
+            let mut means = many.map(|_| means(dataset, None, values.len())).unwrap_or_default();
+            means.extend(
+                many.filter(|_| recipe.pools_rare_values).map(|_| table(None, Statistic::IsKnown, values.len())),
+            );
             (Encoding::Category { codes: category::fit(&present, values.len(), fewest), marks_missing }, means)
         }
         ColumnKind::Date { .. } => {
@@ -80,12 +83,15 @@ fn day_means(dataset: &Dataset, sorted: &[f32]) -> Vec<(Rule, Encoding)> {
 
 fn means(dataset: &Dataset, first_day: Option<i32>, keys: usize) -> Vec<(Rule, Encoding)> {
     let rows = &dataset.split.training.kept;
-    let mut classes: Vec<Option<usize>> = (0..rows.len()).filter(|&class| rows[class] > 0).map(Some).collect();
-    classes.order_by_key(|class| Reverse(class.map(|class| rows[class])));
-    classes.truncate(MOST_CLASSES);
-    let classes = if dataset.schema.label.task() == TaskKind::Multiclass { classes } else { vec![None] };
-    classes
-        .into_iter()
-        .map(|class| (Rule::Means(Means { first_day, class, table: vec![0.0; keys] }), Encoding::Raw))
-        .collect()
+    let mut classes: Vec<usize> = (0..rows.len()).filter(|&class| rows[class] > 0).collect();
+    classes.order_by_key(|&class| Reverse(rows[class]));
+    let statistics = match dataset.schema.label.task() {
+        TaskKind::Multiclass => classes.into_iter().take(MOST_CLASSES).map(Statistic::Share).collect(),
+        _ => vec![Statistic::Mean],
+    };
+    statistics.into_iter().map(|statistic| table(first_day, statistic, keys)).collect()
+}
+
+fn table(first_day: Option<i32>, statistic: Statistic, keys: usize) -> (Rule, Encoding) {
+    (Rule::Means(Means { first_day, statistic, table: vec![0.0; keys] }), Encoding::Raw)
 }

@@ -14,10 +14,20 @@ const LARGEST: f64 = 8.0;
 pub struct Means {
     /// The day of the table's first key, if the keys are days and not codes.
     pub first_day: Option<i32>,
-    /// The class whose share is the mean; `None` for the target itself.
-    pub class: Option<usize>,
+    pub statistic: Statistic,
     /// Centred and scaled, so a key that is not here is 0.
     pub table: Vec<f32>,
+}
+
+/// What a table holds for each key.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Statistic {
+    /// The mean of the target.
+    Mean,
+    /// The share of one class.
+    Share(usize),
+    /// 1 if it has rows. A mean of 0 is that of an average key and of a new one, and this tells the two apart.
+    IsKnown,
 }
 
 /// One row that means are learned from.
@@ -41,7 +51,16 @@ impl Means {
     /// The same keys, with the means of `rows`. Each is drawn towards the mean of all by the ratio of the variance
     /// within keys to that between them, from a one-way analysis of variance.
     pub fn fitted(&self, rows: impl Iterator<Item = Labelled> + Clone) -> Self {
-        let value = |row: Labelled| self.class.map_or(row.target.into(), |class| f64::from(row.target == class as f32));
+        let class = match self.statistic {
+            Statistic::Mean => None,
+            Statistic::Share(class) => Some(class),
+            Statistic::IsKnown => {
+                let mut table = vec![0.0; self.table.len()];
+                rows.filter_map(|row| self.key(row.cell)).for_each(|key| table[key] = 1.0);
+                return Self { table, ..*self };
+            }
+        };
+        let value = |row: Labelled| class.map_or(row.target.into(), |class| f64::from(row.target == class as f32));
         let keyed = rows.filter_map(|row| Some((self.key(row.cell)?, row.weight, value(row))));
         let sum =
             |term: &dyn Fn(f64, f64) -> f64| keyed.clone().map(|(_, weight, value)| term(weight, value)).sum::<f64>();
@@ -81,7 +100,7 @@ mod tests {
             weight: 3.0,
         };
         let rows: Vec<Labelled> = (0..5_000).map(row).collect();
-        Means { first_day: None, class: None, table: vec![0.0; 501] }.fitted(rows.into_iter()).table
+        Means { first_day: None, statistic: Statistic::Mean, table: vec![0.0; 501] }.fitted(rows.into_iter()).table
     }
 
     #[test]

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use date::Cycle;
 pub use derived::{Derived, Rule, Teaching};
 pub use feature::Feature;
-pub use means::Means;
+pub use means::{Means, Statistic};
 pub use number::{MOST_BINS, Scaling};
 
 use crate::schema::{ColumnKind, Schema};

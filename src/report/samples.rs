@@ -8,6 +8,9 @@ use crate::{
     text::{self, counted, listed, shortened},
 };
 
+pub const GROUP_GUARANTEE: &str =
+    "calibration uses one row of each group, so the guarantee is for a row taken at random from a new group";
+
 /// The text of `inspect FILE`.
 pub fn describe(profile: &Profile) -> String {
     let files = profile.files.iter().map(|file| ("file", format!("{}: {}", file.name, dialect(file))));
@@ -42,6 +45,9 @@ pub fn summary(dataset: &Dataset) -> Vec<(&'static str, String)> {
         ("samples", samples(&dataset.profile)),
         ("split", split(dataset, &parts)),
     ];
+    if dataset.samples.groups.is_some() && dataset.split.calibration.is_some() {
+        lines.push(("guarantee", GROUP_GUARANTEE.to_owned()));
+    }
     let thinned = parts.iter().filter(|(_, part)| part.kept != part.found).map(|(name, Part { kept, found, .. })| {
         let share = |class: usize| {
             let (kept, found) = (text::count(kept[class]), text::count(found[class]));
@@ -101,8 +107,7 @@ fn split(dataset: &Dataset, parts: &[(&str, &Part)]) -> String {
             dataset.split_spec.time_column.as_ref().map(|column| format!("in order of {}", shortened(column)));
         pieces.push(by_time.unwrap_or("in file order".to_owned()));
     }
-    pieces.extend(dataset.split_spec.group.iter().map(|group| format!("grouped by {}", shortened(group))));
-    pieces.extend(dataset.split_spec.groups_copies.then(|| "with copies together".to_owned()));
+    pieces.extend(dataset.grouping.describe());
     pieces.join(", ")
 }
 

@@ -14,9 +14,9 @@ use super::{
     strata::{Occurrences, Stratum},
 };
 use crate::{
-    math::{Bloom, Sorting, random::hash_bytes},
+    math::{Sorting, random::hash_bytes},
     source::{Cell, Vote, is_impossible_date, like_band, like_date, like_short_code},
-    spec::ReadingRules,
+    spec::{AUTOMATIC_FOLDS, ReadingRules},
     task::{LabelReader, label_key},
     text::quoted,
 };
@@ -47,11 +47,10 @@ pub struct Categories {
     pub others: u64,
     other_code: f32,
     cells_before_others: u64,
-    /// The values that a model saw but does not remember.
-    rare: Option<Bloom>,
-    can_tell_unseen: bool,
-    /// The cells that a model never saw, and the first of them.
-    pub unseen: Option<(u64, String)>,
+    /// The share of the cells that a model expects not to know.
+    rare_share: f64,
+    /// The first of them.
+    first_other: Option<String>,
     /// The first spelling that was matched by its looks, and to what.
     pub respelled: Option<String>,
 }
@@ -83,7 +82,7 @@ impl Categories {
         Box::new(Self { words, ..Self::new(Dictionary::one_of(columns, rules), OTHER, rules) })
     }
 
-    pub fn known(values: &[String], rare: Option<Bloom>, schema: &Schema) -> Box<Self> {
+    pub fn known(values: &[String], rare_share: f32, schema: &Schema) -> Box<Self> {
         let mut known =
             Self::new(Dictionary::fixed(values, schema.rules >= ReadingRules::V2), values.len() as f32, schema.rules);
         for text in WORDS.into_iter().filter(|word| schema.missing.iter().any(|missing| missing == word)) {
@@ -92,12 +91,13 @@ impl Categories {
                 known.words.push(Word::new(text, code as f32, Some(code)));
             }
         }
-        Box::new(Self { can_tell_unseen: rare.is_some() || values.len() < MAX_CATEGORIES, rare, ..known })
+        // Before the third rules, a model did not count the cells of the values that it had no room for.
+        let is_uncounted = schema.rules < ReadingRules::V3 && values.len() >= MAX_CATEGORIES;
+        Box::new(Self { rare_share: if is_uncounted { 1.0 } else { rare_share.into() }, ..known })
     }
 
     fn new(dictionary: Dictionary, other_code: f32, rules: ReadingRules) -> Self {
-        let (numbering, words, others, cells_before_others, rare, can_tell_unseen, unseen, respelled) =
-            Default::default();
+        let (numbering, words, others, cells_before_others, rare_share, first_other, respelled) = Default::default();
         Self {
             dictionary,
             numbering,
@@ -106,9 +106,8 @@ impl Categories {
             others,
             other_code,
             cells_before_others,
-            rare,
-            can_tell_unseen,
-            unseen,
+            rare_share,
+            first_other,
             respelled,
         }
     }
@@ -148,16 +147,23 @@ impl Categories {
 
     fn code_of_new(&mut self, name: &str, hash: u64) -> Option<usize> {
         let code = self.dictionary.respelled(name, hash).or_else(|| self.dictionary.insert(name, hash));
-        if code.is_some() || self.rare.as_ref().is_some_and(|rare| rare.contains(Dictionary::plain_hash(name))) {
+        if code.is_some() {
             return code;
         }
         let code = self.dictionary.lookalike(name, hash);
         if let Some(Entry { text, .. }) = code.map(|code| &self.dictionary.entries[code]) {
             self.respelled.get_or_insert_with(|| format!("{} to {}", quoted(name), quoted(text)));
-        } else if self.can_tell_unseen {
-            self.unseen.get_or_insert_with(|| (0, quoted(name))).0 += 1;
+        } else {
+            self.first_other.get_or_insert_with(|| quoted(name));
         }
         code
+    }
+
+    /// The cells that a model does not know, and the first of them, if they are more than it expects.
+    pub fn unusual_others(&self) -> Option<(u64, &str)> {
+        let usual = self.rare_share * (self.others + self.cells_where(|_| true)) as f64;
+        let first = self.first_other.as_deref().filter(|_| self.others as f64 > 1.5 * usual + 4.0 * usual.sqrt())?;
+        Some((self.others, first))
     }
 
     /// At the end of a new table. A word is a value if the column has another way to say that a cell is `missing`.
@@ -218,14 +224,6 @@ impl Categories {
         (kept.iter().map(|&code| self.entries()[code].text.clone()).collect(), codes)
     }
 
-    /// The values that a model does not remember, if it may not have them all and each was counted.
-    pub fn forgotten(&self) -> Option<Bloom> {
-        (self.rules >= ReadingRules::V2 && self.entries().len() >= MAX_CATEGORIES && self.others == 0).then(|| {
-            let rare = self.commonest(usize::MAX).into_iter().skip(self.kept());
-            Bloom::of(&rare.map(|code| Dictionary::plain_hash(&self.entries()[code].text)).collect::<Vec<_>>(), None)
-        })
-    }
-
     fn cells_where(&self, test: impl Fn(&str) -> bool) -> u64 {
         self.entries().iter().filter(|entry| test(&entry.text)).map(|entry| entry.found.cells).sum()
     }
@@ -283,8 +281,9 @@ impl Categories {
         })
     }
 
-    pub fn repeat(&self) -> bool {
-        self.entries().iter().any(|entry| entry.found.cells > 1)
+    /// Whether some value repeats, and there are enough of them to divide among the sides of a split.
+    pub fn can_group(&self) -> bool {
+        self.entries().len() >= AUTOMATIC_FOLDS && self.entries().iter().any(|entry| entry.found.cells > 1)
     }
 
     pub fn resemble_label(&self) -> bool {

@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::dictionary::Dictionary;
 use crate::{
     Error, Result,
-    math::Bloom,
     source::{USUAL_MISSING, time_text},
     spec::{DateOrder, ReadingRules},
     task::Label,
@@ -18,6 +16,8 @@ pub struct Schema {
     pub label: Label,
     /// The column that weighed the rows.
     pub weight: Option<String>,
+    /// The column that grouped them.
+    pub group: Option<String>,
     /// The cells that count as missing, besides empty ones.
     pub missing: Vec<String>,
     /// Every column of the table in order, used or not, which places the others in a file with no header.
@@ -34,8 +34,8 @@ pub struct InputColumn {
     pub kind: ColumnKind,
     /// The currency or `%` that its numbers were written with, if any.
     pub unit: String,
-    /// The categories that were seen, but are not among its values.
-    pub rare: Option<Bloom>,
+    /// The share of its cells in training that had a category which is not among its values.
+    pub rare_share: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,12 +67,13 @@ impl Schema {
             name: name.clone(),
             kind: ColumnKind::Number { offset: 0.0 },
             unit: String::new(),
-            rare: None,
+            rare_share: 0.0,
         };
         Self {
             inputs: columns[..inputs].iter().map(number).collect(),
             label: Label::Targets { columns: columns[inputs..].to_vec() },
             weight: None,
+            group: None,
             missing: USUAL_MISSING.map(String::from).to_vec(),
             columns,
             matching: Matching::Leading,
@@ -119,16 +120,13 @@ impl InputColumn {
         }
     }
 
-    /// Keeps the categories with these rising codes. The others become rare ones.
-    pub fn keep_categories(&mut self, codes: &[u32]) {
+    /// Keeps the categories with these rising codes, given the training rows' `cells`. The others become rare ones.
+    pub fn keep_categories(&mut self, codes: &[u32], cells: impl Iterator<Item = f32>) {
         let ColumnKind::Category { values } = &mut self.kind else { return };
-        let (kept, others): (Vec<_>, Vec<_>) =
-            (0..).zip(values.drain(..)).partition(|(code, _)| codes.binary_search(code).is_ok());
-        values.extend(kept.into_iter().map(|(_, value)| value));
-        if !others.is_empty() {
-            let hashes: Vec<u64> = others.iter().map(|(_, value)| Dictionary::plain_hash(value)).collect();
-            self.rare = Some(Bloom::of(&hashes, self.rare.as_ref()));
-        }
+        *values = codes.iter().map(|&code| std::mem::take(&mut values[code as usize])).collect();
+        let are_rare = cells.filter(|cell| !cell.is_nan()).map(|cell| codes.binary_search(&(cell as u32)).is_err());
+        let (rare, all) = are_rare.fold((0, 0), |(rare, all), is_rare| (rare + usize::from(is_rare), all + 1));
+        self.rare_share = rare as f32 / usize::max(all, 1) as f32;
     }
 }
 

@@ -1,8 +1,9 @@
 //! Reading a new table from end to end, and concluding what its label and inputs are.
 
 use super::{
-    Chunk, ColumnProfile, Profile, Reading, Role, Schema,
+    Chunk, ColumnProfile, Identifier, Profile, Reading, Role, Schema,
     categories::Categories,
+    identifiers,
     input::{Input, Values},
     new_table::NewTable,
     profile::LeftOut,
@@ -14,7 +15,7 @@ use crate::{
     notice::Notice,
     parallel::Stop,
     source::Source,
-    spec::InputSpec,
+    spec::{InputSpec, ReadingRules},
     text::{argument, counted, flag_list, listed, quoted, shortened},
 };
 
@@ -80,7 +81,8 @@ impl NewTable<'_> {
 
     fn conclude(&mut self, spec: &InputSpec) -> Result<Reading> {
         self.reader.inputs.iter_mut().for_each(Input::settle);
-        let (columns, reader) = (self.column_profiles(), &mut self.reader);
+        let columns = self.column_profiles();
+        let (identifier, reader) = (self.identifier(&columns), &mut self.reader);
         let is_input = |&index: &usize| columns[reader.layout.inputs[index]].role != Role::Ignored;
         let used: Vec<usize> = (0..reader.inputs.len()).filter(is_input).collect();
         let left_out = listed(columns.iter().filter_map(|column| {
@@ -104,6 +106,7 @@ impl NewTable<'_> {
             inputs,
             label: reader.labels.reader.label(),
             weight: reader.layout.names_of(reader.layout.weight.as_slice()).pop(),
+            group: None,
             missing: reader.table.batch.header.missing_words().to_vec(),
             columns: reader.layout.names.all().to_vec(),
             matching: reader.layout.matching,
@@ -111,13 +114,26 @@ impl NewTable<'_> {
             rules: spec.rules,
         };
         let changes = used.len() < reader.inputs.len() || selected.iter().any(|input| input.codes.is_some());
-        Ok(Reading { schema, profile, classes, selected: changes.then_some(selected) })
+        Ok(Reading { schema, profile, classes, selected: changes.then_some(selected), identifier })
+    }
+
+    /// Of those that repeat, a person's comes first.
+    fn identifier(&self, columns: &[ColumnProfile]) -> Option<Identifier> {
+        let repeated = self.inputs().enumerate().filter(|(_, (column, input))| {
+            matches!(columns[*column].reason, Some(LeftOut::Identifier | LeftOut::Personal))
+                && input.categories().is_some_and(Categories::can_group)
+        });
+        let first = repeated.min_by_key(|(_, (column, input))| {
+            (!identifiers::names_person(&input.name), columns[*column].reason != Some(LeftOut::Personal))
+        });
+        first.map(|(place, (_, input))| Identifier { name: input.name.clone(), place })
     }
 
     fn column_profiles(&self) -> Vec<ColumnProfile> {
         let (reader, labels) = (&self.reader, &self.reader.labels);
         // A counter starts again in each table, and jumps where a row is skipped.
         let gaps = reader.names.len() as u64 + labels.seen - labels.samples;
+        let has_dates = reader.inputs.iter().any(|input| input.dates().is_some());
         let (mut inputs, mut ignored) = (reader.inputs.iter(), reader.ignored_missing.iter().copied());
         let profile = |(&purpose, name): (&Use, &String)| {
             let plain = |role, missing| ColumnProfile::new(name, role, missing);
@@ -128,10 +144,16 @@ impl NewTable<'_> {
                 Use::Ignored => plain(Role::Ignored, ignored.next()?).left_out(LeftOut::Unwanted),
                 Use::Index => plain(Role::Ignored, ignored.next()?).left_out(LeftOut::Index),
                 Use::Chosen => ColumnProfile::of_input(inputs.next()?),
+                Use::Personal => ColumnProfile::of_input(inputs.next()?).left_out(LeftOut::Personal),
                 Use::Candidate | Use::Identifier => {
                     let input = inputs.next()?;
-                    let identifies =
-                        purpose == Use::Identifier && input.categories().is_some_and(Categories::may_identify);
+                    let is_category = |it: &Categories| {
+                        let cells = labels.samples - input.missing.cells;
+                        self.rules.rules >= ReadingRules::V3
+                            && identifiers::is_category(name, it.entries().len(), cells, has_dates)
+                    };
+                    let identifies = purpose == Use::Identifier
+                        && input.categories().is_some_and(|it| it.may_identify() && !is_category(it));
                     let reason =
                         identifies.then_some(LeftOut::Identifier).or_else(|| input.left_out(labels.samples, gaps));
                     reason.into_iter().fold(ColumnProfile::of_input(input), ColumnProfile::left_out)
@@ -146,12 +168,7 @@ impl NewTable<'_> {
         for (place, input) in self.inputs() {
             let (name, flag, is_input) =
                 (shortened(&input.name), argument(&flag_list([&*input.name])), profiles[place].role != Role::Ignored);
-            let may_group = profiles[place].reason == Some(LeftOut::Identifier) && self.reader.places.group.is_none();
             warnings.extend(match &input.values {
-                Values::Categories(categories) if may_group && categories.repeat() => Some(format!(
-                    "the identifier {name} repeats; give --group {} to keep its rows on one side of the split",
-                    argument(&input.name)
-                )),
                 Values::Categories(categories) if is_input && categories.others > 0 => Some(format!(
                     "{name} has too many values to count, so {} were taken as rare; --ignore {flag} leaves it out",
                     counted(categories.others, "cell")

@@ -67,14 +67,14 @@ impl Input {
 
     /// A column that is read as a model says.
     pub fn known(
-        InputColumn { name, kind, unit, rare }: &InputColumn,
+        InputColumn { name, kind, unit, rare_share }: &InputColumn,
         schema: &Schema,
         order: Option<DateOrder>,
     ) -> Self {
         let values = match kind {
             ColumnKind::Date { origin, order: own } => Values::Dates(Dates::known(*origin, *own, order)),
             ColumnKind::Number { offset } => Values::Numbers(Numbers::new(*offset)),
-            ColumnKind::Category { values } => Values::Categories(Categories::known(values, rare.clone(), schema)),
+            ColumnKind::Category { values } => Values::Categories(Categories::known(values, *rare_share, schema)),
         };
         Self { unit: Some(unit.clone()), ..Self::new(name, values) }
     }
@@ -229,8 +229,8 @@ impl Input {
                 (ColumnKind::Category { values }, Some(codes))
             }
         };
-        let (unit, rare) = (self.unit.clone().unwrap_or_default(), self.categories().and_then(Categories::forgotten));
-        (InputColumn { name: self.name.clone(), kind, unit, rare }, Selected { place, codes })
+        let unit = self.unit.clone().unwrap_or_default();
+        (InputColumn { name: self.name.clone(), kind, unit, rare_share: 0.0 }, Selected { place, codes })
     }
 }
 

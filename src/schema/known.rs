@@ -45,7 +45,7 @@ pub fn read_as(
     reader.check_labels(also_reads_training)?;
     let (profile, classes) = reader.conclude_known();
     let label = if spec.positive.is_empty() || is_matrix { schema.label.clone() } else { reader.labels.reader.label() };
-    Ok(Reading { schema: Schema { label, ..schema.clone() }, profile, classes, selected: None })
+    Ok(Reading { schema: Schema { label, ..schema.clone() }, profile, classes, selected: None, identifier: None })
 }
 
 impl<'a> Reader<'a> {
@@ -83,7 +83,8 @@ impl<'a> Reader<'a> {
                 };
                 let weight = spec.weight.as_deref().map(|column| given(column, "--weight"));
                 layout.picks.weight = weight.or(layout.weight.map(Pick::IfPresent));
-                layout.picks.group = group.map(|column| given(column, "--group"));
+                let own = schema.group.as_ref().and_then(|name| layout.names.find_exactly(name));
+                layout.picks.group = group.map(|column| given(column, "--group")).or(own.map(Pick::IfPresent));
                 LabelReader::of_label(&schema.label, spec)?
             }
         };
@@ -168,6 +169,7 @@ impl Schema {
             inputs: vec![only],
             columns,
             weight: None,
+            group: None,
             label: self.label.clone(),
             missing: self.missing.clone(),
             ..*self

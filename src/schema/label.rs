@@ -61,7 +61,12 @@ impl Labels {
             chunk.weights.get_or_insert_default().push(weight);
         }
         if let Some(place) = places.group {
-            chunk.groups.push(read_group(batch.cell(row, place))?);
+            let cell = batch.cell(row, place);
+            chunk.groups.push(if places.is_group_optional && cell.is_missing() {
+                mix(self.seen)
+            } else {
+                read_group(cell)?
+            });
         }
         let stratum = self.strata.add(self.reader.class_of(targets));
         self.samples += 1;

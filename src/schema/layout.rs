@@ -57,6 +57,8 @@ pub struct Places {
     pub labels: Vec<usize>,
     pub weight: Option<usize>,
     pub group: Option<usize>,
+    /// Whether a row may lack a group, and is then one of its own.
+    pub is_group_optional: bool,
     pub copied: Vec<usize>,
     pub ignored: Vec<Option<usize>>,
     /// A wanted column, and another of the same name.
@@ -108,6 +110,7 @@ impl Layout {
             inputs: self.inputs.iter().filter_map(|&input| found[input]).collect(),
             weight: places_of(self.picks.weight.as_slice())?.pop().or(declared_weight),
             group: places_of(self.picks.group.as_slice())?.pop(),
+            is_group_optional: matches!(self.picks.group, Some(Pick::IfPresent(_))),
             copied: [self.copied_places(&found, header)?, places_of(self.picks.segment.as_slice())?].concat(),
             twins: Vec::new(),
             is_by_position,

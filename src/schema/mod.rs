@@ -8,6 +8,7 @@ mod columns;
 mod dates;
 mod dictionary;
 mod fingerprint;
+mod identifiers;
 mod inference;
 mod input;
 mod known;
@@ -28,6 +29,7 @@ mod uses;
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};
 pub use dates::minutes;
 pub use fingerprint::{Chain, fingerprint};
+pub use identifiers::{FEW_VALUES, Identifier, is_personal, names_person};
 pub use inference::{infer, profile};
 pub use input::Selected;
 pub use known::{Wanted, read_as};
@@ -44,4 +46,12 @@ pub struct Reading {
     pub classes: Vec<usize>,
     /// The schema's inputs among those of the chunks; `None` if they are the same.
     pub selected: Option<Vec<Selected>>,
+    pub identifier: Option<Identifier>,
+}
+
+impl Reading {
+    /// The number of classes, if each fold needs rows of them all.
+    pub fn classes_in_every_fold(&self) -> Option<usize> {
+        self.schema.label.needs_every_class().then_some(self.classes.len())
+    }
 }

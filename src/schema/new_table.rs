@@ -43,7 +43,7 @@ impl<'a> NewTable<'a> {
         let layout = Layout {
             names: header.columns.clone(),
             matching: if header.is_named { Matching::Name } else { Matching::Position },
-            inputs: places(&[Use::Candidate, Use::Chosen, Use::Identifier]),
+            inputs: places(&[Use::Candidate, Use::Chosen, Use::Identifier, Use::Personal]),
             ignored: places(&[Use::Ignored, Use::Index]),
             picks: Picks {
                 labels: labels.iter().copied().map(Pick::Required).collect(),
@@ -58,7 +58,7 @@ impl<'a> NewTable<'a> {
             counts_ignored: spec.counts_ignored,
         };
         let mut is_text = header.columns.pick_all(&spec.categorical, "--categorical")?;
-        places(&[Use::Identifier]).into_iter().for_each(|place| is_text[place] = true);
+        places(&[Use::Identifier, Use::Personal]).into_iter().for_each(|place| is_text[place] = true);
         let rules = CategoryRules { rules: spec.rules, has_given_missing: spec.missing.is_some() };
         let reads_dates = spec.rules >= ReadingRules::V2 || spec.time_column.is_some();
         let mut inputs = typed_inputs(head, &layout.inputs, &is_text, rules);

@@ -77,6 +77,7 @@ pub enum LeftOut {
     Distinct,
     Counter,
     Identifier,
+    Personal,
     Index,
 }
 
@@ -96,6 +97,7 @@ impl LeftOut {
             Self::Distinct => "text that is nearly all distinct",
             Self::Counter => "a row counter",
             Self::Identifier => "named as an identifier",
+            Self::Personal => "an identifier by its format, such as an address",
             Self::Index => "an unnamed row index",
         }
     }

@@ -27,12 +27,14 @@ pub fn of_new(inputs: &[&Input]) -> impl Iterator<Item = Notice> + use<> {
 /// For the inputs of a `table` that a model reads.
 pub fn of_known(inputs: &[&Input], table: &str) -> impl Iterator<Item = Notice> + use<> {
     let unseen = each(inputs, |input, name| {
-        let (cells, example) = input.categories()?.unseen.as_ref()?;
-        Some(format!("{} in {name} (such as {example})", counted(*cells, "cell")))
+        let (cells, example) = input.categories()?.unusual_others()?;
+        Some(format!("{} in {name} (such as {example})", counted(cells, "cell")))
     });
     let respelled = each(inputs, |input, name| Some(format!("{} in {name}", input.categories()?.respelled.as_ref()?)));
     let notices = [
-        unseen.map(|list| Notice::Warning(format!("{table}: unseen categories count as rare ones: {list}"))),
+        unseen.map(|list| {
+            Notice::Warning(format!("{table}: unseen categories, which are rare or new, all count as one: {list}"))
+        }),
         respelled.map(|list| Notice::Note(format!("{table}: new spellings were matched, such as {list}"))),
         clashing_units(inputs),
         unread_dates(inputs),

@@ -1,11 +1,11 @@
 //! Deciding from the flags and the first rows what each column of a new table is for.
 
-use super::label_choice::likeliest_label;
-
+pub use super::identifiers::names_identifier;
+use super::{identifiers::is_personal, label_choice::likeliest_label};
 use crate::{
     Error, Result,
     source::Batch,
-    spec::{InputSpec, TaskKind},
+    spec::{InputSpec, ReadingRules, TaskKind},
     text::shortened,
 };
 
@@ -19,8 +19,10 @@ pub enum Use {
     Candidate,
     /// An input, because a flag or the format says so.
     Chosen,
-    /// Read only to see whether it repeats.
+    /// Named like one. Its values tell whether it is a category after all, or groups the rows.
     Identifier,
+    /// An identifier of people by its format, which is never an input unasked.
+    Personal,
     Index,
     Ignored,
     Label,
@@ -53,6 +55,7 @@ pub fn assign(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec
             // Every input of a vector file counts, so that a network fits the file's `#dims`.
             _ if categorical[place] || vectors.is_some() => Use::Chosen,
             0 if head.header.has_index && !has_fractions(head, 0) => Use::Index,
+            _ if spec.rules >= ReadingRules::V3 && holds_personal(head, place) => Use::Personal,
             _ if names_identifier(&names.all()[place]) => Use::Identifier,
             _ => Use::Candidate,
         };
@@ -99,27 +102,14 @@ fn claimed(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec<Us
     Ok(uses)
 }
 
+fn holds_personal(head: &Batch, place: usize) -> bool {
+    let cells: Vec<String> = head.present(place).take(50).map(|cell| cell.category().into_owned()).collect();
+    is_personal(&head.header.columns.all()[place], &cells)
+}
+
 /// Row names are words or whole numbers, so an unnamed column of fractions is a measurement.
 fn has_fractions(head: &Batch, place: usize) -> bool {
     head.present(place).filter(|cell| cell.number().is_some_and(|value| value.fract() != 0.0)).count() * 2 > head.rows()
-}
-
-/// `id`, `patient_id`, `PassengerId` and `index`, but not `acid` or `refractive_index`.
-pub fn names_identifier(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    let words: Vec<&str> =
-        lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let in_camel_case =
-        ["Id", "ID"].iter().any(|end| name.strip_suffix(end).is_some_and(|stem| stem.ends_with(char::is_lowercase)));
-    in_camel_case
-        || matches!(
-            words[..],
-            ["id", ..]
-                | [.., "id" | "uuid" | "guid" | "identifier"]
-                | ["index" | "idx" | "rowid" | "rownames" | "rownumber"]
-                | ["row", "names" | "number"]
-                | ["unnamed", "0"]
-        )
 }
 
 pub fn names_label(name: &str) -> bool {

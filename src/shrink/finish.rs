@@ -103,7 +103,7 @@ fn columns(Course { problem, encoder, .. }: &Course, student: &Student) -> (Sche
                 };
                 let needed: Vec<u32> = (0..values.len() as u32).filter(is_needed).collect();
                 codes.iter_mut().for_each(|code| *code = needed.partition_point(|it| it < code) as u32);
-                input.keep_categories(&needed);
+                input.keep_categories(&needed, problem.dataset.training_cells(place));
                 known = Some(needed);
             }
             schema.inputs.push(input);

@@ -53,7 +53,7 @@ impl Course {
             ))
         };
         let lost = teacher.task.objective().filter(|it| it.is_promise() && !spec.objective.is_promise());
-        notices.extend(lost.map(|promise| dropped(promise, "it does not go with this target or these groups")));
+        notices.extend(lost.map(|promise| dropped(promise, "it does not go with this target")));
         match keep_promise(teacher, &mut dataset, &spec, &sides, is_asked) {
             Err(error) if !is_asked => {
                 notices.push(dropped(spec.objective, error.message()));
@@ -87,10 +87,6 @@ fn inherited(teacher: &Model) -> Result<Choices> {
     let mut earlier =
         teacher.task.objective().filter(|it| !is_void(it)).into_iter().fold(earlier, Choices::with_objective);
     earlier.calibration_fraction.take_if(|_| earlier.confidence.or(earlier.coverage).is_none());
-    // Rows in groups cannot carry a promise, which `calibrate` may have added since.
-    if earlier.group.is_some() || earlier.group_copies == Some(true) {
-        (earlier.confidence, earlier.coverage) = (None, None);
-    }
     Ok(earlier)
 }
 

@@ -27,6 +27,7 @@ pub struct Choices {
     pub split: Option<SplitOrder>,
     pub group: Option<String>,
     pub group_copies: Option<bool>,
+    pub no_auto_group: Option<bool>,
     pub time_column: Option<String>,
     pub early_stopping: Option<bool>,
     pub refit: Option<bool>,
@@ -131,6 +132,7 @@ impl Choices {
             task: self.task.or(earlier.task),
             loss: self.loss.or(earlier.loss),
             group_copies: self.group_copies.or(earlier.group_copies.filter(|_| self.group.is_none())),
+            no_auto_group: self.no_auto_group.or(earlier.no_auto_group),
             validation: self.validation.or(earlier.validation),
             test: self.test.or(earlier.test),
             calibration_fraction: (self.calibration_fraction)

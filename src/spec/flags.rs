@@ -51,6 +51,7 @@ impl Choices {
             "time-column" => self.time_column = Some(value.to_owned()),
             "early-stopping" => self.early_stopping = Some(switch(value)?),
             "group-copies" => self.group_copies = Some(switch(value)?),
+            "no-auto-group" => self.no_auto_group = Some(switch(value)?),
             "crossover" => self.target = Some(Target::Crossover(real(value)?)),
             "fpr" => self.target = Some(Target::Fpr(rate(value)?)),
             "fnr" => self.target = Some(Target::Fnr(rate(value)?)),

@@ -102,14 +102,8 @@ impl Spec {
 /// Gives the split the rows that the objective needs.
 fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> Result<SplitSpec> {
     let groups_copies = choices.group_copies.unwrap_or(false);
-    if choices.group.is_some() {
-        objective.refuse_promise_with("--group")?;
-    }
-    if groups_copies {
-        objective.refuse_promise_with("--group-copies")?;
-        if choices.group.is_some() {
-            return Err(Error::usage("--group-copies cannot be used with --group").cure("Drop one of the two."));
-        }
+    if groups_copies && choices.group.is_some() {
+        return Err(Error::usage("--group-copies cannot be used with --group").cure("Drop one of the two."));
     }
     if choices.calibration_fraction.is_some() && !objective.is_promise() {
         return Err(Error::usage(
@@ -126,6 +120,8 @@ fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> 
         time_column: choices.time_column.clone(),
         group: choices.group.clone(),
         groups_copies,
+        groups_automatically: recipe.groups_automatically && choices.no_auto_group != Some(true),
+        pools_rare_values: recipe.pools_rare_values,
         covers: objective.coverage.is_some(),
         seed: choices.split_seed.unwrap_or(0),
         max_samples: match choices.max_samples {

@@ -17,6 +17,10 @@ pub struct Recipe {
     pub stops_early: bool,
     /// Whether a model's members are weighed on the judged rows.
     pub weighs_members: bool,
+    /// Whether copies, and the rows of one person, stay on one side of the split unasked.
+    pub groups_automatically: bool,
+    /// Whether training knows no more categories than its model may hold, and prepares it for new ones.
+    pub pools_rare_values: bool,
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -82,6 +86,8 @@ const FIRST: Recipe = Recipe {
     many_categories: None,
     stops_early: false,
     weighs_members: false,
+    groups_automatically: false,
+    pools_rare_values: false,
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
@@ -134,7 +140,8 @@ const SECOND: Recipe = Recipe {
     ..FIRST
 };
 
-const THIRD: Recipe = Recipe { number: 3, reading: ReadingRules::V3, ..SECOND };
+const THIRD: Recipe =
+    Recipe { number: 3, reading: ReadingRules::V3, groups_automatically: true, pools_rare_values: true, ..SECOND };
 
 const RECIPES: &[Recipe] = &[FIRST, SECOND, THIRD];
 

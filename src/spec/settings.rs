@@ -65,6 +65,7 @@ impl Spec {
             ("time-column", split.time_column.clone()),
             ("group", split.group.clone()),
             ("group-copies", split.groups_copies.then(String::new)),
+            ("no-auto-group", (recipe.groups_automatically && !split.groups_automatically).then(String::new)),
             ("split-seed", text(Some(split.seed))),
             ("max-samples", text(split.max_samples)),
             ("block", text((training.block > 1).then_some(training.block))),

@@ -27,6 +27,10 @@ pub struct SplitSpec {
     pub group: Option<String>,
     /// Whether rows with the same inputs stay on one side.
     pub groups_copies: bool,
+    /// Whether the rows themselves may show that they belong in groups.
+    pub groups_automatically: bool,
+    /// Whether the categories that few rows share become one, once the split is known.
+    pub pools_rare_values: bool,
     /// Whether calibration rows are for a coverage, and so must keep the shares of the classes.
     pub covers: bool,
     /// Decides the split and the thinning.

@@ -1,15 +1,22 @@
 //! Rows with the same inputs on two sides of a split, which a network can answer from memory.
 
+use ndarray::{ArrayView2, Axis};
+
 use super::{Samples, Split, Validation};
 use crate::{
-    math::random::{Purpose, Stream, mix},
+    math::{
+        ByHash,
+        random::{Purpose, Stream, mix},
+    },
     notice::Notice,
-    spec::SplitSpec,
+    spec::{SplitSpec, TestRule, ValidationRule},
     text::{count, percent},
 };
 
 /// Inputs that come more often than this are a common case, such as a row of zeros, and will come again.
 const MOST_COPIES: usize = 30;
+/// A table with fewer different rows than this has only common cases.
+const FEWEST_CASES: f64 = 30.0;
 /// The share of the judged rows from which copies could move a figure.
 const NOTABLE: f64 = 0.05;
 /// A larger table is sampled by its rows' hashes, which keeps copies together.
@@ -24,8 +31,65 @@ pub fn hash_inputs(inputs: impl Iterator<Item = f32>) -> u64 {
     mix(inputs.fold(1, add))
 }
 
+/// For each row that is one of some copies, a hash of its inputs. Empty if rows repeat no more than chance explains.
+///
+/// Each class is looked at alone, since a rare one may have been copied to balance the others.
+pub fn find(inputs: ArrayView2<'_, f32>, classes: &[usize]) -> Vec<Option<u64>> {
+    // Chance is what joining the halves of other rows at random would give. That leaves most columns beside those that
+    // they depend on, such as the rest of a one-hot encoding.
+    let (starts, ends) = inputs.split_at(Axis(1), inputs.ncols() / 2);
+    let hashes =
+        |half: ArrayView2<'_, f32>| Vec::from_iter(half.rows().into_iter().map(|row| hash_inputs(row.iter().copied())));
+    let (starts, ends) = (hashes(starts), hashes(ends));
+    let wholes: Vec<u64> = starts.iter().zip(&ends).map(|(&start, end)| mix(start) ^ end).collect();
+    let copies = occurrences(&wholes);
+    if inputs.ncols() == 1
+        || copies.iter().all(|&rows| rows == 1)
+        || copies.iter().map(|&rows| 1.0 / rows as f64).sum::<f64>() < FEWEST_CASES
+    {
+        return Vec::new();
+    }
+    let (starts, ends) = (occurrences(&starts), occurrences(&ends));
+    let by_chance = |row: usize| {
+        let matches = (starts[row] - copies[row]) as f64 * (ends[row] - copies[row]) as f64 / copies.len() as f64;
+        -libm::expm1(-matches)
+    };
+
+    // Of each class, one row for each of its different inputs, the least repeated first.
+    let mut cases = vec![Vec::new(); classes.iter().max().map_or(0, |last| last + 1)];
+    classes.iter().enumerate().for_each(|(row, &class)| cases[class].push((copies[row], wholes[row], row)));
+    for cases in &mut cases {
+        cases.sort_unstable();
+        cases.dedup_by_key(|&mut (_, hash, _)| hash);
+    }
+    let usual = |cases: &[(usize, u64, usize)]| cases.get(cases.len() / 2).map_or(0, |&(copies, ..)| copies);
+    let has_single_rows = cases.iter().any(|cases| usual(cases) == 1);
+    let most_copies = |cases: &Vec<_>| {
+        // A class whose every row comes fifty times has no common cases, if the rows of another come once.
+        let most = if has_single_rows { MOST_COPIES.max(3 * usual(cases)) } else { MOST_COPIES };
+        let uncommon = || cases.iter().filter(|&&(copies, ..)| copies <= most);
+        let expected: f64 = uncommon().map(|&(.., row)| by_chance(row)).sum();
+        let found = uncommon().filter(|&&(copies, ..)| copies > 1).count() as f64;
+        (found > 2.0 * expected + 3.0 * expected.sqrt()).then_some(most)
+    };
+    let limits: Vec<Option<usize>> = cases.iter().map(most_copies).collect();
+    let copy = |(row, &class): (usize, &usize)| (2..=limits[class]?).contains(&copies[row]).then_some(wholes[row]);
+    if limits.iter().any(Option::is_some) { classes.iter().enumerate().map(copy).collect() } else { Vec::new() }
+}
+
+/// For each of the hashes, how often it comes.
+fn occurrences(hashes: &[u64]) -> Vec<usize> {
+    let mut counts = ByHash::<usize>::default();
+    hashes.iter().for_each(|&hash| *counts.entry(hash).or_default() += 1);
+    hashes.iter().map(|hash| counts[hash]).collect()
+}
+
 /// Few different values give copies by chance, so only those beyond what unrelated columns would give count.
 pub fn warning(samples: &Samples, split: &Split, spec: &SplitSpec) -> Option<Notice> {
+    let is_joined = matches!(spec.validation, ValidationRule::Given(_)) || matches!(spec.test, TestRule::Given(_));
+    if spec.groups_automatically && !is_joined {
+        return None;
+    }
     let mut sides: Vec<&[u32]> = match &split.validation {
         Validation::HeldOut(part) => vec![&part.rows],
         Validation::Folds(folds) => folds.iter().map(|fold| &fold[..]).collect(),
@@ -57,7 +121,9 @@ pub fn warning(samples: &Samples, split: &Split, spec: &SplitSpec) -> Option<Not
     let by_chance = crossing(&|row| hashes[row]);
     (copies - 2.0 * by_chance >= (NOTABLE * judged).max(5.0)).then(|| {
         let cure = match (spec.groups_copies, &spec.group) {
-            (false, None) => "--group-copies keeps the copies within the training files on one side",
+            (false, None) if !spec.groups_automatically => {
+                "--group-copies keeps the copies within the training files on one side"
+            }
             _ => "remove the copies",
         };
         Notice::Warning(format!(

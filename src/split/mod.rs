@@ -3,9 +3,12 @@
 //! Until the end a row is known by its stratum, so no draw depends on what the classes turn out to be.
 
 mod copies;
+mod groups;
 mod load;
+mod near_copies;
 mod ordered;
 mod parts;
+mod rare_values;
 mod reservoir;
 mod samples;
 mod seen;
@@ -18,6 +21,7 @@ mod thinning;
 mod timed;
 
 pub use copies::hash_inputs;
+pub use groups::{Grouping, one_of_each};
 pub use load::{load, load_as};
 pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
 

@@ -2,11 +2,10 @@
 
 use std::collections::TryReserveError;
 
-use super::{Assignment, PARTITIONS, Samples, copies::hash_inputs};
-use crate::{
-    math::ByHash,
-    schema::{Chunk, Reading, Stratum, matrix},
-};
+use ndarray::ArrayView2;
+
+use super::{Assignment, PARTITIONS, Samples};
+use crate::schema::{Chunk, Reading, Stratum, matrix};
 
 /// Packed, since on a narrow table these would otherwise weigh as much as the inputs.
 #[derive(Clone, Copy)]
@@ -67,13 +66,17 @@ impl Reservoir {
     }
 
     pub fn retain(&mut self, keep: impl Fn(Tag) -> bool) {
-        let kept: Vec<bool> = self.tags.iter().map(|&tag| keep(tag)).collect();
-        retain_rows(&mut self.inputs, &kept);
-        retain_rows(&mut self.targets, &kept);
-        retain_rows(&mut self.weights, &kept);
-        retain_rows(&mut self.groups, &kept);
-        retain_rows(&mut self.origins, &kept);
-        retain_rows(&mut self.tags, &kept);
+        self.keep(&Vec::from_iter(self.tags.iter().map(|&tag| keep(tag))));
+    }
+
+    /// Drops the rows that are not `kept`.
+    pub fn keep(&mut self, kept: &[bool]) {
+        retain_rows(&mut self.inputs, kept);
+        retain_rows(&mut self.targets, kept);
+        retain_rows(&mut self.weights, kept);
+        retain_rows(&mut self.groups, kept);
+        retain_rows(&mut self.origins, kept);
+        retain_rows(&mut self.tags, kept);
     }
 
     /// Gives the rows their final class numbers, targets and inputs.
@@ -96,7 +99,6 @@ impl Reservoir {
         }
     }
 
-    /// It must be concluded.
     pub fn column(&self, input: usize) -> impl Iterator<Item = f32> {
         self.inputs[input..].iter().copied().step_by(self.inputs.len() / self.tags.len())
     }
@@ -108,13 +110,13 @@ impl Reservoir {
         self.found[tag.stratum()][tag.partition()] += 1;
     }
 
-    /// Sends each row where the first with the same inputs went. It must be concluded, so that they are known.
-    pub fn group_copies(&mut self) {
-        let (mut first, width) = (ByHash::default(), self.inputs.len() / self.tags.len());
-        for row in 0..self.tags.len() {
-            let hash = hash_inputs(self.inputs[row * width..][..width].iter().copied());
-            self.reassign(row, *first.entry(hash).or_insert(self.tags[row].assignment));
-        }
+    pub fn inputs(&self) -> ArrayView2<'_, f32> {
+        let shape = (self.tags.len(), self.inputs.len() / self.tags.len());
+        ArrayView2::from_shape(shape, &self.inputs).expect("every row has the same length")
+    }
+
+    pub fn is_thinned(&self) -> bool {
+        self.found.as_flattened().iter().sum::<u64>() > self.tags.len() as u64
     }
 
     /// Both must be concluded. Where only some rows have weights, the others weigh 1.

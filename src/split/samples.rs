@@ -2,6 +2,7 @@
 
 use ndarray::Array2;
 
+use super::Grouping;
 use crate::{
     math::random::mix,
     notice::Notice,
@@ -68,6 +69,7 @@ pub struct Dataset {
     pub schema: Schema,
     pub samples: Samples,
     pub split: Split,
+    pub grouping: Grouping,
     /// The input that ordered the split.
     pub time_input: Option<usize>,
     pub fingerprints: Fingerprints,

@@ -16,9 +16,9 @@ pub fn is_small(reservoir: &Reservoir, class: usize) -> bool {
 }
 
 /// Calibration rows stay where they are, since a coverage holds only if chance alone chose them.
-pub fn keep_in_training(reservoir: &mut Reservoir, spec: &SplitSpec) {
+pub fn keep_in_training(reservoir: &mut Reservoir, is_grouped: bool) {
     // A group is parted only as a last resort.
-    let wanted = if spec.group.is_some() { 1 } else { 2 };
+    let wanted = if is_grouped { 1 } else { 2 };
     let is_short = |class| is_small(reservoir, class) && reservoir.found[class][Partition::Training as usize] < wanted;
     let short: Vec<bool> = (0..reservoir.found.len()).map(is_short).collect();
     for row in 0..reservoir.tags.len() {

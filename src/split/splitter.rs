@@ -69,7 +69,8 @@ impl Splitter {
         self.stop.check()?;
         chunk.groups.iter().for_each(|&group| self.groups.add(group));
         for (row, &stratum) in chunk.strata.iter().enumerate() {
-            let group = chunk.groups.get(row).copied();
+            // A model's own groups are dealt with afterwards, as when it was trained.
+            let group = chunk.groups.get(row).copied().filter(|_| self.spec.group.is_some());
             let assignment = match &mut self.method {
                 Method::Stratified(stratifier) => stratifier.assign(stratum, group),
                 Method::Whole(partition) => (*partition).into(),
@@ -104,15 +105,7 @@ impl Splitter {
 
     /// The rows, and the spec with its validation rule resolved. Each fold needs as many `strata`, if any are given.
     pub fn finish(mut self, strata: Option<usize>) -> (Reservoir, SplitSpec) {
-        if self.spec.validation == ValidationRule::Automatic {
-            let is_small = matches!(self.method, Method::Stratified(_)) && self.rows < SMALL_TABLE_ROWS;
-            self.spec.validation = if is_small && self.fills_every_fold(strata) {
-                self.return_validation_rows();
-                ValidationRule::Folds(AUTOMATIC_FOLDS)
-            } else {
-                ValidationRule::Fraction(AUTOMATIC_FRACTION)
-            };
-        }
+        self.spec = settle_validation(&mut self.reservoir, &self.spec, strata);
         let Self { spec, mut reservoir, .. } = self;
         if let Method::Ordered(sequence) = &self.method {
             reservoir.found.clear();
@@ -129,22 +122,37 @@ impl Splitter {
         thinner.thin(&mut reservoir);
         (reservoir, spec)
     }
+}
 
-    fn fills_every_fold(&self, strata: Option<usize>) -> bool {
-        let mut filled = vec![[false; AUTOMATIC_FOLDS]; strata.unwrap_or(1)];
-        for tag in &self.reservoir.tags {
-            let is_in_folds = matches!(tag.assignment.partition, Partition::Training | Partition::Validation);
-            filled[strata.map_or(0, |_| tag.stratum())][usize::from(tag.assignment.fold)] |= is_in_folds;
+/// Resolves [`ValidationRule::Automatic`], for rows that were assigned by it.
+pub fn settle_validation(reservoir: &mut Reservoir, spec: &SplitSpec, strata: Option<usize>) -> SplitSpec {
+    let rows: u64 = reservoir.found.as_flattened().iter().sum();
+    let is_small = spec.order == SplitOrder::Stratified && rows < SMALL_TABLE_ROWS;
+    let validation = match &spec.validation {
+        ValidationRule::Automatic if is_small && fills_every_fold(reservoir, strata) => {
+            return_validation_rows(reservoir);
+            ValidationRule::Folds(AUTOMATIC_FOLDS)
         }
-        filled.as_flattened().iter().all(|&filled| filled)
+        ValidationRule::Automatic => ValidationRule::Fraction(AUTOMATIC_FRACTION),
+        given => given.clone(),
+    };
+    SplitSpec { validation, ..spec.clone() }
+}
+
+fn fills_every_fold(reservoir: &Reservoir, strata: Option<usize>) -> bool {
+    let mut filled = vec![[false; AUTOMATIC_FOLDS]; strata.unwrap_or(1)];
+    for tag in &reservoir.tags {
+        let is_in_folds = matches!(tag.assignment.partition, Partition::Training | Partition::Validation);
+        filled[strata.map_or(0, |_| tag.stratum())][usize::from(tag.assignment.fold)] |= is_in_folds;
     }
+    filled.as_flattened().iter().all(|&filled| filled)
+}
 
-    fn return_validation_rows(&mut self) {
-        for tag in self.reservoir.tags.iter_mut().filter(|tag| tag.assignment.partition == Partition::Validation) {
-            tag.assignment.partition = Partition::Training;
-        }
-        for found in &mut self.reservoir.found {
-            found[Partition::Training as usize] += std::mem::take(&mut found[Partition::Validation as usize]);
-        }
+fn return_validation_rows(reservoir: &mut Reservoir) {
+    for tag in reservoir.tags.iter_mut().filter(|tag| tag.assignment.partition == Partition::Validation) {
+        tag.assignment.partition = Partition::Training;
+    }
+    for found in &mut reservoir.found {
+        found[Partition::Training as usize] += std::mem::take(&mut found[Partition::Validation as usize]);
     }
 }

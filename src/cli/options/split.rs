@@ -44,9 +44,13 @@ pub struct SplitArgs {
     #[arg(long, value_name = "COL")]
     pub group: Option<String>,
 
-    /// Keep the rows that have the same inputs on one side
+    /// Keep all rows that have the same inputs on one side, even those that repeat by chance
     #[arg(long, conflicts_with = "group")]
     pub group_copies: bool,
+
+    /// Do not look for copies, or for rows of one person, to keep on one side
+    #[arg(long)]
+    pub no_auto_group: bool,
 
     /// Decides the split and the thinning [default: 0]
     #[arg(long, value_name = "SEED")]
@@ -73,6 +77,7 @@ impl SplitArgs {
             split,
             group,
             group_copies,
+            no_auto_group: self.no_auto_group.then_some(true),
             split_seed,
             max_samples,
             ..choices

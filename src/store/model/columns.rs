@@ -1,10 +1,8 @@
 //! The `schema` of a model file.
 
-use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    math::Bloom,
     schema::{ColumnKind, InputColumn, Matching, Schema},
     spec::{DateOrder, ReadingRules},
     store::model::convert,
@@ -18,6 +16,8 @@ pub struct StoredSchema {
     label: StoredLabel,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     weight: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
     missing: Vec<String>,
     columns: Vec<String>,
     matching: StoredMatching,
@@ -26,7 +26,7 @@ pub struct StoredSchema {
     #[serde(default)]
     rules: StoredRules,
 }
-convert!(struct Schema <=> StoredSchema { label, weight, missing, columns, matching, decimal_mark, rules; inputs });
+convert!(struct Schema <=> StoredSchema { label, weight, group, missing, columns, matching, decimal_mark, rules; inputs });
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -111,25 +111,9 @@ struct StoredInput {
     #[serde(default, skip_serializing_if = "is_default")]
     unit: String,
     #[serde(default, skip_serializing_if = "is_default")]
-    rare: StoredFilter,
+    rare_share: f32,
 }
-convert!(struct InputColumn <=> StoredInput { name, kind, unit, rare });
-
-/// In Base64. One that is damaged counts as none, as it decides only a warning.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-struct StoredFilter(String);
-
-impl From<Option<Bloom>> for StoredFilter {
-    fn from(filter: Option<Bloom>) -> Self {
-        Self(filter.map(|filter| STANDARD.encode(filter.bytes())).unwrap_or_default())
-    }
-}
-
-impl From<StoredFilter> for Option<Bloom> {
-    fn from(stored: StoredFilter) -> Self {
-        STANDARD.decode(stored.0).ok().and_then(Bloom::from_bytes)
-    }
-}
+convert!(struct InputColumn <=> StoredInput { name, kind, unit, rare_share });
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    encode::{Cycle, Derived, Encoder, Encoding, Means, Rule, Scaling},
+    encode::{Cycle, Derived, Encoder, Encoding, Means, Rule, Scaling, Statistic},
     store::model::convert,
 };
 
@@ -57,9 +57,25 @@ convert!(struct Cycle <=> StoredCycle { from, period, low, high, is_whole });
 struct StoredMeans {
     first_day: Option<i32>,
     class: Option<usize>,
+    /// Whether the table holds no means, but 1 for each key that has rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_known: bool,
     table: Vec<f32>,
 }
-convert!(struct Means <=> StoredMeans { first_day, class, table });
+
+impl From<Means> for StoredMeans {
+    fn from(Means { first_day, statistic, table }: Means) -> Self {
+        let class = if let Statistic::Share(class) = statistic { Some(class) } else { None };
+        Self { first_day, class, is_known: statistic == Statistic::IsKnown, table }
+    }
+}
+
+impl From<StoredMeans> for Means {
+    fn from(StoredMeans { first_day, class, is_known, table }: StoredMeans) -> Self {
+        let statistic = if is_known { Statistic::IsKnown } else { class.map_or(Statistic::Mean, Statistic::Share) };
+        Self { first_day, statistic, table }
+    }
+}
 
 pub fn encoder(columns: Vec<StoredEncoding>, derived: Vec<StoredDerived>) -> Encoder {
     Encoder {

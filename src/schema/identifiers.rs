@@ -1,0 +1,226 @@
+//! Columns that say who or what a row is about, known by their name or by the format of their cells.
+
+/// A column of more values than this is many-valued.
+pub const FEW_VALUES: usize = 20;
+/// The rows of each value, on average, from which an identifier of few values is a category, and from which one beside
+/// a date names a series.
+const CATEGORY_ROWS: u64 = 5;
+const SERIES_ROWS: u64 = 12;
+
+const PEOPLE: &[&str] = &[
+    "applicant",
+    "author",
+    "borrower",
+    "buyer",
+    "cardholder",
+    "client",
+    "contact",
+    "customer",
+    "doctor",
+    "donor",
+    "employee",
+    "guest",
+    "individual",
+    "member",
+    "participant",
+    "passenger",
+    "patient",
+    "person",
+    "policyholder",
+    "pupil",
+    "respondent",
+    "student",
+    "subject",
+    "subscriber",
+    "user",
+    "visitor",
+];
+const SERIES: &[&str] = &[
+    "branch", "city", "country", "item", "location", "meter", "outlet", "product", "region", "sensor", "series",
+    "shop", "site", "sku", "station", "store",
+];
+const STREETS: &[&str] = &[
+    "ave",
+    "avenue",
+    "blvd",
+    "boulevard",
+    "close",
+    "court",
+    "ct",
+    "dr",
+    "drive",
+    "lane",
+    "ln",
+    "pl",
+    "place",
+    "rd",
+    "road",
+    "rue",
+    "st",
+    "street",
+    "terrace",
+    "way",
+];
+
+/// In lower case. `PassengerId` has two.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in " ".chars().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+fn has_word(name: &str, wanted: &[&str]) -> bool {
+    words(name).iter().any(|word| wanted.contains(&word.as_str()))
+}
+
+/// `id`, `patient_id`, `PassengerId` and `index`, but not `acid` or `refractive_index`.
+pub fn names_identifier(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let words: Vec<&str> =
+        lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let in_camel_case =
+        ["Id", "ID"].iter().any(|end| name.strip_suffix(end).is_some_and(|stem| stem.ends_with(char::is_lowercase)));
+    in_camel_case
+        || matches!(
+            words[..],
+            ["id", ..]
+                | [.., "id" | "uuid" | "guid" | "identifier"]
+                | ["index" | "idx" | "rowid" | "rownames" | "rownumber"]
+                | ["row", "names" | "number"]
+                | ["unnamed", "0"]
+        )
+}
+
+/// `patient`, `customer_no` and `UserID`, but not `patient_age`.
+pub fn names_person(name: &str) -> bool {
+    match &words(name).iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [person] | [person, "no" | "nr" | "num" | "number" | "code" | "key"] => PEOPLE.contains(person),
+        words => names_identifier(name) && words.iter().any(|word| PEOPLE.contains(word)),
+    }
+}
+
+/// Whether a column holds addresses, phone numbers, UUIDs or people's names, going by some of its `cells`.
+pub fn is_personal(name: &str, cells: &[impl AsRef<str>]) -> bool {
+    let mostly =
+        |test: &dyn Fn(&str) -> bool| cells.iter().filter(|it| test(it.as_ref())).count() * 5 > cells.len() * 4;
+    let digits = |cell: &str| cell.bytes().filter(u8::is_ascii_digit).count();
+    let has_letters = |cell: &str| cell.chars().filter(|letter| letter.is_alphabetic()).count() > 1;
+    let words = words(name);
+    let is_named = |word: &str| word == "name" || PEOPLE.contains(&word);
+    let names_name = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [.., "surname" | "forename" | "firstname" | "lastname" | "fullname" | "username"] => true,
+        [.., kind, "name"] => PEOPLE.contains(kind) || ["first", "last", "full", "given", "family"].contains(kind),
+        _ => false,
+    };
+    [is_email, is_uuid, is_phone, is_street_address, is_ip_address].into_iter().any(|format| mostly(&format))
+        || (names_name && mostly(&has_letters))
+        || (matches!(&words[..], [word] if is_named(word)) && mostly(&is_full_name))
+        || (has_word(name, &["address"]) && mostly(&|cell| has_letters(cell) && digits(cell) > 0))
+        || (has_word(name, &["phone", "telephone", "tel", "mobile", "fax", "ssn", "iban", "passport"])
+            && mostly(&|cell| digits(cell) >= 7 && cell.matches('.').count() != 1 && !is_iso_day(cell)))
+}
+
+fn is_email(cell: &str) -> bool {
+    let is_domain = |domain: &str| domain.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+    cell.split_once('@').is_some_and(|(user, domain)| !user.is_empty() && is_domain(domain))
+}
+
+fn is_uuid(cell: &str) -> bool {
+    let cell = cell.trim_matches(['{', '}']);
+    cell.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && cell.bytes().all(|it| it == b'-' || it.is_ascii_hexdigit())
+}
+
+fn is_ip_address(cell: &str) -> bool {
+    // `1.234.567.890` is no address, and a version such as `1.2.0.4` is too short for most.
+    cell.len() > 9 && cell.parse::<std::net::IpAddr>().is_ok()
+}
+
+fn is_iso_day(cell: &str) -> bool {
+    cell.split(['-', ' ', 'T']).take(3).map(str::len).eq([4, 2, 2])
+}
+
+/// With a country code, an area code in brackets, or in groups that no number or date has.
+fn is_phone(cell: &str) -> bool {
+    let groups: Vec<usize> = cell.split(['+', '-', ' ', '.', '(', ')']).map(str::len).filter(|&it| it > 0).collect();
+    let is_marked = (cell.starts_with('+') && !cell.contains('.')) || (cell.starts_with('(') && !cell.ends_with(')'));
+    cell.bytes().all(|it| it.is_ascii_digit() || b"+- .()".contains(&it))
+        && (9..=15).contains(&groups.iter().sum::<usize>())
+        && (is_marked
+            || groups.ends_with(&[3, 3, 4])
+            || (cell.starts_with('0') && groups.len() > 1 && !cell.contains('.')))
+}
+
+fn is_street_address(cell: &str) -> bool {
+    let words = words(cell);
+    let is_numbered = cell.split(' ').next().is_some_and(|it| it.trim_end_matches(',').parse::<u32>().is_ok());
+    is_numbered && words.len() > 2 && words.iter().any(|word| STREETS.contains(&word.as_str()))
+}
+
+/// `Given Family`, or `Family, Title Given`.
+fn is_full_name(cell: &str) -> bool {
+    let capitalised = cell.split_whitespace().filter(|word| word.starts_with(char::is_uppercase)).count();
+    (2..=6).contains(&capitalised) && !cell.contains(|letter: char| letter.is_ascii_digit())
+}
+
+/// Whether a column that is named as an identifier is a category all the same: it has few values, or names the series
+/// of a panel.
+pub fn is_category(name: &str, values: usize, cells: u64, has_dates: bool) -> bool {
+    let has_rows = |rows: u64| cells >= rows * values as u64;
+    let is_series = has_dates && (has_rows(SERIES_ROWS) || (has_word(name, SERIES) && has_rows(2)));
+    // A bare `id` may be anyone's.
+    let is_bare = words(name).len() == 1;
+    !names_person(name) && (is_series || (!is_bare && values <= FEW_VALUES && has_rows(CATEGORY_ROWS)))
+}
+
+/// A column that is left out, and whose repeated values say which rows belong together.
+#[derive(Clone, Debug)]
+pub struct Identifier {
+    pub name: String,
+    /// Among the inputs of a chunk.
+    pub place: usize,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn personal_columns_are_told_from_others() {
+        let personal = [
+            ("a", "user7@example.org"),
+            ("a", "123e4567-e89b-12d3-a456-426614174000"),
+            ("a", "+44 20 7946 0958"),
+            ("a", "(202) 555-0143"),
+            ("a", "202-555-0143"),
+            ("a", "020 7946 0958"),
+            ("a", "12 Example Street, Flat 3"),
+            ("a", "192.0.2.171"),
+            ("phone", "2025550143"),
+            ("home_address", "Beispielweg 4"),
+            ("Name", "Family, Mr. Given"),
+            ("customer", "Given Family"),
+            ("lastName", "family"),
+            ("patient_name", "family"),
+        ];
+        let others = [
+            ("a", "2024-03-01"),
+            ("a", "01-03-2024"),
+            ("a", "1 234 567 890"),
+            ("a", "+1234567.891"),
+            ("a", "0.123456789"),
+            ("a", "3 bed flat"),
+            ("phone", "yes"),
+            ("mobile_revenue", "1234567.5"),
+            ("phone_activated", "2024-03-01"),
+            ("city", "New York"),
+            ("product_name", "Blue Widget"),
+            ("name", "setosa"),
+            ("years_at_address", "12"),
+        ];
+        personal.into_iter().for_each(|(name, cell)| assert!(is_personal(name, &[cell]), "{name} {cell}"));
+        others.into_iter().for_each(|(name, cell)| assert!(!is_personal(name, &[cell]), "{name} {cell}"));
+    }
+}
