@@ -15,7 +15,7 @@ use crate::{
 pub use crate::{
     files::{NOWHERE, can_reread, plain_name},
     math::{Activation, vector::level_name},
-    parallel::{contain_panic, is_output_relayed},
+    parallel::{contain_panic, is_output_relayed, is_panic_expected},
     spec::{
         Charset, Choices, DateOrder, Delimiter, Dims, HeldOut, InputSpec, LineNumbers, Loss, MaxSamples, ModeName,
         Named, RankBy, Rates, Recipe, Search, Shard, Span, SplitOrder, TaskKind, TestRule, Units, ValidationRule,
@@ -62,7 +62,13 @@ impl Session {
                 Err(Error::usage("only one MPI rank gets stdin").cure("Give a file that every rank can read."))
             }
             2.. => Err(Error::usage("stdin can be read only once").cure("Give - for one file at most.")),
-            _ if self.is_leader() => files::check_outputs(outputs, inputs),
+            _ if self.is_leader() => {
+                #[cfg(feature = "parquet")]
+                for output in &outputs {
+                    inputs.iter().try_for_each(|input| crate::source::check_output(output, input))?;
+                }
+                files::check_outputs(outputs, inputs)
+            }
             _ => Ok(()),
         }
     }
@@ -145,6 +151,20 @@ impl<'a> Outputs<'a> {
         let (closed, failed): (Vec<_>, Vec<_>) = failures.partition(|error| error.kind() == ErrorKind::ClosedPipe);
         failed.into_iter().reduce(Error::and).or(closed.into_iter().next()).map_or(Ok(()), Err)
     }
+}
+
+/// The sizes of a frontier's models are not known until they are made, so any name like `500.json` may be taken.
+pub fn check_frontier<'a>(folder: &Path, others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    for other in others {
+        let resolved = other.canonicalize().unwrap_or_else(|_| other.clone());
+        let taken = resolved.file_stem().and_then(|stem| Some(frontier_path(folder, stem.to_str()?.parse().ok()?)));
+        if taken.is_some_and(|taken| files::is_same_place(&taken, other)) {
+            let (other, folder) = (other.display(), folder.display());
+            return Err(Error::failure(format!("{other} may be overwritten by a small model in {folder}"))
+                .cure("Give --frontier another folder, or the file another name."));
+        }
+    }
+    Ok(())
 }
 
 /// A name that promises another format would mislead whatever opens the file.

@@ -23,6 +23,7 @@ mod train;
 use std::{
     ffi::OsString,
     io::{IsTerminal, stdout},
+    panic,
     sync::LazyLock,
 };
 
@@ -32,7 +33,7 @@ use crate::{
     Error, ErrorKind, Result,
     api::{
         Session,
-        program::{Outputs, contain_panic, is_output_relayed, level_name},
+        program::{Outputs, contain_panic, is_output_relayed, is_panic_expected, level_name},
     },
 };
 use console::Console;
@@ -127,6 +128,7 @@ impl Command {
 /// The whole program, from its name and arguments to its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = Cli::parse_from(arguments);
+    hide_expected_panics();
     let status = match Context::start(&cli) {
         Ok(context) => match contain_panic(|| cli.command.run(&context)) {
             Ok(()) => context.signals.exit_status().unwrap_or(0),
@@ -136,6 +138,16 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     Session::leave(status);
     status
+}
+
+#[expect(clippy::disallowed_methods, reason = "the command owns its process")]
+fn hide_expected_panics() {
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !is_panic_expected() {
+            print(panic);
+        }
+    }));
 }
 
 impl Context {

@@ -11,7 +11,7 @@ use crate::{
     Error, Result,
     api::{
         Model, Samples, Session,
-        program::{Choices, STDOUT, check_model_name, frontier_path, values},
+        program::{Choices, STDOUT, check_frontier, check_model_name, frontier_path, values},
     },
 };
 
@@ -71,8 +71,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let teacher = Model::load(&args.teacher)?;
     frontier.iter().try_for_each(|it| fs::create_dir_all(it).map_err(|cause| Error::io("create", it, &cause)))?;
     let probe = frontier.as_ref().map(|folder| frontier_path(folder, 0));
-    let inputs = files.iter().chain(args.split.files()).chain([&args.teacher]);
-    context.session.check_files([output].into_iter().chain(model).chain(report).chain(&probe), inputs)?;
+    let inputs = || files.iter().chain(args.split.files()).chain([&args.teacher]);
+    frontier.iter().try_for_each(|it| check_frontier(it, inputs().chain([output]).chain(report)))?;
+    context.session.check_files([output].into_iter().chain(model).chain(report).chain(&probe), inputs())?;
 
     let choices = Choices { seed: Some(args.seed), max_weights, ..args.input.choices()? };
     let (samples, settings) = (Samples::from_files(files), args.split.fill(args.target.fill(choices)).into());

@@ -9,7 +9,7 @@ mod replacement;
 pub use compression::plain_name;
 pub use input::{Input, can_reread, display_name, open, read_text};
 pub use output::{Output, check_outputs, write};
-pub use place::NOWHERE;
+pub use place::{NOWHERE, is_same_place};
 
 /// `-` stands for stdin or stdout.
 fn is_standard(path: &std::path::Path) -> bool {

@@ -49,6 +49,11 @@ impl Place {
     }
 }
 
+/// Whether writing to one would replace the other. Neither need exist.
+pub fn is_same_place(one: &Path, other: &Path) -> bool {
+    matches!((Place::of(one), Place::of(other)), (Ok(Place::File(one)), Ok(Place::File(other))) if one == other)
+}
+
 #[cfg(unix)]
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;

@@ -5,6 +5,7 @@ mod launch;
 mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod panics;
 mod stop;
 mod workers;
 
@@ -13,8 +14,9 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use cluster::Cluster;
 pub use launch::is_output_relayed;
 pub use memory::times_in_memory;
+pub use panics::*;
 pub use stop::Stop;
-pub use workers::{Pending, Workers, contain_panic};
+pub use workers::{Pending, Workers};
 
 use crate::Result;
 

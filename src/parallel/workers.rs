@@ -3,7 +3,6 @@
 use std::{
     any::Any,
     marker::PhantomData,
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
     thread::{self, JoinHandle},
     time::{Duration, Instant},
@@ -11,7 +10,7 @@ use std::{
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
 
-use super::Stop;
+use super::{Stop, contain_panic};
 use crate::{Error, ErrorKind, Result};
 
 const MOST_THREADS: usize = 4096;
@@ -132,15 +131,6 @@ impl<R: 'static> Pending<R> {
             None => gathered.into_iter().collect::<Option<_>>().ok_or_else(|| Error::failure("a worker was lost")),
         }
     }
-}
-
-/// Turns a panic into an error, so that nobody waits for a result that will never come.
-pub fn contain_panic<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::failure(format!("a thread panicked: {}", message.unwrap_or("no message")))
-            .cure("This is a fault in seedscan; please report it with the command that you ran."))
-    })
 }
 
 #[cfg(test)]

@@ -33,6 +33,8 @@ pub use header::{ColumnType, FileProfile, Format, Header, MAX_COLUMNS};
 
 pub use missing::USUAL_MISSING;
 pub use names::Names;
+#[cfg(feature = "parquet")]
+pub use parquet::check_output;
 pub use small::{SmallTable, read_small_table};
 pub use spelling::{Vote, is_impossible_date, like_band, like_date, like_short_code};
 

@@ -8,7 +8,7 @@ use std::{
 
 use percent_encoding::percent_decode_str;
 
-use crate::{Error, Result, frame::is_parquet_name, math::Sorting};
+use crate::{Error, Result, files::is_same_place, frame::is_parquet_name, math::Sorting};
 
 /// Folders that keep replaced rows beside current ones, and tell them apart by a log.
 const VERSIONED: [(&str, &str); 3] =
@@ -30,6 +30,19 @@ pub fn parts(path: &Path) -> Result<Vec<PartName>> {
             .cure("Name the sample files in it."));
     }
     Ok(parts)
+}
+
+/// Refuses an `output` that would replace a part of the table in `input`, or be read as one.
+pub fn check_output(output: &Path, input: &Path) -> Result<()> {
+    let Some(folder) = input.canonicalize().ok().filter(|input| input.is_dir()) else { return Ok(()) };
+    let parent = std::path::absolute(output).ok().and_then(|output| output.parent()?.canonicalize().ok());
+    let is_added = is_parquet_name(output) && parent.is_some_and(|parent| parent.starts_with(&folder));
+    if is_added || (output.exists() && parts(input)?.iter().any(|part| is_same_place(&part.path, output))) {
+        let (output, input) = (output.display(), input.display());
+        return Err(Error::failure(format!("{output} would be a part of the table in {input}, which is an input"))
+            .cure("Put the output outside that folder."));
+    }
+    Ok(())
 }
 
 fn walk(

@@ -13,6 +13,7 @@ mod part;
 
 use std::{fs::File, io::Read, path::Path, sync::Arc};
 
+pub use self::folder::check_output;
 use self::{ahead::Ahead, fields::Field, folder::PartName, part::Part};
 use super::{
     Batch, ColumnType, FileProfile, Format, Header, MAX_COLUMNS, Table, batch::Rows, header::too_many_columns,
