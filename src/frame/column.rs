@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{CellType, as_written, texts::Texts};
+use super::{CellType, Zone, as_written, texts::Texts};
+use crate::{Error, Result, text::quoted};
 
 /// With their names.
 pub type Columns = Arc<[(String, Column)]>;
@@ -16,6 +17,8 @@ pub enum Values {
     Numbers(Vec<f64>),
     Integers(Vec<Option<i64>>),
     Dates(Vec<f64>),
+    ZonedDates(Vec<f64>, Zone),
+    Texts(Texts),
     Categories(Texts),
     Classes(Texts),
 }
@@ -47,6 +50,20 @@ impl Column {
         Self(Values::Dates(seconds.into_iter().collect()))
     }
 
+    /// The same instants in a zone such as `Europe/Paris` or `-08:00`. They are read as a clock there shows them.
+    pub fn dates_in_zone(seconds: impl IntoIterator<Item = f64>, zone: &str) -> Result<Self> {
+        let unknown = || {
+            Error::usage(format!("the time zone {} is not known", quoted(zone)))
+                .cure("Give a name such as Europe/Paris, or an offset such as -08:00.")
+        };
+        Ok(Self(Values::ZonedDates(seconds.into_iter().collect(), Zone::named(zone).ok_or_else(unknown)?)))
+    }
+
+    /// Text, which is read as in a Parquet file: as categories, unless it spells dates or decimals such as `12.5`.
+    pub fn texts(values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(Values::Texts(texts(values)))
+    }
+
     /// Categories, even if their names look like numbers. As in a file, spaces round a name are dropped, and an empty
     /// name or a word such as `NA` is missing.
     pub fn categories(values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -60,9 +77,9 @@ impl Column {
 
     pub(crate) fn rows(&self) -> usize {
         match &self.0 {
-            Values::Numbers(values) | Values::Dates(values) => values.len(),
+            Values::Numbers(values) | Values::Dates(values) | Values::ZonedDates(values, _) => values.len(),
             Values::Integers(values) => values.len(),
-            Values::Categories(values) | Values::Classes(values) => values.len(),
+            Values::Texts(values) | Values::Categories(values) | Values::Classes(values) => values.len(),
         }
     }
 
@@ -71,7 +88,8 @@ impl Column {
             Values::Numbers(_) => CellType::Number,
             Values::Integers(_) => CellType::Integer,
             Values::Dates(_) => CellType::Time,
-            Values::Categories(_) | Values::Classes(_) => CellType::Text,
+            Values::ZonedDates(..) => CellType::UtcTime,
+            Values::Texts(_) | Values::Categories(_) | Values::Classes(_) => CellType::Text,
         }
     }
 

@@ -6,12 +6,14 @@ mod parquet;
 mod single;
 mod texts;
 mod writer;
+mod zone;
 
 use std::{borrow::Cow, path::Path, sync::Arc};
 
 pub use column::{Column, Columns, Values};
 pub use single::as_written;
 pub use writer::{FrameWriter, check_name, is_parquet_name};
+pub use zone::Zone;
 
 use self::texts::Texts;
 use crate::{Result, text::inert};

@@ -105,7 +105,7 @@ impl Layout {
             picks.iter().filter_map(|pick| self.place_of(pick, &found, header).transpose()).collect()
         };
         let labels = places_of(&self.picks.labels)?;
-        let declared_weight = header.vectors.and_then(|vectors| vectors.weight).filter(|_| !labels.is_empty());
+        let declared_weight = header.weight().filter(|_| !labels.is_empty());
         let mut places = Places {
             inputs: self.inputs.iter().filter_map(|&input| found[input]).collect(),
             weight: places_of(self.picks.weight.as_slice())?.pop().or(declared_weight),

@@ -85,7 +85,7 @@ fn claimed(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec<Us
     };
     for (given, declared, purpose, flag) in [
         (spec.label.as_deref(), None, Use::Label, "--label"),
-        (spec.weight.as_deref(), head.header.vectors.and_then(|vectors| vectors.weight), Use::Weight, "--weight"),
+        (spec.weight.as_deref(), head.header.weight(), Use::Weight, "--weight"),
         (group, None, Use::Group, "--group"),
     ] {
         if let Some(place) = given.map(|column| names.pick(column, flag)).transpose()?.or(declared) {

@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use super::{
-    Cell, ColumnType, Header, Vote, decimal, like_band,
+    Cell, ColumnType, Declared, Header, Vote, decimal, like_band,
     notation::{Marks, Notation},
 };
-use crate::{Result, text::DecimalMark};
+use crate::{
+    Result,
+    text::{DecimalMark, has_leading_zero},
+};
 
 /// The first rows, from which column types are inferred. The limits count cells and not bytes, which vary by dialect.
 const HEAD_CELLS: usize = 200_000;
@@ -14,7 +17,7 @@ const HEAD_ROWS: Range<usize> = 20..1_000;
 /// Few enough to stay in the processor's cache while each column is read.
 const BATCH_CELLS: usize = 8_192;
 const BATCH_ROWS: Range<usize> = 16..512;
-const MAX_TEXT_BYTES: usize = 16 << 20;
+pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// What a format implements. Both methods add rows until the batch is full or the table ends.
 pub trait Rows: Send {
@@ -171,7 +174,14 @@ impl Batch {
             let names: Vec<_> = present.iter().map(|cell| cell.category()).collect();
             Vote::over(names.iter().map(AsRef::as_ref)).is_for_numbers()
         };
+        let are_decimals = || {
+            let is_code = |cell: &Cell<'_>| cell.text().split('.').next().is_some_and(has_leading_zero);
+            let is_fraction = |cell: &Cell<'_>| cell.number().is_some_and(|number| number.fract() != 0.0);
+            present.iter().any(is_fraction) && !present.iter().any(is_code) && is_voted()
+        };
         match self.header.types[column] {
+            _ if *self.header.declared(column) == Declared::Categories => ColumnType::Category,
+            _ if *self.header.declared(column) == Declared::Text && are_decimals() => ColumnType::Number,
             ColumnType::Category | ColumnType::Date => ColumnType::Category,
             _ if self.header.vectors.is_some() || (cells > 0 && (numbers == cells || is_voted())) => ColumnType::Number,
             _ if cells < FEWEST_VOTES && numbers == 0 => ColumnType::Unknown,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
-    Batch, ColumnType,
+    Batch, ColumnType, Declared,
     amount::is_ambiguous,
     date::{day_text, full_time_text},
     spelling::{is_infinity, like_number, trimmed},
@@ -29,9 +29,17 @@ impl<'a> Cell<'a> {
         (header.types[self.column] == ColumnType::Number).then(|| stored[self.row * header.width() + self.column])
     }
 
-    /// The cell in seconds since 1970, if its column is declared to be dates.
+    /// The cell in seconds since 1970 on the clock of its column's zone, if the column is declared to be dates.
     #[inline(always)]
     pub fn seconds(self) -> Option<f64> {
+        self.instant().map(|instant| match self.batch.header.declared(self.column) {
+            Declared::Zone(zone) => zone.wall_clock(instant),
+            _ => instant,
+        })
+    }
+
+    #[inline(always)]
+    fn instant(self) -> Option<f64> {
         let Batch { header, stored, .. } = self.batch;
         (header.types[self.column] == ColumnType::Date).then(|| stored[self.row * header.width() + self.column])
     }
@@ -79,7 +87,7 @@ impl<'a> Cell<'a> {
     pub fn is_missing(self) -> bool {
         let missing = &self.batch.header.missing;
         let is_listed_number = || missing.has_numbers() && self.number().is_some_and(|it| missing.has_number(it));
-        let is_word = match self.stored().or(self.seconds()) {
+        let is_word = match self.stored().or(self.instant()) {
             Some(value) if value.is_finite() => false,
             Some(value) => value.is_nan() || missing.has_word(&self.category()),
             None => missing.has_word(self.text()),

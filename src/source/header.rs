@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Names, missing::Missing};
 use crate::{
     Error,
-    frame::CellType,
+    frame::{CellType, Zone},
     spec::{Delimiter, LineNumbers},
     text::{count, shortened},
 };
@@ -32,6 +32,20 @@ impl From<CellType> for ColumnType {
             CellType::Boolean | CellType::Text => Self::Category,
         }
     }
+}
+
+/// What a format says of a column, besides the type of its cells. Rules before version 3 take none of it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Declared {
+    Nothing,
+    /// Whatever its values look like.
+    Categories,
+    /// It may spell decimals, for which its writer had no type.
+    Text,
+    Zone(Zone),
+    Weight,
+    /// A key in the names of folders, which may have been the last column before the table was partitioned.
+    DisplacedKey,
 }
 
 #[derive(Clone)]
@@ -62,6 +76,8 @@ pub struct Header {
     pub(super) first_line: Option<u64>,
     /// As the format declares them.
     pub(super) types: Vec<ColumnType>,
+    /// By column, or empty.
+    pub(super) declarations: Vec<Declared>,
     pub(super) missing: Missing,
 }
 
@@ -122,6 +138,7 @@ impl Header {
             skipped: LineNumbers::default(),
             first_line: None,
             types,
+            declarations: Vec::new(),
             missing,
         }
     }
@@ -132,6 +149,17 @@ impl Header {
 
     pub fn declares_dates(&self, column: usize) -> bool {
         self.types[column] == ColumnType::Date
+    }
+
+    #[inline]
+    pub fn declared(&self, column: usize) -> &Declared {
+        self.declarations.get(column).unwrap_or(&Declared::Nothing)
+    }
+
+    /// The column that the format itself gives as the rows' weights.
+    pub fn weight(&self) -> Option<usize> {
+        let declared = || self.declarations.iter().position(|declared| *declared == Declared::Weight);
+        self.vectors.and_then(|vectors| vectors.weight).or_else(declared)
     }
 
     /// The type that a copy of a column keeps.

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use ndarray::ArrayView2;
 
 use super::{
-    Batch, ColumnType, Header, MAX_COLUMNS, Table,
+    Batch, ColumnType, Declared, Header, MAX_COLUMNS, Table,
     batch::Rows,
     header::{Vectors, too_many_columns},
     missing::Missing,
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, Result,
     frame::{Column, Columns, Values},
-    spec::InputSpec,
+    spec::{InputSpec, ReadingRules},
     text::{counted, quoted},
 };
 
@@ -36,23 +36,37 @@ pub fn open_columns<'a>(columns: &Columns, spec: &InputSpec) -> Result<Table<'a>
     // A label's reader knows `None` for a class by itself.
     let is_class = |word: &str| word != "None" && columns.iter().any(|(_, column)| column.has_class(word));
     let types = cell_types.iter().map(|&cell_type| cell_type.into()).collect();
-    let header = Header { cell_types, ..Header::new(NAME, names, types, Missing::unless_declared(spec, is_class)) };
+    let declarations = columns.iter().filter(|_| spec.rules >= ReadingRules::V3).map(|(_, it)| declared(it)).collect();
+    let header = Header {
+        cell_types,
+        declarations,
+        ..Header::new(NAME, names, types, Missing::unless_declared(spec, is_class))
+    };
     let columns = Arc::clone(columns);
     Ok(open(header, rows, move |batch, first, rows| {
         columns.iter().enumerate().try_for_each(|(place, (_, column))| fill(batch, place, column, first, rows.clone()))
     }))
 }
 
+fn declared(Column(values): &Column) -> Declared {
+    match values {
+        Values::ZonedDates(_, zone) => Declared::Zone(zone.clone()),
+        Values::Texts(_) => Declared::Text,
+        Values::Categories(_) | Values::Classes(_) => Declared::Categories,
+        Values::Numbers(_) | Values::Integers(_) | Values::Dates(_) => Declared::Nothing,
+    }
+}
+
 fn fill(batch: &mut Batch, place: usize, Column(values): &Column, first: usize, rows: Range<usize>) -> Result<()> {
     match values {
-        Values::Numbers(values) | Values::Dates(values) => {
+        Values::Numbers(values) | Values::Dates(values) | Values::ZonedDates(values, _) => {
             batch.fill(place, rows.zip(&values[first..]), |slot, &value| slot.number(value))
         }
         Values::Integers(values) => {
             let present = rows.zip(&values[first..]).filter_map(|(row, &value)| Some((row, value?)));
             batch.fill(place, present, |slot, value| slot.integer(value.into()))
         }
-        Values::Categories(values) | Values::Classes(values) => {
+        Values::Texts(values) | Values::Categories(values) | Values::Classes(values) => {
             batch.fill(place, rows.zip(first..), |slot, row| slot.text(values.get(row)))
         }
     }

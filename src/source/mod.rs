@@ -29,7 +29,7 @@ pub use batch::{Batch, Table};
 pub use cell::Cell;
 pub use date::{DAY_SECONDS, Written, day_text, time_text};
 pub use expected::Expected;
-pub use header::{ColumnType, FileProfile, Format, Header, MAX_COLUMNS};
+pub use header::{ColumnType, Declared, FileProfile, Format, Header, MAX_COLUMNS};
 
 pub use missing::USUAL_MISSING;
 pub use names::Names;
