@@ -10,8 +10,9 @@ use crate::{
     model::{Model, Subset},
     parallel::{Machine, Pending},
     schema::{Chunk, Reader},
-    spec::TaskKind,
-    task::Shown,
+    spec::{ReadingRules, TaskKind},
+    task::{Shown, Task, multiclass},
+    text::exact,
 };
 
 /// Reasons take long enough that a few rows are worth a job.
@@ -28,6 +29,12 @@ impl Layout {
     fn chunk_rows(&self, copied: usize) -> usize {
         if self.reasons.is_some() { REASONED_ROWS } else { self.model.chunk_rows(copied) }
     }
+}
+
+/// The classes of a model whose predictions have a `mean`.
+fn whole_classes(model: &Model) -> Option<Vec<f64>> {
+    let Task::Multiclass(task) = &model.task else { return None };
+    task.whole_numbers().filter(|_| model.schema.rules >= ReadingRules::V3)
 }
 
 /// Gives `write` one row for each that is read, in at least one part, and `subset` their inputs. `first` are those
@@ -64,6 +71,7 @@ pub fn write(
 
 fn columns(Layout { model, reasons, .. }: &Layout, mut copied: Vec<(String, CellType)>) -> Vec<(String, CellType)> {
     let mut ours = typed_columns(model.task.prediction_columns(), &[model.task.decision_columns()]);
+    ours.extend(whole_classes(model).map(|_| ("mean".to_owned(), CellType::Number)));
     ours.extend((1..=reasons.as_ref().map_or(0, |it| it.count)).flat_map(|place| {
         [(format!("reason_{place}"), CellType::Text), (format!("effect_{place}"), CellType::Number)]
     }));
@@ -79,9 +87,14 @@ fn filled(mut frame: Frame, Layout { model, shown, reasons }: &Layout, chunk: &C
     let (width, copied) = (model.task.outputs(), chunk.copied.len() / chunk.inputs.nrows());
     let (outputs, mut cells) = (model.outputs(&chunk.inputs, width), Vec::new());
     let is_unscored = |outputs: &&[f32]| !outputs[..model.task.judged_outputs()].iter().all(|it| it.is_finite());
+    let classes = whole_classes(model);
     for (row, outputs) in outputs.chunks_exact(width).enumerate() {
         frame.push(chunk.copied[row * copied..][..copied].iter().map(|cell| &cell.text));
         model.task.predict(outputs, *shown, &mut cells);
+        if let Some(classes) = &classes {
+            cells
+                .push(exact(classes.iter().zip(multiclass::scores(outputs)).map(|(class, score)| class * score).sum()));
+        }
         // Only two classes have a cell that stays when an output is no number.
         if model.task.kind() != TaskKind::Binary && is_unscored(&outputs) {
             cells.fill(String::new());

@@ -43,6 +43,9 @@ pub fn infer<S>(
             break (table, sink);
         }
     };
+    if !is_label_given {
+        table.check_guessed_label()?;
+    }
     let notices = [table.check()?, table.check_task()?, table.tell_of_label().filter(|_| !is_label_given)];
     table.reader.notices.extend(notices.into_iter().flatten());
     let mut reading = table.conclude(spec)?;

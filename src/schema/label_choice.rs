@@ -13,11 +13,18 @@ use super::{
 use crate::{
     Error, Result,
     notice::Notice,
-    source::{Batch, Cell, Source},
+    source::{Batch, Cell, Declared, Source},
     spec::{InputSpec, Named, TaskKind},
-    task::{Census, Guess, LabelReader, label_key},
-    text::{argument, quoted, shortened},
+    task::{Census, Guess, LabelReader, Prior, label_key},
+    text::{argument, count, counted, listed, quoted, shortened},
 };
+
+/// The last words of names such as `CLASS`, `Cover_Type` and `productCategory`.
+const CLASS_WORDS: [&str; 9] = ["class", "type", "category", "kind", "cluster", "group", "code", "species", "digit"];
+/// Tables are usually partitioned by time, which is no label.
+const TIME_WORDS: [&str; 11] = ["year", "quarter", "month", "week", "day", "hour", "date", "time", "dt", "ds", "ts"];
+/// A text column with more values is not suggested as the label.
+const MOST_LIKELY_CLASSES: usize = 30;
 
 /// A file sorted by class shows one value at its top, so the guess is checked once every row has been read.
 pub fn likeliest_label(head: &Batch, free: &[usize], spec: &InputSpec) -> Option<usize> {
@@ -59,12 +66,28 @@ pub fn holds_targets(head: &Batch, place: usize) -> bool {
 
 pub fn reader(head: &Batch, place: usize, spec: &InputSpec, guess: Option<Guess>) -> LabelReader {
     let column = &head.header.columns.all()[place];
+    let prior = match head.header.declared(place) {
+        Declared::Categories => Prior::DeclaredCategories,
+        _ if ends_in(column, &CLASS_WORDS) => Prior::NamedLikeClass,
+        _ => Prior::Nothing,
+    };
     let guess = guess.unwrap_or_else(|| {
-        let mut census = Census::new(column, spec);
+        let mut census = Census::new(column, spec, prior);
         (0..head.rows()).for_each(|row| census.add(head.cell(row, place)));
         census.guess()
     });
-    LabelReader::of_column(column, spec, guess, Numbers::suited_to(head.present(place).filter_map(Cell::number)).offset)
+    let offset = Numbers::suited_to(head.present(place).filter_map(Cell::number)).offset;
+    LabelReader::of_column(column, spec, prior, guess, offset)
+}
+
+/// Whether the last word of a name, in snake case or camel case, is one of `words`.
+fn ends_in(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| {
+        name.split_at_checked(name.len().saturating_sub(word.len())).is_some_and(|(stem, end)| {
+            let is_camel_case = stem.ends_with(char::is_lowercase) && end.starts_with(char::is_uppercase);
+            end.eq_ignore_ascii_case(word) && (is_camel_case || !stem.ends_with(char::is_alphabetic))
+        })
+    })
 }
 
 impl NewTable<'_> {
@@ -123,6 +146,44 @@ impl NewTable<'_> {
             (place != label && names_label(&names[place]) && !has_two && spec.task.is_none()).then_some(&names[place])
         };
         of_two.or_else(by_name).map(String::as_str)
+    }
+
+    /// Refuses a label that was taken only for being the last column, where the table speaks against that.
+    pub fn check_guessed_label(&self) -> Result<()> {
+        let (labels, label) = (&self.reader.labels, quoted(self.label_name()));
+        if names_label(self.label_name()) {
+            return Ok(());
+        }
+        let is_key = |&(place, input): &(usize, &Input)| {
+            *self.reader.table.batch.header.declared(place) == Declared::DisplacedKey
+                && input.dates().is_none()
+                && !ends_in(&input.name, &TIME_WORDS)
+        };
+        let (doubt, likely) = if labels.unlabelled > labels.samples {
+            let (missing, rows) = (count(labels.unlabelled), counted(labels.seen, "row"));
+            (format!("it is missing in {missing} of {rows}"), self.likely_labels())
+        } else if let Some((_, key)) = self.inputs().find(is_key) {
+            let doubt =
+                format!("the folder is partitioned by {}, whose place among the columns is lost", quoted(&key.name));
+            (doubt, listed([self.label_name(), &key.name].into_iter().map(|name| shortened(name))))
+        } else {
+            return Ok(());
+        };
+        let likely = if likely.is_empty() { likely } else { format!("; these are likely: {likely}") };
+        Err(Error::failure(format!("the last column, {label}, may not be the label: {doubt}"))
+            .at(self.reader.name())
+            .cure(format!("Name the label with --label{likely}.")))
+    }
+
+    /// Of the columns that are seldom missing: those of a few classes, and the two at the ends.
+    fn likely_labels(&self) -> String {
+        let is_filled = |input: &&Input| input.missing.cells * 2 <= self.reader.labels.samples;
+        let filled: Vec<&Input> = self.reader.inputs.iter().filter(is_filled).collect();
+        let is_likely = |&(place, input): &(usize, &&Input)| {
+            let has_few = input.categories().is_some_and(|it| (2..=MOST_LIKELY_CLASSES).contains(&it.entries().len()));
+            place == 0 || place + 1 == filled.len() || has_few || input.resembles_label()
+        };
+        listed(filled.iter().enumerate().filter(is_likely).map(|(_, input)| shortened(&input.name)))
     }
 
     /// The cure for a wrong label column.

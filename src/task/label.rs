@@ -1,13 +1,14 @@
 //! What the label of a table is, and the words for its classes.
 
 mod census;
+mod counts;
 mod profile;
 mod reader;
 pub(super) mod tally;
 
 use std::collections::HashSet;
 
-pub use census::{Census, Guess};
+pub use census::{Census, Guess, Prior};
 pub use profile::{LabelProfile, Skipped};
 pub use reader::{LabelCell, LabelReader};
 

@@ -177,14 +177,72 @@ fn none_is_the_negative_class_beside_one_other() {
 }
 
 #[test]
-fn a_positive_class_that_denies_the_other_is_doubted() {
-    for (other, denial) in
-        [("sick", "notsick"), ("spam", "non-spam"), ("churn", "no_churn"), ("x_positive", "x_negative"), ("ja", "nein")]
-    {
-        cycling(&[other, other, denial]).ok("inspect s.csv").says(&format!("--positive {other}"));
-        assert_eq!(cycling(&[other, denial, denial]).ok("inspect s.csv").err, "");
+fn a_class_that_denies_the_other_is_negative_however_rare() {
+    for (other, denial) in [
+        ("sick", "notsick"),
+        ("spam", "not spam"),
+        ("spam", "non-spam"),
+        ("fraud", "no_fraud"),
+        ("x_positive", "x_negative"),
+        ("ja", "nein"),
+    ] {
+        for values in [[other, other, denial], [denial, other, other], [other, denial, denial]] {
+            let folder = cycling(&values);
+            assert_eq!((&inspected(&folder, "")["positive"], &*folder.ok("inspect s.csv").err), (&other.into(), ""));
+        }
     }
-    assert_eq!(cycling(&["south", "south", "north"]).ok("inspect s.csv").err, "");
+    assert_eq!(inspected(&cycling(&["south", "south", "north"]), "")["positive"], "north");
+    let folder = cycling(&["sick", "sick", "notsick"]);
+    assert_eq!(inspected(&folder, "--recipe 2")["positive"], "notsick");
+    folder.ok("inspect s.csv --recipe 2").says("--positive sick");
+}
+
+/// A label of this `name` that has the values from `first` up in so many `rows` each.
+fn histogram(name: &str, first: usize, rows: &[usize]) -> Folder {
+    let values: Vec<usize> = rows.iter().zip(first..).flat_map(|(&rows, value)| vec![value; rows]).collect();
+    let folder = with(values.len(), |row, _| values[row * 1_009 % values.len()].to_string());
+    folder.write("s.csv", folder.read("s.csv").replacen("label", name, 1));
+    folder
+}
+
+#[test]
+fn whole_numbers_that_thin_out_into_a_tail_are_counts() {
+    let visits = [900, 210, 120, 60, 41, 18, 21, 7, 3, 0, 2, 0, 1];
+    for (name, first, rows, task) in [
+        ("visits", 0, &visits[..], "regression"),
+        ("class_size", 1, &visits, "regression"),
+        ("claims", 0, &[1900, 120, 11, 2], "regression"),
+        ("many_zeros", 0, &[500, 20, 60, 90, 85, 70, 40, 22, 9, 4, 1], "regression"),
+        ("capped", 0, &[400, 200, 120, 80, 50, 30, 22, 15, 12, 9, 7, 5, 35], "regression"),
+        ("class", 0, &visits, "multiclass"),
+        ("Cover_Type", 0, &visits, "multiclass"),
+        ("faultType", 0, &[9; 26], "multiclass"),
+        ("stars", 1, &[500, 300, 100, 30, 5], "multiclass"),
+        ("quality", 3, &[4, 33, 290, 440, 176, 35, 1], "multiclass"),
+        ("label", 0, &[55, 48, 51, 60, 44, 50, 47, 52, 49, 45], "multiclass"),
+        ("stage", 0, &[164, 55, 36, 35, 13], "multiclass"),
+        ("fault", 0, &[300, 200, 15, 180, 10, 90, 8, 5], "multiclass"),
+    ] {
+        assert_eq!(inspected(&histogram(name, first, rows), "")["task"], task, "{name}");
+    }
+    let folder = histogram("visits", 0, &visits);
+    folder.ok("inspect s.csv").says("--task multiclass");
+    assert_eq!(inspected(&folder, "--recipe 2")["task"], "multiclass");
+}
+
+#[test]
+fn classes_that_are_whole_numbers_have_a_mean() {
+    let train = "train s.csv --width 4 --epochs 2 --validation-fraction 0.2 --model m.json";
+    let folder = cycling(&["1", "2", "5"]);
+    folder.ok(train);
+    for row in folder.ok("predict m.json new.csv").rows() {
+        let mean = number(&row, "score_1") + 2.0 * number(&row, "score_2") + 5.0 * number(&row, "score_5");
+        assert!((number(&row, "mean") - mean).abs() < 1e-12);
+    }
+    for (folder, flags) in [(folder, "--recipe 2"), (cycling(&["01", "02", "05"]), "")] {
+        folder.ok(&format!("{train} {flags}"));
+        assert!(!folder.ok("predict m.json new.csv").row().contains_key("mean"));
+    }
 }
 
 #[test]

@@ -189,7 +189,7 @@ fn weights_and_thinning_keep_the_scores_true() {
         folder.ok(&format!("train s.csv {flags} --layers 0 --epochs 9 --validation-fraction 0.2 --model m.json"));
         let mean =
             folder.ok("predict m.json s.csv").rows().iter().map(|row| number(row, "score_ant")).sum::<f64>() / 3000.0;
-        assert!(flags.contains("balance") && mean < 0.45 || (mean - ant).abs() < 0.05, "{flags}: {mean}");
+        assert!((mean - ant).abs() < 0.05, "{flags}: {mean}");
     }
 }
 

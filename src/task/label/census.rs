@@ -3,14 +3,16 @@
 use std::{cmp::Reverse, collections::HashSet};
 
 use super::{
-    LabelCell, label_key,
+    LabelCell,
+    counts::are_counts,
+    label_key,
     tally::{Form, Tally, Value, is_none},
 };
 use crate::{
     Error, Result,
     math::Sorting,
     notice::Notice,
-    spec::{InputSpec, TaskKind},
+    spec::{InputSpec, ReadingRules, TaskKind},
     task::multiclass::MOST_CLASSES,
     text::{count, counted, listed, quoted},
 };
@@ -28,9 +30,19 @@ pub struct Guess {
     pub takes_none: bool,
 }
 
+/// What is known of a label besides its values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prior {
+    Nothing,
+    NamedLikeClass,
+    DeclaredCategories,
+}
+
 pub struct Census {
     column: String,
     named: Option<TaskKind>,
+    /// `None` under rules that know no counts, and go by the values alone.
+    prior: Option<Prior>,
     may_take_none: bool,
     /// Apart, so that a stray word is found among any number of numbers.
     numbers: Tally,
@@ -46,13 +58,14 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn new(column: &str, spec: &InputSpec) -> Self {
+    pub fn new(column: &str, spec: &InputSpec, prior: Prior) -> Self {
         let (numbers, words) = (Tally::of(&[], MOST_CLASSES), Tally::of(&[], MOST_CLASSES));
         let named = spec.task.or((!spec.positive.is_empty()).then_some(TaskKind::Binary));
         let (column, may_take_none) = (column.to_owned(), spec.missing.is_none());
         Self {
             column,
             named,
+            prior: (spec.rules >= ReadingRules::V3).then_some(prior),
             may_take_none,
             numbers,
             words,
@@ -125,13 +138,33 @@ impl Census {
         self.is_full && self.named != Some(TaskKind::Binary) && self.is_words()
     }
 
+    fn is_whole(&self) -> bool {
+        self.rows[Form::Whole as usize] == self.all_rows()
+    }
+
+    fn all_differ(&self) -> bool {
+        self.all_rows() >= FEWEST_ROWS && (self.is_full || self.values().count() as u64 * 2 > self.all_rows())
+    }
+
+    fn is_counts(&self) -> bool {
+        let mut values: Vec<(f64, u64)> = self.values().filter_map(|it| Some((it.number?, it.rows))).collect();
+        values.order_by(|one, other| one.0.total_cmp(&other.0));
+        self.prior == Some(Prior::Nothing)
+            && self.is_whole()
+            && values.len() <= MOST_WHOLE_CLASSES
+            && are_counts(&values)
+    }
+
     pub fn guess(&self) -> Guess {
         let (distinct, values) = (self.distinct(), self.values().count());
         let has_codes = self.rows[Form::Code as usize] * 20 >= self.all_rows();
         let is_measured = self.numbers.values.len() > MOST_WHOLE_CLASSES || self.rows[Form::Fraction as usize] > 0;
+        let are_classes = self.prior == Some(Prior::DeclaredCategories)
+            || (self.prior == Some(Prior::NamedLikeClass) && self.is_whole() && !self.all_differ());
         let task = self.named.unwrap_or(match () {
             () if distinct == 2 || values <= 2 => TaskKind::Binary,
-            () if is_measured && !self.is_words() && !has_codes => TaskKind::Regression,
+            () if are_classes => TaskKind::Multiclass,
+            () if (is_measured && !self.is_words() && !has_codes) || self.is_counts() => TaskKind::Regression,
             () => TaskKind::Multiclass,
         });
         // Beside two other values it stays missing, as version 0.1 read it.
@@ -156,7 +189,7 @@ impl Census {
         let is = |what: String, cure: &str| {
             Err(Error::failure(format!("the label column {column} {what}")).cure(format!("{cure}, or {other_label}.")))
         };
-        let all_differ = rows >= FEWEST_ROWS && (self.is_full || values * 2 > rows);
+        let all_differ = self.all_differ();
         let counts_rows = rows >= FEWEST_ROWS && self.steps * 10 >= rows * 9;
         match task {
             TaskKind::Binary => return Ok(None),
@@ -185,15 +218,18 @@ impl Census {
             }
             _ => {}
         }
-        if is_inferred {
-            self.check_strays(task)?;
+        if !is_inferred || self.prior == Some(Prior::DeclaredCategories) {
+            return Ok(None);
         }
-        let is_whole = is_inferred && task == TaskKind::Multiclass && self.rows[Form::Whole as usize] == rows;
-        Ok(is_whole.then(|| {
-            Notice::Note(format!(
-                "the {values} whole numbers of {column} are taken as classes; --task regression takes them as amounts"
-            ))
-        }))
+        self.check_strays(task)?;
+        let taken = match task {
+            TaskKind::Multiclass if self.is_whole() => "are taken as classes; --task regression takes them as amounts",
+            TaskKind::Regression if self.is_counts() => {
+                "thin out into a tail, and are taken as counts; --task multiclass takes them as classes"
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Notice::Note(format!("the {values} whole numbers of {column} {taken}"))))
     }
 
     fn check_strays(&self, task: TaskKind) -> Result<()> {

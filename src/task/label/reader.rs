@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Census, Guess, Label, LabelProfile, Skipped};
+use super::{Census, Guess, Label, LabelProfile, Prior, Skipped};
 use crate::{
     Error, Result,
     notice::Notice,
@@ -53,13 +53,13 @@ impl LabelReader {
     }
 
     /// For a column of a new table. `offset` suits it, if it is numbers.
-    pub fn of_column(column: &str, spec: &InputSpec, guess: Guess, offset: f64) -> Self {
+    pub fn of_column(column: &str, spec: &InputSpec, prior: Prior, guess: Guess, offset: f64) -> Self {
         let values = match guess.task {
-            TaskKind::Binary => Values::Classes(Box::new(Classes::flagged(column, &spec.positive, guess.takes_none))),
+            TaskKind::Binary => Values::Classes(Box::new(Classes::flagged(column, spec, guess.takes_none))),
             TaskKind::Multiclass => Values::Names(Box::new(Names::new(column, &[], guess.takes_none))),
             TaskKind::Regression => Values::Numbers(Numbers::new(column, offset)),
         };
-        Self { values, survey: Some((guess, Census::new(column, spec))) }
+        Self { values, survey: Some((guess, Census::new(column, spec, prior))) }
     }
 
     /// For a model's label, unless flags replace its values.
@@ -76,7 +76,7 @@ impl LabelReader {
             Label::Number { column, offset } => Values::Numbers(Numbers::new(column, *offset)),
             _ if !spec.positive.is_empty() => {
                 let takes_none = label.values().into_iter().any(|value| super::tally::is_none(value));
-                Values::Classes(Box::new(Classes::flagged(&label.columns()[0], &spec.positive, takes_none)))
+                Values::Classes(Box::new(Classes::flagged(&label.columns()[0], spec, takes_none)))
             }
             Label::Classes { column, positive, negative } => {
                 Values::Classes(Box::new(Classes::known(column, positive, negative)))

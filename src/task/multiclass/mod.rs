@@ -20,7 +20,7 @@ use crate::{
     math::vector::{Lanes, vectorised},
     notice::Notice,
     spec::{Objective, RankBy},
-    text::{exact, percent, significant},
+    text::{exact, has_leading_zero, percent, significant},
 };
 
 pub const MOST_CLASSES: usize = 1_000;
@@ -41,6 +41,12 @@ impl Multiclass {
     /// The classes of a row's set, the likeliest first.
     pub fn set(&self, scores: &[f64]) -> Option<Vec<usize>> {
         self.least_tail.map(|least| sets::set(scores, least))
+    }
+
+    /// The classes as numbers, if all are whole ones and none is a code such as `007`.
+    pub fn whole_numbers(&self) -> Option<Vec<f64>> {
+        let whole = |name: &String| name.parse().ok().filter(|it: &f64| it.fract() == 0.0 && !has_leading_zero(name));
+        self.classes.iter().map(whole).collect()
     }
 
     fn rows<'a>(&self, outputs: &'a [f32]) -> impl Iterator<Item = &'a [f32]> + use<'a> {

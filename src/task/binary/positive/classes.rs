@@ -7,6 +7,7 @@ use crate::{
     Error, Result,
     math::{ByHash, Sorting},
     notice::Notice,
+    spec::{InputSpec, ReadingRules},
     task::{Label, LabelCell, label::tally::is_none, label_key},
     text::{argument, count, counted, flag_list, listed, quoted},
 };
@@ -45,6 +46,8 @@ pub struct Classes {
     has_negatives: bool,
     /// Whether `None` is the negative class, and not a missing cell.
     takes_none: bool,
+    /// Whether a class that denies the other is negative even where it is the rarer one.
+    heeds_negation: bool,
     by_spelling: ByHash<usize>,
     by_key: HashMap<String, usize>,
     /// Whether some value found no room in `values`.
@@ -52,8 +55,9 @@ pub struct Classes {
 }
 
 impl Classes {
-    pub fn flagged(column: &str, positive: &[String], takes_none: bool) -> Self {
-        Self { is_flagged: !positive.is_empty(), takes_none, ..Self::known(column, positive, &[]) }
+    pub fn flagged(column: &str, spec: &InputSpec, takes_none: bool) -> Self {
+        let (is_flagged, heeds_negation) = (!spec.positive.is_empty(), spec.rules >= ReadingRules::V3);
+        Self { is_flagged, takes_none, heeds_negation, ..Self::known(column, &spec.positive, &[]) }
     }
 
     pub fn known(column: &str, positive: &[String], negative: &[String]) -> Self {
@@ -123,9 +127,11 @@ impl Classes {
     /// Decides which of two discovered values is positive. Returns whether that overturns what `read` said.
     pub fn settle(&mut self) -> bool {
         let ([], [first, second]) = (&self.positive[..], &mut self.values[..]) else { return false };
-        let is_overturned = match self.takes_none {
-            true => is_none(&first.text),
-            false => !first_is_positive((&first.text, first.rows), (&second.text, second.rows)),
+        let is_overturned = match () {
+            () if self.takes_none => is_none(&first.text),
+            () if self.heeds_negation && denies(&first.text, &second.text) => true,
+            () if self.heeds_negation && denies(&second.text, &first.text) => false,
+            () => !first_is_positive((&first.text, first.rows), (&second.text, second.rows)),
         };
         if is_overturned {
             std::mem::swap(&mut first.class, &mut second.class);
@@ -140,7 +146,7 @@ impl Classes {
         Label::Classes { column: self.column.clone(), positive, negative }
     }
 
-    /// Warns when the rarer class, which was taken as positive, is named as the absence of the other.
+    /// Warns when older rules took the rarer class as positive, though it is named as the absence of the other.
     pub fn notice(&self) -> Option<Notice> {
         let [positive, negative] = [Class::Positive, Class::Negative].map(|class| self.of_class(class).next());
         let (positive, negative) = (&positive?.text, &negative?.text);
