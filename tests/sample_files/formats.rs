@@ -108,3 +108,88 @@ fn a_table_with_ratios_is_not_libsvm() {
         assert_eq!(outcome.each("role"), "label category");
     }
 }
+
+/// An ARFF file whose second attribute, `it`, has this type, and goes round `cells`.
+fn arff_of(kind: &str, cells: &[&str]) -> String {
+    let head = format!("@relation r\n@attribute size real\n@attribute it {kind}\n@attribute class {{no,yes}}\n@data\n");
+    head + &rows(60, |row| format!("{},{},{}", fraction(row), cells[row / 2 % cells.len()], ["no", "yes"][row % 2]))
+}
+
+#[test]
+fn arff_dates_are_read_in_their_declared_format() {
+    let expected = |cells: &[&str]| inspect(cycling(60, cells), &[]).fingerprint();
+    let days = ["2024-11-02", "2024-03-04", "2023-01-12"];
+    let times = ["2024-11-02 17:45", "2024-03-04 00:05", "2023-01-12 12:00"];
+    for (pattern, cells, same) in [
+        ("yyyyMMdd", ["20241102", "20240304", "20230112"], days),
+        ("MM.dd.yyyy", ["11.02.2024", "03.04.2024", "1.12.2023"], days),
+        ("\"yy/dd/MM\"", ["24/02/11", "24/04/03", "23/12/01"], days),
+        ("'dd MMM yyyy h:mm a'", ["'02 Nov 2024 5:45 PM'", "'4 March 2024 12:05 AM'", "'12 Jan 2023 12:00 PM'"], times),
+        ("\"yyyy-MM-dd'T'HHmmZ\"", ["2024-11-02T1745+0100", "2024-03-04T0005-0800", "2023-01-12T1200Z"], times),
+    ] {
+        assert_eq!(
+            inspect(arff_of(&format!("date {pattern}"), &cells), &[]).fingerprint(),
+            expected(&same),
+            "{pattern}"
+        );
+    }
+    inspect(arff_of("date yyyyMMdd", &["20241302"]), &[]).fails(&["line 6", "not a date like \"yyyyMMdd\""]);
+    inspect(arff_of("date yyyy-ww", &["2024-09"]), &[]).fails(&["line 3", "\"yyyy-ww\""]);
+}
+
+#[test]
+fn in_arff_a_quoted_question_mark_is_a_value() {
+    for kind in ["{a,'?'}", "string"] {
+        let outcome = inspect(arff_of(kind, &["a", "'?'", "?"]), &[]);
+        assert_eq!((outcome.it("commonest"), outcome.it("missing")), (json!(["a", "?"]), json!(20)), "{kind}");
+    }
+    assert_eq!(inspect(arff_of("{a,b}", &["a", "'?'", "b"]), &[]).it("missing"), 20);
+}
+
+#[test]
+fn arff_values_may_lack_commas_and_a_comment_its_space() {
+    let cells = ["u", "'v, x'", "w"];
+    let (plain, spaced) = (arff_of("{u,'v, x',w}", &cells), arff_of("{ u 'v, x'\tw }", &cells));
+    let (head, body) = spaced.split_once("@data\n").unwrap();
+    let without_commas = body.replace(", ", ";").replace(',', " ").replace(';', ", ");
+    for body in [body.to_owned(), body.replace('\n', "%one, two\n"), without_commas.replace('\n', " % one, two\n")] {
+        assert_eq!(inspect(format!("{head}@data\n{body}"), &[]).fingerprint(), inspect(&plain, &[]).fingerprint());
+    }
+    assert_eq!(inspect(arff_of("{5%,10%}", &["5%", "10%"]), &[]).it("commonest"), json!(["5%", "10%"]));
+}
+
+#[test]
+fn a_nominal_label_is_classes_whatever_its_values() {
+    let values = Vec::from_iter((0..25).map(|value| value.to_string())).join(",");
+    let head = format!("@relation r\n@attribute size real\n@attribute product {{{values}}}\n@data\n");
+    let table = head + &rows(200, |row| format!("{},{}", fraction(row), row * 7 % 25));
+    assert_eq!(inspect(&table, &[]).json()["task"], "multiclass");
+    assert_eq!(inspect(&table, &["--recipe", "2"]).json()["task"], "regression");
+}
+
+#[test]
+fn a_libsvm_row_with_several_labels_is_refused() {
+    inspect(sparse(1) + "0,2 1:1\n", &[]).fails(&["line 1201", "several labels, \"0,2\""]);
+    inspect(rows(40, |row| format!("0,{} 1:{row}", row % 3 + 1)), &[]).fails(&["line 1:", "several labels"]);
+}
+
+#[test]
+fn a_libsvm_label_may_have_a_weight() {
+    let dense = |one: &str, other: &str| {
+        rows(200, |row| format!("{} 2:{} 3:{}", [one, other][row % 2], fraction(row), row % 7)) + one + " 1:1\n"
+    };
+    let csv = rows(200, |row| format!("0,{},{},{}", fraction(row), row % 7, ["1,0", "2.5,1"][row % 2])) + "1,0,0,1,0\n";
+    let expected = inspect(csv, &["--weight", "4"]).fingerprint();
+    for table in [dense("0:1", "1:2.5"), dense("0", "1:2.5"), dense("-1:1", "+1:2.5")] {
+        let outcome = inspect(&table, &[]);
+        assert_eq!((outcome.each("name"), outcome.fingerprint()), ("1 2 3 weight label".to_owned(), expected.clone()));
+    }
+    for trained_on in [dense("0:1", "1:2.5"), dense("0", "1")] {
+        let model = Trained::on(&trained_on, &[]);
+        assert_eq!(model.scores(&dense("0:1", "1:2.5")), model.scores(&dense("0", "1")));
+        assert_eq!(model.scores("2:1 3:4\n"), model.scores("0 2:1 3:4\n"));
+    }
+    Trained::on(&dense("0:1", "1:2.5"), &[])
+        .predict("1:2.5 3:4\n")
+        .fails(&["a label and its weight, or with a feature"]);
+}

@@ -1,19 +1,28 @@
 //! Weka's ARFF: a name and a type for each column, then rows that are dense or sparse.
 
+mod dates;
+mod words;
+
 use std::{borrow::Cow, collections::HashSet};
 
+use self::{
+    dates::DatePattern,
+    words::{spaced_words, unquoted, word, words},
+};
 use super::{TextFormat, lines, records::Records};
 use crate::{
     Error, Result,
     source::{
-        Batch, ColumnType, Expected, FileProfile, Format, Header, MAX_COLUMNS, Table, header::too_many_columns,
-        missing::Missing,
+        Batch, ColumnType, Declared, Expected, FileProfile, Format, Header, MAX_COLUMNS, Table,
+        header::too_many_columns, missing::Missing,
     },
-    spec::{Delimiter, InputSpec},
+    spec::{Delimiter, InputSpec, ReadingRules},
     text::{DecimalMark, counted, quoted},
 };
 
 pub const FORMAT: TextFormat = TextFormat { recognises, open };
+
+const CURE: &str = "Fix the cell or its @attribute line, or write ? if it is missing.";
 
 struct Attribute {
     name: String,
@@ -22,6 +31,21 @@ struct Attribute {
     values: HashSet<String>,
     /// What a sparse row leaves unsaid: zero, or the first of the values.
     unsaid: String,
+    dates: Option<DatePattern>,
+}
+
+impl Attribute {
+    fn is_string(&self) -> bool {
+        self.kind == ColumnType::Category && self.values.is_empty() && self.dates.is_none()
+    }
+
+    fn declared(&self) -> Declared {
+        match () {
+            () if self.is_string() => Declared::Text,
+            () if self.values.is_empty() => Declared::Nothing,
+            () => Declared::Categories,
+        }
+    }
 }
 
 fn recognises(records: &mut Records, spec: &InputSpec, _: &Expected) -> Result<bool> {
@@ -36,14 +60,35 @@ fn recognises(records: &mut Records, spec: &InputSpec, _: &Expected) -> Result<b
 }
 
 fn open(mut records: Records, spec: &InputSpec, _: &Expected) -> Result<Table<'static>> {
-    let attributes = declarations(&mut records)?;
+    let is_new = spec.rules >= ReadingRules::V3;
+    let attributes = declarations(&mut records, spec.rules)?;
     let names: Vec<String> = attributes.iter().map(|attribute| attribute.name.clone()).collect();
-    let missing = Missing::unless_declared(spec, |word| attributes.iter().any(|it| it.values.contains(word)));
+    let has_quoted_mark = is_new && attributes.iter().any(Attribute::is_string) && shows_quoted_mark(&mut records);
+    let is_value =
+        |word: &str| (word == "?" && has_quoted_mark) || attributes.iter().any(|it| it.values.contains(word));
+    let missing = Missing::unless_declared(spec, is_value);
     let header = Header {
         file: Some(FileProfile::new(&records.file, Format::Arff, Delimiter::COMMA, true)),
+        declarations: attributes.iter().filter(|_| is_new).map(Attribute::declared).collect(),
         ..Header::new(&records.file, Some(&names), attributes.iter().map(|it| it.kind).collect(), missing)
     };
-    Ok(lines::table(header, records, move |batch, line, text| push(&attributes, batch, line, text)))
+    Ok(lines::table(header, records, move |batch, line, text| {
+        // A word may hold a `%`, so one that follows no space opens a comment only if the row fits no other way.
+        push(&attributes, is_new, batch, line, text).or_else(|error| match unquoted(text, '%') {
+            Some(comment) => push(&attributes, is_new, batch, line, &text[..comment]).map_err(|_| error),
+            None => Err(error),
+        })
+    }))
+}
+
+fn shows_quoted_mark(records: &mut Records) -> bool {
+    let mut is_shown = false;
+    // A fault in the text itself comes up again when the rows are read.
+    let _ = records.look_ahead(|record| {
+        is_shown = ["'?'", "\"?\""].iter().any(|mark| record.cell(0).contains(mark));
+        !is_shown
+    });
+    is_shown
 }
 
 fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
@@ -52,13 +97,13 @@ fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
 }
 
 /// Reads up to `@data`.
-fn declarations(records: &mut Records) -> Result<Vec<Attribute>> {
+fn declarations(records: &mut Records, rules: ReadingRules) -> Result<Vec<Attribute>> {
     let mut attributes = Vec::new();
     while records.advance()? {
         let (line, text) = (records.current().line, records.current().cell(0));
         let at = |error: Error| error.at(format_args!("{}, line {line}", records.file));
         if let Some(declaration) = after_keyword(text, "@attribute") {
-            attributes.push(attribute(declaration).map_err(at)?);
+            attributes.push(attribute(declaration, rules).map_err(at)?);
             if attributes.len() > MAX_COLUMNS {
                 return Err(at(too_many_columns()));
             }
@@ -72,16 +117,30 @@ fn declarations(records: &mut Records) -> Result<Vec<Attribute>> {
     Err(Error::failure(format!("{} has no @data line", records.file)).cure("Check that the file is complete."))
 }
 
-fn attribute(mut text: &str) -> Result<Attribute> {
+fn attribute(mut text: &str, rules: ReadingRules) -> Result<Attribute> {
     let name = word(&mut text, &[' ', '\t', '{'])?.into_owned();
     if let Some(mut list) = text.strip_prefix('{') {
-        let values = words(&mut list, &[',', '}'])?;
+        let mut spaced = &list[..unquoted(list, '}').unwrap_or(list.len())];
+        let mut values =
+            if unquoted(spaced, ',').is_none() { spaced_words(&mut spaced, MAX_COLUMNS)? } else { Vec::new() };
+        // Without commas, this adds the whole as one value.
+        values.extend(words(&mut list, &[',', '}'])?);
         let unsaid = values[0].to_string();
         let values = values.iter().map(|value| value.trim().to_owned()).collect();
-        return Ok(Attribute { name, kind: ColumnType::Category, values, unsaid });
+        return Ok(Attribute { name, kind: ColumnType::Category, values, unsaid, dates: None });
     }
+    let mut dates = None;
     let (kind, unsaid) = match word(&mut text, &[' ', '\t', '[', '('])?.to_ascii_lowercase().as_str() {
         "numeric" | "real" | "integer" => (ColumnType::Number, "0"),
+        "date" if rules >= ReadingRules::V3 => {
+            let pattern = word(&mut text, &[])?;
+            let unread = || {
+                Error::failure(format!("the date format {} of {} cannot be read", quoted(&pattern), quoted(&name)))
+                    .cure("Use the letters y, M, d, H, m and s, or declare it as a string.")
+            };
+            dates = (!pattern.is_empty()).then(|| DatePattern::new(&pattern).ok_or_else(unread)).transpose()?;
+            (ColumnType::Category, "")
+        }
         "string" | "date" => (ColumnType::Category, ""),
         other => {
             return Err(Error::failure(format!(
@@ -92,49 +151,7 @@ fn attribute(mut text: &str) -> Result<Attribute> {
             .cure("Declare it as numeric, string, date, or a list of values in braces."));
         }
     };
-    Ok(Attribute { name, kind, values: HashSet::new(), unsaid: unsaid.to_owned() })
-}
-
-/// Takes a word off `text`: in either kind of quotes, or up to one of `ends` or a comment.
-fn word<'a>(text: &mut &'a str, ends: &[char]) -> Result<Cow<'a, str>> {
-    let start = text.trim_start();
-    let Some(quote) = start.chars().next().filter(|letter| matches!(letter, '\'' | '"')) else {
-        let opens_comment = |at: usize| start[at..].starts_with('%') && (at == 0 || start[..at].ends_with([' ', '\t']));
-        let end = start.char_indices().find(|&(at, letter)| ends.contains(&letter) || opens_comment(at));
-        let (word, rest) = start.split_at(end.map_or(start.len(), |(at, _)| at));
-        *text = rest.trim_start();
-        return Ok(word.trim_end().into());
-    };
-    let (mut letters, mut word) = (start[1..].chars(), String::new());
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' => word.extend(letters.next().map(|escaped| match escaped {
-                'n' => '\n',
-                'r' => '\r',
-                't' => '\t',
-                other => other,
-            })),
-            _ if letter == quote => {
-                *text = letters.as_str().trim_start();
-                return Ok(word.into());
-            }
-            _ => word.push(letter),
-        }
-    }
-    Err(Error::failure("a quote is never closed").cure("Close it; a quote inside quotes takes a backslash before it."))
-}
-
-/// One word or more, with commas between.
-fn words<'a>(text: &mut &'a str, ends: &[char]) -> Result<Vec<Cow<'a, str>>> {
-    let mut words = vec![word(text, ends)?];
-    while let Some(rest) = text.strip_prefix(',') {
-        *text = rest;
-        words.push(word(text, ends)?);
-        if words.len() > MAX_COLUMNS + 1 {
-            return Err(too_many_columns());
-        }
-    }
-    Ok(words)
+    Ok(Attribute { name, kind, values: HashSet::new(), unsaid: unsaid.to_owned(), dates })
 }
 
 fn cells<'a>(attributes: &'a [Attribute], mut text: &'a str) -> Result<Vec<Cow<'a, str>>> {
@@ -144,11 +161,7 @@ fn cells<'a>(attributes: &'a [Attribute], mut text: &'a str) -> Result<Vec<Cow<'
             sparse_cells(attributes, &mut text)?
         }
         // Weka also lets tabs or spaces separate cells.
-        None if !text.contains(',') => {
-            let more = |text: &str| !text.is_empty() && !text.starts_with('%');
-            let cells = std::iter::from_fn(|| more(text).then(|| word(&mut text, &[' ', '\t'])));
-            cells.take(attributes.len() + 1).collect::<Result<_>>()?
-        }
+        None if unquoted(text, ',').is_none() => spaced_words(&mut text, attributes.len() + 1)?,
         None => words(&mut text, &[','])?,
     };
     let last = if text.is_empty() { cells.get(attributes.len()).map_or("", AsRef::as_ref) } else { text };
@@ -183,13 +196,26 @@ fn sparse_cells<'a>(attributes: &'a [Attribute], text: &mut &'a str) -> Result<V
     }
 }
 
-fn push(attributes: &[Attribute], batch: &mut Batch, line: u64, text: &str) -> Result<()> {
+fn push(attributes: &[Attribute], heeds_quotes: bool, batch: &mut Batch, line: u64, text: &str) -> Result<()> {
     if text.starts_with('%') {
         return Ok(());
     }
     let header = &batch.header;
-    let cells = cells(attributes, text).map_err(|error| error.at(header.place(line, None)))?;
-    let cell = |place: usize| if cells[place] == "?" { "" } else { cells[place].trim() };
+    let mut cells = cells(attributes, text).map_err(|error| error.at(header.place(line, None)))?;
+    for (place, (cell, attribute)) in cells.iter_mut().zip(attributes).enumerate() {
+        let may_be_mark = attribute.is_string() || attribute.values.contains("?");
+        if cell == "?" && !(heeds_quotes && may_be_mark && matches!(cell, Cow::Owned(_))) {
+            *cell = "".into();
+        } else if let Some(pattern) = attribute.dates.as_ref().filter(|_| !header.missing.has_word(cell)) {
+            let unlike = || {
+                Error::failure(format!("{} is not a date like {}", quoted(cell), quoted(&pattern.declared)))
+                    .at(header.place(line, Some(place)))
+                    .cure(CURE)
+            };
+            *cell = pattern.respell(cell.trim()).ok_or_else(unlike)?.into();
+        }
+    }
+    let cell = |place: usize| cells[place].trim();
     let number = |(place, attribute): (usize, &Attribute)| {
         let (cell, is_number) = (cell(place), attribute.kind == ColumnType::Number);
         let number = DecimalMark::Point.parse(cell).filter(|_| is_number);
@@ -198,9 +224,7 @@ fn push(attributes: &[Attribute], batch: &mut Batch, line: u64, text: &str) -> R
             return Ok(number.unwrap_or(f64::NAN));
         }
         let what = if is_number { "a number" } else { "among the declared values" };
-        Err(Error::failure(format!("{} is not {what}", quoted(cell)))
-            .at(header.place(line, Some(place)))
-            .cure("Fix the cell or its @attribute line, or write ? if it is missing."))
+        Err(Error::failure(format!("{} is not {what}", quoted(cell))).at(header.place(line, Some(place))).cure(CURE))
     };
     let numbers: Vec<f64> = attributes.iter().enumerate().map(number).collect::<Result<_>>()?;
     batch.push(line, |place| numbers[place], cell);

@@ -1,30 +1,40 @@
 //! LIBSVM and SVMlight files: `label index:value …`, in which an absent index is zero.
 //!
-//! Each index is a column of that name, and the label comes after them.
+//! Each index is a column of that name, and the label comes after them and any weight.
 
-use std::ops::RangeInclusive;
+mod shape;
 
+use self::shape::Shape;
 use super::{TextFormat, lines, records::Records};
 use crate::{
     Error, Result,
-    source::{ColumnType, Expected, FileProfile, Format, Header, MAX_COLUMNS, Table, missing::Missing},
-    spec::{Delimiter, InputSpec},
+    source::{ColumnType, Declared, Expected, FileProfile, Format, Header, MAX_COLUMNS, Table, missing::Missing},
+    spec::{Delimiter, InputSpec, ReadingRules},
     text::{DecimalMark, count, quoted},
 };
 
 pub const FORMAT: TextFormat = TextFormat { recognises, open };
 
 const LABEL: &str = "label";
+const WEIGHT: &str = "weight";
 const SAMPLE_LINES: usize = 50;
 /// Leaves room for index 0 and the label.
 const HIGHEST_INDEX: usize = MAX_COLUMNS - 2;
 
-/// The label, which is empty in a line that has none, and the words that should be pairs. `None` for a comment.
+/// The first word, and the words that should be pairs. `None` for a comment.
 fn parts(line: &str) -> Option<(&str, impl Iterator<Item = &str>)> {
-    let mut words = line.split('#').next()?.split_whitespace().peekable();
-    words.peek()?;
-    let label = words.next_if(|word| !word.contains(':')).unwrap_or_default();
-    Some((label, words.filter(|word| !word.starts_with("qid:"))))
+    let mut words = line.split('#').next()?.split_whitespace().filter(|word| !word.starts_with("qid:"));
+    Some((words.next()?, words))
+}
+
+/// XGBoost's `label:weight`.
+fn weighted(word: &str) -> Option<(&str, f64)> {
+    let (label, weight) = word.split_once(':')?;
+    DecimalMark::Point.parse(label).and(fast_float2::parse(weight).ok()).map(|weight| (label, weight))
+}
+
+fn is_several_labels(word: &str) -> bool {
+    word.contains(',') && word.split(',').all(|label| label.parse::<i64>().is_ok())
 }
 
 /// An index that overflows is the largest there is.
@@ -52,16 +62,19 @@ fn recognises(records: &mut Records, spec: &InputSpec, expected: &Expected) -> R
     if !spec.knows_formats() || spec.delimiter.is_some() || spec.header == Some(true) || knows_pairs {
         return Ok(false);
     }
-    let (may_lack_label, mut verdicts, mut has_lines) = (known_indices(expected).is_some(), Vec::new(), false);
+    let (may_lack_label, mut verdicts, mut has_lines) = (Shape::known(expected).is_some(), Vec::new(), false);
     records.delimiter = None;
     // A fault in the text itself comes up again when the rows are read.
     let _ = records.look_ahead(|record| {
-        if let Some((label, words)) = parts(record.cell(0)) {
+        if let Some((first, words)) = parts(record.cell(0)) {
             has_lines = true;
-            let mut words = words.peekable();
-            let starts_well = DecimalMark::Point.parse(label).is_some() || (label.is_empty() && may_lack_label);
+            let is_pair = may_lack_label && pair(first).is_some();
+            let is_weighted = spec.rules >= ReadingRules::V3 && weighted(first).is_some();
+            let starts_well = DecimalMark::Point.parse(first).is_some() || is_pair || is_weighted;
+            let mut words = is_pair.then_some(first).into_iter().chain(words).peekable();
             // A label alone is a row of zeros, and says nothing of the format.
             if !starts_well || words.peek().is_some() {
+                let starts_well = starts_well || is_several_labels(first);
                 verdicts.push(starts_well && words.next().and_then(pair).is_some() && words.all(|it| it.contains(':')));
             }
         }
@@ -73,49 +86,46 @@ fn recognises(records: &mut Records, spec: &InputSpec, expected: &Expected) -> R
     Ok(rows * 2 > verdicts.len() || is_all_zeros)
 }
 
-/// Those of the model or the first file, if it was in this format.
-fn known_indices(expected: &Expected) -> Option<RangeInclusive<usize>> {
-    let (_, names) = expected.columns.split_last().filter(|(last, _)| *last == LABEL)?;
-    let first = names.first()?.parse().ok().filter(|&first| first <= 1)?;
-    names.iter().zip(first..).all(|(name, index)| name.parse() == Ok(index)).then(|| first..=first + names.len() - 1)
-}
-
-/// A table has its width before its rows, so this reads the file once more, or else as far ahead as a pipe allows.
-fn indices_in(records: &mut Records) -> Result<RangeInclusive<usize>> {
-    let (mut lowest, mut highest) = (1, 1);
-    // Faults wait for their turn, when the rows are read.
-    let mut visit = |line: &str| {
-        parts(line).into_iter().flat_map(|(_, words)| words).all(|word| {
-            checked_pair(word).map(|(index, _)| (lowest, highest) = (index.min(lowest), index.max(highest))).is_ok()
-        })
-    };
-    match records.reopened()? {
-        Some(mut again) => while again.advance().unwrap_or(false) && visit(again.current().cell(0)) {},
-        None => drop(records.look_ahead(|record| visit(record.cell(0)))),
-    }
-    Ok(lowest..=highest)
-}
-
 fn open(mut records: Records, spec: &InputSpec, expected: &Expected) -> Result<Table<'static>> {
-    let known = known_indices(expected);
-    let (is_known, is_named) = (known.is_some(), known.is_some() || expected.columns.is_empty());
-    let (first, mut last) = known.map_or_else(|| indices_in(&mut records), Ok)?.into_inner();
+    let is_known = Shape::known(expected).is_some();
+    let is_named = is_known || expected.columns.is_empty();
+    let Shape { first, mut last, has_labels, has_weights } = Shape::of(&mut records, spec, expected)?;
+    let has_weight_column = has_weights && is_named;
     if !is_named && !expected.is_new_table() {
         // A model from another format takes the indices as its inputs, in order.
         last = last.max(first + expected.names.all().len() - 1);
     }
-    let names: Vec<String> = (first..=last).map(|index| index.to_string()).chain([LABEL.to_owned()]).collect();
-    let label_place = names.len() - 1;
+    let others = has_weight_column.then_some(WEIGHT).into_iter().chain([LABEL]).map(String::from);
+    let names: Vec<String> = (first..=last).map(|index| index.to_string()).chain(others).collect();
+    let (weight_place, label_place) = (has_weight_column.then_some(last + 1 - first), names.len() - 1);
     let types = [vec![ColumnType::Number; label_place], vec![ColumnType::Unknown]].concat();
+    let declared = |place| if Some(place) == weight_place { Declared::Weight } else { Declared::Nothing };
     let header = Header {
         file: Some(FileProfile::new(&records.file, Format::Libsvm, Delimiter::Spaces, false)),
+        declarations: (0..names.len()).map(declared).collect(),
+        doubt: (has_weights && !is_named)
+            .then(|| format!("{}: its weights are ignored, since its columns are matched by position", records.file)),
         ..Header::new(&records.file, is_named.then_some(&names), types, Missing::of(spec))
     };
-    let mut values: Vec<Option<f64>> = vec![None; names.len()];
+    let mut values = vec![None; names.len()];
     Ok(lines::table(header, records, move |batch, line, text| {
-        let (Some((label, words)), header) = (parts(text), &mut batch.header) else { return Ok(()) };
+        let (Some((start, words)), header) = (parts(text), &mut batch.header) else { return Ok(()) };
+        let refuse = |why: String, cure| Err(Error::failure(why).at(header.place(line, None)).cure(cure));
+        let (label, weight) = match weighted(start) {
+            Some(weighted) if has_weights => weighted,
+            Some(_) if has_labels => {
+                let why = "the first rows did not show that labels have weights".to_owned();
+                return refuse(why, "Give the first row's label a weight, as in 1:1.");
+            }
+            _ if is_several_labels(start) => {
+                let why = format!("the row has several labels, {}", quoted(start));
+                return refuse(why, "Keep one, or make a file for each label with 1 where it applies and 0 elsewhere.");
+            }
+            _ => (if start.contains(':') { "" } else { start }, 1.0),
+        };
         values.fill(None);
-        for word in words {
+        weight_place.into_iter().for_each(|place| values[place] = Some(weight));
+        for word in label.is_empty().then_some(start).into_iter().chain(words) {
             let (index, value) = checked_pair(word).map_err(|error| error.at(header.place(line, None)))?;
             if (first..=last).contains(&index) {
                 if values[index - first].replace(value).is_some() {
