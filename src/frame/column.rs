@@ -17,6 +17,7 @@ pub enum Values {
     Numbers(Vec<f64>),
     Integers(Vec<Option<i64>>),
     Dates(Vec<f64>),
+    Days(Vec<f64>),
     ZonedDates(Vec<f64>, Zone),
     Texts(Texts),
     Categories(Texts),
@@ -50,7 +51,12 @@ impl Column {
         Self(Values::Dates(seconds.into_iter().collect()))
     }
 
-    /// The same instants in a zone such as `Europe/Paris` or `-08:00`. They are read as a clock there shows them.
+    /// The same for dates that have no time of day, each at its midnight.
+    pub fn days(seconds: impl IntoIterator<Item = f64>) -> Self {
+        Self(Values::Days(seconds.into_iter().collect()))
+    }
+
+    /// Instants in a zone such as `Europe/Paris` or `-08:00`. They are read as a clock there shows them.
     pub fn dates_in_zone(seconds: impl IntoIterator<Item = f64>, zone: &str) -> Result<Self> {
         let unknown = || {
             Error::usage(format!("the time zone {} is not known", quoted(zone)))
@@ -77,7 +83,9 @@ impl Column {
 
     pub(crate) fn rows(&self) -> usize {
         match &self.0 {
-            Values::Numbers(values) | Values::Dates(values) | Values::ZonedDates(values, _) => values.len(),
+            Values::Numbers(values) | Values::Dates(values) | Values::Days(values) | Values::ZonedDates(values, _) => {
+                values.len()
+            }
             Values::Integers(values) => values.len(),
             Values::Texts(values) | Values::Categories(values) | Values::Classes(values) => values.len(),
         }
@@ -88,6 +96,7 @@ impl Column {
             Values::Numbers(_) => CellType::Number,
             Values::Integers(_) => CellType::Integer,
             Values::Dates(_) => CellType::Time,
+            Values::Days(_) => CellType::Day,
             Values::ZonedDates(..) => CellType::UtcTime,
             Values::Texts(_) | Values::Categories(_) | Values::Classes(_) => CellType::Text,
         }

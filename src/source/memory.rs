@@ -53,13 +53,13 @@ fn declared(Column(values): &Column) -> Declared {
         Values::ZonedDates(_, zone) => Declared::Zone(zone.clone()),
         Values::Texts(_) => Declared::Text,
         Values::Categories(_) | Values::Classes(_) => Declared::Categories,
-        Values::Numbers(_) | Values::Integers(_) | Values::Dates(_) => Declared::Nothing,
+        Values::Numbers(_) | Values::Integers(_) | Values::Dates(_) | Values::Days(_) => Declared::Nothing,
     }
 }
 
 fn fill(batch: &mut Batch, place: usize, Column(values): &Column, first: usize, rows: Range<usize>) -> Result<()> {
     match values {
-        Values::Numbers(values) | Values::Dates(values) | Values::ZonedDates(values, _) => {
+        Values::Numbers(values) | Values::Dates(values) | Values::Days(values) | Values::ZonedDates(values, _) => {
             batch.fill(place, rows.zip(&values[first..]), |slot, &value| slot.number(value))
         }
         Values::Integers(values) => {

@@ -58,6 +58,25 @@ fn the_label_is_of_two_values_or_else_the_one_so_named_or_else_the_last() {
 }
 
 #[test]
+fn a_last_column_that_is_mostly_missing_is_not_taken_for_the_label() {
+    let folder = Folder::new();
+    let class_first = |line: usize, cells: &mut Vec<String>| {
+        cells.rotate_right(1);
+        cells.push(if line % 12 == 1 { format!("{line}.5") } else { String::new() });
+    };
+    folder.write("s.csv", edited(&classes(600, 1), class_first).split_once('\n').unwrap().1);
+    folder.run("scan s.csv").ends_with(1).says("missing in 550 of 600 rows").says("--label; these are likely: column1");
+    assert_eq!(inspected(&folder, "--label 4")["rows"], 50);
+
+    for stray in [&["", "x", "y"], &["", "see", "see"]] {
+        let padded = |line: usize, cells: &mut Vec<String>| cells.push(stray.get(line).unwrap_or(&"").to_string());
+        folder.write("s.csv", edited(&numbers(300, 1).replacen("label", "price", 1), padded));
+        folder.run("scan s.csv").ends_with(1).says("may not be the label").says("price");
+    }
+    assert_eq!(inspected(&with(300, |row, _| ["a", "b", "", "", ""][row % 5].to_owned()), "")["rows"], 120);
+}
+
+#[test]
 fn a_sorted_file_is_read_again_and_a_pipe_asks_for_the_task() {
     let folder = with(3300, |row, _| ["c", "a", "b"][row / 1100].to_owned());
     assert_eq!(inspected(&folder, "")["classes"][2], serde_json::json!({"value": "c", "rows": 1100}));

@@ -72,3 +72,14 @@ fn a_suggested_command_works_for_files_named_like_flags() {
     }
     assert_eq!(line, "predict model.json NEW.csv > scores.csv");
 }
+
+#[test]
+fn a_frontier_does_not_overwrite_its_teacher() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("sizes")).unwrap();
+    folder.ok("train s.csv --width 4 --epochs 1 --validation-fraction 0.2 --model sizes/98.json");
+    for line in ["sizes/98.json s.csv --frontier sizes", "./sizes/98.json s.csv --frontier sizes/../sizes"] {
+        folder.fails(&format!("shrink {line}"), 1, "98.json may be overwritten by a small model");
+    }
+    assert_eq!(fs::read_dir(folder.path("sizes")).unwrap().count(), 1);
+}

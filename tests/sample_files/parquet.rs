@@ -95,7 +95,7 @@ fn damage_anywhere_gives_an_error_or_a_table_and_never_a_panic() {
     let read = |path: &Path| {
         Session::new(Some(1))?.inspect(&Samples::from_files([path]), &Settings::default().label("label"), true)
     };
-    let mut refused = 0;
+    let (mut refused, mut panics) = (0, 0);
     for (place, bits) in (0..sound.len()).flat_map(|place| [(place, 0xff), (place, 1 << (place % 7))]) {
         let mut bytes = sound.clone();
         bytes[place] ^= bits;
@@ -106,9 +106,16 @@ fn damage_anywhere_gives_an_error_or_a_table_and_never_a_panic() {
                 "{place}: {error}"
             );
             refused += 1;
+            // Here the `parquet` crate panicked, of which the command must print nothing.
+            if error.to_string().contains("does not fit its header") && panics < 3 {
+                let outcome = run(&folder, "inspect damaged.parquet --label label");
+                outcome.fails(&["cut short or damaged"]);
+                assert!(!outcome.stderr.contains("panic"), "{}", outcome.stderr);
+                panics += 1;
+            }
         }
     }
-    assert!(refused > sound.len() / 4);
+    assert!(refused > sound.len() / 4 && panics > 0);
     for length in [5, 100, sound.len() - 1] {
         inspect(&sound[..length], &[]).fails(&["1.csv: the Parquet file is cut short or damaged", "Copy it again"]);
     }
@@ -122,4 +129,30 @@ fn text_that_starts_like_parquet_is_text_and_an_empty_folder_is_named() {
         "PAR1 depth label"
     );
     run(&tempfile::tempdir().unwrap(), "inspect .").fails(&["folder without Parquet files"]);
+}
+
+#[test]
+fn an_output_may_neither_replace_a_part_nor_become_one() {
+    let folder = folder();
+    fs::create_dir_all(folder.path().join("parts/more")).unwrap();
+    write_part(&folder, 0..100, "parts/p1.parquet");
+    fs::copy(folder.path().join("t.parquet"), folder.path().join("parts/000000_0")).unwrap();
+    let before = fs::read(folder.path().join("parts/p1.parquet")).unwrap();
+    for output in ["parts/p1.parquet", "parts/new.parquet", "./parts/more/../more/new.parquet", "parts/000000_0"] {
+        run(&folder, &format!("predict m.json parts -o {output}")).fails(&[output, "would be a part of the table"]);
+    }
+    assert_eq!(fs::read(folder.path().join("parts/p1.parquet")).unwrap(), before);
+    run(&folder, "predict m.json parts -o parts/scores.csv").warns(&[]);
+}
+
+#[test]
+fn an_iceberg_table_is_refused_and_so_is_its_folder_of_data() {
+    let folder = folder();
+    ["t/data/day=1", "t/metadata"].iter().for_each(|it| fs::create_dir_all(folder.path().join(it)).unwrap());
+    write_part(&folder, 0..100, "t/data/day=1/p.parquet");
+    run(&folder, "inspect t --label label").warns(&[]);
+    fs::write(folder.path().join("t/metadata/00001-5f2c.metadata.json"), "{}").unwrap();
+    for table in ["t", "t/data", "t/data/day=1"] {
+        run(&folder, &format!("inspect {table} --label label")).fails(&["is an Iceberg table", "deleted rows"]);
+    }
 }

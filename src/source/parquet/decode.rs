@@ -9,7 +9,7 @@ use parquet::{
     file::reader::RowGroupReader,
 };
 
-use super::{dictionary, fields::Meaning};
+use super::{dictionary, meaning::Meaning};
 use crate::{
     Result,
     frame::as_written,
@@ -22,6 +22,11 @@ pub trait Decode: Send {
 
     /// Puts those rows in a batch.
     fn fill(&self, batch: &mut Batch, column: usize, rows: Range<usize>) -> Result<()>;
+
+    /// The bytes of the longest text in its dictionary, which any row may repeat.
+    fn longest(&self) -> usize {
+        0
+    }
 }
 
 struct Decoder<T: DataType, F> {
@@ -72,11 +77,12 @@ pub fn decoder(group: &dyn RowGroupReader, leaf: usize, meaning: Meaning) -> Res
         (Int96(it), _) => of(it, move |slot, value| put_counted(slot, value.to_micros(), meaning)),
         (Bytes(reader), Meaning::Text) => {
             let column = group.metadata().column(leaf).column_descr();
-            let codes = dictionary::open(group.get_column_page_reader(leaf)?, column)?
-                .map(|(dictionary, codes)| of(codes, move |slot, &code| slot.text(dictionary.text(code))));
+            let coded = dictionary::open(group.get_column_page_reader(leaf)?, column)?;
+            let longest = coded.as_ref().map_or(0, |(dictionary, _)| dictionary.longest());
+            let codes = coded.map(|(dictionary, codes)| of(codes, move |slot, &code| slot.text(dictionary.text(code))));
             let put = |slot: Slot<'_>, value: &ByteArray| slot.bytes(value.data());
             let plain = Decoder { reader, levels: Vec::new(), values: Vec::new(), put };
-            Box::new(Texts { has_codes_left: codes.is_some(), codes, plain, coded_rows: 0, all_coded_rows: 0 })
+            Box::new(Texts { has_codes_left: codes.is_some(), codes, longest, plain, coded_rows: 0, all_coded_rows: 0 })
         }
         (Bytes(it), _) => of(it, move |slot, value| put_bytes(slot, value.data(), meaning)),
         (Fixed(it), _) => of(it, move |slot, value| put_bytes(slot, value.data(), meaning)),
@@ -88,6 +94,7 @@ pub fn decoder(group: &dyn RowGroupReader, leaf: usize, meaning: Meaning) -> Res
 struct Texts<F> {
     codes: Option<Box<dyn Decode>>,
     has_codes_left: bool,
+    longest: usize,
     plain: Decoder<ByteArrayType, F>,
     /// Of the last `read`, and of them all.
     coded_rows: usize,
@@ -113,6 +120,10 @@ impl<F: Fn(Slot<'_>, &ByteArray) + Send> Decode for Texts<F> {
         let first_plain = rows.start + self.coded_rows;
         self.codes.iter().try_for_each(|codes| codes.fill(batch, column, rows.start..first_plain))?;
         self.plain.fill(batch, column, first_plain..rows.end)
+    }
+
+    fn longest(&self) -> usize {
+        self.longest
     }
 }
 
@@ -140,6 +151,7 @@ fn put_counted(slot: Slot<'_>, count: i64, meaning: Meaning) {
         }
         Meaning::TimeOfDay { ticks } => slot.text(&clock_text(count.div_euclid(ticks))),
         Meaning::Duration { ticks } => slot.number(count as f64 / ticks as f64),
+        Meaning::Period(period) => slot.number(period.start(count).map_or(f64::NAN, |start| start as f64)),
         _ => slot.integer(count.into()),
     }
 }
@@ -169,6 +181,17 @@ fn put_bytes(slot: Slot<'_>, bytes: &[u8], meaning: Meaning) {
             }
         }
         (Meaning::Float, &[low, high]) => slot.number(half::f16::from_le_bytes([low, high]).to_f64()),
+        (Meaning::Integer128 { is_signed }, _) => match bytes.try_into().map(i128::from_le_bytes) {
+            Ok(value) if is_signed || value >= 0 => slot.integer(value),
+            value => slot.number(value.map_or(f64::NAN, |value| value.cast_unsigned() as f64)),
+        },
+        (Meaning::Interval, _) => {
+            if let &[months, days, milliseconds] = bytes.as_chunks().0 {
+                // A month is 30 days, as where DuckDB compares intervals.
+                let [months, days, milliseconds] = [months, days, milliseconds].map(u32::from_le_bytes).map(f64::from);
+                slot.number((months * 30.0 + days) * DAY_SECONDS as f64 + milliseconds / 1e3);
+            }
+        }
         (Meaning::Uuid, _) if bytes.len() == 16 => {
             let hex = |part: &[u8]| part.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
             slot.text(&[0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex(&bytes[part])).join("-"));

@@ -38,6 +38,10 @@ impl Dictionary {
         Some(dictionary)
     }
 
+    pub fn longest(&self) -> usize {
+        self.spans.iter().map(Range::len).max().unwrap_or(0)
+    }
+
     /// For a code that its own reader gave.
     #[inline(always)]
     pub fn text(&self, code: i32) -> &str {

@@ -1,18 +1,28 @@
 //! What the columns of one Parquet file are.
 
-use parquet::{
-    basic::{ConvertedType as Converted, LogicalType as Logical, TimeUnit, Type as Physical},
-    file::metadata::FileMetaData,
-    schema::types::ColumnDescriptor,
-};
+use std::collections::HashMap;
+
+use parquet::file::metadata::FileMetaData;
 use serde_json::Value;
 
-use crate::{frame::CellType, source::ColumnType};
+use super::{
+    annotations::Annotations,
+    meaning::{self, Meaning},
+};
+use crate::{
+    frame::CellType,
+    math::Sorting,
+    source::{ColumnType, Declared},
+    spec::ReadingRules,
+};
 
 #[derive(Clone)]
 pub struct Field {
     pub name: String,
     pub origin: Origin,
+    pub declared: Declared,
+    /// Whether a part may lack it, as the first one does.
+    pub is_late: bool,
 }
 
 #[derive(Clone)]
@@ -25,36 +35,25 @@ pub enum Origin {
     Counter { start: i64, step: i64 },
 }
 
-/// Times come with their ticks in a second.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Meaning {
-    Null,
-    /// Spelled as its writer would in a CSV file.
-    Boolean([&'static str; 2]),
-    Integer {
-        is_signed: bool,
-    },
-    Float,
-    Decimal {
-        precision: i32,
-        scale: i32,
-    },
-    Day,
-    Timestamp {
-        ticks: i64,
-        is_utc: bool,
-    },
-    TimeOfDay {
-        ticks: i64,
-    },
-    Duration {
-        ticks: i64,
-    },
-    Text,
-    Uuid,
-}
-
 impl Field {
+    fn new(name: &str, origin: Origin, declared: Declared) -> Self {
+        Self { name: name.to_owned(), origin, declared, is_late: false }
+    }
+
+    fn is_duration(&self) -> bool {
+        matches!(self.origin, Origin::Stored(_, Meaning::Duration { .. } | Meaning::Interval))
+    }
+
+    /// As messages name it. It must be the same in every part.
+    pub fn holds(&self) -> &'static str {
+        match self.column_type() {
+            _ if self.is_duration() => "durations",
+            ColumnType::Number => "numbers",
+            ColumnType::Date => "dates",
+            ColumnType::Category | ColumnType::Unknown => "text",
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.origin, Origin::Stored(_, Meaning::Null))
     }
@@ -69,11 +68,13 @@ impl Field {
                     CellType::Integer
                 }
                 Meaning::Integer { is_signed: false } => CellType::Unsigned,
-                Meaning::Decimal { scale: 0, .. } => CellType::Text,
-                Meaning::Float | Meaning::Decimal { .. } | Meaning::Duration { .. } => CellType::Number,
+                Meaning::Decimal { scale: 0, .. } | Meaning::Integer128 { .. } => CellType::Text,
+                Meaning::Float | Meaning::Decimal { .. } | Meaning::Duration { .. } | Meaning::Interval => {
+                    CellType::Number
+                }
                 Meaning::Day => CellType::Day,
                 Meaning::Timestamp { is_utc: true, .. } => CellType::UtcTime,
-                Meaning::Timestamp { is_utc: false, .. } => CellType::Time,
+                Meaning::Timestamp { is_utc: false, .. } | Meaning::Period(_) => CellType::Time,
                 Meaning::Null | Meaning::TimeOfDay { .. } | Meaning::Text | Meaning::Uuid => CellType::Text,
             },
         }
@@ -82,43 +83,69 @@ impl Field {
     pub fn column_type(&self) -> ColumnType {
         match self.origin {
             Origin::Key(_) | Origin::Stored(_, Meaning::Null) => ColumnType::Unknown,
-            Origin::Stored(_, Meaning::Decimal { .. }) => ColumnType::Number,
+            Origin::Stored(_, Meaning::Decimal { .. } | Meaning::Integer128 { .. }) => ColumnType::Number,
             _ => self.cell_type().into(),
         }
     }
 }
 
 /// The columns that can be read, and the others with the reason.
-pub fn of_file(file: &FileMetaData, keys: &[(String, String)]) -> (Vec<Field>, Vec<(String, &'static str)>) {
-    let entry = file.key_value_metadata().into_iter().flatten().find(|entry| entry.key == "pandas");
-    let pandas: Value = entry.and_then(|entry| serde_json::from_str(entry.value.as_ref()?).ok()).unwrap_or_default();
+pub fn of_file(
+    file: &FileMetaData,
+    keys: &[(String, String)],
+    rules: ReadingRules,
+) -> (Vec<Field>, Vec<(String, &'static str)>) {
+    let annotations = Annotations::of(file, rules);
     let (schema, mut fields, mut left_out) = (file.schema_descr(), Vec::new(), Vec::new());
     for (leaf, column) in schema.columns().iter().enumerate() {
         let root = schema.get_column_root(leaf);
-        let name = root.name().trim().to_owned();
-        match meaning(column, &pandas) {
-            _ if root.is_group() || column.max_rep_level() > 0 => left_out.push((name, "nested")),
-            Some(meaning) => fields.push(Field { name, origin: Origin::Stored(leaf, meaning) }),
-            None => left_out.push((name, "neither numbers, text nor dates")),
+        let name = root.name().trim();
+        match meaning::of_column(column, &annotations, rules) {
+            _ if root.is_group() || column.max_rep_level() > 0 => left_out.push((name.to_owned(), "nested")),
+            Ok((meaning, declared)) => fields.push(Field::new(name, Origin::Stored(leaf, meaning), declared)),
+            Err(why) => left_out.push((name.to_owned(), why)),
         }
     }
     left_out.dedup();
-    let index = take_index(&mut fields, &pandas, file.num_rows());
+    let index = take_index(&mut fields, &annotations.pandas, file.num_rows(), rules);
+    ([index, with_keys(fields, keys, &annotations.pandas, rules)].concat(), left_out)
+}
+
+/// Keys go back to their places if pandas noted them. Otherwise the last column stays last, as the usual label.
+fn with_keys(mut fields: Vec<Field>, keys: &[(String, String)], pandas: &Value, rules: ReadingRules) -> Vec<Field> {
     let keys = keys.iter().filter(|(name, _)| fields.iter().all(|field| &field.name != name));
     let keys: Vec<Field> =
-        keys.map(|(name, value)| Field { name: name.clone(), origin: Origin::Key(value.clone()) }).collect();
-    // The last column stays last, since it is the usual label.
-    let last = fields.pop();
-    ([index, fields, keys, Vec::from_iter(last)].concat(), left_out)
+        keys.map(|(name, value)| Field::new(name, Origin::Key(value.clone()), Declared::DisplacedKey)).collect();
+    if keys.is_empty() {
+        return fields;
+    }
+    let last = fields.len().saturating_sub(1);
+    fields.splice(last..last, keys);
+    let names = pandas["columns"].as_array().into_iter().flatten().filter_map(|it| it["field_name"].as_str());
+    let places: HashMap<&str, usize> = names.map(str::trim).zip(0..).collect();
+    if rules >= ReadingRules::V3 && fields.iter().all(|field| places.contains_key(&*field.name)) {
+        fields.order_by_key(|field| places[&*field.name]);
+        fields
+            .iter_mut()
+            .filter(|it| it.declared == Declared::DisplacedKey)
+            .for_each(|it| it.declared = Declared::Nothing);
+    }
+    fields
 }
 
 /// pandas stores its index last. In a CSV file it is first, and a level without a name has none.
-fn take_index(fields: &mut Vec<Field>, pandas: &Value, rows: i64) -> Vec<Field> {
+fn take_index(fields: &mut Vec<Field>, pandas: &Value, rows: i64, rules: ReadingRules) -> Vec<Field> {
+    let is_new = rules >= ReadingRules::V3;
+    let is_unnamed = |name: &str| name.starts_with("__index_level_") || (is_new && name == "__null_dask_index__");
+    let mut levels = pandas["index_columns"].as_array().cloned().unwrap_or_default();
+    // Another program may have kept the column, and dropped pandas' notes.
+    levels
+        .extend(fields.iter().filter(|field| is_new && is_unnamed(&field.name)).map(|field| field.name.clone().into()));
     let mut index = Vec::new();
-    for level in pandas["index_columns"].as_array().into_iter().flatten() {
+    for level in &levels {
         if let Some(place) = fields.iter().position(|field| *level == field.name) {
             let field = fields.remove(place);
-            match field.name.starts_with("__index_level_") {
+            match is_unnamed(&field.name) {
                 true => index.extend(index.is_empty().then(|| Field { name: String::new(), ..field })),
                 false => index.push(field),
             }
@@ -128,50 +155,8 @@ fn take_index(fields: &mut Vec<Field>, pandas: &Value, rows: i64) -> Vec<Field> 
             && (i128::from(stop) - i128::from(start) - i128::from(step) * i128::from(rows)).abs() < i128::from(step).abs()
             && fields.iter().all(|field| field.name != name)
         {
-            index.push(Field { name: name.to_owned(), origin: Origin::Counter { start, step } });
+            index.push(Field::new(name, Origin::Counter { start, step }, Declared::Nothing));
         }
     }
     index
-}
-
-/// Older writers give only a converted type.
-fn meaning(column: &ColumnDescriptor, pandas: &Value) -> Option<Meaning> {
-    let ticks = |unit: &TimeUnit| match unit {
-        TimeUnit::MILLIS => 1_000,
-        TimeUnit::MICROS => 1_000_000,
-        TimeUnit::NANOS => 1_000_000_000,
-    };
-    Some(match (column.logical_type_ref(), column.converted_type(), column.physical_type()) {
-        (Some(Logical::Unknown), ..) => Meaning::Null,
-        (_, _, Physical::BOOLEAN) if pandas.is_null() => Meaning::Boolean(["false", "true"]),
-        (_, _, Physical::BOOLEAN) => Meaning::Boolean(["False", "True"]),
-        (Some(Logical::Float16), ..) | (_, _, Physical::FLOAT | Physical::DOUBLE) => Meaning::Float,
-        (_, Converted::DECIMAL, _) => {
-            Meaning::Decimal { precision: column.type_precision(), scale: column.type_scale() }
-        }
-        (_, Converted::DATE, _) => Meaning::Day,
-        (Some(Logical::Timestamp(it)), ..) => {
-            Meaning::Timestamp { ticks: ticks(&it.unit), is_utc: it.is_adjusted_to_u_t_c }
-        }
-        (_, Converted::TIMESTAMP_MILLIS, _) => Meaning::Timestamp { ticks: 1_000, is_utc: true },
-        (_, Converted::TIMESTAMP_MICROS, _) => Meaning::Timestamp { ticks: 1_000_000, is_utc: true },
-        (_, _, Physical::INT96) => Meaning::Timestamp { ticks: 1_000_000, is_utc: false },
-        (Some(Logical::Time(it)), ..) => Meaning::TimeOfDay { ticks: ticks(&it.unit) },
-        (_, Converted::TIME_MILLIS, _) => Meaning::TimeOfDay { ticks: 1_000 },
-        (_, Converted::TIME_MICROS, _) => Meaning::TimeOfDay { ticks: 1_000_000 },
-        (_, Converted::UINT_32 | Converted::UINT_64, _) => Meaning::Integer { is_signed: false },
-        (_, _, Physical::INT32) => Meaning::Integer { is_signed: true },
-        (_, _, Physical::INT64) => duration(column.name(), pandas).unwrap_or(Meaning::Integer { is_signed: true }),
-        (Some(Logical::Uuid), ..) => Meaning::Uuid,
-        (_, Converted::UTF8 | Converted::ENUM | Converted::JSON, _) | (None, Converted::NONE, _) => Meaning::Text,
-        _ => return None,
-    })
-}
-
-/// Parquet has no durations, so pandas notes their unit itself.
-fn duration(name: &str, pandas: &Value) -> Option<Meaning> {
-    let column = pandas["columns"].as_array()?.iter().find(|column| column["field_name"] == name)?;
-    let unit = column["numpy_type"].as_str()?.strip_prefix("timedelta64[")?;
-    let power = ["s]", "ms]", "us]", "ns]"].iter().position(|&it| it == unit)?;
-    Some(Meaning::Duration { ticks: 1_000i64.pow(power as u32) })
 }

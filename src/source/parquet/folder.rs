@@ -10,9 +10,6 @@ use percent_encoding::percent_decode_str;
 
 use crate::{Error, Result, files::is_same_place, frame::is_parquet_name, math::Sorting};
 
-/// Folders that keep replaced rows beside current ones, and tell them apart by a log.
-const VERSIONED: [(&str, &str); 3] =
-    [("_delta_log", "Delta Lake"), (".hoodie", "Hudi"), ("metadata/version-hint.text", "Iceberg")];
 const HIVE_NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 
 pub struct PartName {
@@ -24,6 +21,13 @@ pub struct PartName {
 /// At least one, in the order of their names, with `part-2` before `part-10`.
 pub fn parts(path: &Path) -> Result<Vec<PartName>> {
     let mut parts = Vec::new();
+    if path.is_dir() {
+        // The same goes for a partition of such a table, and for Iceberg's folder of data.
+        let folder = path.canonicalize().map_err(|cause| Error::io("read", path, &cause))?;
+        let is_inner =
+            |it: &&Path| it.file_name().is_some_and(|name| name == "data" || name.to_string_lossy().contains('='));
+        folder.ancestors().take_while(is_inner).filter_map(Path::parent).try_for_each(check_unversioned)?;
+    }
     walk(path, Vec::new(), &mut HashSet::new(), &mut parts)?;
     if parts.is_empty() {
         return Err(Error::failure(format!("{} is a folder without Parquet files", path.display()))
@@ -57,10 +61,8 @@ fn walk(
         return Ok(());
     } else if !visited.insert(path.canonicalize().map_err(failed)?) {
         return Ok(());
-    } else if let Some((_, kind)) = VERSIONED.iter().find(|(mark, _)| path.join(mark).exists()) {
-        return Err(Error::failure(format!("{} is a {kind} table, whose files may hold deleted rows", path.display()))
-            .cure("Write its current rows as plain Parquet."));
     }
+    check_unversioned(path)?;
     let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
     let mut names: Vec<_> = entries.map_err(failed)?;
     names.order_by_key(|name| (natural_key(&name.to_string_lossy()), name.clone()));
@@ -76,6 +78,20 @@ fn walk(
         }
     }
     Ok(())
+}
+
+/// Refuses a folder that keeps replaced rows beside current ones, and tells them apart by a log.
+fn check_unversioned(folder: &Path) -> Result<()> {
+    let is_iceberg_log = |name: &str| name.contains(".metadata.json") || name == "version-hint.text";
+    let mut metadata = fs::read_dir(folder.join("metadata")).into_iter().flatten().flatten();
+    let kind = match () {
+        () if folder.join("_delta_log").exists() => "a Delta Lake",
+        () if folder.join(".hoodie").exists() => "a Hudi",
+        () if metadata.any(|entry| is_iceberg_log(&entry.file_name().to_string_lossy())) => "an Iceberg",
+        () => return Ok(()),
+    };
+    Err(Error::failure(format!("{} is {kind} table, whose files may hold deleted rows", folder.display()))
+        .cure("Write its current rows as plain Parquet."))
 }
 
 /// Runs of digits are padded to one length.

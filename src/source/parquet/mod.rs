@@ -4,12 +4,17 @@
 //! build.
 
 mod ahead;
+mod annotations;
+mod columns;
 mod damage;
 mod decode;
 mod dictionary;
 mod fields;
+mod flatbuffer;
 mod folder;
+mod meaning;
 mod part;
+mod period;
 
 use std::{fs::File, io::Read, path::Path, sync::Arc};
 
@@ -22,7 +27,7 @@ use super::{
 use crate::{
     Error, Result, files,
     frame::is_parquet_name,
-    spec::InputSpec,
+    spec::{InputSpec, ReadingRules},
     text::{listed, shortened},
 };
 
@@ -38,25 +43,14 @@ pub fn recognises(path: &Path) -> bool {
 
 pub fn open(path: &Path, spec: &InputSpec) -> Result<Table<'static>> {
     let (name, parts) = (files::display_name(path), folder::parts(path)?);
-    let first = Part::open(&parts[0])?;
-    let mut fields = first.fields().to_vec();
-    if fields.len() > MAX_COLUMNS {
-        return Err(too_many_columns().at(name));
-    } else if fields.is_empty() {
+    let first = Part::open(&parts[0], spec.rules)?;
+    if first.fields().is_empty() {
         return Err(Error::failure(format!("{name} has no column of numbers, text or dates"))
             .cure("Flatten its nested columns, and save it again."));
     }
-    // A column that is all null in one part has no type there.
-    for later in &parts[1..] {
-        if !fields.iter().any(Field::is_null) {
-            break;
-        }
-        let later = Part::open(later)?;
-        for field in fields.iter_mut().filter(|field| field.is_null()) {
-            if let Some(same) = later.fields().iter().find(|it| it.name == field.name) {
-                field.clone_from(same);
-            }
-        }
+    let fields = columns::of_parts(first.fields(), &parts, spec.rules)?;
+    if fields.len() > MAX_COLUMNS {
+        return Err(too_many_columns().at(name));
     }
     let names: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
     let types: Vec<ColumnType> = fields.iter().map(Field::column_type).collect();
@@ -64,16 +58,19 @@ pub fn open(path: &Path, spec: &InputSpec) -> Result<Table<'static>> {
     let header = Header {
         file: Some(FileProfile::undelimited(&name, Format::Parquet)),
         cell_types: fields.iter().map(Field::cell_type).collect(),
+        declarations: fields.iter().map(|field| field.declared.clone()).collect(),
         note: (!left_out.is_empty()).then(|| format!("{name}: left out {left_out}")),
         ..Header::new(&name, Some(&names), types, Missing::of(spec))
     };
     let wanted = vec![true; fields.len()];
-    Ok(Table::new(Batch::new(header), Parts { names: parts.into(), fields: fields.into(), wanted, ahead: None }))
+    let rows = Parts { names: parts.into(), fields: fields.into(), rules: spec.rules, wanted, ahead: None };
+    Ok(Table::new(Batch::new(header), rows))
 }
 
 struct Parts {
     names: Arc<[PartName]>,
     fields: Arc<[Field]>,
+    rules: ReadingRules,
     wanted: Vec<bool>,
     /// From the first `read` on.
     ahead: Option<Ahead>,
@@ -81,13 +78,20 @@ struct Parts {
 
 impl Parts {
     fn cursor(&self) -> Cursor {
-        Cursor { parts: Arc::clone(&self.names), fields: Arc::clone(&self.fields), opened: 0, part: None }
+        Cursor {
+            parts: Arc::clone(&self.names),
+            fields: Arc::clone(&self.fields),
+            rules: self.rules,
+            opened: 0,
+            part: None,
+        }
     }
 }
 
 struct Cursor {
     parts: Arc<[PartName]>,
     fields: Arc<[Field]>,
+    rules: ReadingRules,
     /// How many parts have been opened, and the last of them.
     opened: usize,
     part: Option<Part>,
@@ -98,7 +102,7 @@ impl Cursor {
     fn current(&mut self) -> Result<Option<&mut Part>> {
         while !self.part.as_mut().is_some_and(Part::has_rows) {
             let Some(name) = self.parts.get(self.opened) else { return Ok(None) };
-            self.part = Some(Part::open(name)?.arranged_as(&self.fields));
+            self.part = Some(Part::open(name, self.rules)?.arranged_as(&self.fields));
             self.opened += 1;
         }
         Ok(self.part.as_mut())
@@ -109,7 +113,7 @@ impl Rows for Parts {
     /// Goes across parts, so that the first rows are the same however a table is divided.
     fn peek(&mut self, batch: &mut Batch) {
         let mut cursor = self.cursor();
-        while batch.room() > 0
+        while !batch.is_full()
             && let Ok(Some(part)) = cursor.current()
         {
             part.peek(batch, &self.wanted);
