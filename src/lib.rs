@@ -32,6 +32,7 @@ mod explain;
 mod export;
 mod files;
 mod frame;
+mod graph;
 #[doc(hidden)]
 pub mod internal;
 mod math;

@@ -7,6 +7,7 @@ mod date;
 mod derived;
 mod feature;
 mod fit;
+mod graph;
 mod means;
 mod number;
 

@@ -5,6 +5,7 @@ mod c;
 mod offsets;
 mod onnx;
 mod spellings;
+mod unused;
 
 use crate::{
     Error, Result,
@@ -42,7 +43,7 @@ pub struct ExportOptions {
 
 /// The size of the C export's constants.
 pub fn c_bytes(model: &Model) -> Result<usize> {
-    c::text(model, c::Linkage::External, c::PREFIX).map(|(_, bytes)| bytes)
+    c::text(&unused::without_unused_values(model), c::Linkage::External, c::PREFIX).map(|(_, bytes)| bytes)
 }
 
 impl ExportOptions {
@@ -63,6 +64,7 @@ impl ExportOptions {
 /// Every format takes the input columns in order, as they stand in a sample file, and does its own scaling.
 pub fn export(model: &Model, format: ExportFormat, options: &ExportOptions) -> Result<(Vec<u8>, Vec<Notice>)> {
     options.check(format)?;
+    let model = &*unused::without_unused_values(model);
     let is_named = options.named_inputs && format == ExportFormat::Onnx;
     let mut notices = spellings::limits(model, format, is_named);
     if !is_named {
@@ -72,15 +74,14 @@ pub fn export(model: &Model, format: ExportFormat, options: &ExportOptions) -> R
         let warning = "the model has no cutoff, so the export gives only scores; `seedscan calibrate` chooses one";
         notices.push(Notice::Warning(warning.to_owned()));
     }
-    let model = if is_named { std::borrow::Cow::Borrowed(model) } else { offsets::folded_in(model)? };
     let c = |linkage| {
-        c::text(&model, linkage, options.prefix.as_deref().unwrap_or(c::PREFIX)).map(|(text, _)| text.into_bytes())
+        c::text(model, linkage, options.prefix.as_deref().unwrap_or(c::PREFIX)).map(|(text, _)| text.into_bytes())
     };
     let bytes = match format {
-        ExportFormat::Onnx => onnx::bytes(&model, is_named, &mut notices)?,
+        ExportFormat::Onnx => onnx::bytes(model, is_named, &mut notices)?,
         ExportFormat::C => c(c::Linkage::External)?,
         ExportFormat::CHeader => c(c::Linkage::Static)?,
-        ExportFormat::Bbnet => bbnet::text(&model, &mut notices)?.into_bytes(),
+        ExportFormat::Bbnet => bbnet::text(&*offsets::folded_in(model)?, &mut notices)?.into_bytes(),
     };
     Ok((bytes, notices))
 }

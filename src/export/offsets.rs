@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use crate::{
     Error, Result,
     encode::Encoding,
+    graph::{Element, Value},
     model::Model,
     network::Network,
     notice::Notice,
-    schema::{ColumnKind, InputColumn},
+    schema::{ColumnKind, InputColumn, Schema},
     text::{listed, quoted, significant},
 };
 
@@ -17,6 +18,14 @@ const FEWEST_STEPS: f32 = 4096.0;
 
 fn offset(input: &InputColumn) -> f64 {
     if let ColumnKind::Number { offset } = input.kind { offset } else { 0.0 }
+}
+
+/// The inputs as a reader of sample files gives them.
+pub fn subtracted<'g>(schema: &Schema, inputs: Value<'g>) -> Value<'g> {
+    if schema.inputs.iter().all(|input| offset(input) == 0.0) {
+        return inputs;
+    }
+    (inputs.cast(Element::F64) - inputs.graph.vector(Element::F64, schema.inputs.iter().map(offset))).cast(Element::F32)
 }
 
 pub fn warn_of_blur(model: &Model) -> Option<Notice> {

@@ -2,6 +2,7 @@
 
 mod ensemble;
 mod evaluate;
+mod graph;
 mod restart;
 mod seen;
 mod subset;

@@ -11,9 +11,13 @@ use std::sync::Arc;
 pub use architecture::{Architecture, Layer};
 pub use passes::{PASS_ROWS, View, Workspace};
 
-use crate::math::{
-    Activation,
-    vector::{LANES, Lanes},
+use crate::{
+    encode::Feature,
+    graph::Value,
+    math::{
+        Activation,
+        vector::{LANES, Lanes},
+    },
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +46,7 @@ impl Network {
     }
 
     /// Each unit must have one weight for each unit or feature of the layer before.
-    pub fn from_units(features: Vec<crate::encode::Feature>, layers: &[Vec<Unit>]) -> Self {
+    pub fn from_units(features: Vec<Feature>, layers: &[Vec<Unit>]) -> Self {
         let activations = layers.iter().map(|units| units.iter().map(|unit| unit.activation).collect());
         let architecture = Arc::new(Architecture::new(features, activations));
         let mut network = Self::zeros(Arc::clone(&architecture));
@@ -67,6 +71,14 @@ impl Network {
         };
         let layers = self.architecture.layers.iter();
         layers.map(|layer| (0..layer.size.units).map(|index| unit(layer, index)).collect()).collect()
+    }
+
+    /// The outputs for the encoder's `columns`.
+    pub fn graph<'g>(&self, columns: Value<'g>) -> Value<'g> {
+        self.units().iter().fold(Feature::graph(&self.architecture.features, columns), |values, units| {
+            let (biases, activations): (Vec<_>, Vec<_>) = units.iter().map(|unit| (unit.bias, unit.activation)).unzip();
+            values.dense(|input, unit| units[unit].weights[input], &biases).activate_each(&activations)
+        })
     }
 
     pub fn weight_mut(&mut self, layer: &Layer, unit: usize, input: usize) -> &mut f32 {

@@ -6,6 +6,7 @@ pub mod binomial;
 mod coverage;
 mod evaluation;
 mod figures;
+mod graph;
 mod label;
 mod loss;
 pub mod multiclass;

@@ -117,8 +117,9 @@ fn check(case: &str, line: &str) -> Ran {
         let place = format!("{name} of `{line}`");
         match name {
             "figures.csv" | "calibration.csv" => assert_keeps_columns(&found, &stored, &place),
+            "sizes.csv" => assert_keeps_sizes(&found, &stored, &place),
             _ if name.ends_with(".c") => assert_keeps_functions(&found, &stored, &place),
-            _ if name.ends_with(".onnx") => assert_same_bytes(&with_version(found, "0.1.0"), &stored, &place),
+            _ if name.ends_with(".onnx") => assert_keeps_metadata(&found, &stored, &place),
             _ if name.ends_with(".json") => assert_keeps_keys(&json(&found), &json(&stored), &place),
             _ => assert_same_bytes(&found, &stored, &place),
         }
@@ -126,12 +127,10 @@ fn check(case: &str, line: &str) -> Ran {
     ran
 }
 
-/// As a release with a `version` of the same length would sign an export.
-fn with_version(mut export: Vec<u8>, version: &str) -> Vec<u8> {
-    let ours = env!("CARGO_PKG_VERSION").as_bytes();
-    let place = export.windows(ours.len()).position(|it| it == ours).unwrap();
-    export.splice(place..place + ours.len(), version.bytes());
-    export
+/// It ends the file. `tests/export/onnx.rs` runs the stored graphs beside new ones.
+fn assert_keeps_metadata(found: &[u8], stored: &[u8], place: &str) {
+    let metadata = &stored[stored.windows(7).position(|it| it == b"columns").unwrap()..];
+    assert!(found.windows(metadata.len()).any(|it| it == metadata), "{place}");
 }
 
 fn json(bytes: &[u8]) -> Value {
@@ -151,11 +150,24 @@ fn assert_same_bytes(found: &[u8], stored: &[u8], place: &str) {
 /// Later versions may add functions, and compute faster. `tests/export/c.rs` runs the stored files beside new ones.
 fn assert_keeps_functions(found: &[u8], stored: &[u8], place: &str) {
     let is_public = |line: &&String| {
-        ["SEEDSCAN_API ", "#define SEEDSCAN_INPUTS", "#define SEEDSCAN_OUTPUT"].iter().any(|it| line.starts_with(it))
+        ["SEEDSCAN_API ", "#define SEEDSCAN_INPUTS", "#define SEEDSCAN_OUTPUTS", " * Cutoff"]
+            .iter()
+            .any(|it| line.starts_with(it))
     };
     let (found, stored) = (lines(found), lines(stored));
     let public: Vec<_> = stored.iter().filter(is_public).filter(|line| !line.ends_with('{')).collect();
     assert!(public.len() > 5 && public.iter().all(|line| found.contains(line)), "{place}");
+}
+
+/// The second column is the size of the C export, which later versions may make smaller.
+fn assert_keeps_sizes(found: &[u8], stored: &[u8], place: &str) {
+    let (found, stored) = (lines(found), lines(stored));
+    assert_eq!(found.len(), stored.len(), "{place}");
+    for lines in found.iter().zip(&stored).filter(|(found, stored)| found != stored) {
+        let (mut found, mut stored) = (Vec::from_iter(lines.0.split(',')), Vec::from_iter(lines.1.split(',')));
+        assert!(found.remove(1).parse::<u64>().unwrap() < stored.remove(1).parse().unwrap(), "{place}");
+        assert_eq!(found, stored, "{place}");
+    }
 }
 
 /// Later versions may add columns at the end.

@@ -96,6 +96,17 @@ impl Case {
         Self::scanned(cells, "--ensemble 3")
     }
 
+    /// A column of 250 codes that say nothing about the label, and the word `None`.
+    pub fn useless_codes() -> Self {
+        fn code(row: usize) -> String {
+            match row * row / 7 % 251 {
+                250 => "None".to_owned(),
+                code => format!("secret{code}"),
+            }
+        }
+        Self::scanned(|row| vec![noise(row, 0).to_string(), noise(row, 2).to_string(), code(row)], "--ensemble 1")
+    }
+
     /// Five classes with awkward names, and sets.
     pub fn classes() -> Self {
         Self::labelled(mixed_cells, "--ensemble 2 --coverage 0.9", |amount| {
@@ -177,8 +188,9 @@ impl Case {
         case
     }
 
-    pub fn all() -> [Self; 6] {
+    pub fn all() -> [Self; 7] {
         [
+            Self::useless_codes(),
             Self::shrunk(),
             Self::dated(),
             Self::mixed_table(),

@@ -51,3 +51,14 @@ fn it_warns_where_the_export_may_differ() {
     assert_ends(&mut Case::imported().seedscan(export), 0, &["no cutoff", "calibrate"]);
     assert_ends(&mut Case::saturated().seedscan(export), 0, &["-999", "pass NaN"]);
 }
+
+#[test]
+fn values_that_make_no_difference_are_not_exported() {
+    let case = Case::useless_codes();
+    let tells = |name: &str| fs::read(case.path(name)).unwrap().windows(6).any(|it| it.eq_ignore_ascii_case(b"secret"));
+    assert!(tells("model"));
+    for (name, flag) in [("a.c", ""), ("a.onnx", ""), ("b.onnx", "--named-inputs")] {
+        case.run(&format!("export model -o {name} {flag}"));
+        assert!(!tells(name), "{name}");
+    }
+}

@@ -6,7 +6,7 @@
 
 #include "model.c"
 
-#if defined(SEEDSCAN_LEAST_TAIL)
+#if defined(SEEDSCAN_UP_TO_SCORES)
 static void print_row(const float *inputs) {
     float scores[SEEDSCAN_OUTPUTS];
     int set[SEEDSCAN_OUTPUTS], size = seedscan_set(inputs, set);
@@ -16,7 +16,7 @@ static void print_row(const float *inputs) {
     for (int place = 0; place < size; place++) printf("%c%s", place ? '|' : '\t', seedscan_class_name(set[place]));
     putchar('\n');
 }
-#elif defined(SEEDSCAN_REACH)
+#elif !defined(SEEDSCAN_UP_TO_SCORE)
 static void print_row(const float *inputs) {
     double low, high;
     printf("%.17g", seedscan_predict(inputs));

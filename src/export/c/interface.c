@@ -11,19 +11,6 @@ SEEDSCAN_API float seedscan_time(int input, long long seconds);
 /* The name of an input's column, or NULL if there is no such input. Inputs count from 0. */
 SEEDSCAN_API const char *seedscan_input_name(int input);
 
-enum seedscan_activation {
-    SEEDSCAN_RELU, SEEDSCAN_SWISH, SEEDSCAN_TANH, SEEDSCAN_SIGMOID, SEEDSCAN_RSLOG,
-    SEEDSCAN_ESIG, SEEDSCAN_MSIG, SEEDSCAN_EMSIG, SEEDSCAN_BELL, SEEDSCAN_LINEAR
-};
-
-struct seedscan_raw_feature { int32_t column; };
-struct seedscan_scaled_feature { int32_t column; float median, scale, mean, gain; };
-struct seedscan_gap_feature { int32_t column; };
-struct seedscan_category_feature { int32_t column; float code; };
-/* On unless one of the `count` features from `first` is. */
-struct seedscan_other_feature { int32_t column, first, count; };
-struct seedscan_ramp_feature { int32_t column; float from, slope, at_median; };
-
 struct seedscan_column {
     const char *name, *unit;
     /* Each list ends with NULL, and is NULL itself unless the column has categories. */

@@ -2,17 +2,23 @@
 
 mod columns;
 mod constants;
-mod derived;
+mod function;
 mod literals;
-mod networks;
+mod plan;
 mod tasks;
 
+use super::offsets;
 use crate::{
-    Error, Result, encode::Feature, math::Activation, math::random::hash_name, model::Model, schema::ColumnKind,
-    spec::ReadingRules, text::quoted,
+    Error, Result,
+    graph::{Element, Graph},
+    math::random::hash_name,
+    model::Model,
+    schema::ColumnKind,
+    spec::ReadingRules,
+    text::quoted,
 };
 use constants::Constants;
-use literals::{float, string};
+use literals::string;
 use tasks::TaskParts;
 
 pub const PREFIX: &str = "seedscan";
@@ -39,18 +45,19 @@ pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, us
     let mut constants = Constants::default();
     columns::add(&model.schema, &mut constants)?;
     let task = tasks::parts(&model.task, &mut constants);
-    let (derived, networks) = (derived::text(model, &mut constants), networks::text(model, &mut constants));
+    let graph = Graph::default();
+    model.graph(offsets::subtracted(&model.schema, graph.input("inputs", Element::F32, model.schema.inputs.len())));
+    let function = function::text(&graph.finish(), &mut constants);
     let sections = [
-        &definitions(model, &task, linkage),
+        &definitions(model, linkage),
         include_str!("includes.c"),
         task.interface,
         include_str!("interface.c"),
         &constants.text,
-        include_str!("networks.c"),
-        &derived,
-        &networks,
+        include_str!("loops.c"),
+        &function,
         include_str!("cells.c"),
-        task.functions,
+        &task.functions,
     ];
     let body = sections.join("\n");
     // With a guard of its own, a second model of the same prefix in one source file fails to compile, and is not skipped.
@@ -84,12 +91,12 @@ fn introduction(model: &Model, task: &TaskParts) -> String {
     format!("/*\n{lines} */\n")
 }
 
-fn definitions(model: &Model, task: &TaskParts, linkage: Linkage) -> String {
+fn definitions(model: &Model, linkage: Linkage) -> String {
     let api = match linkage {
         Linkage::External => "extern",
         Linkage::Static => "static inline",
     };
-    let sizes = [
+    let definitions = [
         ("INPUTS", model.schema.inputs.len().to_string()),
         ("OUTPUTS", model.task.outputs().to_string()),
         ("JOINS_SPELLINGS", u8::from(model.schema.rules >= ReadingRules::V2).to_string()),
@@ -97,18 +104,7 @@ fn definitions(model: &Model, task: &TaskParts, linkage: Linkage) -> String {
             "DECIMAL_MARK",
             model.schema.decimal_mark.map_or("0".to_owned(), |mark| format!("'{}'", char::from(mark.byte()))),
         ),
-    ];
-    let constants = [
-        ("MSIG_GAIN", float(Activation::MSIG_GAIN)),
-        ("LARGEST_SCALED", float(Feature::LARGEST_SCALED)),
         ("API", api.to_owned()),
     ];
-    let columns = (!model.encoder.derived.is_empty()).then(|| ("COLUMNS", model.encoder.columns.len().to_string()));
-    sizes
-        .iter()
-        .chain(&columns)
-        .chain(&task.definitions)
-        .chain(&constants)
-        .map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n"))
-        .collect()
+    definitions.iter().map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n")).collect()
 }

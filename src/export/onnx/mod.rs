@@ -1,12 +1,8 @@
 //! A model as an ONNX graph, with the outputs that `predict` has as columns.
 
-mod derived;
-mod features;
-mod graph;
-mod layers;
-mod named;
+mod inputs;
+mod operators;
 mod proto;
-mod tasks;
 
 use std::collections::BTreeMap;
 
@@ -16,6 +12,7 @@ use serde_json::json;
 use super::spellings;
 use crate::{
     Error, Result,
+    graph::Graph,
     model::Model,
     notice::Notice,
     schema::{ColumnKind, InputColumn},
@@ -23,7 +20,7 @@ use crate::{
     task::{Binary, Task},
     text::{exact, listed, quoted},
 };
-use graph::{Graph, LEARNING_DOMAIN, Value};
+use inputs::LEARNING_DOMAIN;
 
 /// Those of ONNX 1.8: old enough for any runtime in use, and new enough for every operator that is needed.
 const IR_VERSION: i64 = 7;
@@ -31,13 +28,17 @@ const OPERATOR_SET: i64 = 13;
 const LEARNING_SET: i64 = 2;
 
 pub fn bytes(model: &Model, is_named: bool, notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
-    let (graph, mut metadata_props) = (Graph::new(), metadata(model));
-    let inputs = if is_named { graph.named_inputs(&model.schema)? } else { graph.coded_inputs(model) };
-    graph.answers(&model.task, mean_outputs(&graph, model, inputs));
+    let (graph, schema, mut metadata_props) = (Graph::default(), &model.schema, metadata(model));
+    let mut written = proto::Graph { name: "seedscan".to_owned(), ..Default::default() };
+    model.graph(match is_named {
+        true => inputs::named(schema, &graph, &mut written)?,
+        false => inputs::coded(schema, &graph, &mut written),
+    });
+    written.add_all(&graph.finish());
     let mut opset_import = vec![proto::OperatorSet { domain: String::new(), version: OPERATOR_SET }];
     if is_named {
         let columns: Vec<&String> = model.schema.inputs.iter().map(|input| &input.name).collect();
-        let names = graph.name_inputs(&columns);
+        let names = inputs::rename(&mut written, &columns);
         let changed = columns.iter().zip(&names).filter(|(column, name)| **column != *name);
         let changed = listed(changed.map(|(column, name)| format!("{} is {}", quoted(column), quoted(name))));
         notices.extend(
@@ -68,7 +69,7 @@ pub fn bytes(model: &Model, is_named: bool, notices: &mut Vec<Notice>) -> Result
         ir_version: IR_VERSION,
         producer_name: env!("CARGO_PKG_NAME").to_owned(),
         producer_version: env!("CARGO_PKG_VERSION").to_owned(),
-        graph: graph.finish(),
+        graph: written,
         opset_import,
         metadata_props,
     };
@@ -77,21 +78,6 @@ pub fn bytes(model: &Model, is_named: bool, notices: &mut Vec<Notice>) -> Result
             .cure("Train it again with a smaller --ensemble or --max-weights."));
     }
     Ok(file.encode_to_vec())
-}
-
-/// (rows, outputs). Members with the same bins share their features.
-fn mean_outputs(graph: &Graph, model: &Model, inputs: Value) -> Value {
-    let (mut by_bins, columns) = (BTreeMap::new(), graph.derived(model, inputs));
-    let outputs = model.members.iter().map(|member| {
-        let features = by_bins
-            .entry(member.bins)
-            .or_insert_with(|| graph.features(columns, &member.network.architecture.features));
-        member.network.units().iter().fold(*features, |values, units| graph.layer(values, units))
-    });
-    match &outputs.collect::<Vec<_>>()[..] {
-        [only] => *only,
-        several => graph.op("Mean", several),
-    }
 }
 
 fn metadata(model: &Model) -> Vec<proto::Entry> {

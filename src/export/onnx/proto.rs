@@ -6,10 +6,11 @@ use prost::Message;
 
 /// `TensorProto.DataType`
 #[derive(Clone, Copy)]
-pub enum Element {
+pub enum DataType {
     Float = 1,
     Int64 = 7,
     String = 8,
+    Bool = 9,
     Double = 11,
 }
 
@@ -25,6 +26,10 @@ impl Attribute {
 
     pub fn of_floats(name: &str, floats: Vec<f32>) -> Self {
         Self { name: name.to_owned(), floats, kind: 6, ..Self::default() }
+    }
+
+    pub fn of_integers(name: &str, integers: Vec<i64>) -> Self {
+        Self { name: name.to_owned(), integers, kind: 7, ..Self::default() }
     }
 
     pub fn of_strings(name: &str, strings: Vec<String>) -> Self {
@@ -102,6 +107,8 @@ pub struct Attribute {
     pub integer: Option<i64>,
     #[prost(float, repeated, packed = "false", tag = 7)]
     pub floats: Vec<f32>,
+    #[prost(int64, repeated, packed = "false", tag = 8)]
+    pub integers: Vec<i64>,
     #[prost(string, repeated, tag = 9)]
     pub strings: Vec<String>,
     #[prost(int32, tag = 20)]

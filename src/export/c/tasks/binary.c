@@ -1,22 +1,20 @@
-SEEDSCAN_API void seedscan_scores(const float *inputs, float *scores) {
-    seedscan_outputs(inputs, scores);
-    for (long output = 0; output < SEEDSCAN_OUTPUTS; output++) {
-        scores[output] = isfinite(scores[output]) ? seedscan_activate(SEEDSCAN_SCORE, scores[output]) : NAN;
-    }
-}
-
 SEEDSCAN_API float seedscan_score(const float *inputs) {
-    float scores[SEEDSCAN_OUTPUTS];
-    seedscan_scores(inputs, scores);
-    return scores[0];
+    struct seedscan_results results;
+    seedscan_run(inputs, &results, SEEDSCAN_UP_TO_SCORE);
+    return results.score[0];
 }
 
-/* Scores saturate, so the decision is made on the output. */
 SEEDSCAN_API int seedscan_predict(const float *inputs) {
-    float outputs[SEEDSCAN_OUTPUTS];
-    seedscan_outputs(inputs, outputs);
-    if (!isfinite(outputs[0]) || isnan(SEEDSCAN_OUTPUT_CUTOFF)) return -1;
-    return outputs[0] >= SEEDSCAN_OUTPUT_CUTOFF;
+    struct seedscan_results results;
+    seedscan_run(inputs, &results, SEEDSCAN_UP_TO_PREDICTED);
+    return (int)results.predicted[0];
+}
+
+SEEDSCAN_API void seedscan_scores(const float *inputs, float *scores) {
+    struct seedscan_results results;
+    seedscan_run(inputs, &results, SEEDSCAN_ALL);
+    const float all[] = {SEEDSCAN_SCORES};
+    memcpy(scores, all, sizeof all);
 }
 
 SEEDSCAN_API float seedscan_score_row(const char *const *cells) {

@@ -1,24 +1,18 @@
-static double seedscan_power(float output) {
-    return exp(seedscan_clamp(output, -SEEDSCAN_LARGEST_LOG, SEEDSCAN_LARGEST_LOG));
-}
-
-/* The second output is the logarithm of the first one's usual error. */
-SEEDSCAN_API double seedscan_interval(const float *inputs, double *low, double *high) {
-    float outputs[SEEDSCAN_OUTPUTS];
-    double value, reach;
-    seedscan_outputs(inputs, outputs);
-    value = SEEDSCAN_CENTRE + SEEDSCAN_UNIT * (SEEDSCAN_IS_COUNT ? seedscan_power(outputs[0]) : outputs[0]);
-    value = value < SEEDSCAN_LOWEST ? SEEDSCAN_LOWEST : value > SEEDSCAN_HIGHEST ? SEEDSCAN_HIGHEST : value;
-    if (!isfinite(outputs[0]) || !isfinite(outputs[1])) value = NAN;
-    reach = SEEDSCAN_REACH * SEEDSCAN_UNIT * seedscan_power(outputs[1]);
-    *low = SEEDSCAN_IS_NEVER_NEGATIVE && value < reach ? 0.0 : value - reach;
-    *high = value + reach;
-    return value;
-}
-
 SEEDSCAN_API double seedscan_predict(const float *inputs) {
-    double low, high;
-    return seedscan_interval(inputs, &low, &high);
+    struct seedscan_results results;
+    seedscan_run(inputs, &results, SEEDSCAN_UP_TO_PREDICTED);
+    return results.predicted[0];
+}
+
+SEEDSCAN_API double seedscan_interval(const float *inputs, double *low, double *high) {
+    struct seedscan_results results;
+    seedscan_run(inputs, &results, SEEDSCAN_ALL);
+#ifdef SEEDSCAN_UP_TO_HIGH
+    *low = results.low[0], *high = results.high[0];
+#else
+    *low = *high = NAN;
+#endif
+    return results.predicted[0];
 }
 
 SEEDSCAN_API double seedscan_predict_row(const char *const *cells) {
