@@ -86,8 +86,12 @@ impl Session {
             .segments
             .clone()
             .map_or_else(|| first(SEGMENTED_COLUMNS).map(by_input).collect(), |given| vec![given]);
-        let drift =
-            model.history.summary.as_ref().map(|summary| explain::drift(model, summary, &inputs)).unwrap_or_default();
+        let drift = model
+            .history
+            .summary
+            .as_ref()
+            .map(|summary| explain::drift(model, summary, &inputs, &[]))
+            .unwrap_or_default();
         let (model, scored, comparison) = (Arc::as_ref(model), &samples.scored, comparison.map(|it| &it.0[..]));
         let (importance, effects, segments, drift) = (&importance, &effects, &segments, &drift);
         Ok(EvaluationPage { model, title, scored, figures, notices, importance, effects, segments, drift, comparison }

@@ -10,7 +10,8 @@ use crate::{
     explain::{self, Importance, Study},
     model::{self, Retention, ScoredSamples, Subset, Summary},
     report::explanation,
-    schema::{Reader, Wanted},
+    schema::{ColumnProfile, Wanted},
+    spec::InputSpec,
     text::{count, counted},
 };
 
@@ -78,30 +79,41 @@ impl Session {
             Error::failure(format!("{} holds no summary of its training rows", model.name))
                 .cure("Give those rows with --reference FILE.")
         })?;
-        let inputs = self.inputs(model, samples, settings)?;
-        Ok(explanation::frame(&explanation::drift(&model.inner, &explain::drift(&model.inner, summary, &inputs))))
+        let (inputs, read) = self.inputs(model, samples, settings)?;
+        Ok(explanation::frame(&explanation::drift(
+            &model.inner,
+            &explain::drift(&model.inner, summary, &inputs, &read),
+        )))
     }
 
     /// The same model, with these samples in place of its training rows for drift and reasons, as `--reference` does.
     pub fn with_reference(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Model> {
         let (summary, mut model) =
-            (Summary::of(&self.inputs(model, samples, settings)?, &model.inner.schema), model.clone());
+            (Summary::of(&self.inputs(model, samples, settings)?.0, &model.inner.schema), model.clone());
         Arc::make_mut(&mut model.inner).history.summary = Some(summary);
         Ok(model)
     }
 
-    fn inputs(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Array2<f32>> {
+    fn inputs(
+        &self,
+        model: &Model,
+        samples: &Samples<'_>,
+        settings: &Settings,
+    ) -> Result<(Array2<f32>, Vec<ColumnProfile>)> {
         let wanted = Wanted::Inputs { copy: Vec::new() };
-        let mut reader = Reader::open(&samples.0, &model.inner.schema, &settings.choices.input, wanted)?;
+        // Drift is there to describe a mismatch.
+        let spec = InputSpec { allows_mismatch: true, ..settings.choices.input.clone() };
+        let mut reader = model.inner.open(&samples.0, &spec, wanted)?;
         let mut subset = Subset::new(DRIFT_ROWS, model.inner.schema.inputs.len());
         while let Some(chunk) = reader.next_chunk(model.inner.chunk_rows(0))? {
             self.guarded(|| self.machine.stop.check())?;
             subset.add(&chunk.inputs);
         }
-        self.notify(&reader.finish().notices);
+        let profile = reader.finish();
+        self.notify(&profile.notices);
         match subset.rows {
             0 => Err(Error::failure("there are no rows to measure").cure("Check that it is the right file.")),
-            _ => Ok(subset.inputs()),
+            _ => Ok((subset.inputs(), profile.columns)),
         }
     }
 }

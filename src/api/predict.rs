@@ -12,7 +12,7 @@ use crate::{
     model::{self, Subset, Summary},
     notice::Notice,
     report::predictions::{self, Layout},
-    schema::{Chunk, ColumnKind, InputColumn, Reader, Wanted, minutes},
+    schema::{Chunk, Reader, Wanted},
     spec::{InputSpec, TaskKind},
     task::{Shown, Task, multiclass},
     text::counted,
@@ -56,13 +56,7 @@ impl Model {
             let (takes, given) = (columns.len(), inputs.ncols());
             return Err(Error::usage(format!("the model takes {takes} inputs, but the rows have {given}")));
         }
-        let stored = |InputColumn { kind, .. }: &InputColumn, value: f64| match kind {
-            ColumnKind::Number { offset } => (value - offset) as f32,
-            ColumnKind::Category { .. } => value as f32,
-            ColumnKind::Date { origin, .. } => minutes(value, *origin),
-        };
-        let inputs =
-            Array2::from_shape_fn(inputs.dim(), |(row, column)| stored(&columns[column], inputs[[row, column]]));
+        let inputs = Array2::from_shape_fn(inputs.dim(), |(row, column)| columns[column].cell(inputs[[row, column]]));
         if let Some(((row, column), _)) = inputs.indexed_iter().find(|(_, value)| value.is_infinite()) {
             return Err(Error::failure(format!("the input at [{row}, {column}] is beyond the limit of 3.4e38"))
                 .cure("Use NaN for a missing value."));
@@ -82,7 +76,7 @@ impl Model {
 
     fn outputs_of(&self, samples: &Samples<'_>) -> Result<Vec<f32>> {
         let wanted = Wanted::Inputs { copy: Vec::new() };
-        let mut reader = Reader::open(&samples.0, &self.inner.schema, &InputSpec::default(), wanted)?;
+        let mut reader = self.inner.open(&samples.0, &InputSpec::default(), wanted)?;
         let mut outputs = Vec::new();
         while let Some(chunk) = reader.next_chunk(self.inner.chunk_rows(0))? {
             outputs.extend(self.inner.outputs(&chunk.inputs, self.inner.task.judged_outputs()));
@@ -141,7 +135,7 @@ impl Session {
             ));
         }
         let wanted = Wanted::Inputs { copy: settings.copy.clone() };
-        let mut reader = Reader::open(&samples.0, &model.inner.schema, &settings.choices.input, wanted)?;
+        let mut reader = model.inner.open(&samples.0, &settings.choices.input, wanted)?;
         let (model, mut first) = (&model.inner, Vec::new());
         let typical = |count| Ok(Reasons::new(model, self.typical_row(model, &mut reader, &mut first)?, count));
         let (reasons, shown) =

@@ -6,8 +6,8 @@ use crate::{
     math::Sorting,
     model::{Distribution, Model, Summary},
     notice::Notice,
-    schema::{ColumnKind, InputColumn},
-    text::{listed, percent, quoted, shortened},
+    schema::{ColumnKind, ColumnProfile, FEW_VALUES, FEWEST_SHARERS, InputColumn},
+    text::{listed, percent, quoted, shortened, significant},
 };
 
 /// Enough rows to see gross drift in.
@@ -34,15 +34,17 @@ struct Gap {
     change: String,
 }
 
-/// The largest first.
-pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>) -> Vec<Drift> {
+/// The largest first. The profiles of the `read` columns, if there are any, name values that the model does not know.
+pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>, read: &[ColumnProfile]) -> Vec<Drift> {
     // By Dvoretzky, Kiefer and Wolfowitz, for three gaps in each column.
     let rarely = (libm::log(6.0 * inputs.ncols() as f64 / FALSE_ALARMS) / 2.0).sqrt();
     let time = model.history.settings.as_ref().and_then(|settings| settings.get("time-column"));
     let column = |(input, cells): (usize, ArrayView1<'_, f32>)| {
         let (column, trained) = (&model.schema.inputs[input], &summary.columns[input]);
         let is_time = time.is_some_and(|name| name.eq_ignore_ascii_case(&column.name));
-        let (gaps, aside) = gaps(column, trained, summary.rows.into(), cells, is_time);
+        let (mut gaps, aside) = gaps(column, trained, summary.rows.into(), cells, is_time);
+        let unknown = read.get(input).and_then(|it| it.commonest_unknown.as_ref());
+        gaps.extend(category_gap(column, trained, summary.rows.into(), cells, unknown));
         let is_gross = gaps.iter().any(|gap| gap.width - rarely * gap.noise > GROSS);
         let widest = gaps.into_iter().map(|gap| (gap.width - gap.noise, gap.change)).max_by(|a, b| a.0.total_cmp(&b.0));
         let (size, change) =
@@ -55,7 +57,7 @@ pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>) -> Vec<Drif
 }
 
 pub fn warn_of_drift(model: &Model, inputs: &Array2<f32>) -> Option<Notice> {
-    let gross = drift(model, model.history.summary.as_ref().filter(|_| !inputs.is_empty())?, inputs)
+    let gross = drift(model, model.history.summary.as_ref().filter(|_| !inputs.is_empty())?, inputs, &[])
         .into_iter()
         .filter(|drift| drift.is_gross);
     let list = listed(gross.map(|it| format!("{} ({})", shortened(&model.schema.inputs[it.input].name), it.change)));
@@ -67,6 +69,57 @@ pub fn warn_of_drift(model: &Model, inputs: &Array2<f32>) -> Option<Notice> {
     })
 }
 
+/// Of a gap between the shares of so many rows.
+fn noise(now: f64, then: f64) -> f64 {
+    (1.0 / now + 1.0 / then).sqrt()
+}
+
+/// What the commonest categories of training cannot show: that another has taken over, or that the known ones are gone.
+/// `unknown` is the commonest value that the model does not know, with its share.
+fn category_gap(
+    column: &InputColumn,
+    trained: &Distribution,
+    rows: f64,
+    cells: ArrayView1<'_, f32>,
+    unknown: Option<&(String, f64)>,
+) -> Option<Gap> {
+    let ColumnKind::Category { values } = &column.kind else { return None };
+    let mut counts = vec![0.0; values.len() + 1];
+    cells.iter().filter(|cell| !cell.is_nan()).for_each(|&code| counts[values.len().min(code as usize)] += 1.0);
+    let present: f64 = Some(counts.iter().sum()).filter(|&cells| cells > 0.0)?;
+    let new = counts.pop()? / present;
+
+    trained
+        .common
+        .iter()
+        .filter_map(|&(code, _)| Some(code as usize).filter(|&code| code < values.len()))
+        .for_each(|code| counts[code] = 0.0);
+    let known = values.iter().zip(counts).map(|(value, cells)| (value, cells / present));
+    let (value, share) = known
+        .chain(unknown.map(|(value, share)| (value, *share)))
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .unwrap_or((&column.name, 0.0));
+    // No other value was commoner than the last of the commonest, or than all that those leave.
+    let rest = 1.0 - trained.common.iter().map(|it| f64::from(it.1)).sum::<f64>();
+    let most = trained.common.last().map_or(FEWEST_SHARERS as f64 / rows, |it| rest.clamp(0.0, it.1.into()));
+    let change = format!(
+        "more are {}: {}, and at most {} in training",
+        quoted(value),
+        percent(share),
+        percent(significant(most, 2))
+    );
+    let one_value = Gap { width: share - most, noise: noise(present, rows), change };
+
+    let expected = column.new_share.map(f64::from).or((values.len() <= FEW_VALUES).then_some(rest.max(0.0)));
+    let all_new = expected.filter(|&expected| expected < 1.0).map(|expected| Gap {
+        // The share of the known values' rows that is gone.
+        width: (new - expected) / (1.0 - expected),
+        noise: noise(present, rows) / (1.0 - expected).sqrt(),
+        change: format!("more are new or rare values: {}, where {} are expected", percent(new), percent(expected)),
+    });
+    all_new.filter(|gap| share < 0.5 && gap.width - gap.noise > one_value.width - one_value.noise).or(Some(one_value))
+}
+
 /// With a change that is no drift, if there is one.
 fn gaps(
     column: &InputColumn,
@@ -75,7 +128,7 @@ fn gaps(
     cells: ArrayView1<'_, f32>,
     is_time: bool,
 ) -> (Vec<Gap>, Option<String>) {
-    let noise = |now: usize, then: f64| (1.0 / now as f64 + 1.0 / then).sqrt();
+    let noise = |now: usize, then: f64| noise(now as f64, then);
     let share = |cells: &[f32], is_meant: &dyn Fn(f32) -> bool| {
         cells.iter().filter(|&&cell| is_meant(cell)).count() as f64 / cells.len() as f64
     };
@@ -102,6 +155,12 @@ fn gaps(
         );
         let change = format!("{} are over 20 years from any in training", percent(far));
         gaps.extend(column.kind.is_date().then(|| Gap { width: far, noise: noise(present.len(), rows), change }));
+        if let Some((now, then)) =
+            column.kind.timeless_share(&present).zip(trained.timeless).filter(|(now, then)| now > then)
+        {
+            let change = shift("lack a time of day", now.into(), then);
+            gaps.push(Gap { width: (now - then).into(), noise: noise(present.len(), rows), change });
+        }
         return (gaps, (later > 0.01).then(|| format!("{} are later than {}", percent(later), column.text(last))));
     }
 

@@ -8,8 +8,8 @@ use crate::{
     Error, Result,
     math::Sorting,
     schema::{ColumnKind, Copied, InputColumn},
-    source::{Written, day_text},
-    spec::{DateOrder, Named},
+    source::{DateStyle, Written, day_text},
+    spec::{DateOrder, ReadingRules},
     text::{count, exact, quoted},
 };
 
@@ -46,30 +46,22 @@ pub fn segments(
 ) -> Result<Vec<Segment>> {
     let present = || cells.iter().filter(|cell| !cell.is_missing);
     let (is_category, known) = match input.map(|input| &input.kind) {
-        Some(&ColumnKind::Date { order, .. }) => (false, order),
+        Some(&ColumnKind::Date { style, .. }) => (false, Some(style)),
         kind => (matches!(kind, Some(ColumnKind::Category { .. })), None),
     };
     let is_code = |cell: &Copied| {
         cell.text.len() > 1 && cell.text.starts_with('0') && cell.text.bytes().all(|it| it.is_ascii_digit())
     };
-    if !is_category && present().all(|cell| cell.number.is_some() && (input.is_some() || !is_code(cell))) {
-        let numbers = cells.iter().map(|cell| cell.number.filter(|_| !cell.is_missing).unwrap_or(f64::NAN));
-        return Ok(if input.is_some_and(|it| it.kind.is_date()) { by_day(numbers) } else { by_number(numbers, exact) });
-    }
-    let dates: Vec<Option<Written>> =
-        cells.iter().map(|cell| Written::parse(&cell.text).filter(|_| !is_category)).collect();
-    if dates.iter().flatten().count() * 10 > present().count() * 9 {
-        let order = order.or_else(|| dates.iter().flatten().find_map(|date| date.order())).or(known);
-        if order.is_none() && dates.iter().flatten().any(|date| date.is_ambiguous()) {
-            return Err(Error::failure(format!("the dates of {} could have the day or the month first", quoted(name)))
-                .cure(format!(
-                    "Give --date-format {} or --date-format {}.",
-                    DateOrder::Dmy.name(),
-                    DateOrder::Mdy.name()
-                )));
-        }
-        let seconds = |date: Option<Written>| Some(date?.seconds(order.unwrap_or(DateOrder::Mdy))? as f64);
-        return Ok(by_day(dates.into_iter().map(|date| seconds(date).unwrap_or(f64::NAN))));
+    let are_numbers = present().all(|cell| cell.number.is_some() && (input.is_some() || !is_code(cell)));
+    let number = |cell: &Copied| cell.number.filter(|_| !cell.is_missing).unwrap_or(f64::NAN);
+    // A time of day is also a duration, which is a number.
+    let may_be_dates =
+        input.map_or(!are_numbers || present().any(|cell| cell.text.contains(':')), |it| it.kind.is_date());
+    if let Some(seconds) = may_be_dates.then(|| times(name, cells, known, order)).transpose()?.flatten() {
+        return Ok(by_day(seconds.into_iter()));
+    } else if are_numbers && !is_category {
+        let numbers = cells.iter().map(number);
+        return Ok(if known.is_some() { by_day(numbers) } else { by_number(numbers, exact) });
     }
     let mut spelled = BTreeMap::new();
     let texts = cells.iter().map(|cell| {
@@ -86,6 +78,23 @@ pub fn segments(
         .cure("Choose a column whose values repeat."));
     }
     Ok(segments)
+}
+
+/// The cells in seconds since 1970, if nine in ten are dates. A model may have a `known` style for them.
+fn times(name: &str, cells: &[Copied], known: Option<DateStyle>, order: Option<DateOrder>) -> Result<Option<Vec<f64>>> {
+    let known = known.unwrap_or_default();
+    let mut style = DateStyle { order: order.or(known.order), is_strict: order.is_some() || known.is_strict, ..known };
+    let dates: Vec<_> = cells.iter().map(|cell| Written::parse(&cell.text, ReadingRules::V3, style)).collect();
+    let days = || dates.iter().flatten().map(|date| date.day);
+    if days().filter(|day| day.is_possible()).count() * 10 <= cells.iter().filter(|cell| !cell.is_missing).count() * 9 {
+        return Ok(None);
+    }
+    style.order = order.or_else(|| days().find_map(|day| day.proved_order())).or(known.order);
+    if style.order.is_none() && days().any(|day| day.is_ambiguous()) {
+        return Err(Error::failure(format!("the dates of {} could have the day or the month first", quoted(name)))
+            .cure("Give --date-format dmy or --date-format mdy."));
+    }
+    Ok(Some(dates.iter().map(|date| date.and_then(|it| it.seconds(style)).map_or(f64::NAN, |it| it as f64)).collect()))
 }
 
 fn by_text(cells: impl Iterator<Item = Option<String>>) -> Vec<Segment> {

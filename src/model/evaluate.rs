@@ -1,5 +1,7 @@
 //! A model on labelled samples: its outputs, and a new decision rule.
 
+mod mismatch;
+
 use std::sync::Arc;
 
 use ndarray::Array2;
@@ -10,7 +12,7 @@ use crate::{
     math::Sorting,
     notice::Notice,
     parallel::Machine,
-    schema::{Copied, Reader, Wanted},
+    schema::{Copied, Wanted},
     source::Source,
     spec::InputSpec,
     split::{Overlap, RowKey},
@@ -54,7 +56,7 @@ impl Model {
         kept: Retention<'_>,
         machine: &Machine,
     ) -> Result<ScoredSamples> {
-        let mut reader = Reader::open(source, &self.schema, input, Wanted::Labelled { by: kept.by.map(String::from) })?;
+        let mut reader = self.open(source, input, Wanted::Labelled { by: kept.by.map(String::from) })?;
         let mut subset = Subset::new(kept.rows, self.schema.inputs.len());
         let mut segments = reader.copied_columns().pop().map(|(name, _)| (name, Vec::new()));
         let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.judged_outputs());

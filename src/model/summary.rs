@@ -32,6 +32,8 @@ pub struct Distribution {
     pub common: Vec<(f32, f32)>,
     /// Of the other numbers, from the least to the greatest, each with the share of them that it reaches.
     pub quantiles: Vec<(f32, f32)>,
+    /// For dates that have times of day: the share of them that tell none.
+    pub timeless: Option<f32>,
 }
 
 impl Summary {
@@ -90,7 +92,7 @@ impl Distribution {
             common.order_by(|a, b| b.1.total_cmp(&a.1));
             common.truncate(MOST_CATEGORIES);
             let typical = common.first().map(|&(code, _)| code).or(present.first().copied());
-            return Self { missing, typical, common, quantiles: Vec::new() };
+            return Self { missing, typical, common, quantiles: Vec::new(), timeless: None };
         }
         let typical = present.get(present.len() / 2).copied();
         common.retain(|&(_, share)| share >= DOMINANT && !kind.is_date());
@@ -100,6 +102,12 @@ impl Distribution {
         let reached = |value| (value, present.partition_point(|&cell| cell <= value) as f32 / present.len() as f32);
         let mut quantiles: Vec<_> = values.map(reached).collect();
         quantiles.dedup();
-        Self { missing, typical, common, quantiles }
+        Self { missing, typical, common, quantiles, timeless: kind.timeless_share(&present) }
+    }
+
+    /// The least and the greatest number.
+    pub fn range(&self) -> Option<(f32, f32)> {
+        let values = || self.common.iter().chain(&self.quantiles).map(|&(value, _)| value);
+        values().reduce(f32::min).zip(values().reduce(f32::max))
     }
 }

@@ -11,6 +11,7 @@ use super::{
     Schema,
     dictionary::{Dictionary, Entry},
     fingerprint::{Chain, Numbering},
+    majority::Majority,
     strata::{Occurrences, Stratum},
 };
 use crate::{
@@ -51,6 +52,7 @@ pub struct Categories {
     rare_share: f64,
     /// The first of them.
     first_other: Option<String>,
+    commonest_other: Majority,
     /// The first spelling that was matched by its looks, and to what.
     pub respelled: Option<String>,
 }
@@ -108,6 +110,7 @@ impl Categories {
             cells_before_others,
             rare_share,
             first_other,
+            commonest_other: Majority::default(),
             respelled,
         }
     }
@@ -133,6 +136,7 @@ impl Categories {
         let Some(code) = code else {
             chain.add(self.numbering.number(hash));
             self.others += 1;
+            self.commonest_other.add(&name);
             return Some(self.other_code);
         };
         let entry = &mut self.dictionary.entries[code];
@@ -164,6 +168,11 @@ impl Categories {
         let usual = self.rare_share * (self.others + self.cells_where(|_| true)) as f64;
         let first = self.first_other.as_deref().filter(|_| self.others as f64 > 1.5 * usual + 4.0 * usual.sqrt())?;
         Some((self.others, first))
+    }
+
+    /// The value that most of those cells may have, and its share of all cells.
+    pub fn commonest_unknown(&self) -> Option<(String, f64)> {
+        self.commonest_other.leader(self.others + self.cells_where(|_| true))
     }
 
     /// At the end of a new table. A word is a value if the column has another way to say that a cell is `missing`.

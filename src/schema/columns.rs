@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::{FEWEST_SHARERS, NumberScale, minutes};
 use crate::{
     Error, Result,
-    source::{USUAL_MISSING, time_text},
-    spec::{DateOrder, ReadingRules},
+    source::{DAY_SECONDS, DateStyle, USUAL_MISSING, time_text},
+    spec::ReadingRules,
     task::Label,
     text::{DecimalMark, exact, quoted, significant},
 };
@@ -32,10 +33,13 @@ pub struct Schema {
 pub struct InputColumn {
     pub name: String,
     pub kind: ColumnKind,
-    /// The currency or `%` that its numbers were written with, if any.
+    /// The currency, `%` or other unit that its numbers were written with, if any.
     pub unit: String,
     /// The share of its cells in training that had a category which is not among its values.
     pub rare_share: f32,
+    /// The share to expect in new rows, if some categories were not kept.
+    pub new_share: Option<f32>,
+    pub scale: NumberScale,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,8 +48,8 @@ pub enum ColumnKind {
     Number { offset: f64 },
     /// A value's code is its position in `values`; any other text has the code `values.len()`.
     Category { values: Vec<String> },
-    /// Minutes from `origin`, a midnight in seconds since 1970. `order` is that of the cells like `1/3/24`, if any showed it.
-    Date { origin: i64, order: Option<DateOrder> },
+    /// Minutes from `origin`, a midnight in seconds since 1970.
+    Date { origin: i64, style: DateStyle },
 }
 
 /// How the columns of a new file are found.
@@ -63,12 +67,7 @@ impl Schema {
     /// For a network that knows only how many numbers it takes and gives.
     pub fn positional(inputs: usize, outputs: usize) -> Self {
         let columns: Vec<String> = (1..=inputs + outputs).map(|place| format!("column{place}")).collect();
-        let number = |name: &String| InputColumn {
-            name: name.clone(),
-            kind: ColumnKind::Number { offset: 0.0 },
-            unit: String::new(),
-            rare_share: 0.0,
-        };
+        let number = |name: &String| InputColumn::new(name, ColumnKind::Number { offset: 0.0 });
         Self {
             inputs: columns[..inputs].iter().map(number).collect(),
             label: Label::Targets { columns: columns[inputs..].to_vec() },
@@ -101,7 +100,7 @@ impl Schema {
             return refuse(format!("column {} is used twice, or is not among the table's columns", quoted(name)));
         }
         self.label.check()?;
-        match self.inputs.iter().find(|input| !input.kind.is_sound()) {
+        match self.inputs.iter().find(|input| !(input.kind.is_sound() && input.scale.is_sound())) {
             Some(input) => refuse(format!("input {} has a bad offset or repeats a category", quoted(&input.name))),
             None => Ok(()),
         }
@@ -109,13 +108,30 @@ impl Schema {
 }
 
 impl InputColumn {
+    pub fn new(name: &str, kind: ColumnKind) -> Self {
+        let (unit, rare_share, new_share, scale) = Default::default();
+        Self { name: name.to_owned(), kind, unit, rare_share, new_share, scale }
+    }
+
+    /// The input for a number, a category's code, or seconds since 1970.
+    pub fn cell(&self, value: f64) -> f32 {
+        match self.kind {
+            ColumnKind::Number { offset } => (self.scale.apply(value) - offset) as f32,
+            ColumnKind::Category { .. } => value as f32,
+            ColumnKind::Date { origin, .. } => minutes(value, origin),
+        }
+    }
+
     /// A cell as a sample file could have it. A category that the model does not know has no name.
     pub fn text(&self, cell: f32) -> String {
         match &self.kind {
             _ if cell.is_nan() => String::new(),
             ColumnKind::Category { values } => values.get(cell as usize).map_or("(rare)", String::as_str).to_owned(),
             // Without the digits that rounding to `f32` added.
-            ColumnKind::Number { offset } => exact(significant(cell.to_string().parse().unwrap_or(0.0) + offset, 15)),
+            ColumnKind::Number { offset } => {
+                let digits = if self.scale == NumberScale::Logarithmic { 4 } else { 15 };
+                exact(significant(self.scale.invert(cell.to_string().parse().unwrap_or(0.0) + offset), digits))
+            }
             ColumnKind::Date { origin, .. } => time_text(origin + 60 * cell.round() as i64),
         }
     }
@@ -124,9 +140,14 @@ impl InputColumn {
     pub fn keep_categories(&mut self, codes: &[u32], cells: impl Iterator<Item = f32>) {
         let ColumnKind::Category { values } = &mut self.kind else { return };
         *values = codes.iter().map(|&code| std::mem::take(&mut values[code as usize])).collect();
-        let are_rare = cells.filter(|cell| !cell.is_nan()).map(|cell| codes.binary_search(&(cell as u32)).is_err());
-        let (rare, all) = are_rare.fold((0, 0), |(rare, all), is_rare| (rare + usize::from(is_rare), all + 1));
-        self.rare_share = rare as f32 / usize::max(all, 1) as f32;
+        let mut rows = vec![0; codes.len() + 1];
+        for cell in cells.filter(|cell| !cell.is_nan()) {
+            rows[codes.binary_search(&(cell as u32)).unwrap_or(codes.len())] += 1;
+        }
+        let (all, rare) = (rows.iter().sum::<usize>().max(1) as f32, rows.pop().unwrap_or_default());
+        // Left out in turn, the rows of a value that only just has enough would find it rare.
+        let nearly_rare: usize = rows.iter().filter(|&&rows| rows <= FEWEST_SHARERS).sum();
+        (self.rare_share, self.new_share) = (rare as f32 / all, Some((rare + nearly_rare) as f32 / all));
     }
 }
 
@@ -134,10 +155,24 @@ impl ColumnKind {
     pub fn is_date(&self) -> bool {
         matches!(self, Self::Date { .. })
     }
+
+    /// For dates that have times of day: the share of some `minutes` at midnight, or at the time that fills in for none.
+    pub fn timeless_share(&self, minutes: &[f32]) -> Option<f32> {
+        let &Self::Date { style: DateStyle { usual_time: Some(usual), .. }, .. } = self else { return None };
+        let is_timeless = |minute: &&f32| {
+            let midnight = (f64::from(**minute) / 1_440.0).floor() * 1_440.0;
+            [0, usual].iter().any(|&time| (midnight + time as f64 / 60.0) as f32 == **minute)
+        };
+        Some(minutes.iter().filter(is_timeless).count() as f32 / minutes.len().max(1) as f32)
+    }
+
     fn is_sound(&self) -> bool {
         match self {
             Self::Number { offset } => offset.is_finite(),
-            Self::Date { .. } => true,
+            Self::Date { style, .. } => {
+                (0..=9_999).contains(&style.last_year)
+                    && style.usual_time.is_none_or(|it| (0..DAY_SECONDS).contains(&it))
+            }
             Self::Category { values } => values.iter().collect::<HashSet<_>>().len() == values.len(),
         }
     }

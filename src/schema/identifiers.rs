@@ -2,6 +2,8 @@
 
 /// A column of more values than this is many-valued.
 pub const FEW_VALUES: usize = 20;
+/// The training rows, or the groups of them, that must share a value of one for a model to hold it.
+pub const FEWEST_SHARERS: usize = 5;
 /// The rows of each value, on average, from which an identifier of few values is a category, and from which one beside
 /// a date names a series.
 const CATEGORY_ROWS: u64 = 5;

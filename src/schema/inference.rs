@@ -66,6 +66,9 @@ impl NewTable<'_> {
         if let Some((_, complaint)) = slips.min_by_key(|(decided_at, _)| decided_at) {
             return Err(complaint.clone());
         }
+        if let Some(complaint) = reader.inputs.iter().find_map(|input| input.numbers()?.lone_band()) {
+            return Err(complaint.clone());
+        }
         reader.inputs.iter().filter_map(Input::dates).try_for_each(|dates| dates.check(true))?;
         let other_label = self.other_label();
         if labels.seen == 0 {
@@ -179,12 +182,10 @@ impl NewTable<'_> {
                 Values::Numbers(numbers) if is_input && numbers.vanishes() => {
                     Some(format!("{name} varies by under 1e-38, which is lost; scale it up or take its logarithm"))
                 }
-                Values::Numbers(numbers) if is_input && numbers.tiny > (self.reader.labels.samples / 100).max(1) => {
-                    Some(format!(
-                        "{} of {name} are nearer to 0 than 1e-38, and so are lost; give its logarithm in its place",
-                        counted(numbers.tiny, "cell")
-                    ))
-                }
+                Values::Numbers(numbers) if is_input && numbers.loses_cells() => Some(format!(
+                    "{} of {name} are nearer to 0 than 1e-38, and so are lost; give its logarithm in its place",
+                    counted(numbers.tiny, "cell")
+                )),
                 _ => None,
             });
             giveaways.extend((is_input && input.gives_label_away(&self.reader.labels.strata.rows)).then_some(flag));

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error,
-    source::{Batch, Cell, ColumnType, units_clash},
+    source::{Batch, Cell, ColumnType, conversion},
     spec::DateOrder,
     text::DecimalMark,
 };
@@ -26,7 +26,7 @@ pub struct Input {
     pub values: Values,
     pub missing: Occurrences,
     chain: Chain,
-    /// The currency or `%` of its numbers, once that is known, and one that came later and does not go with it.
+    /// The currency, `%` or other unit of its numbers, once that is known, and one that came later and does not go with it.
     pub unit: Option<String>,
     pub other_unit: Option<String>,
     /// The decimal mark, if the other one separates its thousands.
@@ -39,7 +39,7 @@ pub struct Input {
 pub enum Values {
     Numbers(Numbers),
     Categories(Box<Categories>),
-    Dates(Dates),
+    Dates(Box<Dates>),
     /// Every cell so far was missing; the first that is not decides. Holds the number of columns that may need a
     /// dictionary.
     Unknown(usize, CategoryRules),
@@ -67,13 +67,15 @@ impl Input {
 
     /// A column that is read as a model says.
     pub fn known(
-        InputColumn { name, kind, unit, rare_share }: &InputColumn,
+        InputColumn { name, kind, unit, rare_share, scale, .. }: &InputColumn,
         schema: &Schema,
         order: Option<DateOrder>,
     ) -> Self {
         let values = match kind {
-            ColumnKind::Date { origin, order: own } => Values::Dates(Dates::known(*origin, *own, order)),
-            ColumnKind::Number { offset } => Values::Numbers(Numbers::new(*offset)),
+            ColumnKind::Date { origin, style } => {
+                Values::Dates(Dates::known(*origin, *style, order, schema.rules).into())
+            }
+            ColumnKind::Number { offset } => Values::Numbers(Numbers::known(*offset, *scale, schema.rules)),
             ColumnKind::Category { values } => Values::Categories(Categories::known(values, *rare_share, schema)),
         };
         Self { unit: Some(unit.clone()), ..Self::new(name, values) }
@@ -103,7 +105,7 @@ impl Input {
             && let Some(sample) = (0..rows.len()).find(|&sample| !cell(sample).is_missing())
         {
             first_present = sample;
-            self.decide(cell(sample), self.missing.cells + sample as u64, Categories::one_of(dictionaries, rules));
+            self.decide(cell(sample), self.missing.cells + sample as u64, dictionaries, rules);
         }
         if let Values::Numbers(numbers) = &mut self.values {
             batch.numbers(place, values);
@@ -111,12 +113,30 @@ impl Input {
                 *values = rows.iter().map(|&row| values[row]).collect();
             }
             values[..first_present].fill(f64::NAN);
-            let unfit = values.iter().map(|&value| usize::from(!numbers.input(value).is_finite())).sum();
-            for sample in (0..rows.len()).filter(|&sample| !numbers.input(values[sample]).is_finite()).take(unfit) {
-                cell(sample).is_missing().then(|| self.missing.add(strata[sample])).ok_or(sample)?;
+            let mut unfit: usize = values.iter().map(|&value| usize::from(!numbers.input(value).is_finite())).sum();
+            for (sample, value) in values.iter_mut().enumerate() {
+                if unfit == 0 {
+                    break;
+                } else if !numbers.input(*value).is_finite() {
+                    unfit -= 1;
+                    let cell = cell(sample);
+                    if !cell.is_missing() {
+                        *value = numbers.read_odd(cell, || cell.not_a_number(&self.name, true)).ok_or(sample)?;
+                    }
+                    value.is_nan().then(|| self.missing.add(strata[sample]));
+                }
+            }
+            if let Some(unit) = batch.unit(place) {
+                match conversion(self.unit.get_or_insert_with(|| unit.to_owned()), unit) {
+                    Some(1.0) => {}
+                    Some(factor) => values.iter_mut().for_each(|value| *value *= factor),
+                    // A zero is the same in every unit.
+                    None if values.iter().any(|value| value.abs() > 0.0) => self.other_unit = Some(unit.to_owned()),
+                    None => {}
+                }
+                self.decimal_mark = self.decimal_mark.or(batch.mark_beside_separators(place));
             }
             numbers.add(values, strata, stratum_count, &mut self.chain, inputs);
-            self.note_notation(batch, place);
             return Ok(());
         }
         for ((&row, &stratum), inputs) in rows.iter().zip(strata).zip(inputs) {
@@ -133,19 +153,11 @@ impl Input {
         Ok(())
     }
 
-    fn note_notation(&mut self, batch: &Batch, place: usize) {
-        let Some(unit) = batch.unit(place) else { return };
-        if units_clash(self.unit.get_or_insert_with(|| unit.to_owned()), unit) {
-            self.other_unit.get_or_insert_with(|| unit.to_owned());
-        }
-        self.decimal_mark = self.decimal_mark.or(batch.mark_beside_separators(place));
-    }
-
-    fn decide(&mut self, cell: Cell<'_>, samples_before: u64, if_text: Box<Categories>) {
+    fn decide(&mut self, cell: Cell<'_>, samples_before: u64, dictionaries: usize, rules: CategoryRules) {
         if cell.column_type() == ColumnType::Number {
-            self.values = Values::Numbers(Numbers::suited_to(cell.number()));
+            self.values = Values::Numbers(Numbers::of_head(Vec::from_iter(cell.number()), rules.rules));
         } else {
-            self.values = Values::Categories(if_text);
+            self.values = Values::Categories(Categories::one_of(dictionaries, rules));
             self.first_word = cell.may_be_slip().then(|| (samples_before + 1, cell.not_a_number(&self.name, true)));
         }
     }
@@ -162,6 +174,21 @@ impl Input {
         let mut chain = self.chain;
         self.categories().inspect(|categories| categories.complete(&mut chain));
         chain
+    }
+
+    /// Whether the whole of a new table showed that its first rows were misread.
+    pub fn was_misread(&self) -> bool {
+        self.dates().is_some_and(Dates::is_overturned) || self.numbers().is_some_and(|it| it.finer_scale().is_some())
+    }
+
+    /// To read it again, if it is numbers or dates.
+    pub fn afresh(&self) -> Option<Self> {
+        let dates = self.dates().map(|dates| Values::Dates(dates.afresh().into()));
+        Some(Self::new(&self.name, dates.or_else(|| Some(Values::Numbers(self.numbers()?.afresh())))?))
+    }
+
+    pub fn numbers(&self) -> Option<&Numbers> {
+        if let Values::Numbers(numbers) = &self.values { Some(numbers) } else { None }
     }
 
     pub fn dates(&self) -> Option<&Dates> {
@@ -229,8 +256,9 @@ impl Input {
                 (ColumnKind::Category { values }, Some(codes))
             }
         };
-        let unit = self.unit.clone().unwrap_or_default();
-        (InputColumn { name: self.name.clone(), kind, unit, rare_share: 0.0 }, Selected { place, codes })
+        let (unit, scale) =
+            (self.unit.clone().unwrap_or_default(), self.numbers().map(|it| it.scale).unwrap_or_default());
+        (InputColumn { unit, scale, ..InputColumn::new(&self.name, kind) }, Selected { place, codes })
     }
 }
 

@@ -1,10 +1,12 @@
 //! Reading a table the way a model's schema says.
 
+use ndarray::Array2;
+
 use super::{
     Chunk, ColumnKind, ColumnProfile, Matching, Profile, Reader, Reading, Role, Schema,
     input::Input,
     layout::{Layout, Pick, Places},
-    remarks,
+    matrix, mismatch, remarks,
     uses::LABEL_NAMES,
 };
 use crate::{
@@ -96,6 +98,9 @@ impl<'a> Reader<'a> {
             schema.inputs.iter().map(|input| Input::known(input, schema, spec.date_format)).collect(),
             label,
         )?;
+        let types = reader.places.copied.iter().map(|&place| reader.table.batch.header.cell_type(place));
+        reader.copied = reader.names_at(&reader.places.copied).into_iter().zip(types).collect();
+        reader.allows_mismatch = spec.allows_mismatch;
         if let (true, Some(weight), None) = (is_labelled, &schema.weight, reader.places.weight) {
             let (table, weight) = (reader.name(), quoted(weight));
             let warning = format!("{table} has no column {weight}, so its rows weigh the same; --weight names one");
@@ -104,18 +109,45 @@ impl<'a> Reader<'a> {
         Ok(reader)
     }
 
-    /// As the current table spells and types them.
     pub fn copied_columns(&self) -> Vec<(String, CellType)> {
-        let types = self.places.copied.iter().map(|&place| self.table.batch.header.cell_type(place));
-        self.names_at(&self.places.copied).into_iter().zip(types).collect()
+        self.copied.clone()
     }
 
     fn names_at(&self, places: &[usize]) -> Vec<String> {
         places.iter().map(|&place| self.table.batch.header.columns.all()[place].clone()).collect()
     }
 
-    /// Up to `max_rows` rows, or `None` at the end.
+    /// Before any row is read: looks for a row index in front, given the `range` of the first input in training.
+    pub fn look_for_index(&mut self, range: Option<(f32, f32)>) {
+        let may_be_shifted =
+            self.places.is_by_position && self.places.unread_label.is_some() && self.places.inputs[0] == 0;
+        if let (true, Some((low, high)), Some(numbers)) = (may_be_shifted, range, self.inputs[0].numbers()) {
+            let know = |number| (low..=high).contains(&numbers.input(numbers.scale.apply(number)));
+            self.shift = mismatch::displaced(&self.table.batch, know)
+                .filter(|_| self.shift.as_ref().is_none_or(|it| !it.is_sure))
+                .or(self.shift.take());
+        }
+    }
+
+    /// The inputs of the first `rows`, which are still to be given out, in chunks of up to `max_rows`.
+    pub fn preview(&mut self, rows: usize, max_rows: usize) -> Result<Array2<f32>> {
+        let (mut read, mut inputs) = (0, Vec::new());
+        while read < rows
+            && let Some(chunk) = self.read_known(max_rows.min(rows - read))?
+        {
+            read += chunk.inputs.nrows();
+            inputs.extend(&chunk.inputs);
+            self.previewed.push_back(chunk);
+        }
+        Ok(matrix(read, inputs))
+    }
+
+    /// Up to `max_rows` rows, or a previewed chunk; `None` at the end.
     pub fn next_chunk(&mut self, max_rows: usize) -> Result<Option<Chunk>> {
+        self.previewed.pop_front().map_or_else(|| self.read_known(max_rows), |chunk| Ok(Some(chunk)))
+    }
+
+    fn read_known(&mut self, max_rows: usize) -> Result<Option<Chunk>> {
         let Some(chunk) = self.read(max_rows.max(1))? else { return self.check_labels(false).map(|()| None) };
         let empty = chunk.inputs.rows().into_iter().filter(|row| row.iter().all(|input| input.is_nan()));
         self.empty_rows += empty.count() as u64;
@@ -207,7 +239,7 @@ fn of_matrix(schema: &Schema, width: usize) -> Result<Schema> {
     let mut matrix = Schema { matching: Matching::Position, ..Schema::positional(width, 1) };
     for (column, input) in matrix.inputs.iter_mut().zip(&schema.inputs) {
         if let ColumnKind::Number { .. } | ColumnKind::Date { .. } = input.kind {
-            column.kind = input.kind.clone();
+            (column.kind, column.scale) = (input.kind.clone(), input.scale);
         }
     }
     Ok(matrix)

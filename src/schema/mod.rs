@@ -4,7 +4,9 @@
 //! table by what the flags and the first rows suggest, and [`infer`] concludes the schema at the end.
 
 mod categories;
+mod century;
 mod columns;
+mod date_evidence;
 mod dates;
 mod dictionary;
 mod fingerprint;
@@ -15,9 +17,12 @@ mod known;
 mod label;
 mod label_choice;
 mod layout;
+mod majority;
 mod mismatch;
 mod new_table;
+mod number_scale;
 mod numbers;
+mod odd_cells;
 mod profile;
 mod reader;
 mod remarks;
@@ -29,10 +34,12 @@ mod uses;
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};
 pub use dates::minutes;
 pub use fingerprint::{Chain, fingerprint};
-pub use identifiers::{FEW_VALUES, Identifier, is_personal, names_person};
+pub use identifiers::{FEW_VALUES, FEWEST_SHARERS, Identifier, is_personal, names_person};
 pub use inference::{infer, profile};
 pub use input::Selected;
 pub use known::{Wanted, read_as};
+pub use mismatch::mismatch_error;
+pub use number_scale::NumberScale;
 pub use profile::{ColumnProfile, Profile, Role};
 pub use reader::{Chunk, Copied, Reader, matrix};
 pub use respelling::{loose_form, plain_form, spellings_of};

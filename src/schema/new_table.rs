@@ -3,6 +3,7 @@
 use super::{
     Chunk, Matching, Reader,
     categories::{Categories, CategoryRules},
+    date_evidence::holds_dates,
     dates::Dates,
     input::{Input, Values},
     label_choice,
@@ -13,7 +14,7 @@ use super::{
 use crate::{
     Error, Result,
     notice::Notice,
-    source::{Batch, Cell, ColumnType, Expected, Names, Source, like_date},
+    source::{Batch, Cell, ColumnType, Expected, Names, Source, Vote},
     spec::{InputSpec, ReadingRules, TaskKind},
     task::{Guess, LabelReader},
 };
@@ -27,6 +28,7 @@ pub struct NewTable<'a> {
 
 /// Each costs another reading of the table.
 const MOST_LATE_BANDS: usize = 20;
+const MOST_CORRECTIONS: usize = 3;
 
 impl<'a> NewTable<'a> {
     /// Without a `guess` from an earlier reading, the first rows give one.
@@ -61,13 +63,16 @@ impl<'a> NewTable<'a> {
         places(&[Use::Identifier, Use::Personal]).into_iter().for_each(|place| is_text[place] = true);
         let rules = CategoryRules { rules: spec.rules, has_given_missing: spec.missing.is_some() };
         let reads_dates = spec.rules >= ReadingRules::V2 || spec.time_column.is_some();
+        let time = spec.time_column.as_ref().and_then(|column| header.columns.pick(column, "--time-column").ok());
         let mut inputs = typed_inputs(head, &layout.inputs, &is_text, rules);
         for (input, &place) in inputs.iter_mut().zip(&layout.inputs) {
-            if reads_dates && !is_text[place] && (head.header.declares_dates(place) || holds_dates(head, place, rules))
-            {
-                *input = Input::new(&input.name, Values::Dates(Dates::new(spec.date_format)));
+            let holds_dates = || holds_dates(head, place, rules, spec.date_format, time == Some(place));
+            if reads_dates && !is_text[place] && (head.header.declares_dates(place) || holds_dates()) {
+                let dates = Dates::new(&Vec::from_iter(head.present(place)), spec.date_format, spec.rules);
+                *input = Input::new(&input.name, Values::Dates(dates.into()));
             }
         }
+        check_marks(head, layout.labels[0], spec)?;
 
         let notes = header.note.clone().map(Notice::Note);
         let is_unaided =
@@ -83,6 +88,7 @@ impl<'a> NewTable<'a> {
             label_choice::reader(head, layout.labels[0], spec, guess)
         };
         let mut reader = Reader::new((table, pending), layout, inputs, label)?;
+        reader.allows_mismatch = spec.allows_mismatch;
         reader.notices.extend(notes);
         if is_bare_vectors {
             let warning = "the last column holds fractions, read as the targets of a BBTools vector file; give --task regression if they are amounts, or --label if the label is elsewhere";
@@ -91,15 +97,15 @@ impl<'a> NewTable<'a> {
         Ok(Self { reader, uses, rules })
     }
 
-    /// Pushes every sample to a new sink. Starts again where the first rows did not show that a column has bands, or
-    /// the order of its dates.
+    /// Pushes every sample to a new sink. Starts again where the first rows did not show that a column has bands, the
+    /// order or century of its dates, or how tiny its numbers get.
     pub fn read_through<S>(
         open: impl Fn() -> Result<Self>,
         can_reread: bool,
         new_sink: impl Fn() -> S,
         push: impl Fn(&mut S, &Chunk) -> Result<()>,
     ) -> Result<(Self, S)> {
-        let (mut banded, mut orders) = (Vec::<(usize, Error)>::new(), Vec::new());
+        let (mut banded, mut earlier, mut corrections) = (Vec::<(usize, Error)>::new(), Vec::<Input>::new(), 0);
         loop {
             let (mut table, mut sink) = (open()?, new_sink());
             let (columns, rules) = (table.reader.inputs.len(), table.rules);
@@ -107,10 +113,8 @@ impl<'a> NewTable<'a> {
                 let input = &mut table.reader.inputs[*index];
                 *input = Input::of_text(&input.name, Categories::one_of(columns, rules), Some(complaint.clone()));
             }
-            for (input, &order) in
-                table.reader.inputs.iter_mut().zip(&orders).filter(|(_, order)| Option::is_some(order))
-            {
-                *input = Input::new(&input.name, Values::Dates(Dates::new(order)));
+            for (input, earlier) in table.reader.inputs.iter_mut().zip(&earlier) {
+                earlier.afresh().into_iter().for_each(|afresh| *input = afresh);
             }
             match (table.reader.drain(|chunk| push(&mut sink, chunk)), table.reader.late_band) {
                 (Err(complaint), Some(index))
@@ -119,9 +123,11 @@ impl<'a> NewTable<'a> {
                     banded.push((index, complaint));
                 }
                 (Ok(()), _)
-                    if can_reread && table.reader.inputs.iter().filter_map(Input::dates).any(|it| it.is_overturned) =>
+                    if can_reread
+                        && corrections < MOST_CORRECTIONS
+                        && table.reader.inputs.iter().any(Input::was_misread) =>
                 {
-                    orders = table.reader.inputs.iter().map(|input| input.dates()?.order).collect();
+                    (earlier, corrections) = (table.reader.inputs, corrections + 1);
                 }
                 (outcome, _) => return outcome.map(|()| (table, sink)),
             }
@@ -134,16 +140,13 @@ impl<'a> NewTable<'a> {
     }
 }
 
-/// By the test that leaves such a column out of a recipe without dates.
-fn holds_dates(head: &Batch, place: usize, rules: CategoryRules) -> bool {
-    let is_dated = || {
-        let mut categories = Categories::one_of(1, rules);
-        head.present(place).for_each(|cell| _ = categories.add(cell, 0, &mut Default::default()));
-        categories.are_dates()
-    };
-    head.present(place).take(20).any(|cell| like_date(&cell.category()))
-        && Dates::suit(head.present(place))
-        && is_dated()
+/// Refuses a label of many numbers like `8,654` whose marks nothing settles, which would pass for text.
+fn check_marks(head: &Batch, label: usize, spec: &InputSpec) -> Result<()> {
+    let Some(cell) = head.present(label).find(|cell| cell.may_be_slip() && cell.is_ambiguous()) else { return Ok(()) };
+    let texts: Vec<_> = head.present(label).map(Cell::category).collect();
+    let vote = Vote::over(texts.iter().map(AsRef::as_ref));
+    let is_amount = spec.task.map_or(vote.is_for_numbers() && !vote.has_few_numbers(), |it| it == TaskKind::Regression);
+    if is_amount { Err(cell.not_a_number("", false)) } else { Ok(()) }
 }
 
 /// The columns at `places`, as the first rows show them. `is_text` marks the columns that are categories regardless.
@@ -158,7 +161,10 @@ fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool], rules: Categor
     let input = |(&place, column_type): (&usize, ColumnType)| {
         let (name, mut cells) = (&head.header.columns.all()[place], head.present(place));
         match column_type {
-            ColumnType::Number => Input::new(name, Values::Numbers(Numbers::suited_to(cells.filter_map(Cell::number)))),
+            ColumnType::Number => Input::new(
+                name,
+                Values::Numbers(Numbers::of_head(cells.filter_map(Cell::number).collect(), rules.rules)),
+            ),
             ColumnType::Unknown => Input::new(name, Values::Unknown(dictionaries, rules)),
             ColumnType::Category | ColumnType::Date => {
                 let word = cells.find(|cell| !is_text[place] && cell.may_be_slip());

@@ -1,21 +1,37 @@
 //! An input column of numbers.
 
-use std::slice::ChunksMut;
+use std::{borrow::Cow, slice::ChunksMut};
 
-use super::{fingerprint::Chain, strata::Stratum};
-use crate::{math::Sorting, task::LabelReader};
+use super::{NumberScale, fingerprint::Chain, odd_cells::OddCells, strata::Stratum};
+use crate::{
+    Error,
+    math::Sorting,
+    source::{Cell, FEW_NUMBERS},
+    spec::ReadingRules,
+    task::LabelReader,
+};
 
 /// A column whose spread is below this share of its size would have under 4,096 steps of `f32` across it.
 const FINEST_SPREAD: f64 = 1.0 / 4096.0;
 /// Where the spread is unknown, this size is taken to need an offset.
 const LARGE: f64 = 65_536.0;
 
+#[derive(Default)]
 pub struct Numbers {
     pub offset: f64,
+    pub scale: NumberScale,
+    rules: ReadingRules,
+    /// Whether a band such as `10 - 20` is a number, as it is not among a few that may be categories.
+    reads_bands: bool,
+    pub bands: OddCells,
+    /// What to say of the first band if it stays alone, and so may be a slip.
+    lone_band: Option<Error>,
+    pub infinities: OddCells,
     /// Values that are one more than that of the row before.
     pub steps: u64,
     /// Values that are not zero, but too near it for `f32`.
     pub tiny: u64,
+    cells: u64,
     previous: f64,
     /// The lowest and highest value in each stratum.
     ranges: Vec<(f64, f64)>,
@@ -28,9 +44,72 @@ fn input(value: f64, offset: f64) -> f32 {
     (value - offset) as f32 + 0.0
 }
 
+#[inline(always)]
+fn is_tiny(value: f64) -> bool {
+    (value != 0.0) & (value.abs() < f32::MIN_POSITIVE.into())
+}
+
 impl Numbers {
     pub fn new(offset: f64) -> Self {
-        Self { offset, steps: 0, tiny: 0, previous: f64::NAN, ranges: Vec::new(), distinct: Vec::new() }
+        Self { offset, previous: f64::NAN, ..Self::default() }
+    }
+
+    pub fn known(offset: f64, scale: NumberScale, rules: ReadingRules) -> Self {
+        Self { scale, rules, reads_bands: true, ..Self::new(offset) }
+    }
+
+    /// For a new table, from its first `values`.
+    pub fn of_head(values: Vec<f64>, rules: ReadingRules) -> Self {
+        let mut numbers = Self { rules, ..Self::suited_to(values.iter().copied()) };
+        if rules < ReadingRules::V3 {
+            return numbers;
+        }
+        let mut distinct = Vec::new();
+        numbers.reads_bands = values.iter().any(|value| {
+            distinct.extend((!distinct.contains(value)).then_some(*value));
+            distinct.len() > FEW_NUMBERS
+        });
+        // A pipe is read only once, so the first rows must choose the scale if they can.
+        let mut may_be_lost = values.iter().any(|&value| is_tiny(value));
+        while may_be_lost {
+            let (strata, mut inputs) = (vec![0; values.len()], vec![0.0; values.len()]);
+            numbers.add(&values, &strata, 1, &mut Chain::default(), inputs.chunks_mut(1));
+            may_be_lost = numbers.finer_scale().is_some();
+            numbers = numbers.afresh();
+        }
+        numbers
+    }
+
+    /// To read a new table again, on a scale that holds its numbers.
+    pub fn afresh(&self) -> Self {
+        let (scale, offset) = self.finer_scale().map_or((self.scale, self.offset), |scale| (scale, 0.0));
+        Self { scale, rules: self.rules, reads_bands: self.reads_bands, ..Self::new(offset) }
+    }
+
+    /// The scale to try next, if this one loses the order of the numbers.
+    pub fn finer_scale(&self) -> Option<NumberScale> {
+        let largest = self.range().map(|(low, high)| low.abs().max(high.abs()))?;
+        let overflows = self.scale != NumberScale::Plain && self.scale.apply(largest) >= NumberScale::LARGEST;
+        let is_lost = self.vanishes() || self.loses_cells() || overflows;
+        self.scale.next(largest).filter(|_| is_lost && self.rules >= ReadingRules::V3)
+    }
+
+    /// What a cell that is no number and is not missing counts as: NaN for an infinity. `None` if it is a fault.
+    pub fn read_odd(&mut self, cell: Cell<'_>, complain: impl FnOnce() -> Error) -> Option<f64> {
+        if self.rules < ReadingRules::V3 {
+            return None;
+        } else if cell.is_infinite() {
+            self.infinities.add(cell);
+            return Some(f64::NAN);
+        }
+        let value = cell.band().filter(|&value| self.reads_bands && self.input(value).is_finite())?;
+        self.bands.add(cell);
+        self.lone_band = (self.bands.count == 1).then(complain);
+        Some(value)
+    }
+
+    pub fn lone_band(&self) -> Option<&Error> {
+        self.lone_band.as_ref()
     }
 
     /// Takes the median of the first values as the offset, if `f32` would blur them.
@@ -49,7 +128,7 @@ impl Numbers {
         Self::new(if is_blurred { middle } else { 0.0 })
     }
 
-    /// The input for `value`: not finite if that is NaN or too large.
+    /// The input for `value` on the plain scale: not finite if that is NaN or too large.
     #[inline(always)]
     pub fn input(&self, value: f64) -> f32 {
         input(value, self.offset)
@@ -67,9 +146,13 @@ impl Numbers {
     ) {
         self.ranges.resize(count, (f64::INFINITY, f64::NEG_INFINITY));
         let (ranges, mut hash, offset) = (&mut self.ranges[..], *chain, self.offset);
+        let scaled: Cow<'_, [f64]> = match self.scale {
+            NumberScale::Plain => values.into(),
+            scale => values.iter().map(|&value| scale.apply(value)).collect(),
+        };
         // Each hash waits for the last, so the rest costs little beside it.
-        for ((&value, &stratum), row) in values.iter().zip(strata).zip(inputs) {
-            row[0] = input(value, offset);
+        for (((&value, &scaled), &stratum), row) in values.iter().zip(&*scaled).zip(strata).zip(inputs) {
+            row[0] = input(scaled, offset);
             hash.add_number_or_missing(value);
             let (low, high) = &mut ranges[usize::from(stratum)];
             if value < *low {
@@ -85,8 +168,8 @@ impl Numbers {
         let steps = values[1..].iter().zip(values).map(|(value, previous)| u64::from(value - previous == 1.0));
         self.steps += u64::from(first - self.previous == 1.0) + steps.sum::<u64>();
         self.previous = last;
-        let is_tiny = |value: &f64| (*value != 0.0) & (value.abs() < f32::MIN_POSITIVE.into());
-        self.tiny += values.iter().map(|value| u64::from(is_tiny(value))).sum::<u64>();
+        self.tiny += scaled.iter().map(|&value| u64::from(is_tiny(value))).sum::<u64>();
+        self.cells += values.len() as u64;
 
         // One branch for both known values, since a branch for each would be unpredictable in a column of 0 and 1.
         while self.distinct.len() <= LabelReader::USUAL_VALUES {
@@ -109,7 +192,12 @@ impl Numbers {
 
     /// Whether the column varies, but by too little for `f32` to hold.
     pub fn vanishes(&self) -> bool {
-        self.range().is_some_and(|(low, high)| low < high && high - low < f32::MIN_POSITIVE.into())
+        self.range().is_some_and(|(low, high)| is_tiny(self.scale.apply(high) - self.scale.apply(low)))
+    }
+
+    /// Whether more than a few of its numbers are too near zero for `f32`.
+    pub fn loses_cells(&self) -> bool {
+        self.tiny > (self.cells / 100).max(1)
     }
 
     pub fn separates_strata(&self) -> bool {

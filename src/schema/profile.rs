@@ -41,7 +41,7 @@ pub struct ColumnProfile {
     /// The lowest and the highest number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<(f64, f64)>,
-    /// The currency or `%` that the numbers are written with.
+    /// The currency, `%` or other unit that the numbers are written with.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub unit: String,
     /// The number of different text values, which stops growing at 50,000.
@@ -52,6 +52,9 @@ pub struct ColumnProfile {
     pub days: Option<[String; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub commonest: Vec<String>,
+    /// Of the values that a model does not know, one that most of them may be, and its share of all cells.
+    #[serde(skip)]
+    pub commonest_unknown: Option<(String, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -105,8 +108,8 @@ impl LeftOut {
 
 impl ColumnProfile {
     pub(super) fn new(name: &str, role: Role, missing: u64) -> Self {
-        let (reason, range, unit, distinct, commonest, days) = Default::default();
-        Self { name: name.to_owned(), role, missing, reason, range, unit, distinct, commonest, days }
+        let (reason, range, unit, distinct, commonest, commonest_unknown, days) = Default::default();
+        Self { name: name.to_owned(), role, missing, reason, range, unit, distinct, commonest, commonest_unknown, days }
     }
 
     pub(super) fn of_input(input: &Input) -> Self {
@@ -121,7 +124,12 @@ impl ColumnProfile {
             Values::Categories(categories) => {
                 let entries = categories.entries();
                 let commonest = categories.commonest(SHOWN).iter().map(|&code| entries[code].text.clone()).collect();
-                Self { distinct: Some(entries.len()), commonest, ..plain(Role::Category) }
+                Self {
+                    distinct: Some(entries.len()),
+                    commonest,
+                    commonest_unknown: categories.commonest_unknown(),
+                    ..plain(Role::Category)
+                }
             }
         }
     }

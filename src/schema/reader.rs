@@ -1,5 +1,7 @@
 //! Several tables as one stream of samples, in flat memory.
 
+use std::collections::VecDeque;
+
 use ndarray::Array2;
 
 use super::{
@@ -8,10 +10,11 @@ use super::{
     input::{Input, Rows},
     label::Labels,
     layout::{Layout, Places},
-    mismatch,
+    mismatch::{self, Shift, mismatch_error},
 };
 use crate::{
     Error, Result,
+    frame::CellType,
     math::Sorting,
     notice::Notice,
     source::{FileProfile, Table, Tables},
@@ -59,6 +62,13 @@ pub struct Reader<'a> {
     pub(super) empty_rows: u64,
     /// The input whose numbers gave way to bands such as `3+`, if that was the last fault.
     pub(super) late_band: Option<usize>,
+    pub(super) allows_mismatch: bool,
+    /// Of the current table.
+    pub(super) shift: Option<Shift>,
+    /// Chunks that have been looked at, and are still to be given out.
+    pub(super) previewed: VecDeque<Chunk>,
+    /// The copied columns, as the first table spells and types them.
+    pub(super) copied: Vec<(String, CellType)>,
     files: Vec<FileProfile>,
     pending: Tables<'a>,
 }
@@ -83,6 +93,10 @@ impl<'a> Reader<'a> {
             ignored_missing,
             empty_rows: 0,
             late_band: None,
+            allows_mismatch: false,
+            shift: None,
+            previewed: VecDeque::new(),
+            copied: Vec::new(),
             files,
             pending,
         };
@@ -109,7 +123,7 @@ impl<'a> Reader<'a> {
         if self.places.is_by_position && !self.layout.is_new && header.file.is_some() {
             self.table.peek();
             let label = self.places.unread_label.map(|place| (place, &self.layout.label_values[..]));
-            self.notices.extend(mismatch::shifted(&self.table.batch, &self.places, label).map(Notice::Warning));
+            self.shift = mismatch::shifted(&self.table.batch, &self.places, label);
         }
         let ignored = self.places.ignored.iter().flatten().filter(|_| self.layout.counts_ignored);
         self.table.select(self.places.needed().chain(ignored.copied()));
@@ -126,7 +140,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The tables so far, for messages about them all.
-    pub(super) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         listed(self.names.iter().cloned())
     }
 
@@ -143,7 +157,11 @@ impl<'a> Reader<'a> {
         while chunk.origins.len() < most {
             // A fault in the rows before a damaged one comes first.
             let outcome = self.table.advance(most - chunk.origins.len());
+            self.check_shift()?;
             self.read_batch(&mut chunk, &mut inputs, &mut targets).and(outcome)?;
+            if let Some(why) = mismatch::changed_units(&self.inputs).filter(|_| !self.allows_mismatch) {
+                return Err(mismatch_error(why, "Write each column one way").at(&self.table.batch.header.name));
+            }
             if self.labels.reader.has_failed() {
                 (chunk, inputs, targets) = Default::default();
             }
@@ -156,6 +174,16 @@ impl<'a> Reader<'a> {
         }
         let rows = chunk.origins.len();
         Ok((rows > 0).then(|| Chunk { inputs: matrix(rows, inputs), targets: matrix(rows, targets), ..chunk }))
+    }
+
+    fn check_shift(&mut self) -> Result<()> {
+        match self.shift.take() {
+            Some(Shift { message, is_sure: true }) if !self.allows_mismatch => {
+                return Err(mismatch_error(message, "Save it without one, or with a header"));
+            }
+            shift => self.notices.extend(shift.map(|shift| Notice::Warning(shift.message))),
+        }
+        Ok(())
     }
 
     /// Goes column by column, but reports the first fault in the order of the rows.

@@ -1,6 +1,6 @@
 //! What the user should know about the way that inputs were read.
 
-use super::{Profile, input::Input};
+use super::{Profile, input::Input, mismatch};
 use crate::{
     notice::Notice,
     text::{counted, listed, shortened},
@@ -21,7 +21,7 @@ pub fn of_new(inputs: &[&Input]) -> impl Iterator<Item = Notice> + use<> {
         words.map(|list| format!("other cells are missing, so these are categories: {list}; --missing overrides this")),
         alike.map(|list| format!("categories that look alike are kept apart: {list}")),
     ];
-    notes.into_iter().flatten().map(Notice::Note).chain(clashing_units(inputs)).chain(unread_dates(inputs))
+    notes.into_iter().flatten().map(Notice::Note).chain(of_any(inputs))
 }
 
 /// For the inputs of a `table` that a model reads.
@@ -36,26 +36,25 @@ pub fn of_known(inputs: &[&Input], table: &str) -> impl Iterator<Item = Notice> 
             Notice::Warning(format!("{table}: unseen categories, which are rare or new, all count as one: {list}"))
         }),
         respelled.map(|list| Notice::Note(format!("{table}: new spellings were matched, such as {list}"))),
-        clashing_units(inputs),
-        unread_dates(inputs),
+        each(inputs, |input, name| input.dates()?.lost_times(&name)).map(|list| {
+            Notice::Warning(format!("{table}: the time of day is missing, and the usual one fills in, in {list}"))
+        }),
     ];
-    notices.into_iter().flatten()
+    notices.into_iter().flatten().chain(of_any(inputs))
 }
 
-fn unread_dates(inputs: &[&Input]) -> Option<Notice> {
-    let list = each(inputs, |input, name| input.dates()?.unread(&name))?;
-    Some(Notice::Warning(format!("these are no dates, and count as missing: {list}; fix them, or check --date-format")))
-}
-
-fn clashing_units(inputs: &[&Input]) -> Option<Notice> {
-    let shown = |unit: &str| if unit.is_empty() { "plain numbers".to_owned() } else { shortened(unit) };
-    let list = each(inputs, |input, name| {
-        let (was, is) = (shown(input.unit.as_ref()?), shown(input.other_unit.as_ref()?));
-        Some(format!("{name} (from {was} to {is})"))
-    })?;
-    Some(Notice::Warning(format!(
-        "the unit changes in {list}; no currency is converted, and 12.5% is 0.125, so write each column one way"
-    )))
+fn of_any(inputs: &[&Input]) -> impl Iterator<Item = Notice> + use<> {
+    let unread = each(inputs, |input, name| input.dates()?.unread.describe(&name));
+    let infinite = each(inputs, |input, name| input.numbers()?.infinities.describe(&name));
+    let bands = each(inputs, |input, name| input.numbers()?.bands.describe(&name));
+    let warnings = [
+        mismatch::changed_units(inputs.iter().copied()),
+        unread
+            .map(|list| format!("these are no dates, and count as missing: {list}; fix them, or check --date-format")),
+        infinite.map(|list| format!("these are infinite, and count as missing: {list}")),
+        bands.map(|list| format!("these are ranges, and are read as their middle or their one end: {list}")),
+    ];
+    warnings.into_iter().flatten().map(Notice::Warning)
 }
 
 impl Profile {

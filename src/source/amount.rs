@@ -1,5 +1,6 @@
 //! Numbers as accounts and reports write them: `$1,200.00`, `1.200,00 €`, `(40)`, `12.5%`.
 
+use super::measure::{DURATION, is_same_unit, seconds_in};
 use crate::text::DecimalMark;
 
 const SYMBOLS: &str = "$€£¥¢₹₽₩₺₪₫₴₦₱฿₡₲₵₸₭₮₼₾￥￡＄円元원";
@@ -78,16 +79,25 @@ pub fn is_ambiguous(cell: &str) -> bool {
     Amount::parse(cell, DecimalMark::Point).is_some() && Amount::parse(cell, DecimalMark::Either).is_none()
 }
 
-/// Whether numbers in these units cannot be mixed. A currency that was dropped changes nothing.
-pub fn units_clash(one: &str, other: &str) -> bool {
-    one != other && ([one, other].contains(&PERCENT) || ![one, other].contains(&""))
+/// What turns numbers in the unit `found` into those of a column that had the unit `known`; `None` if nothing does.
+pub fn conversion(known: &str, found: &str) -> Option<f64> {
+    match (known, found) {
+        _ if is_same_unit(known, found) => Some(1.0),
+        // A unit that was dropped changes nothing, unless it divided by 100.
+        (_, "") => (known != PERCENT).then_some(1.0),
+        // Plain numbers may have been prices, or a typed column of durations.
+        ("", _) => (is_currency(found) || found == DURATION).then_some(1.0),
+        // pandas writes `3 days` where all are whole.
+        (DURATION, _) => seconds_in(found),
+        _ => None,
+    }
 }
 
 fn is_sign(letter: char) -> bool {
     matches!(letter, '+' | '-' | '−' | '–' | '(' | ')')
 }
 
-fn is_currency(unit: &str) -> bool {
+pub fn is_currency(unit: &str) -> bool {
     let country = unit.strip_suffix(|letter| SYMBOLS.contains(letter));
     country.is_some_and(|country| country.len() <= 3 && country.bytes().all(|byte| byte.is_ascii_uppercase()))
         || (unit.len() > 1 && CURRENCIES.split(' ').any(|known| known == unit))

@@ -142,7 +142,7 @@ impl Batch {
         self.notations.get(column).and_then(Option::as_ref).unwrap_or(&Notation::BARE)
     }
 
-    /// The currency or `%` of a column's numbers, or nothing; `None` until the column has a cell.
+    /// The currency, `%` or other unit of a column's numbers, or nothing; `None` until the column has a cell.
     pub fn unit(&self, column: usize) -> Option<&str> {
         self.notations.get(column).map_or(Some(""), |notation| Some(notation.as_ref()?.unit()))
     }
@@ -153,7 +153,11 @@ impl Batch {
     }
 
     /// Whether a column has bands such as `3+`, and few enough numbers for those to be categories too.
+    /// Any other text counts as one beside a few measures such as `2 doors`.
     pub fn has_bands(&self, column: usize) -> bool {
+        if let Notation::Measures { are_varied, .. } = self.notation(column) {
+            return !are_varied && self.present(column).any(|cell| cell.number().is_none());
+        }
         let is_open = self.header.types[column] == ColumnType::Unknown && self.header.vectors.is_none();
         is_open
             && !self.is_all_plain(column)
@@ -183,6 +187,7 @@ impl Batch {
             _ if *self.header.declared(column) == Declared::Categories => ColumnType::Category,
             _ if *self.header.declared(column) == Declared::Text && are_decimals() => ColumnType::Number,
             ColumnType::Category | ColumnType::Date => ColumnType::Category,
+            _ if matches!(self.notation(column), Notation::Measures { .. }) => ColumnType::Number,
             _ if self.header.vectors.is_some() || (cells > 0 && (numbers == cells || is_voted())) => ColumnType::Number,
             _ if cells < FEWEST_VOTES && numbers == 0 => ColumnType::Unknown,
             _ => ColumnType::Category,

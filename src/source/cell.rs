@@ -6,7 +6,8 @@ use super::{
     Batch, ColumnType, Declared,
     amount::is_ambiguous,
     date::{day_text, full_time_text},
-    spelling::{is_infinity, like_number, trimmed},
+    measure,
+    spelling::{band_value, is_infinity, like_number, trimmed},
 };
 use crate::{
     Error,
@@ -54,6 +55,23 @@ impl<'a> Cell<'a> {
     pub fn number(self) -> Option<f64> {
         let written = || self.batch.notation(self.column).read(self.text(), self.batch.marks.plain);
         self.stored().or_else(written).filter(|value| value.is_finite())
+    }
+
+    /// The middle of `10 - 20`, or the one end of `<5`.
+    pub fn band(self) -> Option<f64> {
+        band_value(self.text(), |end| self.batch.notation(self.column).read(end, self.batch.marks.plain))
+    }
+
+    /// Whether its column is declared to be days, without a time.
+    pub fn is_day(self) -> bool {
+        self.batch.header.cell_type(self.column) == CellType::Day
+    }
+
+    /// Whether only `--decimal` can tell what number it is.
+    pub fn is_ambiguous(self) -> bool {
+        let (text, unit) = (self.category(), self.batch.notation(self.column).unit());
+        let number = measure::split(&text).filter(|_| !unit.is_empty()).map_or(&*text, |(number, _)| number);
+        self.number().is_none() && is_ambiguous(number) && !self.batch.marks.is_given && text.contains(unit)
     }
 
     /// The cell's name as a category, even if it counts as missing.
@@ -143,10 +161,10 @@ impl<'a> Cell<'a> {
             ("too large: the limit is 3.4e38", format!("Scale the column down{or_ignore}"))
         } else if self.is_infinite() {
             ("infinite", fix + &or_ignore)
-        } else if is_ambiguous(&cell) && !marks.is_given && cell.contains(unit) {
+        } else if self.is_ambiguous() {
             let cure = "Say which mark is the decimal one with --decimal point or --decimal comma";
             ("ambiguous: its mark may be for decimals or for thousands", format!("{cure}, or fix the cell{or_either}"))
-        } else if like_number(&cell) && !unit.is_empty() {
+        } else if (like_number(&cell) || measure::split(&cell).is_some()) && !unit.is_empty() {
             ("not written like the rest of its column", format!("Write it as they are, with {unit}{or_either}"))
         } else if like_number(&cell) {
             let example = if marks.plain == DecimalMark::Comma { "-1234,5" } else { "-1234.5" };

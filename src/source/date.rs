@@ -1,182 +1,108 @@
 //! Dates and times, as programs and people write them. Neither the machine's zone nor its language takes part.
 
-use chrono::{DateTime, NaiveDate};
+mod clock;
+mod day;
+#[cfg(test)]
+pub mod spellings;
 
-use super::spelling::MONTHS;
-use crate::spec::DateOrder;
+use chrono::DateTime;
+
+use self::clock::Clock;
+pub use self::day::Day;
+use crate::spec::{DateOrder, ReadingRules};
 
 pub const DAY_SECONDS: i64 = 86_400;
 const LONGEST: usize = 64;
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-/// The abbreviations that mean one thing to nearly all who write them, with their hours east of Greenwich.
-const ZONES: [(&str, i64); 24] = [
-    ("z", 0),
-    ("utc", 0),
-    ("gmt", 0),
-    ("wet", 0),
-    ("west", 1),
-    ("bst", 1),
-    ("cet", 1),
-    ("cest", 2),
-    ("eet", 2),
-    ("eest", 3),
-    ("msk", 3),
-    ("jst", 9),
-    ("aest", 10),
-    ("aedt", 11),
-    ("nzst", 12),
-    ("nzdt", 13),
-    ("est", -5),
-    ("edt", -4),
-    ("cst", -6),
-    ("cdt", -5),
-    ("mst", -7),
-    ("mdt", -6),
-    ("pst", -8),
-    ("pdt", -7),
-];
+
+/// What settles the cells of a column that could be read in more than one way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DateStyle {
+    /// The order of `1/3/24`, if anything showed it.
+    pub order: Option<DateOrder>,
+    /// Whether it also holds for spellings that nearly always have one order: `1.3.2024`, `24-Mar-01`, `20240301`.
+    pub is_strict: bool,
+    /// The latest of the hundred years that two digits stand for.
+    pub last_year: i16,
+    /// Whether `09.30.00` and the end of `2024-03-01-05:00` are times of day, and not a day and a zone.
+    pub prefers_clocks: bool,
+    /// What fills in for a missing time of day, in seconds. Without it, a day alone is its midnight.
+    pub usual_time: Option<i64>,
+}
+
+impl Default for DateStyle {
+    /// Two-digit years are those of POSIX.
+    fn default() -> Self {
+        Self { order: None, is_strict: false, last_year: 2068, prefers_clocks: false, usual_time: None }
+    }
+}
 
 /// A cell that has the form of a date or a time, though it may still fit no calendar.
 #[derive(Clone, Copy, Debug)]
 pub struct Written {
-    day: Day,
-    /// From that day's midnight in Greenwich. A time without a zone is taken to be there.
-    seconds: i64,
+    pub day: Day,
+    /// Seconds from that day's midnight: as they are written, or by older rules in Greenwich.
+    pub time: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Day {
-    /// Year, month and day.
-    Plain([i16; 3]),
-    /// As they stand, with the last already a year unless all have two digits.
-    Unordered([i16; 3]),
-}
+impl Written {
+    pub fn parse(cell: &str, rules: ReadingRules, style: DateStyle) -> Option<Self> {
+        let is_recent = rules >= ReadingRules::V3;
+        // Apache puts the whole in brackets. Elsewhere they hold a zone's name, which repeats its offset.
+        let inner = cell.strip_prefix('[').and_then(|it| it.strip_suffix(']')).filter(|_| is_recent);
+        let text = inner.unwrap_or(cell).split(['[', '(']).next()?;
+        if if is_recent { text.len() } else { cell.len() } > LONGEST {
+            return None;
+        }
+        let (text, plain) = (text.to_ascii_lowercase(), |text: &str| Self::parse_plain(text, rules, style));
+        if !is_recent {
+            return plain(&text);
+        } else if style.prefers_clocks && clock::is_dotted(&text) {
+            return plain(&text.replacen('.', ":", 2));
+        } else if let Some((day, is_zone)) = clock::before_zone(&text, style.prefers_clocks) {
+            return plain(day).filter(|_| is_zone);
+        }
+        plain(&text).or_else(|| clock::RESPELLINGS.iter().find_map(|respelled| plain(&respelled(&text)?)))
+    }
 
-/// Up to 68 is this century, as in POSIX.
-fn year(number: i16) -> i16 {
-    number + [2000, 1900, 0][usize::from(number > 68) + usize::from(number > 99)]
+    /// A day, a time with colons, or both.
+    fn parse_plain(text: &str, rules: ReadingRules, style: DateStyle) -> Option<Self> {
+        let Some(colon) = text.find(':') else {
+            return Some(Self { day: Day::parse(text, rules, style)?, time: None });
+        };
+        let day = text[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let Clock { seconds, east, year } = Clock::parse(&text[day.len()..], rules)?;
+        let day =
+            match day.strip_suffix('t').filter(|it| it.ends_with(|last: char| last.is_ascii_digit())).unwrap_or(day) {
+                "" if year.is_empty() => Day::EPOCH,
+                day if year.is_empty() => Day::parse(day, rules, style)?,
+                day => Day::parse(&format!("{day} {year}"), rules, style)?,
+            };
+        // What people do follows their own clock, so that is the one to learn from.
+        Some(Self { day, time: Some(if rules >= ReadingRules::V3 { seconds } else { seconds - east }) })
+    }
+
+    /// A spreadsheet's days since 1899-12-30, or a share of a day alone. A whole one has no time unless `is_timed`.
+    pub fn of_serial(serial: f64, is_timed: bool, style: DateStyle) -> Option<Self> {
+        const DAYS_TO_1970: f64 = 25_569.0;
+        /// A smaller number is more likely a year, or a code for a missing date.
+        const LEAST: f64 = 3_000.0;
+        let seconds = |days: f64| (days * DAY_SECONDS as f64).round() as i64;
+        if serial > 0.0 && serial < 1.0 {
+            return Some(Self { day: Day::EPOCH, time: Some(seconds(serial)) });
+        }
+        let day = Day::of(seconds(serial.floor() - DAYS_TO_1970)).filter(|_| serial >= LEAST)?;
+        let time = (is_timed || serial.fract() != 0.0).then(|| seconds(serial.fract()));
+        (style.last_year - 99..=style.last_year).contains(&day.year(style)).then_some(Self { day, time })
+    }
+
+    /// Since 1970, if it is a date in this style.
+    pub fn seconds(self, style: DateStyle) -> Option<i64> {
+        Some(self.day.number(style)? * DAY_SECONDS + self.time.or(style.usual_time).unwrap_or(0))
+    }
 }
 
 fn digits(text: &str, most: usize) -> Option<i16> {
     (text.len() <= most && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().ok())?
-}
-
-fn place_in(names: &str, word: &str) -> Option<usize> {
-    names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word))
-}
-
-impl Written {
-    pub fn parse(cell: &str) -> Option<Self> {
-        if cell.len() > LONGEST {
-            return None;
-        }
-        // A zone's name in brackets repeats its offset.
-        let cell = cell.split(['[', '(']).next()?.to_ascii_lowercase();
-        let Some(colon) = cell.find(':') else { return Some(Self { day: Day::parse(&cell)?, seconds: 0 }) };
-        let day = cell[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let (seconds, rest) = time(&cell[day.len()..])?;
-        let day =
-            match day.strip_suffix('t').filter(|it| it.ends_with(|last: char| last.is_ascii_digit())).unwrap_or(day) {
-                "" if rest.is_empty() => Day::Plain([1970, 1, 1]),
-                day if rest.is_empty() => Day::parse(day)?,
-                day => Day::parse(&format!("{day} {rest}"))?,
-            };
-        Some(Self { day, seconds })
-    }
-
-    /// Since 1970, if it is a date in this order.
-    pub fn seconds(self, order: DateOrder) -> Option<i64> {
-        let [year, month, day] = match (self.day, order) {
-            (Day::Plain(date), _) => date,
-            (Day::Unordered([day, month, last]), DateOrder::Dmy)
-            | (Day::Unordered([month, day, last]), DateOrder::Mdy)
-            | (Day::Unordered([last, month, day]), DateOrder::Ymd) => [year(last), month, day],
-        };
-        let date = NaiveDate::from_ymd_opt(year.into(), month.try_into().ok()?, day.try_into().ok()?)?;
-        Some(i64::from(date.to_epoch_days()) * DAY_SECONDS + self.seconds)
-    }
-
-    pub fn needs_order(self) -> bool {
-        matches!(self.day, Day::Unordered(_))
-    }
-
-    /// Whether it is one date with the day first, and another with the month first.
-    pub fn is_ambiguous(self) -> bool {
-        matches!(self.day, Day::Unordered([one, other, _]) if one != other && one.max(other) <= 12)
-    }
-
-    /// The order that it must be in. The year comes first only where it can stand nowhere else.
-    pub fn order(self) -> Option<DateOrder> {
-        let fits = |order| self.needs_order() && self.seconds(order).is_some();
-        match (fits(DateOrder::Dmy), fits(DateOrder::Mdy)) {
-            (true, true) => None,
-            (true, false) => Some(DateOrder::Dmy),
-            (false, true) => Some(DateOrder::Mdy),
-            (false, false) => {
-                Some(DateOrder::Ymd).filter(|&order| fits(order) && matches!(self.day, Day::Unordered([32..=99, ..])))
-            }
-        }
-    }
-}
-
-impl Day {
-    fn parse(text: &str) -> Option<Self> {
-        let (mut numbers, mut count, mut month) = ([""; 3], 0, None);
-        let words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
-        for word in words
-            .filter(|word| !["st", "nd", "rd", "th", "of", "at"].contains(word) && place_in(WEEKDAYS, word).is_none())
-        {
-            month.replace(place_in(MONTHS, word)? as i16 + 1).is_none().then_some(())?;
-        }
-        for run in text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()) {
-            *numbers.get_mut(count)? = run;
-            count += 1;
-        }
-        Some(match (month, &numbers[..count]) {
-            (Some(month), [only]) if only.len() == 4 => Self::Plain([digits(only, 4)?, month, 1]),
-            (Some(month), [first, day]) if first.len() == 4 => Self::Plain([digits(first, 4)?, month, digits(day, 2)?]),
-            (Some(month), [day, last]) => Self::Plain([year(digits(last, 4)?), month, digits(day, 2)?]),
-            (None, [first, month, day]) if first.len() == 4 => {
-                Self::Plain([digits(first, 4)?, digits(month, 2)?, digits(day, 2)?])
-            }
-            // Nobody who writes dots puts the month first.
-            (None, [day, month, last]) if last.len() == 4 && text.contains('.') && digits(month, 2)? <= 12 => {
-                Self::Plain([digits(last, 4)?, digits(month, 2)?, digits(day, 2)?])
-            }
-            (None, [one, other, last]) if last.len() % 2 == 0 => {
-                Self::Unordered([digits(one, 2)?, digits(other, 2)?, digits(last, 4)?])
-            }
-            _ => return None,
-        })
-    }
-}
-
-/// `17:45`, `5:45:30.25 pm` or `17:45:00+01:00`, in lower case, and any year after it, as C's `ctime` has.
-fn time(text: &str) -> Option<(i64, &str)> {
-    let (clock, rest) =
-        text.split_at(text.find(|it: char| !it.is_ascii_digit() && !":.,".contains(it)).unwrap_or(text.len()));
-    let mut parts = clock.split(['.', ',']).next()?.split(':').map(|part| digits(part, 2).map(i64::from));
-    let (mut hours, minutes, seconds) = (parts.next()??, parts.next()??, parts.next().unwrap_or(Some(0))?);
-    (hours <= 24 && minutes < 60 && seconds <= 60 && parts.next().is_none()).then_some(())?;
-    let (mut east, mut year) = (0, "");
-    for word in rest.split_whitespace() {
-        let (name, offset) = word.split_at(word.find(['+', '-']).unwrap_or(word.len()));
-        match name {
-            "am" | "a.m." => hours %= 12,
-            "pm" | "p.m." => hours = hours % 12 + 12,
-            _ if digits(name, 4).is_some() => year = name,
-            "" => {}
-            _ => east = ZONES.iter().find(|(zone, _)| *zone == name)?.1 * 60,
-        }
-        if let Some(size) = offset.get(1..) {
-            let (whole, part) = size
-                .split_once(':')
-                .or_else(|| size.split_at_checked(2).filter(|_| size.len() == 4))
-                .unwrap_or((size, "0"));
-            east = i64::from(digits(whole, 2)? * 60 + digits(part, 2)?) * if offset.starts_with('-') { -1 } else { 1 };
-        }
-    }
-    Some(((hours * 60 + minutes - east) * 60 + seconds, year))
 }
 
 /// The same as [`day_text`], with the time of day unless that is midnight.
@@ -207,50 +133,41 @@ pub fn day_text(seconds: i64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{spellings::*, *};
 
-    fn seconds(cell: &str) -> Option<i64> {
-        Written::parse(cell)?.seconds(DateOrder::Mdy)
+    fn text(cell: &str, rules: ReadingRules, style: DateStyle) -> Option<String> {
+        Written::parse(cell, rules, style)?.seconds(style).map(time_text)
     }
 
     #[test]
-    fn every_spelling_of_a_moment_is_that_moment() {
-        for cell in [
-            "2024-02-29T17:45:00Z",
-            "2024-02-29 17:45",
-            "2024/2/29 17:45:00.000",
-            "2024-02-29T18:45+01:00[Europe/Paris]",
-            "2024-03-01 03:15:00+0930",
-            "2024-02-29 12:45:00 EST",
-            "2/29/24 5:45 PM",
-            "29.02.2024 17:45",
-            "29-Feb-24 17:45",
-            "Thu, 29 Feb 2024 09:45:00 -0800",
-            "February 29th, 2024 at 5:45pm",
-            "Thu Feb 29 17:45:00 UTC 2024",
-            "29FEB2024 17:45",
-            "2024-02-29 15:45 GMT-2",
-        ] {
-            assert_eq!(seconds(cell), Some(1_709_228_700), "{cell}");
+    fn every_spelling_is_its_moment() {
+        for (moment, cells) in SPELLINGS {
+            for cell in *cells {
+                assert_eq!(text(cell, ReadingRules::V3, DateStyle::default()).as_deref(), Some(*moment), "{cell}");
+            }
         }
-        assert_eq!(["1/1/70", "12:01 am", "Jan 1970", "12/31/69"].map(seconds), [0, 60, 0, -86_400].map(Some));
-        assert_eq!(day_text(-1), "1969-12-31");
     }
 
     #[test]
     fn what_fits_no_calendar_is_no_date() {
-        for cell in [
-            "2023-02-29",
-            "2024-13-01",
-            "2024-01-01 25:00",
-            "1:80",
-            "2024-01-01 10:00 XYZ",
-            "Marketing 2024",
-            "é:1",
-            "12",
-            ":",
-        ] {
-            assert_eq!(seconds(cell), None, "{cell}");
+        for rules in [ReadingRules::V2, ReadingRules::V3] {
+            for cell in NO_DATES {
+                assert_eq!(text(cell, rules, DateStyle::default()), None, "{cell}");
+            }
         }
+    }
+
+    #[test]
+    fn the_second_rules_bring_times_to_greenwich() {
+        for cell in [
+            "2024-02-29T18:45+01:00[Europe/Paris]",
+            "2024-03-01 03:15:00+0930",
+            "2024-02-29 12:45:00 EST",
+            "Thu, 29 Feb 2024 09:45:00 -0800",
+            "2024-02-29 15:45 GMT-2",
+        ] {
+            assert_eq!(text(cell, ReadingRules::V2, DateStyle::default()).unwrap(), "2024-02-29 17:45:00", "{cell}");
+        }
+        assert_eq!(text("2024-03", ReadingRules::V2, DateStyle::default()), None);
     }
 }

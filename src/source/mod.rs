@@ -9,6 +9,7 @@ mod date;
 mod decimal;
 mod expected;
 mod header;
+mod measure;
 mod memory;
 mod missing;
 mod names;
@@ -24,19 +25,22 @@ use std::path::{Path, PathBuf};
 
 use ndarray::ArrayView2;
 
-pub use amount::units_clash;
+pub use amount::conversion;
 pub use batch::{Batch, Table};
 pub use cell::Cell;
-pub use date::{DAY_SECONDS, Written, day_text, time_text};
+#[cfg(test)]
+pub use date::spellings as date_spellings;
+pub use date::{DAY_SECONDS, DateStyle, Day, Written, clock_text, day_text, time_text};
 pub use expected::Expected;
 pub use header::{ColumnType, Declared, FileProfile, Format, Header, MAX_COLUMNS};
 
+pub use measure::DURATION;
 pub use missing::USUAL_MISSING;
 pub use names::Names;
 #[cfg(feature = "parquet")]
 pub use parquet::check_output;
 pub use small::{SmallTable, read_small_table};
-pub use spelling::{Vote, is_impossible_date, like_band, like_date, like_short_code};
+pub use spelling::{FEW_NUMBERS, Vote, is_impossible_date, like_band, like_date, like_short_code};
 
 use crate::{
     Error, Result, files,

@@ -6,6 +6,8 @@ use super::amount::Amount;
 use crate::text::DecimalMark;
 
 pub(super) const MONTHS: &str = "january february march april may june july august september october november december";
+/// So many different numbers are few enough to be categories.
+pub const FEW_NUMBERS: usize = 20;
 
 /// A span of `text`, without the spaces round it.
 #[inline(always)]
@@ -85,18 +87,32 @@ pub fn is_impossible_date(cell: &str) -> bool {
 
 /// A range of numbers, perhaps open at one end: `3+`, `<5`, `1 - 10%`, `20 to 29`, `4 or more`.
 pub fn like_band(cell: &str) -> bool {
+    let is_number =
+        |end: &str| Amount::parse(end, DecimalMark::Point).or(Amount::parse(end, DecimalMark::Comma)).is_some();
+    find_in_band(cell, |low, high| (is_number(low) && high.is_none_or(is_number)).then_some(())).is_some()
+}
+
+/// The middle of a band, or its one end, given how its column's numbers are `read`.
+pub fn band_value(cell: &str, read: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+    find_in_band(cell, |low, high| match (read(low)?, high) {
+        (low, None) => Some(low),
+        (low, Some(high)) => read(high).filter(|&high| high > low).map(|high| low.midpoint(high)),
+    })
+}
+
+/// Offers `take` each way to cut a cell into one end of a band, or two.
+fn find_in_band<T>(cell: &str, take: impl Fn(&str, Option<&str>) -> Option<T>) -> Option<T> {
     const BEFORE: &str = "<|>|<=|>=|≤|≥|under|over|below|above|upto|atleast|atmost|lessthan|morethan|fewerthan";
     const AFTER: &str = "+|plus|more|ormore|orless|orfewer|orover|andover|andunder|andabove|andup|orolder|andolder";
     if cell.len() > 48 || !cell.bytes().any(|byte| byte.is_ascii_digit()) {
-        return false;
+        return None;
     }
     let text: String = cell.to_lowercase().split_whitespace().collect();
-    let is_number =
-        |end: &str| Amount::parse(end, DecimalMark::Point).or(Amount::parse(end, DecimalMark::Comma)).is_some();
-    let is_range = |(low, high): (&str, &str)| is_number(low) && is_number(high) && !high.starts_with('-');
-    BEFORE.split('|').filter_map(|word| text.strip_prefix(word)).any(is_number)
-        || AFTER.split('|').filter_map(|word| text.strip_suffix(word)).any(|end| is_number(end.trim_end_matches('-')))
-        || ["-", "–", "..", "to"].iter().filter_map(|between| text.split_once(between)).any(is_range)
+    let before = BEFORE.split('|').filter_map(|word| text.strip_prefix(word));
+    let after = AFTER.split('|').filter_map(|word| Some(text.strip_suffix(word)?.trim_end_matches('-')));
+    let ranges = ["-", "–", "..", "to"].iter().filter_map(|between| text.split_once(between));
+    let ranges = ranges.filter(|(_, high)| !high.starts_with('-')).map(|(low, high)| (low, Some(high)));
+    before.chain(after).map(|end| (end, None)).chain(ranges).find_map(|(low, high)| take(low, high))
 }
 
 /// Tells a column of numbers, perhaps with stray words, from a column of text, perhaps with numeric codes.
@@ -134,7 +150,7 @@ impl Vote {
 
     /// Few enough to be categories.
     pub fn has_few_numbers(&self) -> bool {
-        self.distinct_numbers <= 20
+        self.distinct_numbers <= FEW_NUMBERS as u64
     }
 
     pub fn repeats_numbers(&self) -> bool {

@@ -42,6 +42,8 @@ pub struct InputSpec {
     pub decimal: Option<DecimalMark>,
     /// The lines of each file that are passed over.
     pub skip_lines: LineNumbers,
+    /// Whether to go on with a changed unit, shifted columns, or a blank input that a model needs.
+    pub allows_mismatch: bool,
     /// As the recipe or the model gives them.
     pub rules: ReadingRules,
     /// Whether a model describes the table.
@@ -78,6 +80,8 @@ impl FromStr for DateOrder {
         let mut letters = String::new();
         for letter in pattern.char_indices().filter(|it| !is_minute_or_text(it)).map(|(_, it)| it.to_ascii_lowercase())
         {
+            // %b is a month's name.
+            let letter = if letter == 'b' { 'm' } else { letter };
             letters.extend(("dmy".contains(letter) && !letters.contains(letter)).then_some(letter));
         }
         Self::named(&letters).map_err(|why| format!("{why}, or a pattern such as %d/%m/%Y"))

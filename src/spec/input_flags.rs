@@ -24,6 +24,7 @@ impl InputSpec {
             "date-format" => self.date_format = Some(value.parse()?),
             "decimal" => self.decimal = Some(value.parse()?),
             "skip-lines" => self.skip_lines = value.parse()?,
+            "allow-mismatch" => self.allows_mismatch = switch(value)?,
             _ => return Ok(false),
         }
         Ok(true)

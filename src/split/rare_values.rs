@@ -3,10 +3,7 @@
 use ndarray::Array2;
 
 use super::Dataset;
-use crate::schema::{ColumnKind, FEW_VALUES};
-
-/// The training rows, or the groups of them, that must share a value for a model to hold it.
-pub const FEWEST_SHARERS: usize = 5;
+use crate::schema::{ColumnKind, FEW_VALUES, FEWEST_SHARERS};
 
 impl Dataset {
     pub fn training_cells(&self, input: usize) -> impl Iterator<Item = f32> + Clone {

@@ -92,10 +92,10 @@ fn a_model_reads_amounts_again() {
     let expected = model.scores("size,it\n1,1200\n1,-40\n");
     assert_ne!(expected[0], expected[1]);
     assert_eq!(model.scores("size,it\n1,\"$1,200\"\n1,($40.00)\n"), expected);
-    model.predict("size,it\n1,€40\n").warns(&["it (from $ to €)"]);
+    model.predict("size,it\n1,€40\n").fails(&["it (from $ to €)"]);
     Trained::on(&cycling(60, &["5%", "12.5%"]), &[])
         .predict("size,it\n1,12.5\n")
-        .warns(&["it (from % to plain numbers)"]);
+        .fails(&["it (from % to plain numbers)"]);
 }
 
 #[test]

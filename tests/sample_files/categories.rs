@@ -87,11 +87,11 @@ fn a_few_numbers_beside_bands_are_categories() {
 }
 
 #[test]
-fn a_lone_band_or_one_among_many_numbers_is_an_error() {
+fn a_lone_band_is_an_error() {
     for line in [10, 1_400] {
         let lone = with_column(1_500, |row| if row + 2 == line { "1-2" } else { ["0", "1", "2"][row % 3] });
         let among_many =
-            with_column(1_500, |row| if (row + 2) % line < 2 { "90+".to_owned() } else { (row % 70).to_string() });
+            with_column(1_500, |row| if row + 2 == line { "90+".to_owned() } else { (row % 70).to_string() });
         for table in [lone, among_many] {
             inspect(table, &[]).fails(&[&format!("line {line},"), "--categorical it"]);
         }

@@ -97,10 +97,10 @@ fn an_identifier_that_repeats_suggests_groups() {
 }
 
 #[test]
-fn numbers_too_small_to_hold_are_named() {
-    inspect(with_column(60, |row| format!("{}e-60", row % 7)), &[]).warns(&["it varies by under 1e-38"]);
+fn recipe_2_names_the_numbers_that_are_too_small_for_it() {
+    inspect(with_column(60, |row| format!("{}e-60", row % 7)), &["--recipe", "2"]).warns(&["it varies by under 1e-38"]);
     let p_values = with_column(60, |row| format!("1e-{}", row * 7 % 60 * 5));
-    inspect(p_values, &[]).warns(&["52 cells of it", "logarithm"]);
+    inspect(p_values, &["--recipe", "2"]).warns(&["52 cells of it", "logarithm"]);
 }
 
 #[test]

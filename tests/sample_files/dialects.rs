@@ -138,3 +138,15 @@ fn a_header_that_comes_again_is_skipped() {
     let twice = inspect(clean() + &body(), &[]).fingerprint();
     assert_eq!(inspect(clean() + "\u{feff}" + &clean(), &[]).fingerprint(), twice);
 }
+
+#[test]
+fn a_spreadsheet_may_have_put_each_whole_line_in_quotes() {
+    let wrapped =
+        |table: String| table.lines().map(|line| format!("\"{}\"\r\n", line.replace('"', "\"\""))).collect::<String>();
+    for delimiter in [",", "\t", ";"] {
+        inspect(wrapped(clean().replace(',', delimiter)), &[]).is_clean();
+    }
+    inspect(wrapped(clean().replace(',', "\t")), &["--delimiter", "tab"]).is_clean();
+    let words = cycling(60, &["red, dark", "tan"]);
+    assert_eq!(inspect(wrapped(words.clone()), &[]).json()["columns"], inspect(words, &[]).json()["columns"]);
+}

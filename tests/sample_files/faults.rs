@@ -15,7 +15,6 @@ fn a_bad_row_is_reported_at_any_line() {
     for (row, column, what, cure) in [
         ("1,12x,0", "column 2 (it)", "\"12x\" is not a number", "--categorical it or --ignore it"),
         ("#REF!,1,0", "column 1 (size)", "\"#REF!\" is not a number", "--missing='#REF!'"),
-        ("1,-Inf,0", "column 2 (it)", "is infinite", "--missing=-Inf"),
         ("1,1e39,0", "column 2 (it)", "too large", "Scale"),
         ("1,\"1,23.5\",0", "column 2 (it)", "not a plain number", "thousands separator"),
         ("1,40%,0", "column 2 (it)", "not a plain number", "percent sign"),
@@ -47,7 +46,7 @@ fn a_damaged_first_row_is_not_taken_for_a_title_or_a_header() {
 #[test]
 fn stray_words_never_turn_numbers_into_categories() {
     let words_first = with_column(3_000, |row| if row < 1_200 { "n.d.".to_owned() } else { fraction(row) });
-    let mostly_words = with_column(90, |row| if row % 3 == 2 { fraction(row) } else { "<0.5".to_owned() });
+    let mostly_words = with_column(90, |row| if row % 3 == 2 { fraction(row) } else { "trace".to_owned() });
     let among_two_values = with_column(60, |row| if row == 0 { "x" } else { ["0", "1"][row / 2 % 2] });
     for table in [words_first, mostly_words, among_two_values] {
         inspect(table, &[]).fails(&["line 2, column 2 (it)", "is not a number"]);

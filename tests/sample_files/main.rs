@@ -4,12 +4,14 @@ mod amounts;
 mod categories;
 mod columns;
 mod commands;
+mod dates;
 mod dialects;
 mod faults;
 mod formats;
 mod headers;
 mod labels;
 mod limits;
+mod measures;
 mod memory;
 mod new_files;
 #[cfg(feature = "parquet")]

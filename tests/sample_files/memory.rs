@@ -68,7 +68,7 @@ fn bad_columns_are_refused_by_name() {
     assert_eq!(refusal(Vec::new()).kind(), ErrorKind::Usage);
     for (columns, message) in [
         (with_label(&[1.0]), "column \"x\" has 1 row, but column \"y\" has 2 rows"),
-        (with_label(&[1.0, f64::INFINITY]), "row 2, column 1 (x): \"inf\" is infinite"),
+        (with_label(&[1.0, 1e39]), "row 2, column 1 (x): \"1e39\" is too large"),
         (with_label(&[1.0, 2.0])[..1].to_vec(), "only one column"),
         (vec![("x", Column::numbers([0; 0])), ("y", Column::numbers([0; 0]))], "no rows"),
     ] {

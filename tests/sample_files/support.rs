@@ -138,6 +138,14 @@ impl Trained {
         self.run(&["predict", "m.json", "1.csv"], table)
     }
 
+    /// The size and the change of the column that has drifted most.
+    #[track_caller]
+    pub fn drift(&self, table: &str) -> (f64, String) {
+        let lines = self.run(&["drift", "m.json", "1.csv"], table).lines();
+        let cells: Vec<&str> = lines[1].splitn(3, ',').collect();
+        (cells[1].parse().unwrap(), cells[2].to_owned())
+    }
+
     /// The rows of scores, which must come without a warning.
     #[track_caller]
     pub fn scores(&self, table: &str) -> Vec<String> {

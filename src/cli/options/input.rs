@@ -64,6 +64,10 @@ pub struct InputArgs {
     /// The character set, such as windows-1252 [default: UTF-8, or what a byte-order mark says]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Charset>,
+
+    /// Go on with a changed unit, shifted columns, or a blank input that the model needs
+    #[arg(long)]
+    pub allow_mismatch: bool,
 }
 
 impl InputArgs {
@@ -88,6 +92,7 @@ impl InputArgs {
             decimal: self.decimal,
             date_format: self.date_format,
             skip_lines: self.skip_lines.clone().unwrap_or_default(),
+            allows_mismatch: self.allow_mismatch,
             ..InputSpec::default()
         };
         Ok(Choices { input, ..Choices::default() })

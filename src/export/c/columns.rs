@@ -29,11 +29,11 @@ pub fn add(schema: &Schema, constants: &mut Constants) -> Result<()> {
                 constants.texts(&lists[1], &texts);
                 constants.floats(&lists[2], codes.into_iter().chain([values.len() as f32]));
             }
-            ColumnKind::Date { origin: seconds, order: known } => {
+            ColumnKind::Date { origin: seconds, style } => {
                 origin = double(*seconds as f64);
                 order = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd]
                     .iter()
-                    .position(|it| Some(*it) == *known)
+                    .position(|it| Some(*it) == style.order)
                     .map_or(0, |it| it + 1);
             }
         }

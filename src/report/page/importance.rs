@@ -9,7 +9,7 @@ use super::{
 use crate::{
     explain::{Effect, Importance},
     model::Model,
-    schema::ColumnKind,
+    schema::{ColumnKind, NumberScale},
     task::Task,
     text::{count, exact, rounded, shortened, significant},
 };
@@ -49,7 +49,12 @@ fn effect(model: &Model, effects: &[Effect]) -> Markup {
             let points = if points.len() > 12 { &points[1..points.len() - 1] } else { &points };
             let (low, high) =
                 points.iter().fold((0.0, 0.0), |(low, high): (f64, f64), point| (low.min(point.1), high.max(point.1)));
-            let title = if offset == 0.0 { "value".to_owned() } else { format!("value − {}", exact(offset)) };
+            let title = match input.scale {
+                NumberScale::Plain if offset == 0.0 => "value".to_owned(),
+                NumberScale::Plain => format!("value − {}", exact(offset)),
+                NumberScale::Divided(power) => format!("value ÷ {}", exact(power)),
+                NumberScale::Logarithmic => format!("ln |value| + {}, with its sign", NumberScale::LOG_SHIFT),
+            };
             let x = Axis::linear(&title, points[0].0, points[points.len() - 1].0, exact);
             let chart = Chart { x, y: Axis::linear("effect", low, high, exact) };
             chart.draw("Effect by value", html! {

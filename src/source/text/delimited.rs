@@ -24,6 +24,7 @@ struct Delimited {
     /// The header as it is written.
     names: Option<Vec<String>>,
     decimal_mark: DecimalMark,
+    nearing_thousands: Vec<bool>,
     has_empty_rows: bool,
     has_rows: bool,
     /// Whether the current record is still to be given, and how many empty rows go before it.
@@ -59,6 +60,7 @@ pub fn open_below(
         records,
         names: top.header,
         decimal_mark: DecimalMark::Point,
+        nearing_thousands: Vec::new(),
         has_empty_rows: expected.has_empty_rows,
         has_rows: false,
         is_record_due: false,
@@ -79,6 +81,7 @@ pub fn open_below(
     head.header.missing.remember(Missing::usual_among(head.spans.iter().map(|span| trimmed(&head.text, span))));
     head.notations = vec![None; top.width];
     head.settle_notations();
+    rows.nearing_thousands = marks::nearing_thousands(&head);
     Ok(Table::new(head, rows))
 }
 
@@ -133,8 +136,9 @@ impl Delimited {
             if is_row {
                 self.has_rows |= !record.is_blank();
                 if self.decimal_mark == DecimalMark::Either {
-                    let (mark, doubt) =
-                        marks::shown_by(record.cells(), |column| header.place(record.line, Some(column)));
+                    let (mark, doubt) = marks::shown_by(record.cells(), &self.nearing_thousands, |column| {
+                        header.place(record.line, Some(column))
+                    });
                     (self.decimal_mark, header.doubt) = (mark, header.doubt.take().or(doubt));
                 }
                 return Ok(true);

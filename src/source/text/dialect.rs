@@ -19,9 +19,21 @@ pub fn settle_delimiter(
     spec: &InputSpec,
     expected: &Expected,
 ) -> Result<(Delimiter, Vec<Line>)> {
-    let delimiter = spec.delimiter.map_or_else(|| find_delimiter(records, &expected.names), Ok)?;
-    records.delimiter = Some(delimiter);
-    Ok((delimiter, sample(records)?))
+    let mut settle = |unwraps_lines| -> Result<_> {
+        records.unwraps_lines = unwraps_lines;
+        let delimiter = spec.delimiter.map_or_else(|| find_delimiter(records, &expected.names), Ok)?;
+        records.delimiter = Some(delimiter);
+        Ok((delimiter, sample(records)?))
+    };
+    let found = settle(false)?;
+    let may_be_one_column = !expected.is_new_table() && expected.names.all().len() == 1;
+    if usual_width(&found.1) != 1 || may_be_one_column {
+        return Ok(found);
+    }
+    match settle(true) {
+        Ok((delimiter, lines)) if usual_width(&lines) > 1 && delimiter != Delimiter::Spaces => Ok((delimiter, lines)),
+        _ => settle(false),
+    }
 }
 
 /// The first records that are not blank. A fault ends the sample, and is reported only if nothing came before it.

@@ -5,6 +5,7 @@ use crate::{
         Batch, Cell, Expected,
         amount::{Amount, is_ambiguous, mark_proved_by},
         notation::Marks,
+        spelling::FEW_NUMBERS,
     },
     spec::{Delimiter, InputSpec, ReadingRules},
     text::{
@@ -31,7 +32,8 @@ pub fn find(head: &Batch, delimiter: Delimiter, spec: &InputSpec, expected: &Exp
         plain,
         likeliest,
         is_given,
-        knows_all_currencies: spec.rules >= ReadingRules::V2,
+        rules: spec.rules,
+        has_types: !expected.columns.is_empty(),
     };
     if let Some(mark) = spec.decimal {
         return (marks(mark, mark, true), None);
@@ -42,6 +44,10 @@ pub fn find(head: &Batch, delimiter: Delimiter, spec: &InputSpec, expected: &Exp
         std::cmp::Ordering::Less => Comma,
         std::cmp::Ordering::Equal => Either,
     };
+    let is_open = proved == Either && delimiter != Delimiter::COMMA && spec.rules >= ReadingRules::V3;
+    if let Some(mark) = (0..head.header.width()).filter(|_| is_open).find_map(|column| beside_thousands(head, column)) {
+        return (marks(mark, mark, true), None);
+    }
     let learned =
         expected.decimal_mark.filter(|&mark| proved == Either && (mark, delimiter) != (Comma, Delimiter::COMMA));
     if let Some(mark) = learned.filter(|_| points.doubtful.or(commas.doubtful).is_some()) {
@@ -86,6 +92,29 @@ fn tally(head: &Batch) -> [Tally<'_>; 2] {
     tallies
 }
 
+/// The decimal mark, if a column such as `300`, `3.000` shows that the other one separates thousands. Whatever writes
+/// 300 without a fraction would drop the zeros at the end of one, and so would not give them all three digits.
+fn beside_thousands(head: &Batch, column: usize) -> Option<DecimalMark> {
+    let numbers = head.present(column).map(Cell::text).filter(|cell| Either.parse(cell).is_some());
+    let (mut marked, whole): (Vec<&str>, Vec<&str>) = numbers.partition(|cell| cell.contains(['.', ',']));
+    let mark = if marked.first()?.contains(',') { Point } else { Comma };
+    marked.sort_unstable();
+    marked.dedup();
+    let is_shown = marked.iter().all(|cell| may_mark_thousands(cell) && !cell.contains(char::from(mark.byte())))
+        && whole.iter().any(|&cell| cell != "0")
+        && whole.iter().all(|cell| cell.trim_start_matches('-').len() <= 3)
+        && (marked.len() > 2 * FEW_NUMBERS || marked.iter().any(|cell| cell.ends_with('0')));
+    is_shown.then_some(mark)
+}
+
+/// For each column of a file that has shown no mark yet: whether its numbers reach the hundreds and go no further, so
+/// that a later `1.003` is more likely the next of them than a fraction.
+pub fn nearing_thousands(head: &Batch) -> Vec<bool> {
+    let is_open = head.marks.plain == Either && head.marks.rules >= ReadingRules::V3;
+    let largest = |column| head.present(column).filter_map(Cell::number).map(f64::abs).fold(0.0, f64::max);
+    (0..head.header.width()).map(|column| is_open && (100.0..1000.0).contains(&largest(column))).collect()
+}
+
 fn may_mark_thousands(number: &str) -> bool {
     let (whole, fraction) = number.trim_start_matches('-').split_once(['.', ',']).unwrap_or_default();
     fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
@@ -103,9 +132,10 @@ fn doubt(place: &str, cell: &str, mark: DecimalMark) -> String {
     )
 }
 
-/// The mark of the first fraction among `cells`, and a warning if that may mark thousands.
+/// The decimal mark that the first marked number among `cells` shows, and a warning if that is in doubt.
 pub fn shown_by<'a>(
     cells: impl Iterator<Item = &'a str>,
+    nearing_thousands: &[bool],
     place: impl Fn(usize) -> String,
 ) -> (DecimalMark, Option<String>) {
     let has_mark = |cell: &str| cell.bytes().any(|byte| matches!(byte, b'.' | b','));
@@ -113,6 +143,7 @@ pub fn shown_by<'a>(
     else {
         return (Either, None);
     };
-    let mark = if cell.contains(',') { Comma } else { Point };
+    let is_thousands = is_ambiguous(cell) && nearing_thousands.get(column) == Some(&true);
+    let mark = if cell.contains(',') != is_thousands { Comma } else { Point };
     (mark, is_ambiguous(cell).then(|| doubt(&place(column), cell, mark)))
 }

@@ -19,6 +19,8 @@ pub struct Records {
     pub file: String,
     /// With none, each line is one cell.
     pub delimiter: Option<Delimiter>,
+    /// Whether a line that is one quoted cell holds the cells, as after a spreadsheet took a table for one column.
+    pub unwraps_lines: bool,
     path: PathBuf,
     spec: InputSpec,
     buffer: Buffer,
@@ -62,6 +64,7 @@ impl Records {
         Ok(Self {
             file: files::display_name(path),
             delimiter: None,
+            unwraps_lines: false,
             path: path.to_owned(),
             spec: spec.clone(),
             buffer: Buffer::new(input),
@@ -103,6 +106,9 @@ impl Records {
                 self.current = self.next;
                 self.next = Mark { byte: self.next.byte + extent.bytes, line: self.next.line + extent.lines };
                 if !is_skipped {
+                    if self.unwraps_lines && self.cells.has_quotes && self.cells.spans.len() == 1 {
+                        self.unwrap_line();
+                    }
                     return Ok(true);
                 } else if self.pinned.is_some_and(|start| self.next.byte - start.byte > MAX_LINE_BYTES) {
                     return Err(Error::failure("the skipped lines are longer than 64 MiB, the limit")
@@ -115,6 +121,15 @@ impl Records {
             }
             // Doubling keeps the work on a long line linear.
             self.buffer.extend(length.min(MAX_LINE_BYTES + 1 - length))?;
+        }
+    }
+
+    /// A line that cannot be cut stays one cell, and is then reported as too short.
+    fn unwrap_line(&mut self) {
+        let (line, mut cells) = (&self.cells.unquoted, Cells::default());
+        if cells.cut(line, self.delimiter, true).is_ok_and(|extent| extent.is_some_and(|it| it.bytes == line.len())) {
+            let unquoted = if cells.has_quotes { cells.unquoted } else { line.clone() };
+            self.cells = Cells { spans: cells.spans, unquoted, has_quotes: true };
         }
     }
 

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    schema::{ColumnKind, InputColumn, Matching, Schema},
+    schema::{ColumnKind, InputColumn, Matching, NumberScale, Schema},
+    source::DateStyle,
     spec::{DateOrder, ReadingRules},
     store::model::convert,
     task::Label,
@@ -112,15 +113,44 @@ struct StoredInput {
     unit: String,
     #[serde(default, skip_serializing_if = "is_default")]
     rare_share: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    new_share: Option<f32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    scale: StoredScale,
 }
-convert!(struct InputColumn <=> StoredInput { name, kind, unit, rare_share });
+convert!(struct InputColumn <=> StoredInput { name, kind, unit, rare_share, new_share, scale });
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredScale {
+    #[default]
+    Plain,
+    Divided(f64),
+    Logarithmic,
+}
+convert!(enum NumberScale <=> StoredScale { Plain, Logarithmic; Divided });
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum StoredKind {
-    Number { offset: f64 },
-    Category { values: Vec<String> },
-    Date { origin: i64, order: Option<StoredOrder> },
+    Number {
+        offset: f64,
+    },
+    Category {
+        values: Vec<String>,
+    },
+    Date {
+        origin: i64,
+        order: Option<StoredOrder>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        is_strict: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        last_year: Option<i16>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        prefers_clocks: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        usual_time: Option<i64>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -137,7 +167,13 @@ impl From<ColumnKind> for StoredKind {
         match kind {
             ColumnKind::Number { offset } => Self::Number { offset },
             ColumnKind::Category { values } => Self::Category { values },
-            ColumnKind::Date { origin, order } => Self::Date { origin, order: order.map(Into::into) },
+            ColumnKind::Date {
+                origin,
+                style: DateStyle { order, is_strict, last_year, prefers_clocks, usual_time },
+            } => {
+                let last_year = Some(last_year).filter(|&year| year != DateStyle::default().last_year);
+                Self::Date { origin, order: order.map(Into::into), is_strict, last_year, prefers_clocks, usual_time }
+            }
         }
     }
 }
@@ -147,7 +183,10 @@ impl From<StoredKind> for ColumnKind {
         match stored {
             StoredKind::Number { offset } => Self::Number { offset },
             StoredKind::Category { values } => Self::Category { values },
-            StoredKind::Date { origin, order } => Self::Date { origin, order: order.map(Into::into) },
+            StoredKind::Date { origin, order, is_strict, last_year, prefers_clocks, usual_time } => {
+                let (order, last_year) = (order.map(Into::into), last_year.unwrap_or(DateStyle::default().last_year));
+                Self::Date { origin, style: DateStyle { order, is_strict, last_year, prefers_clocks, usual_time } }
+            }
         }
     }
 }

@@ -19,6 +19,8 @@ struct StoredDistribution {
     typical: Option<f32>,
     common: Vec<(f32, f32)>,
     quantiles: Vec<(f32, f32)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    timeless: Option<f32>,
 }
 
-convert!(struct Distribution <=> StoredDistribution { missing, typical, common, quantiles });
+convert!(struct Distribution <=> StoredDistribution { missing, typical, common, quantiles, timeless });
