@@ -95,7 +95,7 @@ impl<'a> Autosave<'a> {
         if self.session.is_leader() && run.improved_at() > self.saved {
             let workers = &self.session.machine.workers;
             let ensemble =
-                run.outcome(workers).and_then(|it| Ensemble::interim(&run.problem, &it.winners, self.parent, workers));
+                run.outcome(workers).and_then(|it| Ensemble::interim(&run.problem, &it, self.parent, workers));
             let saved = ensemble.and_then(|ensemble| store::model::save(&ensemble.model, path));
             self.saved = if saved.is_ok() { run.improved_at() } else { self.saved };
             self.survive(saved);

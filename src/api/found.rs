@@ -19,7 +19,7 @@ use crate::{
     scan::{Census, Scan},
     store,
     task::Figure,
-    train::{self, RankedRow},
+    train::{self, RankedRow, Rows},
 };
 
 const SHUFFLED_ROWS: usize = 2_000;
@@ -107,7 +107,8 @@ pub struct Network {
 impl Found {
     pub(super) fn new(mut account: Account) -> Self {
         account.findings.extend(account.ensemble.calibration_notices());
-        account.findings.extend(report::scan::optimism(&account.ensemble.problem));
+        account.findings.extend(report::model::no_better_than_baseline(&account.ensemble.model));
+        account.findings.extend(report::scan::optimism(&account.ensemble));
         Self {
             networks: account.ranking.rows.iter().map(Network::new).collect(),
             model: Model::unnamed(Arc::clone(&account.ensemble.model)),
@@ -143,7 +144,7 @@ impl Found {
     }
 
     /// For each of the model's inputs, the rise in loss when it is shuffled in the test rows, or else in the rows that
-    /// ranked the networks.
+    /// ranked the networks. No row is scored by a network that learned from it.
     pub fn importances(&self) -> Result<Vec<f64>> {
         Ok(by_input(&self.importance()?))
     }
@@ -161,8 +162,11 @@ impl Found {
             .samples
             .inputs
             .select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
-        Study::new(&ensemble.model, &inputs, &scored.truth, SHUFFLED_ROWS)
-            .importance(&Workers::start(1)?, &Stop::default())
+        let mut study = Study::new(&ensemble.scorer, &inputs, &scored.truth, SHUFFLED_ROWS);
+        if ensemble.fairest_rows() != Rows::Test {
+            study = study.out_of_fold(ensemble.judges.models(&ensemble.scorer), &ensemble.judges.folds());
+        }
+        study.importance(&Workers::start(1)?, &Stop::default())
     }
 
     fn findings(&self, kept: Kept<'_>) -> Vec<Notice> {

@@ -146,9 +146,9 @@ impl Session {
         let model = model.with_objective(objective)?;
         objective.check_promise()?;
         let mut scored = self.score(&model, samples, settings, Retention { has_outputs: true, rows: 0, by: None })?;
-        let (withheld, notices) = match objective.is_promise() {
-            true => model.keep_fresh(&mut scored, objective)?,
-            false => (None, Vec::from_iter(model.warn_if_seen(&scored))),
+        let (withheld, notices) = match objective.target {
+            Target::Cutoff(_) => (None, Vec::from_iter(model.warn_if_seen(&scored))),
+            _ => model.keep_fresh(&mut scored, objective)?,
         };
         let calibrated = model.calibrated(&scored).map_err(|error| withheld.into_iter().fold(error, Error::at))?;
         self.notify(notices.iter().chain(&calibrated.task.calibration_notices(&scored.scored)));

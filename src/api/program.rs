@@ -87,6 +87,7 @@ impl Session {
     }
 
     pub(crate) fn tell_saved(&self, model: &Model, path: &Path) {
+        self.say(report::model::expectation(&model.inner));
         self.say(report::scan::kept(Some(path), &model.inner));
     }
 }

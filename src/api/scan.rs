@@ -17,7 +17,7 @@ use crate::{
     notice::Notice,
     report,
     scan::{Census, Finished, Journal, RoundResult, Scan},
-    spec::{Job, Spec},
+    spec::{BRACKET, Job, Spec},
     split,
     store::{
         self,
@@ -40,8 +40,11 @@ impl Session {
         self.guarded(|| {
             let started = Instant::now();
             let (scan, notices) = self.prepare_scan(samples, settings)?;
-            let (Outcome { mut ranking, winners, warnings: mut findings }, census) = self.race(&scan)?;
-            let ensemble = Ensemble::new(&scan.problem, &winners, None, &self.machine)?;
+            let (mut outcome, census) = self.race(&scan)?;
+            let is_part = scan.search().shard.is_some() && scan.search().time.is_none();
+            outcome.ranking.chosen_from(if is_part { scan.search().seeds.count() } else { census.candidates() });
+            let ensemble = Ensemble::new(&scan.problem, &outcome, None, &self.machine)?;
+            let Outcome { mut ranking, winners, warnings: mut findings } = outcome;
 
             let (search, name) = (scan.search(), format!("{} {}", Setup::of_scan(&scan), scan.search().seeds));
             ranking.shard =
@@ -53,6 +56,7 @@ impl Session {
                 findings.push(Notice::Warning(warning));
             }
             let mut lines = vec![report::scan::done(&scan, &census, started.elapsed())];
+            lines.extend(report::model::expectation(&ensemble.model));
             lines.extend(report::scan::row("winner", ranking.best(), &scan.problem));
             let files = samples.0.paths().to_vec();
             Ok(Found::new(Account { ranking, ensemble, files, scan: Some((scan, census)), notices, lines, findings }))
@@ -119,16 +123,17 @@ impl Session {
 
     /// Gives the names of the files that it wrote.
     fn save_partial(&self, scan: &Scan, finished: Finished) -> Vec<String> {
-        let Some(Outcome { ranking, winners, .. }) = finished.outcome(&scan.problem).filter(|_| self.is_leader())
-        else {
+        let Some(mut outcome) = finished.outcome(&scan.problem).filter(|_| self.is_leader()) else {
             return Vec::new();
         };
+        outcome.ranking.chosen_from(scan.search().seeds.count().min(BRACKET));
+        let Outcome { ranking, winners, .. } = &outcome;
         let model = |path| {
-            store::model::save(&Ensemble::interim(&scan.problem, &winners, None, &self.machine.workers)?.model, path)
+            store::model::save(&Ensemble::interim(&scan.problem, &outcome, None, &self.machine.workers)?.model, path)
         };
         let [ranking_path, model_path] = self.partial.each_ref().map(Option::as_deref);
         let saved = [
-            ranking_path.map(|path| (path, store::ranking::frame(&ranking).save(path))),
+            ranking_path.map(|path| (path, store::ranking::frame(ranking).save(path))),
             model_path.filter(|_| !winners.is_empty()).map(|path| (path, model(path))),
         ];
         let name = |(path, saving): (&std::path::Path, Result<()>)| {

@@ -84,7 +84,9 @@ impl<'a> Start<'a> {
                 task.objective().filter(|it| !(task.is_imported() && matches!(it.target, Target::Cutoff(_))));
             earlier = objective.into_iter().fold(earlier, Choices::with_objective);
         }
-        Spec::new(&choices.clone().inheriting(earlier), Job::Train)
+        // Only seeds can be trained again.
+        let refit = choices.refit.or(earlier.refit.filter(|_| self.parent().is_none()));
+        Spec::new(&Choices { refit, ..choices.clone() }.inheriting(earlier), Job::Train)
     }
 
     /// The rows of a ranking that are to be trained.
@@ -106,7 +108,7 @@ impl<'a> Start<'a> {
         };
         let mut dataset = split::load_as(source, &model.schema, &spec.input, &spec.split, &machine.stop)?;
         let earlier = Spec::new(&model.history.settings.clone().unwrap_or_default().choices()?, Job::Train)?;
-        let withheld = model.guard(&mut dataset, spec.objective, &earlier.split)?;
+        let withheld = model.guard(&mut dataset, spec.objective, &earlier)?;
         let task = Problem::task(&dataset, &spec, Some(&model.task))?;
         let parent = Parent { hash: &store::model::fingerprint(model)?, keeps_means: model.keeps_means(&dataset) };
         let problem = Problem::fitted(dataset.into(), spec, model.encoder.clone(), task, Some(parent));
@@ -153,6 +155,11 @@ impl<'a> Start<'a> {
         let untested = (hashes.test.is_some() && found.test_file.is_none())
             .then(|| Notice::Note(format!("{name} had a --test file; give it again for test figures")));
         warnings.into_iter().map(Notice::Warning).chain(untested).collect()
+    }
+
+    /// How many candidates the trained ones were chosen from, if not from themselves.
+    pub(super) fn candidates(self) -> Option<u64> {
+        if let Self::Ranking(ranking) = self { ranking.inner.candidates } else { None }
     }
 
     /// Gives the trained rows the ranks that they started with. One that should have come out the same and did not

@@ -34,12 +34,15 @@ impl Session {
             let mut autosave = Autosave::resume(self, &mut run, start.parent())?;
             let traffic = self.complete(&mut run, &mut autosave)?;
 
-            let Outcome { mut ranking, winners, warnings: mut findings } = run.outcome(&self.machine.workers)?;
+            let mut outcome = run.outcome(&self.machine.workers)?;
+            start.candidates().into_iter().for_each(|candidates| outcome.ranking.chosen_from(candidates));
             let Run { problem, .. } = run;
-            let ensemble = Ensemble::new(&problem, &winners, start.parent(), &self.machine)?;
+            let ensemble = Ensemble::new(&problem, &outcome, start.parent(), &self.machine)?;
+            let Outcome { mut ranking, warnings: mut findings, .. } = outcome;
             findings.extend(start.compare(&settings.choices, &mut ranking)?);
             let is_server = matches!(problem.spec.training.mode, Mode::Server { .. });
             let mut lines = Vec::from_iter(is_server.then(|| report::scan::traffic(traffic)));
+            lines.extend(report::model::expectation(&ensemble.model));
             lines.extend(ranking.rows.iter().map(|it| ("network", report::scan::network(&it.row))));
             let files = samples.0.paths().to_vec();
             Ok(Found::new(Account { ranking, ensemble, files, scan: None, notices, lines, findings }))

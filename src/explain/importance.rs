@@ -19,6 +19,7 @@ use crate::{
 const MOST_SHUFFLES: usize = 10;
 
 /// The labelled rows that a model is studied on.
+#[derive(Clone)]
 pub struct Study {
     pub model: Arc<Model>,
     /// An even sample, from which cells are taken.
@@ -27,6 +28,10 @@ pub struct Study {
     inputs: Array2<f32>,
     truth: Truth,
     shuffles: usize,
+    /// The places of the scored rows among those that were given.
+    places: Vec<usize>,
+    /// Models that stand in for the one, each with the scored rows that it has not learned from.
+    folds: Vec<(Model, Vec<usize>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +65,36 @@ impl Study {
         let truth = Truth { inflation: inflation.collect(), ..truth.select(&rows) };
         let donors = inputs.select(Axis(0), &order[..order.len().min(most)]);
         let shuffles = (most / rows.len()).clamp(1, MOST_SHUFFLES);
-        Arc::new(Self { model: Arc::clone(model), donors, inputs: inputs.select(Axis(0), &rows), truth, shuffles })
+        Arc::new(Self {
+            model: Arc::clone(model),
+            donors,
+            inputs: inputs.select(Axis(0), &rows),
+            truth,
+            shuffles,
+            places: rows,
+            folds: Vec::new(),
+        })
+    }
+
+    /// Has each of the rows that were given scored by the one of `models` that `folds` names.
+    pub fn out_of_fold(self: Arc<Self>, models: Vec<Model>, folds: &[usize]) -> Arc<Self> {
+        let rows = |fold: usize| (0..self.rows()).filter(|&row| folds[self.places[row]] == fold).collect();
+        let folds = models.into_iter().enumerate().map(|(fold, model)| (model, rows(fold))).collect();
+        Arc::new(Self { folds, ..Arc::unwrap_or_clone(self) })
+    }
+
+    fn outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
+        if self.folds.is_empty() {
+            return self.model.outputs(inputs, width);
+        }
+        let mut all = vec![0.0; inputs.nrows() * width];
+        for (model, rows) in self.folds.iter().filter(|(_, rows)| !rows.is_empty()) {
+            let outputs = model.outputs(&inputs.select(Axis(0), rows), width);
+            rows.iter()
+                .zip(outputs.chunks(width))
+                .for_each(|(row, outputs)| all[row * width..][..width].copy_from_slice(outputs));
+        }
+        all
     }
 
     pub fn rows(&self) -> usize {
@@ -91,7 +125,7 @@ impl Study {
     /// For each row. An imported network has no loss, so there it is the share of the other class that outranks the row.
     fn losses(&self, inputs: &Array2<f32>) -> Result<Vec<f64>> {
         let (task, width) = (&self.model.task, self.model.task.judged_outputs());
-        let scored = Scored { outputs: self.model.outputs(inputs, width), truth: self.truth.clone() };
+        let scored = Scored { outputs: self.outputs(inputs, width), truth: self.truth.clone() };
         let losses: Vec<f64> = match task.is_imported() {
             true => binary::placements(&scored).into_iter().map(|placement| 1.0 - placement).collect(),
             false => scored

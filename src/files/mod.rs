@@ -8,7 +8,7 @@ mod replacement;
 
 pub use compression::plain_name;
 pub use input::{Input, can_reread, display_name, open, read_text};
-pub use output::{Output, check_outputs, write};
+pub use output::{Output, check_outputs, is_plain_file, write, write_private};
 pub use place::{NOWHERE, is_same_place};
 
 /// `-` stands for stdin or stdout.

@@ -101,6 +101,23 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     output.finish()
 }
 
+/// The same, but only its owner may read the file.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let mut replacement = Replacement::create(&std::path::absolute(path)?)?;
+        #[cfg(unix)]
+        replacement.file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        replacement.file().write_all(bytes)?;
+        replacement.commit()
+    };
+    write().map_err(|cause| Error::io("write", path, &cause))
+}
+
+/// Whether a name is that of a file, and not of a stream or a device.
+pub fn is_plain_file(path: &Path) -> bool {
+    !is_standard(path) && matches!(Place::of(path), Ok(Place::File(_)))
+}
+
 /// Refuses, before any work is done, outputs that could not be written or that would destroy something.
 pub fn check_outputs<'a>(
     outputs: impl IntoIterator<Item = &'a PathBuf>,

@@ -1,95 +1,126 @@
 //! From trained candidates to one model, with its own decision rule and figures.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use ndarray::Axis;
 
-use super::{History, Member, Model, Origin, Summary, weighing};
+use super::{
+    Expectation, Forecast, History, Model, Summary,
+    judges::{Chosen, Judges, PART_ROWS},
+    withholding::{many_values, useless_inputs},
+};
 use crate::{
     Error, Result,
-    network::{Network, average},
     notice::Notice,
     parallel::{Machine, Workers},
-    split::SeenRows,
+    spec::ReadingRules,
+    split::{Dataset, SeenRecord},
     task::Scored,
-    train::{self, Candidate, Problem, Rows, Trained},
+    train::{self, Outcome, Problem, Rows},
 };
 
-/// A few rows at a time, so that the members' outputs are never all held.
-const PART_ROWS: usize = 512;
+/// Fewer judged rows that are new to the model which training went on from can set no cutoff.
+const FEWEST_FRESH_ROWS: usize = 30;
 
 pub struct Ensemble {
     pub model: Arc<Model>,
+    /// The same, but that it still takes the samples' codes if some of their categories were withheld from it.
+    pub scorer: Arc<Model>,
     /// The samples that the networks did not train on, with the outputs behind the model's figures.
     pub held_out: BTreeMap<Rows, (Vec<u32>, Scored)>,
+    pub judges: Judges,
     pub problem: Arc<Problem>,
 }
-
-/// Candidates with their gains, which average 1.
-type Chosen<'a> = Vec<(&'a Trained, f32)>;
 
 impl Ensemble {
     /// `parent` is the model that training went on from. This uses only one rank, and does not poll the stop flag: it
     /// is what saves an interrupted run.
     pub fn interim(
         problem: &Arc<Problem>,
-        winners: &[Trained],
+        outcome: &Outcome,
         parent: Option<&Model>,
         workers: &Workers,
     ) -> Result<Self> {
-        let chosen = choose(problem, winners, workers)?;
-        Self::of(problem, &chosen, (problem, &chosen), parent, workers)
+        let judges = Judges::new(problem, &Judges::choose(problem, &outcome.winners, workers)?);
+        Self::of(judges, None, outcome.ranking.candidates, parent, workers)
     }
 
     /// The same, but with the networks trained again if the spec asks for that.
-    pub fn new(problem: &Arc<Problem>, winners: &[Trained], parent: Option<&Model>, machine: &Machine) -> Result<Self> {
+    pub fn new(problem: &Arc<Problem>, outcome: &Outcome, parent: Option<&Model>, machine: &Machine) -> Result<Self> {
         if !problem.refits() {
-            return Self::interim(problem, winners, parent, &machine.workers);
+            return Self::interim(problem, outcome, parent, &machine.workers);
         }
-        let chosen = choose(problem, winners, &machine.workers)?;
+        let chosen = Judges::choose(problem, &outcome.winners, &machine.workers)?;
         let (whole, refitted) = train::refit(problem, &Vec::from_iter(chosen.iter().map(|it| it.0)), machine)?;
-        let refitted = refitted.iter().zip(chosen.iter().map(|it| it.1)).collect();
-        Self::of(problem, &chosen, (&whole, &refitted), parent, &machine.workers)
+        let refitted: Chosen = refitted.iter().zip(chosen.iter().map(|it| it.1)).collect();
+        let (judges, refitted) = (Judges::new(problem, &chosen), Judges::new(&whole, &refitted));
+        Self::of(judges, Some(refitted), outcome.ranking.candidates, parent, &machine.workers)
     }
 
-    /// The `judged` candidates give the figures of the judged rows, and the `kept` ones, with their problem, all else.
+    /// The `judges` give the figures of the judged rows, and any `refitted` networks all else. A ranking of an old recipe
+    /// does not count its `candidates`, and so its model expects nothing.
     fn of(
-        problem: &Arc<Problem>,
-        judged: &Chosen<'_>,
-        (kept_problem, kept): (&Arc<Problem>, &Chosen<'_>),
+        judges: Judges,
+        refitted: Option<Judges>,
+        candidates: Option<u64>,
         parent: Option<&Model>,
         workers: &Workers,
     ) -> Result<Self> {
-        let rows = problem.folds.iter().flat_map(|fold| &fold.held_out).copied().collect();
-        let scored = Scored { outputs: judged_outputs(problem, judged, workers)?, truth: problem.truth.clone() };
-        let (mut held_out, split) = (BTreeMap::from([(problem.judged_on(), (rows, scored))]), &problem.dataset.split);
-        let members: Vec<Member> = kept.iter().flat_map(members).collect();
+        let (problem, kept) = (Arc::clone(&judges.problem), refitted.as_ref().unwrap_or(&judges));
+        let (dataset, split) = (&problem.dataset, &problem.dataset.split);
+        let judged = Scored { outputs: judges.outputs(workers)?, truth: problem.true_labels().clone() };
+        let mut model = Model {
+            schema: dataset.schema.clone(),
+            encoder: kept.problem.encoder.clone(),
+            members: kept.members.concat(),
+            task: problem.task.clone(),
+            history: History::default(),
+            tags: parent.map(|parent| parent.tags.clone()).unwrap_or_default(),
+        };
+        if problem.spec.recipe.pools_rare_values {
+            useless_inputs(&judges, &judged.outputs, workers)?.into_iter().for_each(|input| model.silence(input, &[]));
+        }
+        let mut held_out = BTreeMap::from([(problem.judged_on(), (judges.rows(), judged))]);
         for (side, part) in [(Rows::Calibration, &split.calibration), (Rows::Test, &split.test)] {
             let Some(part) = part else { continue };
-            let networks = members.iter().map(|member| member.network.clone()).collect();
-            let outputs = mean_outputs(kept_problem, 0, networks, &part.rows, workers)?;
+            let outputs = outputs(Arc::new(model.clone()), dataset, &part.rows, workers)?;
             held_out.insert(side, (part.rows.clone(), Scored { outputs, truth: problem.truth_of(part) }));
         }
         if !held_out.values().flat_map(|(_, scored)| &scored.outputs).all(|output| output.is_finite()) {
             return Err(Error::failure("the model's outputs overflow").cure("Use a lower --learning-rate."));
         }
-        let (_, deciding) = held_out.get(&Rows::Calibration).unwrap_or(&held_out[&problem.judged_on()]);
-        let task = problem.task.calibrated(deciding)?;
-        let figures =
-            held_out.iter().filter_map(|(&side, (_, it))| Some((side, task.figures(&it.outputs, &it.truth, None)?)));
-        let (fingerprints, learned) = (&problem.dataset.fingerprints, problem.dataset.keys(split.learned(), &*task));
-        let history = History {
+
+        let (rows, judged) = &held_out[&problem.judged_on()];
+        let forecast = candidates.map(|it| forecast(&judges, rows, judged, it, workers)).transpose()?.flatten();
+        model.task = match (held_out.get(&Rows::Calibration), &forecast) {
+            (Some((_, calibration)), _) => problem.task.calibrated(calibration)?,
+            (None, Some((forecast, _))) => {
+                forecast.with_cutoff(problem.task.calibrated(&forecast.scored)?, problem.rank_by)
+            }
+            (None, None) => problem.task.calibrated(judged)?,
+        };
+        let figures = held_out
+            .iter()
+            .filter_map(|(&side, (_, it))| Some((side, model.task.figures(&it.outputs, &it.truth, None)?)));
+        let (fingerprints, figures) = (&dataset.fingerprints, figures.collect());
+        let scorer = Arc::new(model.clone());
+        // A model that was saved since has withheld what it had to, by the rows that trained it.
+        let is_pooled = parent.map_or(dataset.schema.rules >= ReadingRules::V3, |it| it.history.stored_name.is_none());
+        let recoded = if is_pooled { Cow::Borrowed(&**dataset) } else { model.withhold(dataset) };
+        let is_recoded = matches!(recoded, Cow::Owned(_));
+        let earlier = parent.map(|it| if is_recoded { const { &SeenRecord::NONE } } else { &it.history.seen });
+        model.history = History {
             settings: Some(problem.settings.clone()),
             trained_on: [&fingerprints.main].into_iter().chain(&fingerprints.validation_file).cloned().collect(),
-            seen: Some(SeenRows::of(learned, parent.map(|parent| parent.history.seen.as_ref()))),
-            summary: Some(Summary::of_learned(&problem.dataset, &*task)),
-            figures: figures.collect(),
+            seen: SeenRecord::of(recoded.keys(split.learned(), &*model.task), earlier),
+            summary: Some(Summary::of_learned(&recoded, &*model.task)),
+            figures,
+            expectation: forecast.and_then(|(forecast, known)| Expectation::of(&model.task, &forecast, &known)),
             ..History::default()
         };
-        let (schema, encoder) = (problem.dataset.schema.clone(), kept_problem.encoder.clone());
-        let tags = parent.map(|parent| parent.tags.clone()).unwrap_or_default();
-        let model = Arc::new(Model { schema, encoder, members, task, history, tags });
-        Ok(Self { model, held_out, problem: Arc::clone(problem) })
+        let model = Arc::new(model);
+        let scorer = if is_recoded { scorer } else { Arc::clone(&model) };
+        Ok(Self { model, scorer, held_out, judges, problem: Arc::clone(&problem) })
     }
 
     /// The test rows, or else those that the networks were judged on.
@@ -107,61 +138,42 @@ impl Ensemble {
 
     /// The outputs for the training rows, unless folds have held each of them out.
     pub fn training_outputs(&self, workers: &Workers) -> Result<Option<Vec<f32>>> {
-        let (model, dataset) = (Arc::clone(&self.model), Arc::clone(&self.problem.dataset));
-        let parts = dataset
-            .split
-            .training
-            .rows
-            .chunks(PART_ROWS)
-            .map(|rows| rows.iter().map(|&row| row as usize).collect())
-            .collect();
-        let score = move |rows: Vec<usize>| {
-            Ok(model.outputs(&dataset.samples.inputs.select(Axis(0), &rows), model.task.judged_outputs()))
-        };
-        (self.problem.judged_on() == Rows::Validation)
-            .then(|| Ok(workers.map_in_order(parts, score)?.concat()))
-            .transpose()
+        let dataset = &self.problem.dataset;
+        let scored = || outputs(Arc::clone(&self.scorer), dataset, &dataset.split.training.rows, workers);
+        (self.problem.judged_on() == Rows::Validation).then(scored).transpose()
     }
 }
 
-fn choose<'a>(problem: &Arc<Problem>, winners: &'a [Trained], workers: &Workers) -> Result<Chosen<'a>> {
-    if !problem.spec.recipe.weighs_members || !(2..=weighing::MOST_MEMBERS).contains(&winners.len()) {
-        return Ok(winners.iter().map(|winner| (winner, 1.0)).collect());
-    }
-    let outputs = winners.iter().map(|winner| judged_outputs(problem, &vec![(winner, 1.0)], workers));
-    let shares = weighing::shares(problem, &outputs.collect::<Result<Vec<_>>>()?);
-    let kept = shares.iter().filter(|&&share| share > 0.0).count() as f64;
-    Ok(winners
-        .iter()
-        .zip(shares)
-        .filter(|&(_, share)| share > 0.0)
-        .map(|(it, share)| (it, (share * kept) as f32))
-        .collect())
-}
-
-/// For each fold's held-out rows in turn.
-fn judged_outputs(problem: &Arc<Problem>, chosen: &Chosen<'_>, workers: &Workers) -> Result<Vec<f32>> {
-    let of_fold = |fold: usize| {
-        let networks = chosen.iter().map(|(winner, gain)| winner.networks[fold].clone().with_gain(*gain));
-        mean_outputs(problem, fold, networks.collect(), &problem.folds[fold].held_out, workers)
+fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Workers) -> Result<Vec<f32>> {
+    let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect()).collect();
+    let dataset = Arc::clone(dataset);
+    let score = move |rows: Vec<usize>| {
+        Ok(model.outputs(&dataset.samples.inputs.select(Axis(0), &rows), model.task.judged_outputs()))
     };
-    Ok((0..problem.folds.len()).map(of_fold).collect::<Result<Vec<_>>>()?.concat())
+    Ok(workers.map_in_order(parts, score)?.concat())
 }
 
-fn mean_outputs(
-    problem: &Arc<Problem>,
-    fold: usize,
-    networks: Vec<Network>,
+/// From those of the judged `rows` that no earlier model has seen, with the places of the ones whose categories are known.
+fn forecast(
+    judges: &Judges,
     rows: &[u32],
+    judged: &Scored,
+    candidates: u64,
     workers: &Workers,
-) -> Result<Vec<f32>> {
-    let problem = Arc::clone(problem);
-    let score = move |rows: Vec<u32>| Ok(average(networks.iter().map(|it| problem.outputs(fold, it.view(), &rows))));
-    Ok(workers.map_in_order(rows.chunks(PART_ROWS).map(<[u32]>::to_vec).collect(), score)?.concat())
-}
-
-fn members<'a>(&(Trained { row, networks }, gain): &(&'a Trained, f32)) -> impl Iterator<Item = Member> + use<'a> {
-    let Candidate { seed, density, learning_rate, weight_decay, bins, lasso, .. } = row.candidate;
-    let origin = Some(Origin { seed, density, learning_rate, weight_decay, lasso, best_epoch: row.best_epoch });
-    networks.iter().map(move |network| Member { bins, network: network.clone().with_gain(gain), gain, origin })
+) -> Result<Option<(Forecast, Vec<usize>)>> {
+    let Problem { dataset, task, .. } = &*judges.problem;
+    let fresh =
+        Vec::from_iter((0..rows.len()).filter(|&place| dataset.stale_rows.binary_search(&rows[place]).is_err()));
+    if fresh.len() < rows.len() && (fresh.len() < FEWEST_FRESH_ROWS || task.calibrated(&judged.select(&fresh)).is_err())
+    {
+        return Ok(None);
+    }
+    let groups = rows.iter().map(|&row| dataset.samples.group(row)).collect();
+    let forecast = Forecast::of_judged(task, judged.clone(), groups, judges.selection(candidates, workers)?);
+    let pooled = dataset.schema.inputs.iter().enumerate().filter_map(|(input, it)| Some((input, many_values(it)?)));
+    let pooled: Vec<(usize, usize)> = pooled.collect();
+    let is_known =
+        |row: u32| pooled.iter().all(|&(input, values)| dataset.samples.inputs[[row as usize, input]] != values as f32);
+    let known = (0..fresh.len()).filter(|&place| is_known(rows[fresh[place]])).collect();
+    Ok(Some((forecast.select(&fresh), known)))
 }

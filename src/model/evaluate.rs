@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{Model, Subset};
+use super::{Expectation, Forecast, Model, Subset};
 use crate::{
     Error, Result,
-    math::Sorting,
+    math::{Sorting, random::mix},
     notice::Notice,
     parallel::Machine,
     schema::{Copied, Wanted},
     source::Source,
-    spec::InputSpec,
-    split::{Overlap, RowKey},
+    spec::{InputSpec, TaskKind},
+    split::{Overlap, RowKey, SeenRecord},
     task::{Scored, Truth, uneven_weights},
     text::counted,
     train::Rows,
@@ -31,6 +31,10 @@ pub struct ScoredSamples {
     pub classes: Vec<String>,
     /// If some of them trained or chose the model.
     pub overlap: Option<Overlap>,
+    /// Whether many of them did, and the model cannot tell which.
+    pub is_suspect: bool,
+    /// For each, if they have the column that grouped the model's rows.
+    pub groups: Vec<u64>,
     pub notices: Vec<Notice>,
     /// The inputs of some of them.
     pub subset: Subset,
@@ -61,6 +65,7 @@ impl Model {
         let mut segments = reader.copied_columns().pop().map(|(name, _)| (name, Vec::new()));
         let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.judged_outputs());
         let (mut chunks, mut ours, mut keys) = (0, Vec::new(), Vec::new());
+        let mut groups = Vec::new();
         let mut score = |ours: Vec<(usize, Array2<f32>)>| {
             let model = Arc::clone(self);
             let job = move |(place, inputs)| Ok((place, model.outputs(&inputs, width)));
@@ -70,7 +75,8 @@ impl Model {
             machine.stop.check()?;
             truth.targets.extend(chunk.targets.column(0));
             let rows = chunk.inputs.rows().into_iter().zip(chunk.targets.column(0));
-            let rows = rows.take_while(|_| self.history.seen.is_some());
+            let rows = rows.take_while(|_| self.history.seen != SeenRecord::NONE);
+            groups.extend(&chunk.groups);
             keys.extend(rows.map(|(inputs, &target)| RowKey::of(inputs.iter().copied(), target, &*self.task)));
             if let Some(weights) = chunk.weights {
                 truth.weights.get_or_insert_default().extend(weights);
@@ -99,12 +105,14 @@ impl Model {
         let notices = reading.notices.into_iter().chain(truth.weights.as_deref().and_then(uneven_weights)).collect();
         let (fingerprint, classes) = (reading.fingerprint, reading.label.classes());
         let is_same = self.history.trained_on.contains(&fingerprint);
-        let overlap = self.history.seen.as_ref().and_then(|seen| seen.overlap(&keys, is_same));
+        let overlap = self.history.seen.overlap(&keys, is_same);
         Ok(ScoredSamples {
             scored: Scored { outputs, truth },
             fingerprint,
             classes,
             overlap,
+            is_suspect: self.history.seen.suspects(&keys),
+            groups,
             notices,
             subset,
             segments,
@@ -112,7 +120,7 @@ impl Model {
     }
 
     /// The same networks with a decision rule chosen on these rows. The figures by the old rule are dropped.
-    pub fn calibrated(&self, ScoredSamples { scored, fingerprint, .. }: &ScoredSamples) -> Result<Self> {
+    pub fn calibrated(&self, ScoredSamples { scored, fingerprint, groups, .. }: &ScoredSamples) -> Result<Self> {
         if scored.truth.weights.is_some() {
             self.task.objective().unwrap_or_default().refuse_promise_with("weighted rows")?;
         }
@@ -120,6 +128,12 @@ impl Model {
         let figures = model.task.figures(&scored.outputs, &scored.truth, None);
         let defined = figures.filter(|figures| figures.iter().all(|(_, value)| value.is_finite()));
         model.history.figures = defined.map(|figures| (Rows::Calibration, figures)).into_iter().collect();
+        // A new coverage changes none of the figures that are expected, and a new cutoff does.
+        if model.task.kind() == TaskKind::Binary {
+            let groups = (0..scored.truth.targets.len()).map(|row| groups.get(row).copied().unwrap_or(mix(row as u64)));
+            model.history.expectation =
+                Expectation::of(&model.task, &Forecast::of_fresh(scored.clone(), groups.collect()), &[]);
+        }
         (model.history.calibrated_on, model.history.stored_name) = (Some(fingerprint.clone()), None);
         Ok(model)
     }

@@ -2,12 +2,16 @@
 
 mod ensemble;
 mod evaluate;
+mod expected;
+mod forecast;
 mod graph;
+mod judges;
 mod restart;
 mod seen;
 mod subset;
 mod summary;
 mod weighing;
+mod withholding;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +19,8 @@ use ndarray::Array2;
 
 pub use ensemble::Ensemble;
 pub use evaluate::{Retention, ScoredSamples};
+pub use expected::{Estimate, Expectation};
+pub use forecast::Forecast;
 pub use subset::Subset;
 pub use summary::{Distribution, Summary};
 
@@ -23,7 +29,7 @@ use crate::{
     network::{Network, average},
     schema::Schema,
     spec::StoredSettings,
-    split::SeenRows,
+    split::SeenRecord,
     task::{Figures, Task},
     train::Rows,
 };
@@ -71,14 +77,14 @@ pub struct History {
     pub settings: Option<StoredSettings>,
     /// The hashes of the samples that trained or ranked it, the main ones first.
     pub trained_on: Vec<String>,
-    /// The rows that trained or chose it, or a model that it went on from. Version 0.1 did not keep them.
-    pub seen: Option<SeenRows>,
-    /// How their inputs were spread. Version 0.1 did not keep that either.
+    pub seen: SeenRecord,
+    /// How the inputs of the rows that trained or chose it were spread. Format 1 does not have it.
     pub summary: Option<Summary>,
     /// The hash of the samples that `calibrate` chose its decision rule on.
     pub calibrated_on: Option<String>,
     /// All by the model's decision rule.
     pub figures: BTreeMap<Rows, Figures>,
+    pub expectation: Option<Expectation>,
     /// For a model from a file of an older format: the name that the release of that format gave it.
     pub stored_name: Option<String>,
 }

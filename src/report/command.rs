@@ -33,7 +33,7 @@ pub fn repeating(files: &[PathBuf], scan: &Scan, census: &Census, model: Option<
     let (problem, spec, search) = (&scan.problem, &scan.problem.spec, scan.search());
     let files = if files.is_empty() { &["SAMPLES.csv".into()] } else { files };
     let mut words = vec![format!("seedscan scan {}", samples(files, spec))];
-    words.extend(problem.settings.flags(&["validation", "test", "max-samples"]));
+    words.extend(problem.settings.flags(&["validation", "test", "max-samples", "refit"]));
     if spec.split.max_samples != Some(spec.recipe.scan_rows) {
         words.push(format!(
             "--max-samples {}",

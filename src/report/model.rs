@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::Line;
 use crate::{
-    model::{Member, Model},
+    model::{Estimate, Member, Model},
+    notice::Notice,
     schema::ColumnKind,
     spec::{Dims, Named},
     store,
@@ -16,7 +17,8 @@ use crate::{
 /// The text of `inspect MODEL`.
 pub fn describe(model: &Model) -> String {
     let (task, label) = (model.task.kind().name().to_owned(), label(&model.schema.label));
-    let mut lines = vec![("model", size(model)), ("task", task), model.task.meaning(), ("label", label)];
+    let mut lines = expectation(model);
+    lines.extend([("model", size(model)), ("task", task), model.task.meaning(), ("label", label)]);
     lines.extend(quality(model));
     lines.extend(
         model.history.settings.iter().map(|settings| ("settings", settings.to_string().replace(char::is_control, " "))),
@@ -42,6 +44,7 @@ pub fn describe(model: &Model) -> String {
 /// The value of `inspect MODEL --json`.
 pub fn outline(model: &Model) -> Value {
     let file = store::model::outline(model);
+    let expectation = &file["history"]["expectation"];
     let networks = model.members.iter().enumerate().map(|(place, member)| {
         json!({
             "dims": dims(model, member),
@@ -60,6 +63,11 @@ pub fn outline(model: &Model) -> Value {
         "weight": model.schema.weight,
         "missing": model.schema.missing,
         "confidence": model.task.objective().and_then(|objective| objective.confidence),
+        "expected": expectation["expected"],
+        "baseline": expectation["baseline"],
+        "known": expectation["known"],
+        "beats_baseline": expectation["beats_baseline"],
+        "group": model.schema.group,
         "figures": file["history"]["figures"],
         "settings": file["history"]["settings"],
         "data": model.history.trained_on.first(),
@@ -89,6 +97,39 @@ pub fn size(model: &Model) -> String {
         "{networks}, {weights} that are not zero; model_weights {} with zeros and tables",
         count(model.stored_weights())
     )
+}
+
+/// Each headline figure's name, its value, and its 95% interval.
+pub fn estimate(task: &Task, Estimate { value, low, high }: &Estimate) -> Vec<(&'static str, String, String)> {
+    let ends = task.headline(low).into_iter().zip(task.headline(high));
+    let whole = |((name, value), ((_, low), (_, high)))| (name, value, format!("{low} to {high}"));
+    task.headline(value).into_iter().zip(ends).map(whole).collect()
+}
+
+/// What it expects on new rows.
+pub fn expectation(model: &Model) -> Vec<Line> {
+    let Some(it) = &model.history.expectation else { return Vec::new() };
+    let words = |figures: &Estimate| {
+        let words =
+            estimate(&model.task, figures).into_iter().map(|(name, value, ends)| format!("{name} {value} ({ends})"));
+        Vec::from_iter(words).join(", ")
+    };
+    let rows =
+        model.schema.group.as_ref().map_or("on new rows".to_owned(), |it| format!("for a new {}", shortened(it)));
+    let verdict = if it.beats_baseline { "" } else { "; the model cannot be told from this" };
+    let baseline = figures(Rows::Test, &it.baseline.value, &model.task).1;
+    let known = it.known.map(|known| ("known", format!("{} on rows whose categories it knows", words(&known))));
+    let expected = ("expected", format!("{} {rows}", words(&it.expected)));
+    [expected]
+        .into_iter()
+        .chain(known)
+        .chain([("baseline", format!("{baseline} by always guessing the same{verdict}"))])
+        .collect()
+}
+
+pub fn no_better_than_baseline(model: &Model) -> Option<Notice> {
+    let warning = "the model cannot be told from the baseline, which always guesses the same: on these rows the inputs show nothing of the label that chance could not; add rows or other inputs";
+    model.history.expectation.as_ref().filter(|it| !it.beats_baseline).map(|_| Notice::Warning(warning.to_owned()))
 }
 
 /// The decision rule, and the figures by it.

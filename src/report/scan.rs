@@ -4,10 +4,11 @@ use std::{path::Path, time::Duration};
 
 use super::{Line, model};
 use crate::{
-    model::Model,
+    model::{Ensemble, Model},
     notice::Notice,
     scan::{Census, Scan},
     spec::{Named, RankBy, TaskKind},
+    store,
     task::{Figure, Figures},
     text::{count, counted, significant},
     train::{Problem, Row, Rows, Traffic},
@@ -52,14 +53,21 @@ pub fn traffic(Traffic { pushed, steps, dropped, lock_wait }: Traffic) -> Line {
 
 pub fn kept(path: Option<&Path>, kept: &Model) -> Vec<Line> {
     let place = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
-    [("model", place + &model::size(kept))].into_iter().chain(model::quality(kept)).collect()
+    let private = path.filter(|_| kept.history.seen.rows.is_some()).and_then(store::model::seen_path);
+    let private =
+        private.map(|path| ("private", format!("{}: which rows it has seen; do not hand this out", path.display())));
+    [("model", place + &model::size(kept))].into_iter().chain(private).chain(model::quality(kept)).collect()
 }
 
-pub fn optimism(problem: &Problem) -> Option<Notice> {
+pub fn optimism(Ensemble { problem, model, .. }: &Ensemble) -> Option<Notice> {
     let rows = problem.judged_on().name();
-    problem.dataset.split.test.is_none().then(|| {
-        Notice::Note(format!("the {rows} figures are optimistic, since those rows chose the networks; --test-fraction 0.2 gives unbiased ones"))
-    })
+    let cure = if model.history.expectation.is_some() {
+        "the expected ones allow for that"
+    } else {
+        "--test-fraction 0.2 gives unbiased ones"
+    };
+    let note = format!("the {rows} figures are optimistic, since those rows chose the networks; {cure}");
+    problem.dataset.split.test.is_none().then_some(Notice::Note(note))
 }
 
 pub fn network(Row { candidate, weights, epochs, best_epoch, .. }: &Row) -> String {

@@ -53,7 +53,15 @@ pub fn merge(rankings: &[(&str, &Ranking)], keep: Option<usize>, partial: bool) 
     let mut seen = HashSet::new();
     rows.retain(|row| seen.insert(network(row)));
     rows.truncate(keep.or(shards_kept).unwrap_or(usize::MAX));
-    Ok((first.clone().with_rows(rows), notices))
+    Ok((Ranking { candidates: candidates(rankings), ..first.clone().with_rows(rows) }, notices))
+}
+
+/// Of all the scans together. Every shard has the count of its whole scan, and a ranking may be given twice.
+fn candidates(rankings: &[(&str, &Ranking)]) -> Option<u64> {
+    let scan =
+        |it: &Ranking| it.shard.as_ref().map_or_else(|| format!("{:?}", it.best().candidate), |mark| mark.scan.clone());
+    let scans: BTreeSet<_> = rankings.iter().filter_map(|(_, it)| Some((scan(it), it.candidates?))).collect();
+    scans.into_iter().map(|(_, candidates)| candidates).reduce(u64::saturating_add)
 }
 
 /// Rows are ordered by their epochs first, which is fair only where a scan's rounds made the difference.

@@ -12,7 +12,7 @@ use crate::{
     network::Network,
     notice::Notice,
     schema::{ColumnKind, Schema, loose_form},
-    split::{RowKey, SeenRows},
+    split::{RowKey, SeenRecord},
     task::Scored,
     train::Rows,
 };
@@ -130,15 +130,16 @@ fn history(Course { teacher, problem, .. }: &Course, kept: &Kept) -> History {
     let key = |(place, &row): (usize, &u32)| {
         RowKey::of(inputs.row(place).iter().copied(), dataset.samples.targets[[row as usize, 0]], &*problem.task)
     };
-    let mut seen = SeenRows::of(rows.iter().enumerate().map(key).collect(), None);
+    let mut seen = SeenRecord::of(rows.iter().enumerate().map(key).collect(), None);
     let files = [&dataset.fingerprints.main].into_iter().chain(&dataset.fingerprints.validation_file);
     let is_whole = |part: &crate::split::Part| part.kept == part.found;
     let has_same_rows = earlier.settings.as_ref().is_some_and(|it| {
         it.hashes().init.is_none()
             && (is_whole(&dataset.split.training) || it.get("max-samples") == problem.settings.get("max-samples"))
     });
-    seen.is_complete = has_same_rows && earlier.trained_on.iter().all(|data| files.clone().any(|file| file == data));
+    let is_complete = has_same_rows && earlier.trained_on.iter().all(|data| files.clone().any(|file| file == data));
+    seen.rows.iter_mut().for_each(|rows| rows.is_complete = is_complete);
     let main = dataset.profile.fingerprint_of(kept.0.iter().map(|&(place, _)| place));
     let trained_on = [main].into_iter().chain(dataset.fingerprints.validation_file.clone()).collect();
-    History { settings: Some(problem.settings.clone()), trained_on, seen: Some(seen), ..History::default() }
+    History { settings: Some(problem.settings.clone()), trained_on, seen, ..History::default() }
 }

@@ -10,7 +10,7 @@ use crate::{
     parallel::Machine,
     source::Source,
     spec::{AUTOMATIC_FRACTION, Choices, Job, MaxSamples, Objective, Spec, SplitSpec, Target, ValidationRule},
-    split::{self, Dataset, Part, SeenRows},
+    split::{self, Dataset, Part},
     train::{Parent, Problem},
 };
 
@@ -94,9 +94,7 @@ fn may_have_seen(teacher: &Model, dataset: &Dataset, rows: &[u32]) -> bool {
     let is_other_file =
         dataset.fingerprints.validation_file.as_ref().is_some_and(|it| !teacher.history.trained_on.contains(it));
     let is_same_table = teacher.history.trained_on.contains(&dataset.fingerprints.main) && !is_other_file;
-    is_same_table
-        || !teacher.history.seen.as_ref().is_some_and(SeenRows::is_reliable)
-        || teacher.overlap(dataset, rows).is_some()
+    is_same_table || !teacher.history.seen.is_reliable() || teacher.overlap(dataset, rows).is_some()
 }
 
 /// Leaves only calibration rows that the teacher has not seen, and fails if they are too few. `earlier` is its split.
@@ -112,7 +110,7 @@ fn keep_promise(
         spec.objective.refuse_promise_with("--weight")?;
     }
     let mut notice = None;
-    if teacher.history.seen.as_ref().is_some_and(SeenRows::is_reliable) {
+    if teacher.history.seen.is_reliable() {
         if let Some(seen) = teacher.overlap(dataset, rows) {
             dataset.withhold_from_calibration(&seen, &*teacher.task);
             notice = Some(format!("{}, and were kept out of calibration", seen.describe("calibration ")));
@@ -125,7 +123,7 @@ fn keep_promise(
         let doubt = "the model has no full record of the rows that trained it, so it cannot tell which are fresh";
         match (is_same_table, is_asked) {
             (true, _) if is_first && sides(earlier) == sides(&dataset.split_spec) => {}
-            (false, true) => {
+            (false, true) if !teacher.suspects(dataset) => {
                 notice = Some(format!("{doubt}; {} holds only if these are", spec.objective.promise_flag()))
             }
             _ => return Err(Error::failure(doubt).cure("Shrink it without a promise, and calibrate on fresh samples.")),

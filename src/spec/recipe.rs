@@ -21,6 +21,9 @@ pub struct Recipe {
     pub groups_automatically: bool,
     /// Whether training knows no more categories than its model may hold, and prepares it for new ones.
     pub pools_rare_values: bool,
+    /// Whether figures use the true labels and a tail of large ones is learned, and a ranking carries all that a model's
+    /// `expected` figures need.
+    pub estimates_errors: bool,
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -88,6 +91,7 @@ const FIRST: Recipe = Recipe {
     weighs_members: false,
     groups_automatically: false,
     pools_rare_values: false,
+    estimates_errors: false,
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
@@ -140,8 +144,14 @@ const SECOND: Recipe = Recipe {
     ..FIRST
 };
 
-const THIRD: Recipe =
-    Recipe { number: 3, reading: ReadingRules::V3, groups_automatically: true, pools_rare_values: true, ..SECOND };
+const THIRD: Recipe = Recipe {
+    number: 3,
+    reading: ReadingRules::V3,
+    groups_automatically: true,
+    pools_rare_values: true,
+    estimates_errors: true,
+    ..SECOND
+};
 
 const RECIPES: &[Recipe] = &[FIRST, SECOND, THIRD];
 

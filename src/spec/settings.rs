@@ -54,6 +54,7 @@ impl Spec {
             ("batch", text(training.batch)),
             ("balance", training.balance.then(String::new)),
             ("early-stopping", training.early_stopping.when_stalled.then(String::new)),
+            ("refit", (self.refits && recipe.estimates_errors).then(String::new)),
             ("focus", training.focus.map(exact)),
             ("validation-fraction", validation_fraction.map(exact)),
             ("folds", text(folds)),

@@ -102,5 +102,16 @@ fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSp
     let samples = reservoir.into_samples();
     notices.extend(copies::warning(&samples, &split, &spec));
     notices.extend(samples.weights.as_deref().and_then(crate::task::uneven_weights));
-    Ok(Dataset { schema, samples, split, grouping, time_input, fingerprints, notices, profile, split_spec: spec })
+    Ok(Dataset {
+        schema,
+        samples,
+        split,
+        grouping,
+        time_input,
+        fingerprints,
+        notices,
+        stale_rows: Vec::new(),
+        profile,
+        split_spec: spec,
+    })
 }

@@ -12,6 +12,7 @@ mod rare_values;
 mod reservoir;
 mod samples;
 mod seen;
+mod sketch;
 mod small_classes;
 mod splitter;
 mod stratifier;
@@ -25,7 +26,8 @@ pub use groups::{Grouping, one_of_each};
 pub use load::{load, load_as};
 pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
 
-pub use seen::{Overlap, RowKey, SeenRows};
+pub use seen::{Overlap, RowKey, SeenRecord, SeenRows};
+pub use sketch::Sketch;
 
 use crate::spec::{Shares, SplitSpec};
 

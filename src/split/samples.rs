@@ -74,10 +74,19 @@ pub struct Dataset {
     pub time_input: Option<usize>,
     pub fingerprints: Fingerprints,
     pub notices: Vec<Notice>,
+    /// The judged rows that trained the model which training goes on from, rising.
+    pub stale_rows: Vec<u32>,
     /// How the main files were read. Its notices are among `notices`.
     pub profile: Profile,
     /// The spec that gave `split`, with [`ValidationRule::Automatic`](crate::spec::ValidationRule) resolved.
     pub split_spec: SplitSpec,
+}
+
+impl Samples {
+    /// A row that has no group is one of its own.
+    pub fn group(&self, row: u32) -> u64 {
+        self.groups.as_ref().and_then(|groups| groups.get(row as usize).copied()).unwrap_or(mix(!u64::from(row)))
+    }
 }
 
 impl Split {

@@ -4,15 +4,24 @@
 //! the two apart: by Good and Turing, a fresh row matches one of them about as often as twice the number of rows that
 //! were seen twice, over all the rows.
 
-use super::{Dataset, Part, copies::hash_inputs};
+use super::{Dataset, Part, Sketch, copies::hash_inputs};
 use crate::{
     math::Bloom,
     task::{Rules, binomial},
     text::{count, percent},
 };
 
-/// Matches are no chance if fresh rows would give as many less often than this.
+/// Significance level of the test for overlap with the training rows.
 const FALSE_ALARMS: f64 = 1e-4;
+
+/// What a model knows of the rows that trained or chose it, or a model that it went on from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SeenRecord {
+    /// It would tell whether a person trained the model, so it is kept apart from the model file.
+    pub rows: Option<SeenRows>,
+    /// One for each training. They stand in when the model file is alone.
+    pub sketches: Vec<Sketch>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SeenRows {
@@ -94,9 +103,44 @@ impl Dataset {
     }
 }
 
+impl SeenRecord {
+    pub const NONE: Self = Self { rows: None, sketches: Vec::new() };
+
+    /// `parent` is that of the model that training went on from.
+    pub fn of(mut keys: Vec<RowKey>, parent: Option<&Self>) -> Self {
+        let rows = SeenRows::of(keys.clone(), parent.map(|parent| parent.rows.as_ref()));
+        keys.sort_unstable();
+        let single = Vec::from_iter(keys.chunk_by(PartialEq::eq).filter(|it| it.len() == 1).map(|it| it[0].hash));
+        let sketch = Sketch::of(&single, rows.chance.iter().copied().fold(0.0, f64::max));
+        Self { rows: Some(rows), sketches: parent.iter().flat_map(|it| it.sketches.clone()).chain([sketch]).collect() }
+    }
+
+    /// Whether it can tell which of some rows were seen.
+    pub fn is_reliable(&self) -> bool {
+        self.rows.as_ref().is_some_and(SeenRows::is_reliable)
+    }
+
+    /// See [`SeenRows::overlap`].
+    pub fn overlap(&self, keys: &[RowKey], same: bool) -> Option<Overlap> {
+        self.rows.as_ref()?.overlap(keys, same)
+    }
+
+    /// Whether many of the rows were seen, where it cannot tell which.
+    pub fn suspects(&self, keys: &[RowKey]) -> bool {
+        let mut hashes = Vec::from_iter(keys.iter().take_while(|_| !self.is_reliable()).map(|key| key.hash));
+        hashes.sort_unstable();
+        hashes.dedup();
+        let known = |hash: &u64| {
+            self.rows.as_ref().is_some_and(|rows| rows.all.false_share() < 0.5 && rows.all.contains(*hash))
+        };
+        hashes.retain(|hash| !known(hash));
+        self.sketches.iter().any(|sketch| sketch.p_value(&hashes) < FALSE_ALARMS)
+    }
+}
+
 impl SeenRows {
     /// `parent` is for a model that went on from another, which may have known its own.
-    pub fn of(mut keys: Vec<RowKey>, parent: Option<Option<&Self>>) -> Self {
+    fn of(mut keys: Vec<RowKey>, parent: Option<Option<&Self>>) -> Self {
         let earlier = parent.flatten();
         let is_same_source = earlier.is_some_and(|earlier| earlier.overlap(&keys, false).is_some());
         keys.sort_unstable();

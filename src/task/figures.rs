@@ -99,6 +99,10 @@ impl FromIterator<(Figure, f64)> for Figures {
 }
 
 impl Figure {
+    pub fn limited(self, value: f64) -> f64 {
+        value.clamp(self.range().0, self.range().1)
+    }
+
     pub fn range(self) -> (f64, f64) {
         match self {
             Self::RawCutoff => (f64::NEG_INFINITY, f64::INFINITY),

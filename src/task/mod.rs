@@ -12,6 +12,7 @@ mod loss;
 pub mod multiclass;
 mod prediction;
 pub mod regression;
+mod residual;
 mod rules;
 mod truth;
 
@@ -77,7 +78,13 @@ impl Task {
                     )
                     .cure("Keep its --loss, or start from a --seed."));
                 }
-                let scale = regression::LabelScale::fit(targets.collect(), offset, loss, earlier.map(|it| it.scale))?;
+                let scale = regression::LabelScale::fit(
+                    targets.collect(),
+                    offset,
+                    loss,
+                    spec.recipe.estimates_errors,
+                    earlier.map(|it| it.scale),
+                )?;
                 Self::Regression(Regression { loss, offset, scale, objective, reach: None })
             }
         })

@@ -13,7 +13,7 @@ use crate::{
     parallel::Machine,
     spec::{Dims, Hashes, RankBy, Spec, SplitOrder, StoredSettings, named},
     split::{Dataset, Part, Validation},
-    task::{LossRows, Task, Truth},
+    task::{Figure, Figures, LossRows, Task, Truth},
     text::{counted, shortened},
 };
 
@@ -29,8 +29,10 @@ pub struct Problem {
     pub settings: StoredSettings,
     /// One, with held-out validation rows.
     pub folds: Vec<Fold>,
-    /// Of each fold's held-out rows in turn.
+    /// Of each fold's held-out rows in turn, with wild labels winsorised.
     pub truth: Truth,
+    /// The same as they are, if any is wild and figures are to show that.
+    wild_truth: Option<Truth>,
     /// For every sample. Those of the training rows average 1.
     pub loss_weights: Vec<f32>,
     /// The outputs that a network starts from.
@@ -104,14 +106,20 @@ impl Problem {
             LossRows { targets: &dataset.samples.targets, weights: &loss_weights, rows: &training.rows, scale: 1.0 };
 
         let (mut settled, rows) = (spec.clone(), folds[0].training.len());
-        let rank_by = *settled.training.rank_by.get_or_insert(task.rank_by());
+        let given = truth(&dataset, &held_out, judged);
+        let truth = tamed(given.clone(), &task);
+        let wild_truth = Some(given).filter(|given| spec.recipe.estimates_errors && given.targets != truth.targets);
+        // One wild label would decide any other figure, and the loss is on the winsorised ones.
+        let rank_by =
+            *settled.training.rank_by.get_or_insert(if wild_truth.is_some() { RankBy::Loss } else { task.rank_by() });
         let batch = *settled.training.batch.get_or_insert(spec.recipe.batch.at(rows));
         Ok(Arc::new(Self {
             rank_by,
             batch,
             epochs: spec.training.epochs.unwrap_or(spec.recipe.epochs.at(rows * folds.len())),
             settings: settings(&dataset, settled, init),
-            truth: tamed(truth(&dataset, &held_out, judged), &task),
+            truth,
+            wild_truth,
             priors: task.priors(all),
             // Balanced classes stand for no population.
             thinning_shift: if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(training)) },
@@ -159,6 +167,7 @@ impl Problem {
             settings,
             folds,
             truth,
+            wild_truth: self.wild_truth.clone(),
             loss_weights,
             priors,
             thinning_shift,
@@ -189,6 +198,17 @@ impl Problem {
     /// The rows that candidates are judged on.
     pub fn judged_on(&self) -> Rows {
         if self.folds.len() > 1 { Rows::OutOfFold } else { Rows::Validation }
+    }
+
+    pub fn true_labels(&self) -> &Truth {
+        self.wild_truth.as_ref().unwrap_or(&self.truth)
+    }
+
+    /// Those of a ranking, for the outputs of the judged rows.
+    pub fn figures(&self, outputs: &[f32]) -> Option<Figures> {
+        let winsorised = self.task.figures(outputs, &self.truth, None)?;
+        let Some(truth) = &self.wild_truth else { return Some(winsorised) };
+        Some(self.task.figures(outputs, truth, None)?.iter().chain(winsorised.only(&[Figure::Loss]).iter()).collect())
     }
 
     pub fn truth_of(&self, part: &Part) -> Truth {
@@ -232,8 +252,8 @@ impl Problem {
         let wild = self.dataset.split.learned().map(|row| row as usize).filter(is_wild);
         let (first, rows) = (samples.origins[wild.clone().min()?], counted(wild.count(), "row"));
         Some(Notice::Warning(format!(
-            "the label of {rows}, first of sample {first}, lies far beyond all others; training and ranking take it as \
-             the nearest other label, and test figures as it is. Check it"
+            "the label of {rows}, first of sample {first}, lies far beyond all others; the networks learn it as the \
+             nearest other label. Check it"
         )))
     }
 }

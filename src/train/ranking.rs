@@ -27,6 +27,8 @@ pub struct Ranking {
     pub settings: StoredSettings,
     /// The hash of the samples.
     pub data: String,
+    /// How many the rows were chosen from, which tells how much their figures flatter them. Old recipes do not say.
+    pub candidates: Option<u64>,
     pub shard: Option<ShardMark>,
 }
 
@@ -67,7 +69,13 @@ impl Ranking {
     /// The rows are in order, the best first.
     pub fn of(problem: &Problem, rows: Vec<Row>) -> Self {
         let (settings, data) = (problem.settings.clone(), problem.dataset.fingerprints.main.clone());
-        Self { rows: ranked(rows), columns: problem.task.columns(), settings, data, shard: None }
+        let candidates = problem.spec.recipe.estimates_errors.then_some(rows.len() as u64);
+        Self { rows: ranked(rows), columns: problem.task.columns(), settings, data, candidates, shard: None }
+    }
+
+    /// Records that the rows were chosen from this many.
+    pub fn chosen_from(&mut self, candidates: u64) {
+        self.candidates = self.candidates.map(|own| own.max(candidates));
     }
 
     /// Other rows of the same samples and settings, in order.

@@ -125,7 +125,7 @@ impl Trial {
     /// Judges [`Trial::networks`] by their outputs for the held-out rows, and keeps them if they are the best yet.
     pub(super) fn record(&mut self, networks: Vec<Network>, outputs: &[f32]) {
         let (problem, state) = (&self.plan.problem, &mut self.state);
-        let figures = problem.task.figures(outputs, &problem.truth, None);
+        let figures = problem.figures(outputs);
         let Some(figures) = figures.filter(|_| networks.iter().all(Network::is_finite)) else {
             state.has_diverged = true;
             return;

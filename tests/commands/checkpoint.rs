@@ -244,3 +244,12 @@ fn members_that_lag_behind_skip_no_averaging() {
         .map(|flag| (folder.ok(&format!("{train} --epochs 14 {flag}")).out, folder.read("m.json")));
     assert!(resumed == whole);
 }
+
+#[test]
+fn a_default_run_is_extended_by_more_epochs() {
+    let folder = Folder::new();
+    let train = "train s.csv --width 4 --validation-fraction 0.25 --model m.json";
+    let whole = folder.ok(&format!("{train} --epochs 100")).out;
+    folder.ok(&format!("{train} --checkpoint work"));
+    assert_eq!(folder.ok(&format!("{train} --checkpoint work --epochs 100")).says("resumed").out, whole);
+}

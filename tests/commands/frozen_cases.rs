@@ -17,7 +17,7 @@ use crate::{
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
 const OUTPUT_FLAGS: [&str; 5] = ["-o", "--model", "--scores", "--curve", "--confusion"];
-const MIGRATED_KEYS: [&str; 2] = ["format", "rules"];
+const MIGRATED_KEYS: [&str; 3] = ["format", "rules", "rare"];
 
 macro_rules! cases {
     ($($test:ident: $case:literal $(recipe $recipe:literal)? $(resumed $progress:literal)?,)*) => {
@@ -120,7 +120,12 @@ fn check(case: &str, line: &str) -> Ran {
             "sizes.csv" => assert_keeps_sizes(&found, &stored, &place),
             _ if name.ends_with(".c") => assert_keeps_functions(&found, &stored, &place),
             _ if name.ends_with(".onnx") => assert_keeps_metadata(&found, &stored, &place),
-            _ if name.ends_with(".json") => assert_keeps_keys(&json(&found), &json(&stored), &place),
+            _ if name.ends_with(".json") => {
+                let (mut found, private) = (json(&found), fs::read(folder.path(&format!("{name}.seen"))));
+                // Formats 1 and 2 held it in the model file.
+                found["history"]["seen"] = private.map(|it| json(&it)["seen"].take()).unwrap_or_default();
+                assert_keeps_keys(&found, &json(&stored), &place);
+            }
             _ => assert_same_bytes(&found, &stored, &place),
         }
     }

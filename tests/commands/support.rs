@@ -129,6 +129,12 @@ pub fn uniform(seed: u64) -> impl FnMut() -> f64 {
     move || f64::from(random.next_u32()) / f64::from(u32::MAX)
 }
 
+/// Near enough to the standard normal: the sum of twelve uniform draws.
+pub fn normal(seed: u64) -> impl FnMut() -> f64 {
+    let mut draw = uniform(seed);
+    move || (0..12).map(|_| draw()).sum::<f64>() - 6.0
+}
+
 /// Two numbers that matter together, a colour, a useless column with gaps, and a noisy label.
 pub fn samples(rows: usize, seed: u64) -> String {
     let mut draw = uniform(seed);

@@ -37,9 +37,9 @@ impl Page<'_> {
         let (side, model) = (self.ensemble.fairest_rows(), &self.ensemble.model);
         let rows = counted(held_out[&side].0.len(), &format!("{} row", side.name()));
         let judged = &held_out[&side].1;
-        let shuffled =
-            if side == Rows::OutOfFold { "the rows that trained it".to_owned() } else { format!("the {rows}") };
+        let shuffled = format!("the {rows}");
         let body = html! {
+            (self.expectation())
             (self.verdict(side, &rows))
             (notices(self.notices))
             h2 { "Errors" }
@@ -57,15 +57,33 @@ impl Page<'_> {
         frame(&format!("Scan of {files}"), &body)
     }
 
+    fn expectation(&self) -> Markup {
+        let model = &self.ensemble.model;
+        let Some(it) = &model.history.expectation else { return html! {} };
+        let rows = [("expected", Some(it.expected)), ("known categories", it.known), ("baseline", Some(it.baseline))];
+        let rows =
+            Vec::from_iter(rows.into_iter().filter_map(|(name, it)| Some((name, model::estimate(&model.task, &it?)))));
+        html! {
+            p { "Expected on new rows, allowing for the choice of epochs and networks:" }
+            (cards(rows[0].1.iter().map(|(name, value, _)| (spelled_out(name), value.clone()))))
+            .scroll { table.words {
+                tr { th {} @for (name, ..) in &rows[0].1 { th { (name) } } }
+                @for (heading, figures) in &rows {
+                    tr { td { (heading) } @for (_, value, ends) in figures { td { (value) " (" (ends) ")" } } }
+                }
+            } }
+            p.small { "In brackets are 95% intervals. The baseline always guesses the same." }
+        }
+    }
+
     fn verdict(&self, side: Rows, rows: &str) -> Markup {
         let (model, candidates) = (&self.ensemble.model, counted(self.census.candidates(), "candidate"));
-        let spelled_out = |(name, value)| match name {
-            "FPR" => ("false positive rate", value),
-            "FNR" => ("false negative rate", value),
-            name => (name, value),
-        };
-        let mut figures: Vec<_> =
-            model.task.headline(&model.history.figures[&side]).into_iter().map(spelled_out).collect();
+        let mut figures: Vec<_> = model
+            .task
+            .headline(&model.history.figures[&side])
+            .into_iter()
+            .map(|(name, value)| (spelled_out(name), value))
+            .collect();
         let cutoff = if let Task::Binary(Binary { cutoff, .. }) = model.task { cutoff } else { None };
         let precision = model.task.evaluate(&self.ensemble.held_out[&side].1).precision;
         figures.extend(precision.map(|share| ("precision", percent(share))));
@@ -77,7 +95,6 @@ impl Page<'_> {
                     1 => { "The best of " (candidates) },
                     members => { "The average of the best " (members) " of " (candidates) },
                 }
-                " (" (model::size(model)) ")"
                 @if cutoff.is_some() { ", at its cutoff for " code { (objective) } }
                 @else if objective.is_promise() { ", with " code { (objective) } }
                 ", on the " (rows) ":"
@@ -111,6 +128,14 @@ impl Page<'_> {
     }
 }
 
+fn spelled_out(name: &'static str) -> &'static str {
+    match name {
+        "FPR" => "false positive rate",
+        "FNR" => "false negative rate",
+        name => name,
+    }
+}
+
 fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
     // One table of it all would be too wide for a page.
     const DRAWN: [&str; 6] = ["activation", "density", "learning_rate", "weight_decay", "bins", "lasso"];
@@ -119,7 +144,7 @@ fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
         table(&Vec::from_iter(ranking.rows.iter().take(MOST_ROWS).map(cells)))
     };
     html! {
-        (part(&|name| !DRAWN.contains(&name) && !["settings", "data", "shard"].contains(&name)))
+        (part(&|name| !DRAWN.contains(&name) && !["settings", "data", "candidates", "shard"].contains(&name)))
         details { summary { "What each seed drew" } (part(&|name| DRAWN.contains(&name) || ["rank", "seed"].contains(&name))) }
         p.small {
             "Each network on its own, on the " (judged_on.name()) " rows unless the column says test."

@@ -64,7 +64,14 @@ impl Setup {
     }
 
     pub(super) fn check(&self, stored: &Self, folder: &Path) -> Result<()> {
-        let Some((name, ours)) = self.0.iter().find(|&(name, ours)| stored.0.get(name) != Some(ours)) else {
+        // A run that stopped early is the start of one that does not, which is how `--epochs` extends a default run.
+        let is_training = self.0.get("command").is_some_and(|command| command == "train");
+        let extends = |theirs: &String, ours: &String| {
+            theirs == ours || (is_training && theirs.replace(" early-stopping", "") == *ours)
+        };
+        let Some((name, ours)) =
+            self.0.iter().find(|&(name, ours)| !stored.0.get(name).is_some_and(|theirs| extends(theirs, ours)))
+        else {
             return Ok(());
         };
         let (folder, theirs) = (folder.display(), stored.0.get(name).map_or("none", String::as_str));

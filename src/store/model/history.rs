@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 
-use super::{convert, summary::StoredSummary};
+use super::{convert, expected::StoredExpectation, seen::StoredSeen, summary::StoredSummary};
 use crate::{
     Error, Result,
-    math::Bloom,
     model::History,
     spec::{Named, StoredSettings},
-    split::SeenRows,
+    split::{SeenRecord, Sketch},
     task::{Figure, Figures},
     train::Rows,
 };
@@ -23,7 +22,12 @@ pub struct StoredHistory {
     calibrated_on: Option<String>,
     figures: BTreeMap<StoredRows, BTreeMap<String, Option<f64>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    expectation: Option<StoredExpectation>,
+    /// Formats 1 and 2 held it in the model file.
+    #[serde(default, skip_serializing)]
     seen: Option<StoredSeen>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sketches: Vec<StoredSketch>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     summary: Option<StoredSummary>,
 }
@@ -39,13 +43,11 @@ enum StoredRows {
 }
 convert!(enum Rows <=> StoredRows { Training, Validation, OutOfFold, Calibration, Test });
 
-/// The filters are in base 64.
 #[derive(Serialize, Deserialize)]
-struct StoredSeen {
-    complete: bool,
-    chance: Vec<f64>,
-    all: String,
-    repeated: String,
+struct StoredSketch {
+    chance: f64,
+    /// In base 64.
+    bits: String,
 }
 
 /// The cutoff has its own key.
@@ -60,40 +62,41 @@ fn working(figures: BTreeMap<String, Option<f64>>) -> Figures {
 }
 
 impl StoredHistory {
-    pub fn of(History { settings, trained_on, seen, summary, calibrated_on, figures, .. }: &History) -> Self {
-        let seen = seen.as_ref().map(|SeenRows { all, repeated, chance, is_complete }| StoredSeen {
-            complete: *is_complete,
-            chance: chance.clone(),
-            all: STANDARD.encode(all.bytes()),
-            repeated: STANDARD.encode(repeated.bytes()),
-        });
+    pub fn of(
+        History { settings, trained_on, seen, summary, calibrated_on, figures, expectation, .. }: &History,
+    ) -> Self {
+        let sketch = |Sketch { bits, chance }: &Sketch| StoredSketch { chance: *chance, bits: STANDARD.encode(bits) };
         Self {
             settings: settings.as_ref().map(ToString::to_string),
             trained_on: trained_on.clone(),
             calibrated_on: calibrated_on.clone(),
             figures: figures.iter().map(|(&rows, &figures)| (rows.into(), stored(figures))).collect(),
-            seen,
+            expectation: expectation.as_ref().map(Into::into),
+            seen: None,
+            sketches: seen.sketches.iter().map(sketch).collect(),
             summary: summary.clone().map(Into::into),
         }
     }
 
     pub fn into_history(self) -> Result<History> {
-        let Self { settings, trained_on, calibrated_on, figures, seen, summary } = self;
-        let filter = |text: String| {
-            let filter = STANDARD.decode(text).ok().and_then(Bloom::from_bytes);
-            filter.ok_or_else(|| Error::failure("its record of the rows that it has seen is damaged"))
+        let Self { settings, trained_on, calibrated_on, figures, expectation, seen, sketches, summary } = self;
+        let sketch = |StoredSketch { chance, bits }| {
+            let bits = STANDARD.decode(bits).ok().filter(|bits| !bits.is_empty() && chance >= 0.0);
+            bits.map(|bits| Sketch { bits, chance })
+                .ok_or_else(|| Error::failure("its sketch of the rows that it has seen is damaged"))
         };
-        let seen = seen.map(|StoredSeen { complete, chance, all, repeated }| {
-            Ok(SeenRows { all: filter(all)?, repeated: filter(repeated)?, chance, is_complete: complete })
-        });
         Ok(History {
             settings: settings.as_deref().map(StoredSettings::parse),
             trained_on,
-            seen: seen.transpose()?,
+            seen: SeenRecord {
+                rows: seen.map(StoredSeen::into_rows).transpose()?,
+                sketches: sketches.into_iter().map(sketch).collect::<Result<_>>()?,
+            },
             summary: summary.map(Into::into),
             calibrated_on,
             stored_name: None,
             figures: figures.into_iter().map(|(rows, figures)| (rows.into(), working(figures))).collect(),
+            expectation: expectation.map(Into::into),
         })
     }
 }

@@ -3,9 +3,11 @@
 mod binary;
 mod columns;
 mod encoding;
+mod expected;
 mod file;
 mod history;
 mod networks;
+mod seen;
 mod summary;
 mod task;
 
@@ -20,6 +22,7 @@ use serde_json::Value;
 pub(super) use encoding::StoredEncoding;
 use file::File;
 pub(super) use networks::StoredLayer;
+pub use seen::path as seen_path;
 
 use super::bbnet;
 use crate::{
@@ -46,7 +49,9 @@ pub fn load(path: &Path) -> Result<Model> {
     } else {
         Err(Error::failure("this is not a model").cure("Give a file that --model wrote, or a BBTools .bbnet."))
     };
-    model.map_err(|error| error.at(files::display_name(path)))
+    let mut model = model.map_err(|error| error.at(files::display_name(path)))?;
+    model.history.seen.rows = model.history.seen.rows.take().or_else(|| seen::load(&model, path));
+    Ok(model)
 }
 
 /// Whether a file starts as a model does. A pipe is not looked at, since that would use it up.
@@ -93,7 +98,8 @@ pub fn text(model: &Model) -> Result<String> {
 pub fn save(model: &Model, path: &Path) -> Result<()> {
     let mut output = Output::create(Some(path))?;
     write(model, &mut output).map_err(|cause| output.error(&cause))?;
-    output.finish()
+    output.finish()?;
+    seen::save(model, path)
 }
 
 /// Names the model in the `settings` of those that go on from it. What it keeps of its rows is left out.
@@ -102,7 +108,7 @@ pub fn fingerprint(model: &Model) -> Result<String> {
         return Ok(name.clone());
     }
     let mut model = model.clone();
-    (model.history.seen, model.history.summary) = (None, None);
+    (model.history.seen, model.history.summary) = Default::default();
     Ok(hash_name('m', text(&model)?.as_bytes()))
 }
 

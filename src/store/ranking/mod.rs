@@ -36,6 +36,7 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
         cells.extend(ranking.columns.test.iter().map(|&it| (format!("test_{}", it.name()), exact(test.value(it)))));
     }
     cells.extend([("settings".to_owned(), ranking.settings.to_string()), ("data".to_owned(), ranking.data.clone())]);
+    cells.extend(ranking.candidates.map(|count| ("candidates".to_owned(), count.to_string())));
     cells.extend(ranking.shard.iter().map(|mark| ("shard".to_owned(), mark.to_string())));
     cells
 }
@@ -43,7 +44,7 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
 pub fn frame(ranking: &Ranking) -> Frame {
     let typed = [
         (CellType::Unsigned, &["seed"][..]),
-        (CellType::Integer, &["rank", "bins", "weights", "epochs", "best_epoch"]),
+        (CellType::Integer, &["rank", "bins", "weights", "epochs", "best_epoch", "candidates"]),
         (CellType::Text, &["dims", "activation", "settings", "data", "shard"]),
     ];
     Frame::of_named(&Vec::from_iter(ranking.rows.iter().map(|row| cells(ranking, row))), &typed)

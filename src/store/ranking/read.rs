@@ -30,6 +30,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
     let mut rows = vec![first.row(columns)?];
     let (settings, data) = (first.words("settings")?, first.words("data")?);
     let shard = first.has("shard").then(|| first.parsed("shard")).transpose()?;
+    let candidates = first.has("candidates").then(|| first.whole("candidates")).transpose()?;
     for line in lines.skip(1) {
         rows.push(line.row(columns)?);
         let its_shard = line.has("shard").then(|| line.parsed("shard")).transpose()?;
@@ -42,7 +43,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
         }
     }
     rows.order_by_key(|row| row.rank);
-    Ok(Ranking { rows, columns, settings: StoredSettings::parse(&settings), data, shard })
+    Ok(Ranking { rows, columns, settings: StoredSettings::parse(&settings), data, candidates, shard })
 }
 
 impl Line<'_> {

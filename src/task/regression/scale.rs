@@ -6,6 +6,11 @@ use crate::{Error, Result, math::Spread, spec::Loss, text::exact};
 const WILD: f64 = 10.0;
 /// At most one row in this many is wild at each end; more of them are a long tail.
 const ROWS_PER_WILD: usize = 200;
+/// Outlying labels are a real tail if they have this many values.
+const TAIL_VALUES: usize = 3;
+/// So is one value, such as a policy's limit, with this many rows and within so many ranges of the other labels.
+const LIMIT_ROWS: usize = 3;
+const LIMIT_RANGES: f64 = 1e3;
 /// Its inverse must be an `f32`.
 const LEAST_UNIT: f64 = 1e-36;
 
@@ -21,7 +26,13 @@ pub struct LabelScale {
 
 impl LabelScale {
     /// `targets` are of the rows that train and choose networks. An `earlier` scale stays, and only its range grows.
-    pub fn fit(mut targets: Vec<f32>, offset: f64, loss: Loss, earlier: Option<Self>) -> Result<Self> {
+    pub fn fit(
+        mut targets: Vec<f32>,
+        offset: f64,
+        loss: Loss,
+        keeps_tails: bool,
+        earlier: Option<Self>,
+    ) -> Result<Self> {
         targets.sort_unstable_by(f32::total_cmp);
         let lowest = super::numbers::label(targets[0], offset);
         if loss == Loss::Poisson && lowest < 0.0 {
@@ -31,7 +42,18 @@ impl LabelScale {
             ))
             .cure("Use another --loss."));
         }
-        let (low, high) = tame_range(&targets);
+        let (mut low, mut high) = tame_range(&targets);
+        let range = f64::from(high) - f64::from(low);
+        let (below, above) = (
+            &targets[..targets.partition_point(|&it| it < low)],
+            &targets[targets.partition_point(|&it| it <= high)..],
+        );
+        if keeps_tails && is_tail(below, offset, range) {
+            low = below[0];
+        }
+        if keeps_tails && is_tail(above, offset, range) {
+            high = above[above.len() - 1];
+        }
         if let Some(earlier) = earlier {
             return Ok(Self { low: earlier.low.min(low.into()), high: earlier.high.max(high.into()), ..earlier });
         }
@@ -73,4 +95,13 @@ fn tame_range(sorted: &[f32]) -> (f32, f32) {
     let high = (last - few..last).find(|&end| is_wild(between(end, end + 1), between(few, end))).unwrap_or(last);
     let low = (1..=few).rfind(|&end| is_wild(between(end - 1, end), between(end, high))).unwrap_or(0);
     (sorted[low], sorted[high])
+}
+
+/// Whether some `sorted` outliers are real, and no slips or codes for a missing label such as 99999.
+fn is_tail(sorted: &[f32], offset: f64, range: f64) -> bool {
+    let is_limit = |&target: &f32| {
+        let label = super::numbers::label(target, offset).abs();
+        label < LIMIT_RANGES * range && !exact(label).starts_with("999")
+    };
+    sorted.chunk_by(|a, b| a == b).count() >= TAIL_VALUES || (sorted.len() >= LIMIT_ROWS && sorted.iter().all(is_limit))
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::math::vector::{LANES, available_levels};
 
 fn task(loss: Loss, labels: &[f32]) -> Regression {
-    let scale = LabelScale::fit(labels.to_vec(), 0.0, loss, None).unwrap();
+    let scale = LabelScale::fit(labels.to_vec(), 0.0, loss, true, None).unwrap();
     Regression { loss, offset: 0.0, scale, objective: Objective::default(), reach: None }
 }
 
@@ -56,6 +56,9 @@ fn a_wild_label_is_cut_off_and_a_long_tail_is_not() {
         |labels: Vec<f32>| Some(task(Loss::Squared, &labels).scale).map(|scale| (scale.low, scale.high)).unwrap();
     let ordinary = || (0..500).map(|label| label as f32);
     assert_eq!(range(ordinary().chain([1e9, 2e9, -1e7]).collect()), (0.0, 499.0));
+    assert_eq!(range(ordinary().chain([1e5, 2e5, 3e5]).collect()), (0.0, 3e5));
+    assert_eq!(range(ordinary().chain([5e4; 3]).collect()), (0.0, 5e4));
+    assert_eq!(range(ordinary().chain([99_999.0; 3]).collect()), (0.0, 499.0));
     assert_eq!(range(ordinary().map(|step| libm::exp10f(step / 99.8)).collect()), (1.0, 1e5));
     assert_eq!(range(ordinary().map(|_| 0.0).chain([7.0]).collect()), (0.0, 7.0));
 }

@@ -1,0 +1,147 @@
+//! The members of a model by fold, which can score each judged row without having learned from it.
+
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
+
+use super::{Member, Model, Origin, forecast::Selection, weighing};
+use crate::{
+    Result,
+    encode::Teaching,
+    network::{Network, average},
+    parallel::Workers,
+    train::{Candidate, Problem, Trained},
+};
+
+/// A few rows at a time, so that the members' outputs are never all held.
+pub const PART_ROWS: usize = 512;
+/// More folds' deviations than these add nothing to a forecast.
+const MOST_DEVIATIONS: usize = 5;
+
+pub struct Judges {
+    pub problem: Arc<Problem>,
+    /// For each candidate, one for each fold.
+    pub members: Vec<Vec<Member>>,
+}
+
+/// Candidates with their gains, which average 1.
+pub type Chosen<'a> = Vec<(&'a Trained, f32)>;
+
+impl Judges {
+    pub fn new(problem: &Arc<Problem>, chosen: &[(&Trained, f32)]) -> Self {
+        let members = |&(Trained { row, networks }, gain): &(&Trained, f32)| {
+            let Candidate { seed, density, learning_rate, weight_decay, bins, lasso, .. } = row.candidate;
+            let origin = Some(Origin { seed, density, learning_rate, weight_decay, lasso, best_epoch: row.best_epoch });
+            networks.iter().map(|it| Member { bins, network: it.clone().with_gain(gain), gain, origin }).collect()
+        };
+        Self { problem: Arc::clone(problem), members: chosen.iter().map(members).collect() }
+    }
+
+    /// Weighs the winners, and leaves out those that get no share.
+    pub fn choose<'a>(problem: &Arc<Problem>, winners: &'a [Trained], workers: &Workers) -> Result<Chosen<'a>> {
+        if !problem.spec.recipe.weighs_members || !(2..=weighing::MOST_MEMBERS).contains(&winners.len()) {
+            return Ok(winners.iter().map(|winner| (winner, 1.0)).collect());
+        }
+        let outputs = winners.iter().map(|winner| Self::new(problem, &[(winner, 1.0)]).outputs(workers));
+        let shares = weighing::shares(problem, &outputs.collect::<Result<Vec<_>>>()?);
+        let kept = shares.iter().filter(|&&share| share > 0.0).count() as f64;
+        let shared = winners.iter().zip(shares).filter(|&(_, share)| share > 0.0);
+        Ok(shared.map(|(it, share)| (it, (share * kept) as f32)).collect())
+    }
+
+    /// Each fold's held-out rows in turn.
+    pub fn rows(&self) -> Vec<u32> {
+        self.problem.folds.iter().flat_map(|fold| &fold.held_out).copied().collect()
+    }
+
+    /// The fold of each of those rows.
+    pub fn folds(&self) -> Vec<usize> {
+        self.problem.folds.iter().enumerate().flat_map(|(number, fold)| vec![number; fold.held_out.len()]).collect()
+    }
+
+    /// For those rows.
+    pub fn outputs(&self, workers: &Workers) -> Result<Vec<f32>> {
+        self.outputs_of(&self.members, |_| (), workers)
+    }
+
+    /// The same, of some of the members, and with each part of the rows' columns changed by `edit` first.
+    pub fn outputs_of(
+        &self,
+        members: &[Vec<Member>],
+        edit: impl Fn(&mut Array2<f32>) + Clone + Send + Sync + 'static,
+        workers: &Workers,
+    ) -> Result<Vec<f32>> {
+        let of_fold = |fold: usize| {
+            let (problem, edit) = (Arc::clone(&self.problem), edit.clone());
+            let columns = move |rows: &[usize]| {
+                let mut columns = problem.columns(fold).select(Axis(0), rows);
+                edit(&mut columns);
+                columns
+            };
+            self.mean(members, fold, &self.problem.folds[fold].held_out, columns, workers)
+        };
+        Ok((0..self.problem.folds.len()).map(of_fold).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn mean(
+        &self,
+        members: &[Vec<Member>],
+        fold: usize,
+        rows: &[u32],
+        columns: impl Fn(&[usize]) -> Array2<f32> + Send + Sync + 'static,
+        workers: &Workers,
+    ) -> Result<Vec<f32>> {
+        let networks: Vec<Network> = members.iter().map(|folds| folds[fold].network.clone()).collect();
+        let width = self.problem.task.judged_outputs();
+        let score = move |rows: Vec<usize>| {
+            let (columns, places) = (columns(&rows), Vec::from_iter(0..rows.len() as u32));
+            Ok(average(networks.iter().map(|network| network.view().outputs(&columns, &places, width))))
+        };
+        let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect());
+        Ok(workers.map_in_order(parts.collect(), score)?.concat())
+    }
+
+    /// The first members stand for all in a large ensemble.
+    pub fn selection(&self, candidates: u64, workers: &Workers) -> Result<Selection> {
+        let shown = &self.members[..self.members.len().min(weighing::MOST_MEMBERS)];
+        let gains: f32 = shown.iter().map(|folds| folds[0].gain).sum();
+        let member = |folds: &Vec<Member>| {
+            let (outputs, gain) = (self.outputs_of(std::slice::from_ref(folds), |_| (), workers)?, folds[0].gain);
+            Ok((f64::from(gain / gains), outputs.into_iter().map(|output| output / gain).collect()))
+        };
+        let members = shown.iter().map(member).collect::<Result<_>>()?;
+        Ok(Selection { members, candidates, deviations: self.deviations(workers)? })
+    }
+
+    /// A row that trained all the folds but one shows their disagreement much as a new row would.
+    fn deviations(&self, workers: &Workers) -> Result<Vec<Vec<f32>>> {
+        let (folds, rows) = (self.problem.folds.len(), self.rows());
+        if folds == 1 {
+            return Ok(Vec::new());
+        }
+        let of_fold = |fold: usize| {
+            let problem = Arc::clone(&self.problem);
+            let columns = move |rows: &[usize]| {
+                problem.encoder.derive(&problem.dataset.samples.inputs.select(Axis(0), rows)).into_owned()
+            };
+            self.mean(&self.members, fold, &rows, columns, workers)
+        };
+        let mut outputs = (0..folds).map(of_fold).collect::<Result<Vec<_>>>()?;
+        let mean = average(outputs.iter().cloned());
+        outputs.truncate(MOST_DEVIATIONS);
+        outputs.iter_mut().for_each(|cells| cells.iter_mut().zip(&mean).for_each(|(cell, mean)| *cell -= mean));
+        Ok(outputs)
+    }
+
+    /// For each fold, the `model` as it would be if only that fold had trained.
+    pub fn models(&self, model: &Model) -> Vec<Model> {
+        let Problem { dataset, encoder, task, folds, .. } = &*self.problem;
+        let of_fold = |fold: usize| Model {
+            schema: dataset.schema.clone(),
+            encoder: encoder.clone().taught(Teaching { dataset, task: &**task, rows: &folds[fold].training }),
+            members: self.members.iter().map(|folds| folds[fold].clone()).collect(),
+            ..model.clone()
+        };
+        (0..folds.len()).map(of_fold).collect()
+    }
+}

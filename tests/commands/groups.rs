@@ -1,0 +1,149 @@
+//! Copies and the rows of one person stay on one side of the split, with no flags.
+
+use crate::support::{Folder, edited, normal, number};
+
+/// Wide and long enough to learn rows by heart.
+const TRAIN: &str = "train s.csv --width 32 --layers 2 --bins 0 --lasso 0 --epochs 30 --model m.json";
+const QUICK: &str = "train s.csv --width 4 --epochs 2 --model m.json";
+const INPUTS: &str = "a,b,c,d,e,f";
+
+/// The `name` of each of some `people`, with so many `visits` that are near copies. Their labels are chance.
+fn visits(name: &str, people: std::ops::Range<u64>, visits: usize, key: impl Fn(u64) -> String) -> String {
+    let rows = people.flat_map(|person| {
+        let mut draw = normal(person);
+        let (own, label) = ([(); 6].map(|()| draw()), u8::from(draw() > 0.0));
+        let visit =
+            |_| format!("{},{},{label}\n", key(person), own.map(|it| format!("{:.3}", it + 0.1 * draw())).join(","));
+        Vec::from_iter((0..visits).map(visit))
+    });
+    [format!("{name},{INPUTS},label\n")].into_iter().chain(rows).collect()
+}
+
+fn numbered(person: u64) -> String {
+    (1000 + person * 37 % 1009).to_string()
+}
+
+fn independent(rows: u64) -> String {
+    edited(&visits("x", 0..rows, 1, numbered), |_, cells| drop(cells.remove(0)))
+}
+
+/// With each row as many times as its label says.
+fn copied(table: &str, times: impl Fn(&str) -> usize) -> String {
+    let rows =
+        |round: usize| table.lines().skip(1).filter(|line| round < times(&line[line.len() - 1..])).collect::<Vec<_>>();
+    [table.lines().take(1).collect(), (0..60).flat_map(rows).collect::<Vec<_>>()].concat().join("\n")
+}
+
+fn split(table: &str, flags: &str) -> String {
+    let folder = Folder::new();
+    folder.write("s.csv", table);
+    folder.ok(&format!("{QUICK} {flags}")).err.lines().find(|line| line.starts_with("split")).unwrap().to_owned()
+}
+
+#[test]
+fn people_and_copies_are_not_answered_from_memory() {
+    let folder = Folder::new();
+    let tables = [
+        visits("patient_id", 0..100, 4, |person| format!("P{person}")),
+        visits("key", 0..100, 4, numbered),
+        copied(&independent(130), |_| 3),
+    ];
+    for table in tables {
+        folder.write("s.csv", table);
+        let auc = |flags: &str| number(&folder.ok(&format!("{TRAIN} {flags}")).row(), "auc");
+        assert!(auc("") < 0.66 && auc("--no-auto-group") > 0.8);
+    }
+}
+
+#[test]
+fn a_rare_class_that_was_copied_is_found() {
+    let rare = edited(&independent(1500), |line, cells| {
+        cells[6] = ["label", "1", "0"][line.min(1 + usize::from(line > 12))].into()
+    });
+    for times in [5, 50] {
+        assert!(split(&copied(&rare, |label| if label == "1" { times } else { 1 }), "").contains("copies together"));
+    }
+}
+
+#[test]
+fn common_cases_and_natural_repeats_are_no_copies() {
+    let zeros = edited(&independent(600), |line, cells| {
+        cells[..6].iter_mut().filter(|_| line % 3 == 1).for_each(|cell| *cell = "0".into());
+    });
+    let discrete = |columns: usize| {
+        edited(&independent(600), |line, cells| {
+            cells.drain(columns..6);
+            cells[..columns]
+                .iter_mut()
+                .filter(|_| line > 0)
+                .for_each(|cell| *cell = cell.parse::<f64>().unwrap().round().to_string());
+        })
+    };
+    for table in [zeros, discrete(2), discrete(3), discrete(4), discrete(6)] {
+        assert!(!split(&table, "").contains("copies"), "{table:.200}");
+    }
+}
+
+#[test]
+fn a_column_groups_the_rows_by_its_name_its_format_or_its_near_copies() {
+    let email = |person| format!("user{person}@example.org");
+    let unlike = |name: &str, key: &dyn Fn(u64) -> String| visits(name, 0..360, 1, |row| key(row % 60));
+    assert!(split(&visits("key", 0..60, 6, |it| format!("k{it}")), "").contains("grouped by key"));
+    assert!(split(&unlike("case_id", &numbered), "").contains("grouped by case_id"));
+    assert!(split(&unlike("patient", &numbered), "").contains("grouped by patient"));
+    assert!(split(&unlike("contact", &email), "").contains("grouped by contact"));
+    assert!(!split(&unlike("shop", &numbered), "").contains("grouped"));
+    // A measurement that the others follow is no person.
+    let smooth = edited(&independent(600), |_, cells| {
+        let Ok(size) = cells[0].parse::<f64>().map(|it| (it * 20.0).round()) else { return };
+        (1..6).for_each(|it| cells[it] = format!("{:.3}", size + 2.0 * cells[it].parse::<f64>().unwrap()));
+        cells[0] = size.to_string();
+    });
+    assert!(!split(&smooth, "").contains("grouped"));
+}
+
+#[test]
+fn only_a_name_or_a_format_removes_an_input_and_a_series_is_a_category() {
+    let folder = Folder::new();
+    let dated = |name: &str| {
+        edited(&visits(name, 0..40, 6, numbered), |line, cells| {
+            cells.insert(1, if line == 0 { "day".into() } else { format!("2024-03-0{}", 1 + line % 6) });
+        })
+    };
+    let cases = [
+        (visits("patient", 0..40, 6, numbered), true, true),
+        (dated("patient_id"), false, true),
+        (dated("store_id"), true, false),
+    ];
+    for (table, is_input, is_group) in cases {
+        folder.write("s.csv", &table);
+        folder.ok(QUICK);
+        let (schema, name) = (&folder.json("m.json")["schema"], table.split(',').next().unwrap());
+        assert_eq!((schema["inputs"][0]["name"] == name, schema["group"] == name), (is_input, is_group), "{name}");
+    }
+}
+
+#[test]
+fn going_on_from_a_model_keeps_its_groups_where_they_were() {
+    let folder = Folder::new();
+    folder.write("s.csv", visits("patient_id", 0..60, 4, numbered));
+    let sides = |line: &str| {
+        folder.ok(&format!("{line} --scores sides.csv")).says("grouped by patient_id");
+        Vec::from_iter(crate::support::rows(&folder.read("sides.csv")).into_iter().map(|row| row["split"].clone()))
+    };
+    let first = sides(&format!("{QUICK} --test-fraction 0.3"));
+    assert!(first.chunks(4).all(|person| person.iter().all(|side| *side == person[0])));
+    assert_eq!(sides("train s.csv --init m.json --epochs 1 --model n.json"), first);
+}
+
+#[test]
+fn guarantees_rest_on_one_row_of_each_group() {
+    let folder = Folder::new();
+    folder.write("s.csv", visits("patient_id", 0..200, 3, numbered));
+    folder.ok(&format!("{QUICK} --label a --coverage 0.8")).says("40 calibration").says("from a new group");
+    folder.ok(&format!("{QUICK} --fpr 0.2 --confidence 0.8 --group patient_id")).says("from a new group");
+    // 180 negative rows would be enough, but they are of 60 people at most.
+    folder.write("new.csv", visits("patient_id", 200..260, 6, numbered));
+    folder.ok("calibrate m.json new.csv --model n.json").says("60 of the 360 rows are used");
+    folder.fails("calibrate m.json new.csv --fpr 0.02 --model n.json", 1, "needs at least 80 negative");
+}
