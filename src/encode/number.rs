@@ -20,6 +20,8 @@ pub struct Scaling {
     pub marks_missing: bool,
     /// Rising values that bound the column's bins; empty if it has too few values for bins.
     pub knots: Vec<f32>,
+    /// The least and the greatest value that a regression learned from, beyond which its intervals widen.
+    pub range: Option<[f32; 2]>,
 }
 
 impl Scaling {
@@ -38,6 +40,7 @@ impl Scaling {
             gain: inverse(logs.deviation()),
             marks_missing,
             knots: knots(&values),
+            range: None,
         }
     }
 
@@ -49,6 +52,7 @@ impl Scaling {
     pub(super) fn is_sound(&self) -> bool {
         [self.median, self.scale, self.mean, self.gain].iter().chain(&self.knots).all(|value| value.is_finite())
             && self.knots.is_sorted_by(|a, b| a < b)
+            && self.range.is_none_or(|[low, high]| f32::MIN <= low && low < high && high <= f32::MAX)
     }
 
     /// The knots that bound up to so many bins.

@@ -37,7 +37,7 @@ fn evaluate(node: &Node, operands: &[&[f64]], input: &[f64]) -> Vec<f64> {
         }),
         Op::Unary(op) => each(&|place| unary(*op, at(0, place))),
         Op::Binary(op) => each(&|place| binary(*op, at(0, place), at(1, place))),
-        Op::Select => each(&|place| if at(0, place) != 0.0 { at(1, place) } else { at(2, place) }),
+        Op::Select | Op::Branch => each(&|place| if at(0, place) != 0.0 { at(1, place) } else { at(2, place) }),
         Op::Cast | Op::Output(_) => operands[0].to_vec(),
         Op::Mean => each(&|place| operands.iter().map(|value| value[place]).sum::<f64>() / operands.len() as f64),
         Op::Reduce(Reduction::Sum) => vec![operands[0].iter().sum()],

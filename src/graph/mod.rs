@@ -46,6 +46,8 @@ pub enum Op {
     Binary(Binary),
     /// The second operand where the first is true, and the third elsewhere.
     Select,
+    /// The same for one element, where the second operand is worth working out only if it is needed.
+    Branch,
     /// To the node's element type. A number that becomes an integer is whole already.
     Cast,
     /// Of all the operands, element by element.

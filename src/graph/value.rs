@@ -97,6 +97,11 @@ impl<'g> Value<'g> {
         instead.beside(self).when(condition, self)
     }
 
+    /// As [`Value::when`], for one element that takes long to work out.
+    pub fn only_if(self, condition: Self, otherwise: Self) -> Self {
+        self.graph.add(Op::Branch, &[condition, self, otherwise], self.element, 1)
+    }
+
     pub fn cast(self, element: Element) -> Self {
         if element == self.element { self } else { self.graph.add(Op::Cast, &[self], element, self.width) }
     }

@@ -77,6 +77,9 @@ impl Ensemble {
             history: History::default(),
             tags: parent.map(|parent| parent.tags.clone()).unwrap_or_default(),
         };
+        if problem.spec.recipe.widens_intervals {
+            model.record_ranges(dataset);
+        }
         if problem.spec.recipe.pools_rare_values {
             useless_inputs(&judges, &judged.outputs, workers)?.into_iter().for_each(|input| model.silence(input, &[]));
         }

@@ -1,14 +1,23 @@
 //! A whole model as a graph.
 
 use super::Model;
-use crate::graph::Value;
+use crate::{graph::Value, task::Task};
 
 impl Model {
     /// Adds the outputs for `inputs`, which are a row as a reader of samples gives it.
     pub fn graph(&self, inputs: Value<'_>) {
+        let outputs = self.outputs_graph(inputs);
+        match &self.task {
+            Task::Binary(task) => task.graph(outputs),
+            Task::Multiclass(task) => task.graph(outputs),
+            Task::Regression(task) => task.graph(outputs, self.error_graph(task, inputs, outputs)),
+        }
+    }
+
+    /// The mean of the networks' outputs.
+    pub(super) fn outputs_graph<'g>(&self, inputs: Value<'g>) -> Value<'g> {
         let columns = self.encoder.graph(inputs);
-        let outputs: Vec<Value<'_>> = self.members.iter().map(|member| member.network.graph(columns)).collect();
-        self.task.graph(Value::mean(&outputs));
+        Value::mean(&Vec::from_iter(self.members.iter().map(|member| member.network.graph(columns))))
     }
 }
 
@@ -25,7 +34,7 @@ mod tests {
         schema::{Reader, Wanted},
         spec::InputSpec,
         store,
-        task::{Task, multiclass},
+        task::multiclass,
     };
 
     /// Numbers, few and many categories, and dates, all with missing cells. A `reach` above 1 goes beyond what 1 gives.

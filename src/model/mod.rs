@@ -3,6 +3,7 @@
 mod ensemble;
 mod evaluate;
 mod expected;
+mod extrapolation;
 mod forecast;
 mod graph;
 mod judges;
@@ -92,6 +93,14 @@ pub struct History {
 impl Model {
     /// The first `width` outputs of every row: (rows, width), row-major.
     pub fn outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
+        let mut outputs = self.mean_outputs(inputs, width);
+        if let (Task::Regression(task), 2) = (&self.task, width) {
+            self.widen(task, inputs, &mut outputs);
+        }
+        outputs
+    }
+
+    fn mean_outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
         let (rows, columns) = (Vec::from_iter(0..inputs.nrows() as u32), self.encoder.derive(inputs));
         average(self.members.iter().map(|member| member.network.view().outputs(&columns, &rows, width)))
     }

@@ -24,6 +24,8 @@ pub struct Recipe {
     /// Whether figures use the true labels and a tail of large ones is learned, and a ranking carries all that a model's
     /// `expected` figures need.
     pub estimates_errors: bool,
+    /// Whether a regression keeps the range of each numeric input, and widens its intervals beyond it.
+    pub widens_intervals: bool,
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -92,6 +94,7 @@ const FIRST: Recipe = Recipe {
     groups_automatically: false,
     pools_rare_values: false,
     estimates_errors: false,
+    widens_intervals: false,
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
@@ -150,6 +153,7 @@ const THIRD: Recipe = Recipe {
     groups_automatically: true,
     pools_rare_values: true,
     estimates_errors: true,
+    widens_intervals: true,
     ..SECOND
 };
 

@@ -2,7 +2,7 @@
 //! number is NaN and a class is -1.
 
 use super::{
-    Binary, Multiclass, Regression, Task,
+    Binary, Multiclass, Regression,
     binary::{Scale, least_f32_from},
 };
 use crate::{
@@ -11,56 +11,62 @@ use crate::{
     spec::Loss,
 };
 
-impl Task {
-    /// `outputs` are the networks' mean outputs.
+impl Binary {
+    /// `outputs` are the networks' mean outputs, here and below.
     pub fn graph(&self, outputs: Value<'_>) {
-        match self {
-            Self::Binary(task) => binary(task, outputs),
-            Self::Multiclass(task) => multiclass(task, outputs),
-            Self::Regression(task) => regression(task, outputs),
-        }
+        let link = if self.scale == Scale::LogOdds { Activation::Sigmoid } else { Activation::Linear };
+        let (scores, first) = (outputs.activate(link).when(outputs.is_finite(), f64::NAN), outputs.gather([0]));
+        scores.gather([0]).output("score");
+        // Scores saturate, so the decision is made on the output.
+        let decision = match self.cutoff {
+            Some(cutoff) => first.at_least(f64::from(least_f32_from(cutoff.output))).cast(Element::Integer),
+            None => outputs.graph.vector(Element::Integer, [-1]),
+        };
+        decision.when(first.is_finite(), -1.0).output("predicted");
+        (1..self.outputs).for_each(|place| scores.gather([place]).output(&format!("score_{}", place + 1)));
     }
 }
 
-fn binary(task: &Binary, outputs: Value<'_>) {
-    let link = if task.scale == Scale::LogOdds { Activation::Sigmoid } else { Activation::Linear };
-    let (scores, first) = (outputs.activate(link).when(outputs.is_finite(), f64::NAN), outputs.gather([0]));
-    scores.gather([0]).output("score");
-    // Scores saturate, so the decision is made on the output.
-    let decision = match task.cutoff {
-        Some(cutoff) => first.at_least(f64::from(least_f32_from(cutoff.output))).cast(Element::Integer),
-        None => outputs.graph.vector(Element::Integer, [-1]),
-    };
-    decision.when(first.is_finite(), -1.0).output("predicted");
-    (1..task.outputs).for_each(|place| scores.gather([place]).output(&format!("score_{}", place + 1)));
-}
-
-fn multiclass(task: &Multiclass, outputs: Value<'_>) {
-    let (is_finite, powers) = (outputs.is_all_finite(), (outputs - outputs.reduce(Reduction::Max)).exp());
-    let scores = (powers / powers.reduce(Reduction::Sum)).when(is_finite, f64::NAN);
-    outputs.reduce(Reduction::ArgMax).when(is_finite, -1.0).output("predicted");
-    scores.output("scores");
-    let Some(least_tail) = task.least_tail else { return };
-    let order = scores.arg_sort();
-    let rising = scores.look_up(order.gather((0..order.width).rev()));
-    let size = (rising.cumulative_sum() - rising * 0.5).at_least(least_tail).count().max(1.0);
-    // Sorting an order gives each class its rank.
-    let ranks = (-order.cast(Element::F32)).arg_sort().cast(Element::F32);
-    ranks.less(size).cast(Element::Integer).when(is_finite, 0.0).output("set");
+impl Multiclass {
+    pub fn graph(&self, outputs: Value<'_>) {
+        let (is_finite, powers) = (outputs.is_all_finite(), (outputs - outputs.reduce(Reduction::Max)).exp());
+        let scores = (powers / powers.reduce(Reduction::Sum)).when(is_finite, f64::NAN);
+        outputs.reduce(Reduction::ArgMax).when(is_finite, -1.0).output("predicted");
+        scores.output("scores");
+        let Some(least_tail) = self.least_tail else { return };
+        let order = scores.arg_sort();
+        let rising = scores.look_up(order.gather((0..order.width).rev()));
+        let size = (rising.cumulative_sum() - rising * 0.5).at_least(least_tail).count().max(1.0);
+        // Sorting an order gives each class its rank.
+        let ranks = (-order.cast(Element::F32)).arg_sort().cast(Element::F32);
+        ranks.less(size).cast(Element::Integer).when(is_finite, 0.0).output("set");
+    }
 }
 
 /// In doubles, since the label may lie far from zero.
-fn regression<'g>(task: &Regression, outputs: Value<'g>) {
-    let (scale, largest) = (task.scale, f64::from(Regression::LARGEST_LOG));
-    let output = |place: usize| outputs.gather([place]).cast(Element::F64);
-    let power = |output: Value<'g>| output.clamp(-largest, largest).exp();
-    let scaled = if task.loss == Loss::Poisson { power(output(0)) } else { output(0) };
-    let value = (scaled * scale.unit + scale.centre).clamp(scale.low, scale.high) + task.offset;
-    let is_finite = outputs.is_all_finite();
-    let answer = |value: Value<'g>, name| value.when(is_finite, f64::NAN).output(name);
-    answer(value, "predicted");
-    let Some(reach) = task.reach else { return };
-    let reach = power(output(1)) * (reach * scale.unit);
-    answer(task.floor().map_or(value - reach, |_| (value - reach).max(0.0)), "low");
-    answer(value + reach, "high");
+impl Regression {
+    /// `error` is what the interval is a multiple of.
+    pub fn graph<'g>(&self, outputs: Value<'g>, error: Value<'g>) {
+        let (value, is_finite) = (self.value_graph(outputs) + self.offset, outputs.is_all_finite());
+        let answer = |value: Value<'g>, name| value.when(is_finite, f64::NAN).output(name);
+        answer(value, "predicted");
+        let Some(reach) = self.reach.map(|reach| error * reach) else { return };
+        answer(self.floor().map_or(value - reach, |_| (value - reach).max(0.0)), "low");
+        answer(value + reach, "high");
+    }
+
+    pub fn value_graph<'g>(&self, outputs: Value<'g>) -> Value<'g> {
+        let (scale, output) = (self.scale, outputs.gather([0]).cast(Element::F64));
+        let scaled = if self.loss == Loss::Poisson { power(output) } else { output };
+        (scaled * scale.unit + scale.centre).clamp(scale.low, scale.high)
+    }
+
+    pub fn error_graph<'g>(&self, outputs: Value<'g>) -> Value<'g> {
+        power(outputs.gather([1]).cast(Element::F64)) * self.scale.unit
+    }
+}
+
+fn power(output: Value<'_>) -> Value<'_> {
+    let largest = f64::from(Regression::LARGEST_LOG);
+    output.clamp(-largest, largest).exp()
 }

@@ -108,3 +108,48 @@ fn calibration_rows_are_thinned_alike_in_every_class() {
     let common = calibration.iter().filter(|row| row["label"] == "a").count();
     assert!(calibration.len() == 900 && (780..840).contains(&common), "{common} of {}", calibration.len());
 }
+
+/// `load` runs from `from` to 10 further, and the label is 0 at a load of 0.
+fn loads(from: f64) -> String {
+    let mut draw = uniform(from as u64);
+    let row = |_| {
+        let (load, b) = (from + 10.0 * draw(), draw());
+        format!("{load:.2},{b:.2},{:.2}\n", 3.0 * load + 4.0 * b + 6.0 * draw())
+    };
+    format!("load,b,y\n{}", (0..500).map(row).collect::<String>())
+}
+
+#[test]
+fn an_interval_widens_with_the_distance_beyond_the_training_range() {
+    let folder = Folder::new();
+    folder.write("s.csv", loads(0.0));
+    folder.write("later.csv", loads(10.0));
+    let predicted = |model: &str, loads: [f64; 5]| {
+        folder.write("far.csv", format!("load,b\n{}", loads.map(|load| format!("{load},0.5\n")).concat()));
+        folder.ok(&format!("predict {model} far.csv")).rows()
+    };
+    let widths =
+        |model, loads| Vec::from_iter(predicted(model, loads).iter().map(|it| number(it, "high") - number(it, "low")));
+    let flags = "--width 8 --epochs 9 --validation-fraction 0.25";
+    folder.ok(&format!("train s.csv {flags} --coverage 0.9 --model m.json"));
+    folder.ok(&format!("train s.csv {flags} --loss poisson --model bare.json"));
+    folder.write("fresh.csv", loads(0.0).replace(",0.", ",0.0"));
+    folder.ok("calibrate bare.json fresh.csv --coverage 0.9 --model counts.json");
+    for model in ["m.json", "counts.json"] {
+        for loads in [[9.9, 10.5, 20.0, 500.0, 1e9], [0.1, -0.5, -10.0, -500.0, -1e9]] {
+            assert!(widths(model, loads).is_sorted_by(|near, far| near < far), "{model}: {:?}", widths(model, loads));
+        }
+        assert!(number(&folder.ok(&format!("evaluate {model} later.csv")).row(), "coverage") > 0.9, "{model}");
+    }
+
+    // Without its ranges, the model has the same values everywhere, and the same intervals within them.
+    let mut json = folder.json("m.json");
+    json["encoding"].as_array_mut().unwrap().iter_mut().for_each(|it| it["range"] = serde_json::Value::Null);
+    folder.write("old.json", json.to_string());
+    let [now, old] = ["m.json", "old.json"].map(|model| predicted(model, [0.5, 5.0, 9.5, 20.0, -20.0]));
+    assert!(now[..3] == old[..3] && now.iter().zip(&old).all(|(now, old)| now["predicted"] == old["predicted"]));
+
+    folder.ok("train later.csv --init m.json --epochs 9 --model both.json");
+    let range = &folder.json("both.json")["encoding"][0]["range"];
+    assert!(range[0].as_f64().unwrap() < 0.2 && range[1].as_f64().unwrap() > 19.8, "{range}");
+}

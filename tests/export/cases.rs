@@ -217,13 +217,19 @@ impl Case {
             csv::Reader::from_reader(expected.as_bytes()).into_records().map(Result::unwrap).collect();
         assert_eq!(found.lines().count(), expected.len());
         // A set escapes a backslash at the end of a name.
-        let agree = |(found, expected): (&str, &str)| match (found.parse::<f64>(), expected.parse::<f64>()) {
-            (Ok(found), Ok(expected)) => (found - expected).abs() <= tolerance,
+        let agree = |scale: f64, (found, expected): (&str, &str)| match (found.parse::<f64>(), expected.parse::<f64>())
+        {
+            (Ok(found), Ok(expected)) => (found - expected).abs() <= tolerance * scale,
             _ => found == expected.replace(r"\\", r"\"),
         };
         for (found, expected) in found.lines().zip(expected) {
+            // The ends of an interval that is far wider than the label's spread agree to 1e-6 of its width.
+            let ends: Vec<f64> = expected.iter().filter_map(|cell| cell.parse().ok()).collect();
+            let scale = if let [_, low, high] = ends[..] { (1e-6 * (high - low) / tolerance).max(1.0) } else { 1.0 };
+            let mut cells = found.split('\t').zip(&expected).enumerate();
             assert!(
-                found.split('\t').count() == expected.len() && found.split('\t').zip(&expected).all(agree),
+                found.split('\t').count() == expected.len()
+                    && cells.all(|(place, it)| agree(if place == 0 { 1.0 } else { scale }, it)),
                 "{found} {expected:?}"
             );
         }

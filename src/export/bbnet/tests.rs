@@ -38,6 +38,7 @@ fn model(members: &[(usize, &[usize])], outputs: usize) -> Model {
         mean: 0.1,
         gain: 0.7,
         marks_missing: false,
+        range: None,
         knots: (0..=50).map(|knot| quantile(knot as f32 / 50.0)).collect(),
     };
     let encoder =

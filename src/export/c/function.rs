@@ -19,7 +19,11 @@ pub fn text(nodes: &[Node], constants: &mut Constants) -> String {
     let mut writer =
         Writer { nodes, plan, constants, tables: HashMap::new(), counted: HashSet::new(), locals: Vec::new() };
     for (place, node) in nodes.iter().enumerate() {
-        body += &writer.statements(place);
+        let statements = writer.statements(place);
+        match writer.plan.conditions[place].filter(|_| !statements.is_empty()) {
+            Some(condition) => body += &format!("    if ({}) {{\n{statements}    }}\n", writer.element(condition)),
+            None => body += &statements,
+        }
         if let Op::Output(name) = &node.op {
             let number = format!("SEEDSCAN_UP_TO_{}", name.to_ascii_uppercase());
             fields += &format!("    {} {name}[{}];\n", c_type(node.element), node.width);
@@ -154,7 +158,7 @@ impl Writer<'_> {
         match op {
             Op::Unary(op) => unary(*op, &x[0], *element),
             Op::Binary(op) => binary(*op, &x[0], &x[1]),
-            Op::Select => format!("{} ? {} : {}", x[0], x[1], x[2]),
+            Op::Select | Op::Branch => format!("{} ? {} : {}", x[0], x[1], x[2]),
             Op::Mean => format!("({}) / {}", x.join(" + "), literal(*element, x.len() as f64)),
             _ => format!("({}){}", c_type(*element), x[0]),
         }

@@ -19,6 +19,8 @@ pub fn array_of(element: Element) -> usize {
 pub struct Plan {
     /// For each node that is kept on the stack, where it starts in its array.
     pub starts: Vec<Option<usize>>,
+    /// For each node that only a branch needs, the condition of that branch.
+    pub conditions: Vec<Option<usize>>,
     /// The length of each of [`ARRAYS`].
     pub lengths: [usize; ARRAYS.len()],
 }
@@ -28,7 +30,8 @@ type Loop = (usize, usize);
 
 impl Plan {
     pub fn new(nodes: &[Node]) -> Self {
-        let mut plan = Self { starts: vec![None; nodes.len()], lengths: [0; ARRAYS.len()] };
+        let mut plan =
+            Self { starts: vec![None; nodes.len()], conditions: conditions(nodes), lengths: [0; ARRAYS.len()] };
         let mut held: [Vec<(Range<usize>, usize)>; ARRAYS.len()] = Default::default();
         for (place, (node, last_read)) in nodes.iter().zip(last_reads(nodes)).enumerate() {
             let (Some(last_read), array) = (last_read, array_of(node.element)) else { continue };
@@ -57,6 +60,7 @@ fn last_reads(nodes: &[Node]) -> Vec<Option<usize>> {
             let is_read_in_step = match node.op {
                 Op::Dense | Op::Gather(_) | Op::ArgSort | Op::Reduce(Reduction::ArgMax) => false,
                 Op::LookUp => slot == 1,
+                Op::Branch => slot == 2,
                 Op::Concatenate | Op::Reduce(_) => true,
                 _ => nodes[operand].width == node.width,
             };
@@ -70,6 +74,21 @@ fn last_reads(nodes: &[Node]) -> Vec<Option<usize>> {
         .collect()
 }
 
+fn conditions(nodes: &[Node]) -> Vec<Option<usize>> {
+    let (mut conditions, mut is_read) = (vec![None; nodes.len()], vec![false; nodes.len()]);
+    for (place, node) in nodes.iter().enumerate().rev() {
+        for (slot, &operand) in node.operands.iter().enumerate() {
+            let condition = if node.op == Op::Branch && slot == 1 { Some(node.operands[0]) } else { conditions[place] };
+            conditions[operand] = condition.filter(|_| !is_read[operand] || conditions[operand] == condition);
+            is_read[operand] = true;
+        }
+    }
+    conditions
+}
+
 fn goes_by_element(op: &Op) -> bool {
-    matches!(op, Op::Gather(_) | Op::LookUp | Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Cast | Op::Mean)
+    matches!(
+        op,
+        Op::Gather(_) | Op::LookUp | Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Branch | Op::Cast | Op::Mean
+    )
 }

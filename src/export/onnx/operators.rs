@@ -42,7 +42,7 @@ impl proto::Graph {
             Op::Dense => self.operator("Gemm", &inputs, []),
             Op::Unary(op) => self.unary(*op, inputs[0], node.element),
             Op::Binary(op) => self.operator(binary(*op), &inputs, []),
-            Op::Select => self.operator("Where", &inputs, []),
+            Op::Select | Op::Branch => self.operator("Where", &inputs, []),
             Op::Cast => {
                 self.operator("Cast", &inputs, [Attribute::of_integer("to", DataType::from(node.element) as i64)])
             }

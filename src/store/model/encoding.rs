@@ -25,8 +25,10 @@ pub struct StoredScaling {
     gain: f32,
     marks_missing: bool,
     knots: Vec<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    range: Option<[f32; 2]>,
 }
-convert!(struct Scaling <=> StoredScaling { median, scale, mean, gain, marks_missing, knots });
+convert!(struct Scaling <=> StoredScaling { median, scale, mean, gain, marks_missing, knots, range });
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredDerived {
