@@ -11,6 +11,7 @@ use crate::{
     Error, Result,
     model::Model,
     notice::Notice,
+    schema::NumberScale,
     spec::named,
     task::{Binary, Task},
     text::{listed, shortened},
@@ -66,6 +67,9 @@ pub fn export(model: &Model, format: ExportFormat, options: &ExportOptions) -> R
     options.check(format)?;
     let model = &*unused::without_unused_values(model);
     let is_named = options.named_inputs && format == ExportFormat::Onnx;
+    if !is_named && matches!(format, ExportFormat::Onnx | ExportFormat::Bbnet) {
+        refuse_tiny_numbers(model)?;
+    }
     let mut notices = spellings::limits(model, format, is_named);
     if !is_named {
         notices.extend(offsets::warn_of_blur(model).into_iter().chain(warn_of_numbers_that_are_missing(model, format)));
@@ -84,6 +88,17 @@ pub fn export(model: &Model, format: ExportFormat, options: &ExportOptions) -> R
         ExportFormat::Bbnet => bbnet::text(&*offsets::folded_in(model)?, &mut notices)?.into_bytes(),
     };
     Ok((bytes, notices))
+}
+
+fn refuse_tiny_numbers(model: &Model) -> Result<()> {
+    let scaled = model.schema.inputs.iter().filter(|input| input.scale != NumberScale::Plain);
+    match listed(scaled.map(|input| shortened(&input.name))) {
+        names if names.is_empty() => Ok(()),
+        names => {
+            Err(Error::failure(format!("this export takes f32 inputs, which cannot hold the tiny numbers of {names}"))
+                .cure("Export to ONNX with --named-inputs, or to C."))
+        }
+    }
 }
 
 fn warn_of_numbers_that_are_missing(model: &Model, format: ExportFormat) -> Option<Notice> {

@@ -48,7 +48,7 @@ pub fn limits(model: &Model, format: ExportFormat, is_named: bool) -> Vec<Notice
                 "C knows no Unicode, so beyond ASCII it matches only the usual spellings of each category in {names}"
             )),
             names(&ColumnKind::is_date).map(|names| format!(
-                "the C function for a row reads the dates of {names} in digits, and a zone only as Z, UTC or an offset"
+                "the C function for a row reads the dates of {names} only in digits, and a zone only as Z, UTC or an offset"
             )),
         ],
         ExportFormat::Bbnet => [None, None],

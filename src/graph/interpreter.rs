@@ -54,6 +54,7 @@ fn unary(op: Unary, x: f64) -> f64 {
         Unary::Abs => x.abs(),
         Unary::Floor => x.floor(),
         Unary::Exp => libm::exp(x),
+        Unary::Log => libm::log(x),
         Unary::SignedLog => libm::log1p(x.abs()).copysign(x),
         Unary::Tanh => libm::tanh(x),
         Unary::Relu => x.clamp(0.0, f64::INFINITY),

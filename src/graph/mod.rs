@@ -67,6 +67,7 @@ pub enum Unary {
     Abs,
     Floor,
     Exp,
+    Log,
     /// `sign(x) · ln(1 + |x|)`
     SignedLog,
     Tanh,

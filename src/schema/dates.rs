@@ -120,7 +120,13 @@ impl Dates {
     }
 
     fn learn_order(&mut self, day: Day) {
-        if let Some(order) = day.proved_order().filter(|_| !self.is_sure) {
+        // 24/03/01 proves that the month is not first, but says nothing against a model that has the year first.
+        let is_as_known = || {
+            self.rules >= ReadingRules::V3
+                && self.style.order == Some(DateOrder::Ymd)
+                && day.number(self.style).is_some()
+        };
+        if let Some(order) = day.proved_order().filter(|_| !self.is_sure && !is_as_known()) {
             if self.doubted[0].is_some() && order != self.style.order.unwrap_or(DateOrder::Mdy) {
                 self.overturned = Some(0);
             }

@@ -1,6 +1,6 @@
 //! Numbers as accounts and reports write them: `$1,200.00`, `1.200,00 €`, `(40)`, `12.5%`.
 
-use super::measure::{DURATION, is_same_unit, seconds_in};
+use super::measure::{DURATION, is_same_unit, seconds_in, singular};
 use crate::text::DecimalMark;
 
 const SYMBOLS: &str = "$€£¥¢₹₽₩₺₪₫₴₦₱฿₡₲₵₸₭₮₼₾￥￡＄円元원";
@@ -91,6 +91,11 @@ pub fn conversion(known: &str, found: &str) -> Option<f64> {
         (DURATION, _) => seconds_in(found),
         _ => None,
     }
+}
+
+/// The singular of a column's unit, if that is a measure such as `kg`.
+pub fn measure_stem(unit: &str) -> Option<&str> {
+    (!["", PERCENT, DURATION].contains(&unit) && !is_currency(unit)).then(|| singular(unit))
 }
 
 fn is_sign(letter: char) -> bool {

@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 
 use ndarray::ArrayView2;
 
-pub use amount::conversion;
+pub use amount::{conversion, measure_stem};
 pub use batch::{Batch, Table};
 pub use cell::Cell;
 #[cfg(test)]

@@ -40,6 +40,7 @@ pub enum Notation {
     Measures {
         unit: String,
         mark: DecimalMark,
+        has_separators: bool,
         /// Whether they are too many to be categories.
         are_varied: bool,
     },
@@ -121,8 +122,12 @@ impl Notation {
         } else {
             agreeing == cells.len() && values > 2 && !like_codes
         };
-        let mark = || proved_mark(parts.iter().map(|&(number, _)| number)).unwrap_or(marks.likeliest);
-        is_sure.then(|| Self::Measures { unit: unit.to_owned(), mark: mark(), are_varied })
+        is_sure.then(|| {
+            let mark = proved_mark(parts.iter().map(|&(number, _)| number)).unwrap_or(marks.likeliest);
+            let has_separators =
+                parts.iter().any(|(it, _)| it.contains(['.', ',']) && measure::size(it, mark) >= Some(1e3));
+            Self::Measures { unit: unit.to_owned(), mark, has_separators, are_varied }
+        })
     }
 
     pub fn is_plain(&self) -> bool {
@@ -161,8 +166,9 @@ impl Notation {
     pub fn mark_beside_separators(&self, plain: DecimalMark) -> Option<DecimalMark> {
         let (mark, has_separators) = match *self {
             Self::Plain { has_separators, .. } => (plain, has_separators),
-            Self::Amounts { mark, has_separators, .. } => (mark, has_separators),
-            Self::Measures { ref unit, mark, .. } => (mark, unit != DURATION && mark != plain),
+            Self::Amounts { mark, has_separators, .. } | Self::Measures { mark, has_separators, .. } => {
+                (mark, has_separators)
+            }
         };
         (has_separators && mark != DecimalMark::Either).then_some(mark)
     }

@@ -88,3 +88,16 @@ fn the_functions_answer_as_those_of_version_0_1_do() {
         assert!(earlier.len() == 900 && answers().iter().zip(&earlier).all(agree), "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn a_header_compiles_as_cpp() {
+    for case in [Case::dated(), Case::classes(), Case::amounts("--coverage 0.9", |amount| amount)] {
+        case.run("export model -o model.h");
+        let main = "#include \"model.h\"\nint main() { return seedscan_input_name(0) == nullptr; }\n";
+        fs::write(case.path("main.cpp"), main).unwrap();
+        let compiler = std::env::var("CXX").unwrap_or("c++".to_owned());
+        stdout_of(&mut case.command(compiler, "-std=c++17 -Wall -Wextra -Werror -pedantic main.cpp -o program"));
+        stdout_of(&mut case.command(case.path("program"), ""));
+    }
+}

@@ -99,3 +99,19 @@ fn c_reads_dates_as_predict_does() {
         .unwrap();
     case.assert_predicts(c::run_driver(&case).1.lines());
 }
+
+#[test]
+#[ignore = "needs a C compiler, and Python with onnx and onnxruntime"]
+fn tiny_numbers_reach_the_exports_that_can_take_them() {
+    let cells = |row: usize| format!("{}e-{},{}e-200", row as i32 % 7 - 1, row * 37 % 320, row * 11 % 23);
+    let (case, rows) =
+        (Case::new(), |end: fn(usize) -> &'static str| (0..300).map(|row| cells(row) + end(row)).collect::<String>());
+    let labelled = rows(|row| if row * 37 % 320 > 150 { ",1\n" } else { ",0\n" });
+    fs::write(case.path("train.csv"), format!("p,dose,label\n{labelled}")).unwrap();
+    fs::write(case.path("new.csv"), format!("p,dose\n{}inf,1\n", rows(|_| "\n"))).unwrap();
+    case.run("train train.csv --epochs 5 --width 8 --model model");
+    case.assert_predicts(c::run_driver(&case).1.lines());
+    case.assert_predicts(onnx::run(&case, "--named-inputs").lines());
+    let refusal = case.seedscan("export model -o model.onnx").output().unwrap();
+    assert!(!refusal.status.success() && String::from_utf8(refusal.stderr).unwrap().contains("p, dose"));
+}

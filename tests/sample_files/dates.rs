@@ -92,6 +92,8 @@ fn a_given_order_holds_for_every_spelling() {
     }
     let model = Trained::on(&spelled("%m.%d.%Y"), &[]);
     assert_eq!(model.scores(&new_rows(&["11.02.2022"])), model.scores(&new_rows(&["2022-11-02"])));
+    let model = Trained::on(&spelled("%y/%m/%d"), &["--date-format", "ymd"]);
+    assert_eq!(model.scores(&new_rows(&["22/11/02"])), model.scores(&new_rows(&["2022-11-02"])));
 }
 
 #[test]

@@ -209,6 +209,7 @@ fn unary(op: Unary, x: &str, element: Element) -> String {
         Unary::Abs => format!("fabs{f}({x})"),
         Unary::Floor => format!("floor{f}({x})"),
         Unary::Exp => format!("exp{f}({x})"),
+        Unary::Log => format!("log{f}({x})"),
         Unary::SignedLog => format!("copysign{f}(log{f}({one} + fabs{f}({x})), {x})"),
         Unary::Tanh => format!("tanh{f}({x})"),
         Unary::Relu => format!("{x} < {zero} ? {zero} : {x}"),

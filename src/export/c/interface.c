@@ -5,11 +5,17 @@ SEEDSCAN_API int seedscan_row(const char *const *cells, float *inputs);
 /* The value to pass for `text` in a category's input: NaN for NULL, "" and the model's other words for missing. */
 SEEDSCAN_API float seedscan_category(int input, const char *text);
 
-/* The value to pass for a time, in seconds since 1970, in an input of dates. NaN for any other input. */
+/* The value to pass for a time, in seconds since 1970 on its own clock, in an input of dates; NaN in any other. */
 SEEDSCAN_API float seedscan_time(int input, long long seconds);
+
+/* The value to pass for a number. It differs from the number only in a column of numbers too near zero for a float. */
+SEEDSCAN_API float seedscan_value(int input, double number);
 
 /* The name of an input's column, or NULL if there is no such input. Inputs count from 0. */
 SEEDSCAN_API const char *seedscan_input_name(int input);
+
+enum { SEEDSCAN_USUAL_NOTATION, SEEDSCAN_MEASURES, SEEDSCAN_DURATIONS, SEEDSCAN_DOTTED_CLOCKS };
+enum { SEEDSCAN_NO_ORDER, SEEDSCAN_DMY, SEEDSCAN_MDY, SEEDSCAN_YMD };
 
 struct seedscan_column {
     const char *name, *unit;
@@ -17,7 +23,9 @@ struct seedscan_column {
     const char *const *categories, *const *spellings;
     /* For each of the spellings, and then for any other text. */
     const float *codes;
-    /* The seconds that a date counts from, or NaN; and the order of 1/3/24: unknown, dmy, mdy or ymd. */
-    double origin;
-    int32_t order;
+    /* What a number is divided by, or 0 for its logarithm; and the seconds that a date counts from, or NaN. */
+    double divisor, origin;
+    int32_t notation;
+    /* The order of 1/3/24; whether 1.3.2024 follows it; the latest two-digit year; the time of a day without one. */
+    int32_t order, is_strict, last_year, usual_time;
 };

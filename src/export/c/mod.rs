@@ -6,6 +6,8 @@ mod function;
 mod literals;
 mod plan;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 use super::offsets;
 use crate::{
@@ -13,8 +15,7 @@ use crate::{
     graph::{Element, Graph},
     math::random::hash_name,
     model::Model,
-    schema::ColumnKind,
-    spec::ReadingRules,
+    schema::{ColumnKind, NumberScale},
     text::quoted,
 };
 use constants::Constants;
@@ -56,7 +57,7 @@ pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, us
         &constants.text,
         include_str!("loops.c"),
         &function,
-        include_str!("cells.c"),
+        columns::FUNCTIONS,
         &task.functions,
     ];
     let body = sections.join("\n");
@@ -81,7 +82,8 @@ fn introduction(model: &Model, task: &TaskParts) -> String {
     lines.push("Inputs, unscaled, with NaN for a missing value:".to_owned());
     lines.extend(model.schema.inputs.iter().enumerate().map(|(place, input)| {
         let kind = match input.kind {
-            ColumnKind::Number { .. } => "",
+            ColumnKind::Number { .. } if input.scale == NumberScale::Plain => "",
+            ColumnKind::Number { .. } => ", from seedscan_value",
             ColumnKind::Category { .. } => ", from seedscan_category",
             ColumnKind::Date { .. } => ", from seedscan_time",
         };
@@ -96,15 +98,10 @@ fn definitions(model: &Model, linkage: Linkage) -> String {
         Linkage::External => "extern",
         Linkage::Static => "static inline",
     };
-    let definitions = [
-        ("INPUTS", model.schema.inputs.len().to_string()),
-        ("OUTPUTS", model.task.outputs().to_string()),
-        ("JOINS_SPELLINGS", u8::from(model.schema.rules >= ReadingRules::V2).to_string()),
-        (
-            "DECIMAL_MARK",
-            model.schema.decimal_mark.map_or("0".to_owned(), |mark| format!("'{}'", char::from(mark.byte()))),
-        ),
-        ("API", api.to_owned()),
-    ];
-    definitions.iter().map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n")).collect()
+    let others = [("OUTPUTS", model.task.outputs().to_string()), ("API", api.to_owned())];
+    macros(columns::definitions(&model.schema).into_iter().chain(others))
+}
+
+fn macros(definitions: impl Iterator<Item = (&'static str, String)>) -> String {
+    definitions.map(|(name, value)| format!("#define SEEDSCAN_{name} {value}\n")).collect()
 }

@@ -9,8 +9,9 @@ use super::{
 use crate::{
     Result,
     export::{offsets, spellings},
-    graph::{Element, Graph, Value, interleave},
-    schema::{ColumnKind, Schema},
+    graph::{Element, Graph, Unary, Value, interleave},
+    schema::{ColumnKind, NumberScale, Schema},
+    spec::ReadingRules,
 };
 
 /// Has the operators on text.
@@ -48,7 +49,7 @@ pub fn named<'g>(schema: &Schema, graph: &'g Graph, file: &mut proto::Graph) -> 
         };
         columns.push(match &input.kind {
             ColumnKind::Number { offset } => {
-                number(column(file, DataType::Double, &name, Element::F64), *offset, schema)
+                number(column(file, DataType::Double, &name, Element::F64), input.scale, *offset, schema)
             }
             ColumnKind::Date { origin, .. } => {
                 minutes(column(file, DataType::Int64, &name, Element::Integer), &[*origin])
@@ -80,9 +81,22 @@ pub fn rename(file: &mut proto::Graph, columns: &[&String]) -> Vec<String> {
     file.inputs.iter().map(|input| input.name.clone()).collect()
 }
 
-fn number<'g>(cell: Value<'g>, offset: f64, schema: &Schema) -> Value<'g> {
+fn number<'g>(cell: Value<'g>, scale: NumberScale, offset: f64, schema: &Schema) -> Value<'g> {
     let missing = schema.missing.iter().filter_map(|word| word.parse().ok().filter(|it: &f64| it.is_finite()));
-    missing.fold((cell - offset).cast(Element::F32), |input, number| input.unless(cell.equals(number), f64::NAN))
+    let input = (scaled(cell, scale) - offset).cast(Element::F32);
+    let input = if schema.rules >= ReadingRules::V3 { input.when(cell.is_finite(), f64::NAN) } else { input };
+    missing.fold(input, |input, number| input.unless(cell.equals(number), f64::NAN))
+}
+
+fn scaled<'g>(cell: Value<'g>, scale: NumberScale) -> Value<'g> {
+    match scale {
+        NumberScale::Plain => cell,
+        NumberScale::Divided(power) => (cell / power).clamp(-NumberScale::LARGEST, NumberScale::LARGEST),
+        NumberScale::Logarithmic => {
+            let size = cell.unary(Unary::Abs).unary(Unary::Log) + NumberScale::LOG_SHIFT;
+            (size * -1.0).when(cell.less(0.0), size).unless(cell.equals(0.0), 0.0)
+        }
+    }
 }
 
 fn minutes<'g>(seconds: Value<'g>, origins: &[i64]) -> Value<'g> {

@@ -76,6 +76,7 @@ impl proto::Graph {
             Unary::Abs => "Abs",
             Unary::Floor => "Floor",
             Unary::Exp => "Exp",
+            Unary::Log => "Log",
             Unary::Tanh => "Tanh",
             Unary::Relu => "Relu",
             Unary::IsNan => "IsNaN",

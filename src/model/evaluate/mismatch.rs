@@ -12,8 +12,9 @@ use crate::{
     text::{count, listed, shortened},
 };
 
-/// The rows that are read before any is scored.
+/// The rows that are read before any is scored, unless they have more cells than this.
 const FIRST_ROWS: usize = 1_000;
+const FIRST_CELLS: usize = 4_000_000;
 /// Fewer rows than this may all lack a value by chance, or on purpose.
 const FEWEST_BLANK_ROWS: usize = 100;
 /// The largest share of missing cells in an input that training saw nearly complete.
@@ -31,7 +32,8 @@ impl Model {
         if spec.allows_mismatch {
             return Ok(reader);
         }
-        let first = reader.preview(FIRST_ROWS, self.chunk_rows(0))?;
+        let rows = (FIRST_CELLS / self.schema.inputs.len()).clamp(FEWEST_BLANK_ROWS, FIRST_ROWS);
+        let first = reader.preview(rows, self.chunk_rows(0))?;
         let blank = self.blank_inputs(&first);
         if blank.is_empty() || self.history.summary.as_ref().is_some_and(|it| !self.depends_on(&blank, &first, it)) {
             return Ok(reader);

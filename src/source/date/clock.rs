@@ -115,7 +115,7 @@ fn after_colon(text: &str) -> Option<String> {
 fn with_dots(text: &str) -> Option<String> {
     text.match_indices([' ', 't', '-']).filter(|&(at, _)| at >= 6).find_map(|(at, _)| {
         let (hours, rest) = text[at + 1..].split_once('.')?;
-        let is_clock = digits(hours, 2).is_some() && run(rest) == 2 && !text.contains(':');
+        let is_clock = digits(hours, 2).is_some() && run(rest) == 2 && !text[..at].contains(':');
         let rest = if is_dotted(&text[at + 1..]) { rest.replacen('.', ":", 1) } else { rest.to_owned() };
         is_clock.then(|| format!("{} {hours}:{rest}", &text[..at]))
     })

@@ -117,7 +117,9 @@ pub fn nearing_thousands(head: &Batch) -> Vec<bool> {
 
 fn may_mark_thousands(number: &str) -> bool {
     let (whole, fraction) = number.trim_start_matches('-').split_once(['.', ',']).unwrap_or_default();
-    fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+    fraction.len() == 3
+        && (1..=3).contains(&whole.len())
+        && whole.trim_start_matches('+').starts_with(|first| first != '0')
 }
 
 fn doubt(place: &str, cell: &str, mark: DecimalMark) -> String {
