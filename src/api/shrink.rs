@@ -15,7 +15,7 @@ use crate::{
     Error, ErrorKind, Frame, Result,
     notice::Notice,
     report::{self, page},
-    shrink::{Course, Journal, Race, Shrunk, Sizes, Stage, Student},
+    shrink::{Distillation, Journal, Race, Shrunk, Sizes, Stage, Student},
     store::{
         self,
         checkpoint::{Setup, Students},
@@ -34,19 +34,19 @@ pub struct Frontier {
     pub models: Vec<Model>,
     /// Why the result may mislead.
     pub warnings: Vec<String>,
-    course: Arc<Course>,
+    distillation: Arc<Distillation>,
     students: Vec<Shrunk>,
 }
 
 impl Frontier {
     /// What `seedscan shrink` prints. `place` gives the `model` cell of each.
     pub fn frame(&self, place: impl Fn(&Model) -> String) -> Result<Frame> {
-        report::frontier::frame(&self.course, &self.students, &Vec::from_iter(self.models.iter().map(place)))
+        report::frontier::frame(&self.distillation, &self.students, &Vec::from_iter(self.models.iter().map(place)))
     }
 
     /// One offline page with the curve of error against size.
     pub fn report_html(&self) -> Result<String> {
-        page::frontier(&self.course, &self.students, &self.warnings)
+        page::frontier(&self.distillation, &self.students, &self.warnings)
     }
 }
 
@@ -88,20 +88,20 @@ impl Session {
             let (started, choices, machine) = (Instant::now(), &settings.choices, &*self.machine);
             teacher.objective(choices)?;
             let hash = store::model::fingerprint(&teacher.inner)?;
-            let course = Course::new(&teacher.inner, &hash, &samples.0, choices, machine)?;
-            let mut notices = report::frontier::notices(&course, sizes);
-            self.say(report::samples::summary(&course.problem.dataset));
+            let distillation = Distillation::new(&teacher.inner, &hash, &samples.0, choices, machine)?;
+            let mut notices = report::frontier::notices(&distillation, sizes);
+            self.say(report::samples::summary(&distillation.problem.dataset));
             self.say([("teacher", report::model::size(&teacher.inner))]);
             self.notify(&notices);
 
             let seed = choices.seed.unwrap_or(0);
             let open = |folder| {
-                Students::open(self.open_checkpoint(folder, Setup::of_shrinking(&course.problem, sizes, seed))?)
+                Students::open(self.open_checkpoint(folder, Setup::of_shrinking(&distillation.problem, sizes, seed))?)
             };
             let log = self.checkpoint.as_deref().map(open).transpose()?;
             let stages = log.as_ref().map(|log| log.known.len()).filter(|&stages| stages > 0);
             self.say(stages.map(|stages| ("resumed", format!("{} in the checkpoint", counted(stages, "student")))));
-            let race = Race::new(course, sizes, seed, machine)?;
+            let race = Race::new(distillation, sizes, seed, machine)?;
             self.say([report::frontier::plan(&race)]);
 
             let meter = RefCell::new(Meter::new(Goal::Epochs(race.stages() as u64)));
@@ -115,14 +115,15 @@ impl Session {
             self.say([("done", format!("in {}", report::scan::seconds(started.elapsed())))]);
             self.say(students.iter().map(report::frontier::student));
             let largest = students.last().into_iter().flat_map(|student| student.notices.clone());
-            let findings: Vec<Notice> = largest.chain(report::frontier::optimism(&race.lessons.course)).collect();
+            let findings: Vec<Notice> =
+                largest.chain(report::frontier::optimism(&race.transfer.distillation)).collect();
             self.notify(&findings);
             notices.extend(findings);
             let models = students.iter().map(|it| Model::unnamed(Arc::clone(&it.model))).collect();
             Ok(Frontier {
                 models,
                 warnings: Notice::warnings(notices),
-                course: Arc::clone(&race.lessons.course),
+                distillation: Arc::clone(&race.transfer.distillation),
                 students,
             })
         })

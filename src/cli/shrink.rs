@@ -51,7 +51,7 @@ pub struct Args {
     /// Keep finished work in this folder, and go on from it
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
-    /// Decides the made-up rows and the first weights
+    /// Decides the synthetic rows and the first weights
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]

@@ -7,7 +7,6 @@ use crate::{
     encode::Encoding,
     graph::{Element, Value},
     model::Model,
-    network::Network,
     notice::Notice,
     schema::{ColumnKind, InputColumn, Schema},
     text::{listed, quoted, significant},
@@ -71,7 +70,7 @@ pub fn folded_in(model: &Model) -> Result<Cow<'_, Model>> {
         input.kind = ColumnKind::Number { offset: 0.0 };
     }
     for member in &mut model.members {
-        member.network = Network::from_units(model.encoder.features(member.bins), &member.network.units());
+        member.network = member.network.with_features(model.encoder.features(member.bins));
     }
     Ok(Cow::Owned(model))
 }

@@ -19,7 +19,7 @@ use crate::{
     source::Source,
     spec::ValidationRule,
     spec::{Choices, Dims, Job, Spec},
-    train::{Candidate, Plan, Problem, Replica, Scratch},
+    train::{Candidate, Plan, Problem, Replica},
 };
 
 const BATCH: usize = 128;
@@ -53,7 +53,7 @@ pub fn peak() -> impl FnMut() -> f64 {
 /// An epoch as a scan trains it, on raw inputs: shuffling, gathering, forward, backward and the optimiser.
 pub fn kernels(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>> {
     let plan = plan(dims, activation)?;
-    let (mut replica, mut scratch, mut epoch) = (Replica::new(plan.first_weights(0), 0, 0), Scratch::new(&plan), 0.0);
+    let (mut replica, mut scratch, mut epoch) = (Replica::new(plan.first_weights(0), 0, 0), plan.scratch(), 0.0);
     Ok(move || {
         epoch += 1.0;
         let ended = replica.advance(&plan, epoch, &mut scratch, &Stop::default());

@@ -22,7 +22,7 @@ pub enum Purpose {
     Bins = 13,
     Lasso = 14,
     Resampling = 15,
-    MadeUpRows = 16,
+    SyntheticRows = 16,
     Shuffling = 17,
 }
 

@@ -118,7 +118,7 @@ mod tests {
         assert!(has(|it| matches!(it, Feature::OtherCategory { named: 4, .. })));
         assert!(model.encoder.derived.iter().any(|it| matches!(it.rule, Rule::Cycle(_))));
         let tables = model.encoder.means().filter(|(.., means)| means.table.iter().any(|&mean| mean != 0.0));
-        assert_eq!(tables.map(|(.., means)| means.first_day.is_some()).collect::<Vec<_>>(), [false, true]);
+        assert_eq!(tables.map(|(.., means)| means.first_day.is_some()).collect::<Vec<_>>(), [false, false, true]);
     }
 
     #[test]

@@ -114,12 +114,12 @@ impl Model {
 
     /// Its `model_weights`: every number that a prediction reads, zeros too.
     pub fn stored_weights(&self) -> u64 {
-        let layers = self.members.iter().flat_map(|member| &member.network.architecture.layers);
+        let networks = self.members.iter().map(|member| member.network.architecture.weights(1.0));
         let has_ramps = self.members.iter().any(|member| member.bins > 0);
         let columns = (0..)
             .zip(&self.encoder.columns)
             .map(|(column, it)| it.numbers(has_ramps) + self.encoder.derivation(column));
-        (layers.map(|layer| (layer.size.inputs + 1) * layer.size.units).sum::<usize>() + columns.sum::<usize>()) as u64
+        networks.sum::<u64>() + columns.sum::<usize>() as u64
     }
 
     /// Rows enough to be worth a job, and few enough to keep memory flat.

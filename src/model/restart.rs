@@ -54,8 +54,7 @@ impl Model {
 fn describe(network: &Network, bins: usize, origin: Origin, problem: &Problem) -> Candidate {
     let Origin { seed, density, learning_rate, weight_decay, lasso, .. } = origin;
     let architecture = &network.architecture;
-    let hidden = architecture.layers[..architecture.layers.len() - 1].iter().map(|layer| layer.size.units).collect();
-    let dims = problem.dims(hidden);
+    let dims = problem.dims(architecture.hidden_widths());
     let activation = architecture.hidden_activation().map_or(Units::Mixed, Units::All);
     Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso }
 }
@@ -74,7 +73,7 @@ fn with_log_odds(network: &Network) -> Network {
             (0..outputs).map(|output| Unit { activation: Linear, bias: -2.0, weights: weights(output) }).collect(),
         );
     }
-    Network::from_units(network.architecture.features.clone(), &layers)
+    Network::from_units(network.architecture.features.clone(), network.architecture.kind, &layers)
 }
 
 /// 1 for every bias, and for every edge that any of the networks has.

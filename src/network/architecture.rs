@@ -2,35 +2,56 @@
 
 use std::ops::Range;
 
+use super::Kind;
 use crate::{
     encode::Feature,
     math::{Activation, products::LayerSize, vector::LANES},
+    spec::edges,
 };
 
 #[derive(Debug, PartialEq)]
 pub struct Architecture {
     pub features: Vec<Feature>,
+    pub kind: Kind,
     /// The hidden layers, then the output layer.
     pub layers: Vec<Layer>,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Layer {
+    pub kind: Kind,
+    /// Of its matrix, whose units are the sums.
     pub size: LayerSize,
     pub activations: Vec<Activation>,
+    pub is_output: bool,
     start: usize,
 }
 
 impl Architecture {
-    /// `layers` gives the activation of each unit of each layer; there is at least one of each.
-    pub fn new(features: Vec<Feature>, layers: impl IntoIterator<Item = Vec<Activation>>) -> Self {
-        let (mut inputs, mut start) = (features.len(), 0);
-        let layers = layers.into_iter().map(|activations| {
-            let layer = Layer { size: LayerSize { inputs, units: activations.len() }, activations, start };
-            (inputs, start) = (layer.size.units, layer.parameters().end);
+    /// `layers` gives the activation of each sum of each layer; there is at least one of each.
+    pub fn new(features: Vec<Feature>, kind: Kind, layers: Vec<Vec<Activation>>) -> Self {
+        let (mut inputs, mut start, count) = (features.len(), 0, layers.len());
+        let layers = layers.into_iter().enumerate().map(|(depth, activations)| {
+            let (kind, size) = (kind.of_layer(depth, count), LayerSize { inputs, units: activations.len() });
+            let layer = Layer { kind, size, activations, is_output: depth + 1 == count, start };
+            (inputs, start) = (layer.width(), layer.parameters().end);
             layer
         });
-        Self { layers: layers.collect(), features }
+        Self { layers: layers.collect(), kind, features }
+    }
+
+    /// Its biases and edges, if each hidden unit has this share of its edges.
+    pub fn weights(&self, density: f64) -> u64 {
+        self.layers.iter().map(|it| (1 + it.edges(it.size.inputs, density) as u64) * it.size.units as u64).sum()
+    }
+
+    /// How many features come before those of the piecewise-linear encoding, which are the last.
+    pub fn plain_features(&self) -> usize {
+        self.features.iter().take_while(|feature| !matches!(feature, Feature::Ramp { .. })).count()
+    }
+
+    pub fn hidden_widths(&self) -> Vec<usize> {
+        self.layers.iter().filter(|layer| !layer.is_output).map(Layer::width).collect()
     }
 
     pub fn output_layer(&self) -> &Layer {
@@ -55,6 +76,21 @@ impl Architecture {
 }
 
 impl Layer {
+    /// How many values it gives.
+    pub fn width(&self) -> usize {
+        self.size.units / self.kind.sums_per_unit()
+    }
+
+    /// How many of so many `inputs` a unit has an edge from. The output layer has them all.
+    pub fn edges(&self, inputs: usize, density: f64) -> usize {
+        if self.is_output { inputs } else { edges(inputs, density) }
+    }
+
+    /// The variance of its first weights, times its inputs.
+    pub fn gain(&self) -> f64 {
+        if self.is_output { 0.5 } else { self.kind.gain() }
+    }
+
     #[inline]
     pub fn weights(&self) -> Range<usize> {
         self.start..self.start + self.size.weight_lanes()

@@ -1,6 +1,7 @@
 //! Architectures, their weights, and the forward and backward passes.
 
 mod architecture;
+mod layers;
 mod passes;
 pub mod reference;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use architecture::{Architecture, Layer};
+pub use layers::Kind;
 pub use passes::{PASS_ROWS, View, Workspace};
 
 use crate::{
@@ -16,6 +18,7 @@ use crate::{
     graph::Value,
     math::{
         Activation,
+        random::Stream,
         vector::{LANES, Lanes},
     },
 };
@@ -27,7 +30,7 @@ pub struct Network {
     pub parameters: Vec<Lanes>,
 }
 
-/// One unit, spelled out for files and for the plain reference.
+/// One unit, spelled out for files, for pruning and for the plain reference.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     pub activation: Activation,
@@ -41,14 +44,36 @@ impl Network {
         Self { parameters: Lanes::zeros(architecture.lanes()), architecture }
     }
 
+    /// Uniform weights within the `bound` for a layer and its number of inputs. For the first layer that is the number
+    /// of `columns`, since only one of a category's features is on. Piecewise-linear features start at zero, so that a
+    /// network bends a column only where the loss asks for it.
+    pub fn random(
+        architecture: Arc<Architecture>,
+        columns: usize,
+        stream: &mut Stream,
+        bound: impl Fn(&Layer, usize) -> f64,
+    ) -> Self {
+        let mut network = Self::zeros(Arc::clone(&architecture));
+        for (depth, layer) in architecture.layers.iter().enumerate() {
+            let (inputs, bound) = match depth {
+                0 => (architecture.plain_features(), bound(layer, columns)),
+                _ => (layer.size.inputs, bound(layer, layer.size.inputs)),
+            };
+            for (unit, input) in (0..layer.size.units).flat_map(|unit| (0..inputs).map(move |input| (unit, input))) {
+                *network.weight_mut(layer, unit, input) = (bound * (2.0 * stream.unit() - 1.0)) as f32;
+            }
+        }
+        network
+    }
+
     pub fn view(&self) -> View<'_> {
         View { architecture: &self.architecture, parameters: &self.parameters }
     }
 
     /// Each unit must have one weight for each unit or feature of the layer before.
-    pub fn from_units(features: Vec<Feature>, layers: &[Vec<Unit>]) -> Self {
+    pub fn from_units(features: Vec<Feature>, kind: Kind, layers: &[Vec<Unit>]) -> Self {
         let activations = layers.iter().map(|units| units.iter().map(|unit| unit.activation).collect());
-        let architecture = Arc::new(Architecture::new(features, activations));
+        let architecture = Arc::new(Architecture::new(features, kind, activations.collect()));
         let mut network = Self::zeros(Arc::clone(&architecture));
         for (layer, units) in architecture.layers.iter().zip(layers) {
             for (index, unit) in units.iter().enumerate() {
@@ -59,6 +84,11 @@ impl Network {
             }
         }
         network
+    }
+
+    /// The same network, on as many other features.
+    pub fn with_features(&self, features: Vec<Feature>) -> Self {
+        Self::from_units(features, self.architecture.kind, &self.units())
     }
 
     pub fn units(&self) -> Vec<Vec<Unit>> {
@@ -75,9 +105,11 @@ impl Network {
 
     /// The outputs for the encoder's `columns`.
     pub fn graph<'g>(&self, columns: Value<'g>) -> Value<'g> {
-        self.units().iter().fold(Feature::graph(&self.architecture.features, columns), |values, units| {
-            let (biases, activations): (Vec<_>, Vec<_>) = units.iter().map(|unit| (unit.bias, unit.activation)).unzip();
-            values.dense(|input, unit| units[unit].weights[input], &biases).activate_each(&activations)
+        let layers = self.architecture.layers.iter().zip(self.units());
+        layers.fold(Feature::graph(&self.architecture.features, columns), |inputs, (layer, units)| {
+            let biases: Vec<f32> = units.iter().map(|unit| unit.bias).collect();
+            let sums = inputs.dense(|input, unit| units[unit].weights[input], &biases);
+            layer.kind.graph(inputs, sums.activate_each(&layer.activations))
         })
     }
 
@@ -105,11 +137,9 @@ impl Network {
 
     /// Biases, and edges that are not zero.
     pub fn weights(&self) -> u64 {
-        let in_layer = |layer: &Layer| {
-            let edges = self.parameters[layer.weights()].iter().flat_map(|lanes| lanes.0);
-            (edges.filter(|&weight| weight != 0.0).count() + layer.size.units) as u64
-        };
-        self.architecture.layers.iter().map(in_layer).sum()
+        let edges = self.architecture.layers.iter().flat_map(|layer| &self.parameters[layer.weights()]);
+        let biases: usize = self.architecture.layers.iter().map(|layer| layer.size.units).sum();
+        (biases + edges.flat_map(|lanes| lanes.0).filter(|&weight| weight != 0.0).count()) as u64
     }
 
     pub fn is_finite(&self) -> bool {

@@ -3,9 +3,13 @@ use ndarray::{Array2, Zip};
 use super::{reference::Plain, *};
 use crate::{
     encode::Encoder,
+    graph::{Element, Graph, interpreter},
     math::random::{Purpose, Stream},
-    spec::Objective,
-    task::{Binary, LossRows},
+    spec::{Loss, Named, Objective},
+    task::{
+        Binary, LossRows, Multiclass, Regression, Rules, Task,
+        regression::{ERROR_SHARE, LabelScale},
+    },
 };
 
 struct Case {
@@ -18,7 +22,7 @@ struct Case {
 
 impl Case {
     /// Hidden units take `activations` in turn.
-    fn new(dims: &[usize], activations: &[Activation], density: f64, rows: usize) -> Self {
+    fn new(kind: Kind, dims: &[usize], activations: &[Activation], density: f64, rows: usize) -> Self {
         let mut stream = Stream::new(rows as u64, Purpose::Weights);
         let mut draw = |size: f64, density: f64| {
             if stream.unit() < density { ((stream.unit() * 2.0 - 1.0) * size) as f32 } else { 0.0 }
@@ -36,11 +40,11 @@ impl Case {
                         .map(|_| draw(2.0 / (dims[depth - 1] as f64).sqrt(), density))
                         .collect(),
                 };
-                (0..dims[depth]).map(unit).collect()
+                (0..dims[depth] * kind.of_layer(depth - 1, dims.len() - 1).sums_per_unit()).map(unit).collect()
             })
             .collect();
         Self {
-            network: Network::from_units(Encoder::raw(dims[0]).features(0), &layers),
+            network: Network::from_units(Encoder::raw(dims[0]).features(0), kind, &layers),
             inputs: Array2::from_shape_simple_fn((rows, dims[0]), || draw(1.5, 1.0)),
             targets: Array2::from_shape_simple_fn((rows, dims[dims.len() - 1]), || draw(1.0, 1.0).abs()),
             weights: (0..rows).map(|_| 1.0 + draw(0.5, 1.0)).collect(),
@@ -49,14 +53,17 @@ impl Case {
     }
 
     fn gradient(&self) -> Network {
+        self.gradient_for(&Binary::new(self.targets.ncols(), Objective::default()))
+    }
+
+    fn gradient_for(&self, task: &dyn Rules) -> Network {
         let Self { network, inputs, targets, weights, rows } = self;
         // Stale contents must not show through.
         let mut gradient = vec![Lanes([9.0; LANES]); network.parameters.len()];
         let mut room = Workspace::new(&network.architecture, inputs.ncols());
-        let task = Binary::new(targets.ncols(), Objective::default());
         network.view().gradient(
             &mut room,
-            &task,
+            task,
             inputs,
             LossRows { targets, weights, rows, scale: 1.0 },
             &mut gradient,
@@ -83,7 +90,7 @@ fn gradients_match_finite_differences() {
     let uniform = Activation::ALL.map(|activation| vec![activation]);
     for activations in uniform.into_iter().chain([Activation::ALL.to_vec()]) {
         for (density, outputs) in [(1.0, 1), (1.0, 3), (0.5, 1), (0.5, 3)] {
-            let case = Case::new(&[4, 11, 5, outputs], &activations, density, 9);
+            let case = Case::new(Kind::PLAIN, &[4, 11, 5, outputs], &activations, density, 9);
             let found = Plain::<f64>::new(&case.gradient());
             let difference = |nudge: &dyn Fn(&mut Plain<f64>, f64)| {
                 let [above, below] = [1e-7, -1e-7].map(|step| {
@@ -114,13 +121,92 @@ fn gradients_match_finite_differences() {
     }
 }
 
+/// The outputs for each row, by the network's graph.
+fn interpreted(network: &Network, inputs: &Array2<f32>) -> Vec<Vec<f32>> {
+    let graph = Graph::default();
+    network.graph(graph.input("inputs", Element::F32, inputs.ncols())).output("outputs");
+    let nodes = graph.finish();
+    let run = |row: Vec<f64>| interpreter::run(&nodes, &row)[0].1.iter().map(|&output| output as f32).collect();
+    inputs.rows().into_iter().map(|row| run(row.mapv(f64::from).to_vec())).collect()
+}
+
+fn every_task() -> impl Iterator<Item = Task> {
+    let (objective, scale) = (Objective::default(), LabelScale { centre: 0.0, unit: 1.0, low: -99.0, high: 99.0 });
+    let classes = Multiclass { classes: ["a", "b", "c"].map(String::from).into(), objective, least_tail: None };
+    let numbers =
+        Loss::ALL.iter().map(move |&(loss, ..)| Regression { loss, offset: 0.0, scale, objective, reach: None });
+    [Task::Binary(Binary::new(1, objective)), Task::Multiclass(classes)]
+        .into_iter()
+        .chain(numbers.map(Task::Regression))
+}
+
+/// What training minimises. The error output learns the miss of the `current` outputs, and passes no gradient to them.
+fn training_loss(task: &Task, outputs: &[f32], current: &[f32], target: f32) -> f64 {
+    let Task::Regression(regression) = task else { return task.loss(outputs, target) };
+    let error = regression.error(outputs) - task.miss(current, target) * f64::from(outputs[1]);
+    task.loss(outputs, target) / if regression.loss == Loss::Squared { 2.0 } else { 1.0 }
+        + f64::from(ERROR_SHARE) * error
+}
+
+#[test]
+fn every_kind_of_layer_has_the_outputs_and_the_gradient_of_its_graph_with_every_loss() {
+    const STEP: f32 = 1.0 / 512.0;
+    for (kind, task) in Kind::all().flat_map(|kind| every_task().map(move |task| (kind, task))) {
+        // The layers of the kind widen, keep their width, and narrow.
+        let mut case =
+            Case::new(kind, &[2, 3, 4, 4, 2, task.outputs()], &[Activation::Tanh, Activation::Swish], 1.0, 19);
+        let classes = if task.outputs() == 1 { 2 } else { 3 };
+        case.targets = Array2::from_shape_fn((19, 1), |(row, _)| (row % classes) as f32);
+        let current = interpreted(&case.network, &case.inputs);
+        let outputs = case.network.view().outputs(&case.inputs, &case.rows, task.outputs());
+        assert!(
+            outputs.iter().zip(current.concat()).all(|(found, expected)| (found - expected).abs() < 1e-5),
+            "{kind}"
+        );
+
+        let mut gradient = case.gradient_for(&*task);
+        for layer in &case.network.architecture.layers {
+            for (unit, input) in
+                (0..layer.size.units).flat_map(|unit| (0..=layer.size.inputs).map(move |it| (unit, it)))
+            {
+                let nudge = |network: &mut Network, step: f32| {
+                    let is_bias = input == layer.size.inputs;
+                    let parameter =
+                        if is_bias { network.bias_mut(layer, unit) } else { network.weight_mut(layer, unit, input) };
+                    *parameter += step;
+                    *parameter
+                };
+                let [above, below] = [STEP, -STEP].map(|step| {
+                    let mut network = case.network.clone();
+                    nudge(&mut network, step);
+                    let loss = |(row, outputs): (usize, &Vec<f32>)| {
+                        f64::from(case.weights[row])
+                            * training_loss(&task, outputs, &current[row], case.targets[[row, 0]])
+                    };
+                    interpreted(&network, &case.inputs).iter().enumerate().map(loss).sum::<f64>()
+                });
+                let (found, expected) = (f64::from(nudge(&mut gradient, 0.0)), (above - below) / f64::from(2.0 * STEP));
+                assert!(
+                    (found - expected).abs() < 2e-3 * expected.abs().max(1.0),
+                    "{found}, not {expected}: {kind}, {task:?}"
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn kernels_match_the_reference_at_every_tile_edge() {
     let widths = (1..=19).chain([31, 32, 33, 47, 48, 49, 65]);
     for (width, rows) in widths.flat_map(|width| [1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 129].map(|rows| (width, rows)))
     {
-        let case =
-            Case::new(&[width, 66 - width, width, 1 + width % 18], &[Activation::Tanh, Activation::Swish], 1.0, rows);
+        let case = Case::new(
+            Kind::PLAIN,
+            &[width, 66 - width, width, 1 + width % 18],
+            &[Activation::Tanh, Activation::Swish],
+            1.0,
+            rows,
+        );
         let what = format!("width {width}, {rows} rows");
         let (plain, inputs) = (Plain::<f64>::new(&case.network), case.inputs.mapv(f64::from));
         let outputs: Vec<f64> = case
@@ -140,14 +226,14 @@ fn kernels_match_the_reference_at_every_tile_edge() {
             assert_close(&found.weights, &expected.weights, &what);
             assert_close(&found.biases, &expected.biases, &what);
         }
-        let without_padding = Network::from_units(gradient.architecture.features.clone(), &gradient.units());
+        let without_padding = gradient.with_features(gradient.architecture.features.clone());
         assert_eq!(gradient, without_padding, "padding gained a gradient: {what}");
     }
 }
 
 #[test]
 fn a_rows_output_does_not_depend_on_the_rows_around_it() {
-    let case = Case::new(&[7, 40, 9, 1], &Activation::ALL, 1.0, 150);
+    let case = Case::new(Kind::PLAIN, &[7, 40, 9, 1], &Activation::ALL, 1.0, 150);
     let together = case.network.view().outputs(&case.inputs, &case.rows, case.targets.ncols());
     let alone: Vec<f32> = case
         .rows

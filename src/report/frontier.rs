@@ -5,25 +5,25 @@ use crate::{
     Result, export,
     frame::{CellType, Frame},
     notice::Notice,
-    shrink::{Course, Race, Shrunk, Sizes},
+    shrink::{Distillation, Race, Shrunk, Sizes},
     spec::Named,
     text::{count, counted, exact, listed, shortened},
     train::Rows,
 };
 
-pub fn notices(course: &Course, sizes: Sizes) -> Vec<Notice> {
-    let (problem, weights) = (&course.problem, course.teacher.stored_weights());
+pub fn notices(distillation: &Distillation, sizes: Sizes) -> Vec<Notice> {
+    let (problem, weights) = (&distillation.problem, distillation.teacher.stored_weights());
     let is_small = matches!(sizes, Sizes::One(most) if weights <= most);
     let small = is_small
         .then(|| Notice::Note(format!("the model has only {}, and so fits already", counted(weights, "weight"))));
     let few = problem.task.warnings(&problem.truth, "validation", "add samples");
-    [&problem.dataset.notices[..], &course.notices, &few, small.as_slice()].concat()
+    [&problem.dataset.notices[..], &distillation.notices, &few, small.as_slice()].concat()
 }
 
 pub fn plan(race: &Race) -> Line {
-    let ([real, made_up], sizes) =
-        (race.lessons.rows().map(count), listed(race.sizes.iter().rev().map(|&size| size.to_string())));
-    ("shrink", format!("to {sizes} weights, on {real} real rows and {made_up} made-up ones"))
+    let ([real, synthetic], sizes) =
+        (race.transfer.rows().map(count), listed(race.sizes.iter().rev().map(|&size| size.to_string())));
+    ("shrink", format!("to {sizes} weights, on {real} real rows and {synthetic} synthetic ones"))
 }
 
 pub fn student(Shrunk { model, dropped, .. }: &Shrunk) -> Line {
@@ -39,18 +39,22 @@ pub fn student(Shrunk { model, dropped, .. }: &Shrunk) -> Line {
     ("student", line)
 }
 
-pub fn optimism(course: &Course) -> Option<Notice> {
-    let cure = match course.problem.dataset.split.test {
+pub fn optimism(distillation: &Distillation) -> Option<Notice> {
+    let cure = match distillation.problem.dataset.split.test {
         Some(_) => "go by the test figures",
         None => "--test FILE gives unbiased ones",
     };
     let warning =
         format!("the validation figures are optimistic, since the teacher may have learned from those rows; {cure}");
-    course.is_optimistic.then_some(Notice::Warning(warning))
+    distillation.is_optimistic.then_some(Notice::Warning(warning))
 }
 
 /// Each column's name, with its cell for a student that is saved at `place`.
-pub fn cells(course: &Course, Shrunk { model, dropped, .. }: &Shrunk, place: &str) -> Result<Vec<(String, String)>> {
+pub fn cells(
+    distillation: &Distillation,
+    Shrunk { model, dropped, .. }: &Shrunk,
+    place: &str,
+) -> Result<Vec<(String, String)>> {
     let (columns, figures) = (model.task.columns(), &model.history.figures);
     let mut cells = vec![
         ("model_weights".to_owned(), model.stored_weights().to_string()),
@@ -62,15 +66,15 @@ pub fn cells(course: &Course, Shrunk { model, dropped, .. }: &Shrunk, place: &st
         cells.extend(wanted.iter().map(|&it| (format!("{prefix}{}", it.name()), exact(figures.value(it)))));
     }
     cells.extend([
-        ("optimistic".to_owned(), u8::from(course.is_optimistic).to_string()),
+        ("optimistic".to_owned(), u8::from(distillation.is_optimistic).to_string()),
         ("dims".to_owned(), model::dims(model, &model.members[0])),
         ("dropped".to_owned(), dropped.join("|")),
     ]);
     Ok(cells)
 }
 
-pub fn frame(course: &Course, students: &[Shrunk], places: &[String]) -> Result<Frame> {
-    let rows = students.iter().zip(places).map(|(student, place)| cells(course, student, place));
+pub fn frame(distillation: &Distillation, students: &[Shrunk], places: &[String]) -> Result<Frame> {
+    let rows = students.iter().zip(places).map(|(student, place)| cells(distillation, student, place));
     let typed = [
         (CellType::Integer, &["model_weights", "bytes", "optimistic"][..]),
         (CellType::Text, &["model", "dims", "dropped"]),

@@ -171,7 +171,7 @@ pub fn shape(model: &Model, member: &Member) -> String {
 }
 
 pub fn dims(model: &Model, member: &Member) -> String {
-    let hidden = member.network.architecture.layers.iter().rev().skip(1).rev().map(|layer| layer.size.units).collect();
+    let hidden = member.network.architecture.hidden_widths();
     Dims { inputs: model.schema.inputs.len(), hidden, outputs: model.task.label_outputs() }.to_string()
 }
 

@@ -4,12 +4,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use ndarray::Array2;
 
-use super::{Course, Lessons, Student};
+use super::{Distillation, Student, TransferSet};
 use crate::{
     Error, Result,
     encode::{Derived, Encoder, Encoding, MOST_BINS},
     model::{History, Member, Model, Summary},
-    network::Network,
     notice::Notice,
     schema::{ColumnKind, Schema, loose_form},
     split::{RowKey, SeenRecord},
@@ -43,16 +42,16 @@ impl Kept {
 }
 
 impl Shrunk {
-    pub fn new(lessons: &Lessons, student: &Student) -> Result<Self> {
-        let Course { teacher, problem, .. } = &*lessons.course;
+    pub fn new(transfer: &TransferSet, student: &Student) -> Result<Self> {
+        let Distillation { teacher, problem, .. } = &*transfer.distillation;
         let (dataset, width) = (&problem.dataset, problem.task.judged_outputs());
-        let (schema, encoder, kept) = columns(&lessons.course, student);
-        let network = Network::from_units(encoder.features(MOST_BINS), &student.layers);
+        let (schema, encoder, kept) = columns(&transfer.distillation, student);
+        let network = student.network.with_features(encoder.features(MOST_BINS));
         let members = vec![Member { bins: MOST_BINS, network, gain: 1.0, origin: None }];
         let (task, tags) = (problem.task.clone(), teacher.tags.clone());
         let mut model = Model { schema, encoder, members, task, history: History::default(), tags };
 
-        let outputs = lessons.judged_outputs(student.network().view(), width);
+        let outputs = transfer.judged_outputs(student.network.view(), width);
         let mut held_out = BTreeMap::from([(Rows::Validation, Scored { outputs, truth: problem.truth.clone() })]);
         for (side, part) in [(Rows::Calibration, &dataset.split.calibration), (Rows::Test, &dataset.split.test)] {
             let Some(part) = part else { continue };
@@ -68,7 +67,7 @@ impl Shrunk {
         let rows: Vec<u32> =
             dataset.representative_rows(Summary::MOST_ROWS, &*model.task).into_iter().map(|row| row as u32).collect();
         let summary = Some(Summary::of(&kept.rows(&dataset.samples.inputs, &rows), &model.schema));
-        model.history = History { figures: figures.collect(), summary, ..history(&lessons.course, &kept) };
+        model.history = History { figures: figures.collect(), summary, ..history(&transfer.distillation, &kept) };
         let notices =
             held_out.get(&Rows::Calibration).map(|scored| model.task.calibration_notices(scored)).unwrap_or_default();
 
@@ -77,7 +76,7 @@ impl Shrunk {
     }
 }
 
-fn columns(Course { problem, encoder, .. }: &Course, student: &Student) -> (Schema, Encoder, Kept) {
+fn columns(Distillation { problem, encoder, .. }: &Distillation, student: &Student) -> (Schema, Encoder, Kept) {
     let (all, inputs) = (&problem.dataset.schema, encoder.inputs());
     let derived = || {
         encoder
@@ -119,7 +118,7 @@ fn columns(Course { problem, encoder, .. }: &Course, student: &Student) -> (Sche
 }
 
 /// A row that taught the teacher taught the student too, but can be known again only if it is among the samples.
-fn history(Course { teacher, problem, .. }: &Course, kept: &Kept) -> History {
+fn history(Distillation { teacher, problem, .. }: &Distillation, kept: &Kept) -> History {
     let (dataset, earlier) = (&problem.dataset, &teacher.history);
     let mut rows: Vec<u32> = dataset.split.learned().collect();
     if let Some(test) = &dataset.split.test {

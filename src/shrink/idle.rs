@@ -2,7 +2,7 @@
 
 use ndarray::Axis;
 
-use super::{Lessons, Student};
+use super::{Student, TransferSet};
 use crate::{
     Result,
     math::{Sorting, random::Stream},
@@ -16,12 +16,13 @@ const ALLOWANCE: f64 = 0.005;
 
 impl Student {
     /// For each of the teacher's inputs.
-    pub fn idle_inputs(&self, lessons: &Lessons, stream: &mut Stream, stop: &Stop) -> Result<Vec<bool>> {
-        let (problem, encoder, network) = (&lessons.course.problem, &lessons.course.encoder, self.network());
+    pub fn idle_inputs(&self, transfer: &TransferSet, stream: &mut Stream, stop: &Stop) -> Result<Vec<bool>> {
+        let (problem, encoder, network) =
+            (&transfer.distillation.problem, &transfer.distillation.encoder, &self.network);
         let (task, mut rows) = (&problem.task, [0; ROWS]);
-        lessons.draw(stream, &mut rows);
+        transfer.draw(stream, &mut rows);
         let (real, places) =
-            (lessons.columns.select(Axis(0), &rows.map(|row| row as usize)), Vec::from_iter(0..ROWS as u32));
+            (transfer.columns.select(Axis(0), &rows.map(|row| row as usize)), Vec::from_iter(0..ROWS as u32));
         let mut own = network.view().outputs(&real, &places, task.outputs());
         own.chunks_mut(task.outputs()).for_each(|outputs| task.soften(outputs));
         let loss = |columns: &_| {
@@ -47,7 +48,7 @@ impl Student {
         rises.pop();
 
         let figures =
-            task.figures(&lessons.judged_outputs(network.view(), task.judged_outputs()), &problem.truth, None);
+            task.figures(&transfer.judged_outputs(network.view(), task.judged_outputs()), &problem.truth, None);
         let (mut left, mut is_idle) =
             (figures.map_or(0.0, |it| ALLOWANCE * it.value(Figure::Loss)), vec![false; encoder.inputs()]);
         for (rise, input) in rises {

@@ -1,17 +1,18 @@
 //! Distillation: small networks, the students, learn a model's outputs while they are pruned to size.
 
+mod distillation;
 mod finish;
 mod idle;
-mod lessons;
-mod made_up;
 mod prune;
 mod race;
-mod rows;
+mod schedule;
 mod student;
 mod surgeon;
+mod synthetic;
+mod transfer;
 
+pub use distillation::Distillation;
 pub use finish::Shrunk;
-pub use lessons::Lessons;
 pub use race::{Journal, Race, Sizes, Stage};
-pub use rows::Course;
 pub use student::Student;
+pub use transfer::TransferSet;

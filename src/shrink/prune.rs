@@ -2,7 +2,7 @@
 //! category, a table of means, or what is left of a column.
 
 use super::{
-    Lessons, Student,
+    Student, TransferSet,
     surgeon::{Cut, Surgeon},
 };
 use crate::{
@@ -37,14 +37,20 @@ struct Choice {
 
 impl Student {
     /// To at most `most` weights, or as near as it can come. Tables of means are held to four fifths of the final `goal`.
-    pub fn prune(&mut self, lessons: &Lessons, [most, goal]: [u64; 2], stream: &mut Stream, stop: &Stop) -> Result<()> {
-        let (encoder, features) = (&lessons.course.encoder, self.features());
+    pub fn prune(
+        &mut self,
+        transfer: &TransferSet,
+        [most, goal]: [u64; 2],
+        stream: &mut Stream,
+        stop: &Stop,
+    ) -> Result<()> {
+        let (encoder, features) = (&transfer.distillation.encoder, self.network.architecture.features.clone());
         let mut places = vec![Vec::new(); self.encodings.len()];
         features.iter().enumerate().for_each(|(place, feature)| places[feature.column()].push(place));
-        let (surgeons, outputs) = (self.surgeons(lessons, stream), lessons.course.problem.task.outputs());
+        let (surgeons, outputs) = (self.surgeons(transfer, stream), transfer.distillation.problem.task.outputs());
         let mut pruner = Pruner { encoder, encodings: self.encodings.clone(), features, places, surgeons, outputs };
         let is_idle =
-            if most == goal { self.idle_inputs(lessons, stream, stop)? } else { vec![false; encoder.inputs()] };
+            if most == goal { self.idle_inputs(transfer, stream, stop)? } else { vec![false; encoder.inputs()] };
         let mut weights = self.weights(encoder);
         loop {
             stop.check()?;
@@ -68,20 +74,20 @@ impl Student {
             weights -= pruner.saving(choice) as u64;
             pruner.apply(choice);
         }
-        *self = pruner.finish(&self.layers);
+        *self = pruner.finish(&self.network.units());
         Ok(())
     }
 
-    fn surgeons(&self, lessons: &Lessons, stream: &mut Stream) -> Vec<Surgeon> {
-        let (network, mut rows) = (self.network(), [0; PASS_ROWS]);
-        let (layers, task) = (&network.architecture.layers, &*lessons.course.problem.task);
-        let mut room = Workspace::new(&network.architecture, lessons.columns.ncols());
+    fn surgeons(&self, transfer: &TransferSet, stream: &mut Stream) -> Vec<Surgeon> {
+        let (network, mut rows) = (&self.network, [0; PASS_ROWS]);
+        let (layers, task) = (&network.architecture.layers, &*transfer.distillation.problem.task);
+        let mut room = Workspace::new(&network.architecture, transfer.columns.ncols());
         let mut gradient = Lanes::zeros(network.parameters.len());
         let mut sums: Vec<_> =
             layers.iter().map(|it| (vec![Vec::new(); it.size.inputs], vec![0.0; it.size.units])).collect();
         for _ in 0..PASSES {
-            lessons.draw(stream, &mut rows);
-            network.view().gradient(&mut room, task, &lessons.columns, lessons.of(&rows), &mut gradient);
+            transfer.draw(stream, &mut rows);
+            network.view().gradient(&mut room, task, &transfer.columns, transfer.of(&rows), &mut gradient);
             for (depth, (inputs, curvature)) in sums.iter_mut().enumerate() {
                 let ((values, deltas), width, units) = (room.layer(depth), inputs.len(), curvature.len());
                 values.iter().enumerate().for_each(|(place, &lanes)| inputs[place % width].push(lanes));
@@ -90,7 +96,8 @@ impl Student {
                 }
             }
         }
-        self.layers
+        network
+            .units()
             .iter()
             .zip(sums)
             .map(|(units, (inputs, curvature))| Surgeon::new(units, inputs, curvature))
@@ -197,6 +204,7 @@ impl Pruner<'_> {
             let is_kept = |&place: &usize| self.surgeons.get(depth + 1).is_none_or(|above| above.is_kept[place]);
             (0..units.len()).filter(is_kept).map(|place| self.surgeons[depth].unit(place, &units[place])).collect()
         };
-        Student { layers: layers.iter().enumerate().map(layer).collect(), encodings: self.encodings }
+        let layers: Vec<Vec<Unit>> = layers.iter().enumerate().map(layer).collect();
+        Student::new(self.encodings, &layers).expect("each cut takes a feature or a unit with its weights")
     }
 }

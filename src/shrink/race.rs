@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Course, Lessons, Shrunk, Student};
+use super::{Distillation, Shrunk, Student, TransferSet, schedule::DistillSchedule};
 use crate::{
     Error, Result,
+    encode::Encoding,
     math::{
         Activation, Sorting,
         random::{Purpose, Stream},
@@ -57,7 +58,7 @@ pub trait Journal {
 }
 
 pub struct Race {
-    pub lessons: Arc<Lessons>,
+    pub transfer: Arc<TransferSet>,
     /// Falling.
     pub sizes: Vec<u64>,
     shapes: usize,
@@ -68,8 +69,9 @@ pub struct Race {
 }
 
 impl Race {
-    pub fn new(course: Course, sizes: Sizes, seed: u64, machine: &Machine) -> Result<Self> {
-        let (rows, outputs) = (course.problem.folds[0].training.len(), course.problem.task.outputs() as u64);
+    pub fn new(distillation: Distillation, sizes: Sizes, seed: u64, machine: &Machine) -> Result<Self> {
+        let (rows, outputs) =
+            (distillation.problem.folds[0].training.len(), distillation.problem.task.outputs() as u64);
         // The outputs of one scaled number, or of a date's.
         let least = 2 * outputs + 9;
         let is_frontier = matches!(sizes, Sizes::Frontier(_));
@@ -84,13 +86,13 @@ impl Race {
                 if sizes.is_empty() { vec![most] } else { sizes }
             }
         };
-        let (made_up, steps) = match is_frontier {
+        let (synthetic, steps) = match is_frontier {
             true => ((5 * rows).clamp(20_000, 60_000), (rows as u64 / 4).clamp(1_300, 4_000)),
             false => ((5 * rows).clamp(200_000, 300_000), 2_500),
         };
         let shapes = if is_frontier { FRONTIER_SHAPES } else { SHAPES.len() };
         Ok(Self {
-            lessons: Arc::new(Lessons::new(course, made_up, seed, machine)?),
+            transfer: Arc::new(TransferSet::new(distillation, synthetic, seed, machine)?),
             sizes,
             shapes,
             seed,
@@ -106,21 +108,21 @@ impl Race {
 
     /// The smallest first.
     pub fn run(&self, machine: &Machine, journal: &impl Journal) -> Result<Vec<Shrunk>> {
-        let course = &self.lessons.course;
-        let untrained = Student::untrained(&course.teacher, &course.encoder);
+        let distillation = &self.transfer.distillation;
+        let encodings = Student::first_encodings(&distillation.teacher, &distillation.encoder);
         let mut field: Vec<(usize, Student)> =
-            (0..self.shapes).map(|shape| (shape, self.first(&untrained, shape))).collect();
+            (0..self.shapes).map(|shape| (shape, self.first(&encodings, shape))).collect();
         let mut found: Vec<Shrunk> = Vec::new();
         for &size in &self.sizes {
             field = self.advance(field, size, false, machine, journal)?;
-            let fitting = field.iter().filter(|(_, student)| student.weights(&course.encoder) <= size);
-            let distances = fitting.map(|entrant| (self.lessons.distance(entrant.1.network().view()), entrant));
+            let fitting = field.iter().filter(|(_, student)| student.weights(&distillation.encoder) <= size);
+            let distances = fitting.map(|entrant| (self.transfer.distance(entrant.1.network.view()), entrant));
             let Some((_, winner)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            let mut shrunk = Shrunk::new(&self.lessons, &winner.1)?;
+            let mut shrunk = Shrunk::new(&self.transfer, &winner.1)?;
             if !self.is_frontier {
                 journal.finished(&shrunk);
                 let trained = self.advance(vec![winner.clone()], size, true, machine, journal)?;
-                shrunk = Shrunk::new(&self.lessons, &trained[0].1)?;
+                shrunk = Shrunk::new(&self.transfer, &trained[0].1)?;
             }
             // A student that was small enough already would come twice.
             if found.last().is_none_or(|larger| larger.model.stored_weights() > shrunk.model.stored_weights()) {
@@ -129,7 +131,8 @@ impl Race {
             }
         }
         if found.is_empty() {
-            let least = field.iter().map(|(_, student)| student.weights(&course.encoder)).min().unwrap_or_default();
+            let least =
+                field.iter().map(|(_, student)| student.weights(&distillation.encoder)).min().unwrap_or_default();
             return Err(Error::failure(format!("the smallest student has {} weights", count(least)))
                 .cure("Raise --max-weights."));
         }
@@ -138,21 +141,17 @@ impl Race {
     }
 
     /// Larger than the first size, so that pruning has a choice. A limit beyond the teacher's own size is not used up.
-    fn first(&self, untrained: &Student, shape: usize) -> Student {
-        let (course, (shares, activation)) = (&self.lessons.course, SHAPES[shape]);
-        let size = self.sizes[0].min(course.teacher.stored_weights()) as f64;
+    fn first(&self, encodings: &[Option<Encoding>], shape: usize) -> Student {
+        let (distillation, (shares, activation)) = (&self.transfer.distillation, SHAPES[shape]);
+        let size = self.sizes[0].min(distillation.teacher.stored_weights()) as f64;
         let wanted = (if self.is_frontier { 1.4 } else { 2.0 } * size).max(size + 8_000.0);
-        let (features, outputs) = (untrained.features().len(), course.problem.task.outputs());
-        let hidden = |width: usize| shares.iter().map(move |share| (width as f64 * share) as usize);
-        let weights = |width| {
-            let layers = hidden(width)
-                .chain([outputs])
-                .scan(features, |inputs, units| Some((1 + std::mem::replace(inputs, units)) * units));
-            layers.sum::<usize>() as f64
+        let architecture = |width: usize| {
+            let hidden = shares.iter().map(|share| (width as f64 * share) as usize);
+            Student::architecture(encodings, hidden, activation, distillation.problem.task.outputs())
         };
-        let width = (32..WIDEST).step_by(16).find(|&width| weights(width) >= wanted).unwrap_or(WIDEST);
-        let mut stream = Stream::at(self.seed, Purpose::Weights, [shape as u64, 0]);
-        untrained.with_layers(&Vec::from_iter(hidden(width)), activation, outputs, &mut stream)
+        let width =
+            (32..WIDEST).step_by(16).find(|&it| architecture(it).weights(1.0) as f64 >= wanted).unwrap_or(WIDEST);
+        Student::random(encodings, architecture(width), &mut Stream::at(self.seed, Purpose::Weights, [shape as u64, 0]))
     }
 
     fn advance(
@@ -163,40 +162,38 @@ impl Race {
         machine: &Machine,
         journal: &impl Journal,
     ) -> Result<Vec<(usize, Student)>> {
-        let (course, stage) = (&self.lessons.course, move |shape| Stage { shape, size, is_final });
+        let (distillation, stage) = (&self.transfer.distillation, move |shape| Stage { shape, size, is_final });
         let (mut done, mut waiting) = (Vec::new(), Vec::new());
         for (shape, student) in field {
-            match journal.recall(stage(shape)).filter(|it| it.suits(&course.encoder, course.problem.task.outputs())) {
+            match journal
+                .recall(stage(shape))
+                .filter(|it| it.suits(&distillation.encoder, distillation.problem.task.outputs()))
+            {
                 Some(student) => done.push((shape, student)),
                 None => waiting.push((shape, student)),
             }
         }
         done.iter().for_each(|(shape, student)| journal.record(stage(*shape), student, true));
-        let (lessons, stop, seed, steps, is_first) =
-            (Arc::clone(&self.lessons), machine.stop.clone(), self.seed, self.steps, size == self.sizes[0]);
+        let (transfer, stop, seed, steps, is_first) =
+            (Arc::clone(&self.transfer), machine.stop.clone(), self.seed, self.steps, size == self.sizes[0]);
         let jobs = machine.workers.submit(waiting, move |(shape, mut student): (usize, Student)| {
             let stream = &mut Stream::at(seed, Purpose::RowOrder, [2 * shape as u64 + u64::from(is_final), size]);
-            let weights = |student: &Student| student.weights(&lessons.course.encoder);
+            let weights = |student: &Student| student.weights(&transfer.distillation.encoder);
+            let schedule = |steps, rate| DistillSchedule { transfer: &transfer, steps, rate };
             if is_final {
-                return student
-                    .learn(&lessons, FINAL_STAGES * steps, RATES[1], stream, &stop)
-                    .map(|()| (shape, student));
+                schedule(FINAL_STAGES * steps, RATES[1]).train(&mut student, stream, &stop)?;
+                return Ok((shape, student));
             }
             if is_first {
-                student.learn(&lessons, steps, RATES[0], stream, &stop)?;
+                schedule(steps, RATES[0]).train(&mut student, stream, &stop)?;
             }
             let mut before = u64::MAX;
             while before == u64::MAX || (size + 1..before).contains(&weights(&student)) {
                 before = weights(&student);
                 let most = ((before as f64 * KEPT) as u64).max(size);
-                student.prune(&lessons, [most, size], stream, &stop)?;
-                student.learn(
-                    &lessons,
-                    if weights(&student) <= size { steps } else { steps / 4 },
-                    RATES[1],
-                    stream,
-                    &stop,
-                )?;
+                student.prune(&transfer, [most, size], stream, &stop)?;
+                let steps = if weights(&student) <= size { steps } else { steps / 4 };
+                schedule(steps, RATES[1]).train(&mut student, stream, &stop)?;
             }
             Ok((shape, student))
         });

@@ -23,21 +23,14 @@ pub fn edges(inputs: usize, density: f64) -> usize {
 }
 
 impl Dims {
-    /// The output layer is always dense.
-    pub fn weights(&self, features: usize, density: f64) -> u64 {
-        let layers = self.hidden.iter().map(|&units| (units, density)).chain([(self.outputs, 1.0)]);
-        let add = |(total, inputs): (u64, usize), (units, density): (usize, f64)| {
-            let layer = (edges(inputs, density) as u64).saturating_add(1).saturating_mul(units as u64);
-            (total.saturating_add(layer), units)
-        };
-        layers.fold((0, features), add).0
-    }
-
+    /// Refuses a network that is too large to build.
     pub fn check_size(&self, features: usize) -> Result<()> {
         if self.hidden.len() > MOST_LAYERS {
             return Err(Error::usage(format!("a network may have at most {MOST_LAYERS} hidden layers")));
         }
-        match self.weights(features, 1.0) {
+        let inputs = [&features].into_iter().chain(&self.hidden).map(|&inputs| (inputs as u64).saturating_add(1));
+        let layers = inputs.zip(self.hidden.iter().chain([&self.outputs]));
+        match layers.map(|(inputs, &units)| inputs.saturating_mul(units as u64)).fold(0, u64::saturating_add) {
             ..=MOST_WEIGHTS => Ok(()),
             weights => Err(Error::usage(format!(
                 "a network of {self} has {} weights, beyond the limit of {}",

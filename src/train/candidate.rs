@@ -6,6 +6,11 @@ use super::Problem;
 use crate::{
     Error, Result,
     encode::MOST_BINS,
+    math::{
+        Activation,
+        random::{Purpose, Stream},
+    },
+    network::{Architecture, Kind},
     spec::{Choices, Dims, Span, Units},
     text::exact,
 };
@@ -26,14 +31,27 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    pub fn architecture(&self, problem: &Problem) -> Architecture {
+        let (kind, mut stream) = (Kind::PLAIN, Stream::new(self.seed, Purpose::UnitActivations));
+        let hidden = self.dims.hidden.iter().enumerate().map(|(depth, width)| {
+            let sums = width * kind.of_layer(depth, self.dims.hidden.len() + 1).sums_per_unit();
+            match self.activation {
+                Units::All(activation) => vec![activation; sums],
+                Units::Mixed => (0..sums).map(|_| Units::MIXTURE[stream.below(Units::MIXTURE.len())]).collect(),
+            }
+        });
+        let layers = hidden.chain([vec![Activation::Linear; problem.task.outputs()]]).collect();
+        Architecture::new(problem.encoder.features(self.bins), kind, layers)
+    }
+
     /// Biases and present edges.
     pub fn weights(&self, problem: &Problem) -> u64 {
-        problem.built(&self.dims).weights(problem.encoder.features(self.bins).len(), self.density)
+        self.architecture(problem).weights(self.density)
     }
 
     /// What decides the time and the memory: absent edges are stored too.
     pub fn dense_weights(&self, problem: &Problem) -> u64 {
-        problem.built(&self.dims).weights(problem.encoder.features(self.bins).len(), 1.0)
+        self.architecture(problem).weights(1.0)
     }
 
     /// Brings the way that it learns into the ranges that were given.

@@ -33,8 +33,8 @@ impl Problem {
         let largest = corner(|span| span.high, space.bins.high);
         Candidate { dims: Dims { hidden: Vec::new(), ..largest.dims }, ..largest }.check(self)?;
         largest.dims.check_size(self.encoder.features(self.affordable(largest.bins)).len())?;
-        match (space.max_weights, self.shrunk(largest).weights(self)) {
-            (Some(most), least) if least > most => Err(Error::usage(format!(
+        match space.max_weights.map(|most| (most, self.shrunk(largest).weights(self))) {
+            Some((most, least)) if least > most => Err(Error::usage(format!(
                 "no network fits --max-weights {most}: the smallest of this space has {} weights",
                 count(least)
             ))
@@ -89,10 +89,7 @@ impl Problem {
         while candidate.weights(self) > most && candidate.bins > space.bins.low {
             candidate.bins = self.affordable(candidate.bins / 2);
         }
-        let features = self.encoder.features(candidate.bins).len();
-        while self.built(&candidate.dims).weights(features, candidate.density) > most
-            && space.shape.shrink(&mut candidate.dims.hidden)
-        {}
+        while candidate.weights(self) > most && space.shape.shrink(&mut candidate.dims.hidden) {}
         candidate
     }
 }

@@ -3,9 +3,8 @@
 use super::{Candidate, Problem};
 use crate::{
     Result,
-    math::{Sorting, vector::LANES},
+    math::{Sorting, vector::Lanes},
     parallel::{Machine, times_in_memory},
-    spec::Dims,
     text::{count, counted},
 };
 
@@ -29,12 +28,7 @@ pub struct Footprint<'a> {
 
 impl<'a> Footprint<'a> {
     pub fn of<'b>(problem: &'a Problem, candidates: impl Iterator<Item = &'b Candidate>) -> Self {
-        let bytes = |Candidate { dims, bins, .. }: &Candidate| {
-            let whole = |width: &usize| width.next_multiple_of(LANES);
-            let stored =
-                Dims { hidden: dims.hidden.iter().map(whole).collect(), outputs: whole(&dims.outputs), ..*dims };
-            stored.weights(problem.encoder.features(*bins).len(), 1.0) as f64 * size_of::<f32>() as f64
-        };
+        let bytes = |it: &Candidate| (it.architecture(problem).lanes() * size_of::<Lanes>()) as f64;
         let mut networks: Vec<f64> = candidates.map(bytes).collect();
         networks.order_by(|a, b| b.total_cmp(a));
         Self { problem, networks }

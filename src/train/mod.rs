@@ -23,6 +23,6 @@ pub use plan::Plan;
 pub use problem::{Parent, Problem, Rows};
 pub use ranking::{Outcome, RankedRow, Ranking, Row, ShardMark, Trained};
 pub use refit::refit;
-pub use replica::{Batch, Replica, SLICE_ROWS, Scratch};
+pub use replica::{Batch, Learner, Replica, SLICE_ROWS, Scratch};
 pub use run::Run;
 pub use trial::{BestEpoch, Trial, TrialState};

@@ -2,17 +2,15 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Candidate, Problem};
+use super::{Candidate, Learner, Problem, Scratch};
 use crate::{
-    encode::Feature,
     math::{
-        Activation,
         adam::Step,
         random::{Purpose, Stream},
         vector::{self, LANES, Lanes},
     },
-    network::{Architecture, Network, View},
-    spec::{Units, edges},
+    network::{Architecture, Layer, Network, View, Workspace},
+    task::LossRows,
 };
 
 /// Ramps have this much lasso beyond the candidate's, which keeps each column's curve simple.
@@ -39,14 +37,7 @@ enum Role {
 
 impl Plan {
     pub fn new(problem: &Arc<Problem>, candidate: Candidate) -> Arc<Self> {
-        let mut stream = Stream::new(candidate.seed, Purpose::UnitActivations);
-        let mut unit = || match candidate.activation {
-            Units::All(activation) => activation,
-            Units::Mixed => Units::MIXTURE[stream.below(Units::MIXTURE.len())],
-        };
-        let hidden = candidate.dims.hidden.iter().map(|&width| (0..width).map(|_| unit()).collect());
-        let layers = hidden.chain([vec![Activation::Linear; problem.task.outputs()]]);
-        let architecture = Arc::new(Architecture::new(problem.encoder.features(candidate.bins), layers));
+        let architecture = Arc::new(candidate.architecture(problem));
         let mask = (candidate.density < 1.0).then(|| draw_edges(&architecture, &candidate));
         Self::of_parts(problem, candidate, architecture, mask)
     }
@@ -57,7 +48,7 @@ impl Plan {
         architecture: Arc<Architecture>,
         mask: Option<Network>,
     ) -> Arc<Self> {
-        let plain = plain_features(&architecture);
+        let plain = architecture.plain_features();
         let mut runs = Vec::new();
         for (depth, layer) in architecture.layers.iter().enumerate() {
             if depth == 0 {
@@ -84,12 +75,44 @@ impl Plan {
 
     /// Biases and present edges.
     pub fn weights(&self) -> u64 {
-        let dense = || self.problem.built(&self.candidate.dims).weights(self.architecture.features.len(), 1.0);
-        self.mask.as_ref().map_or_else(dense, Network::weights)
+        self.mask.as_ref().map_or_else(|| self.architecture.weights(1.0), Network::weights)
     }
 
-    /// What step `number` does to each run of parameters. Biases do not decay.
-    pub fn steps(&self, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
+    pub fn scratch(&self) -> Scratch {
+        Scratch::new(&self.architecture, self.problem.encoder.columns.len())
+    }
+
+    pub fn first_weights(&self, fold: usize) -> Vec<Lanes> {
+        let stream = &mut Stream::at(self.candidate.seed, Purpose::Weights, [fold as u64, 0]);
+        let variance = |layer: &Layer, inputs| layer.gain() / layer.edges(inputs, self.candidate.density) as f64;
+        let (architecture, columns) = (Arc::clone(&self.architecture), self.problem.encoder.columns.len());
+        let mut network =
+            Network::random(architecture, columns, stream, |layer, it| (3.0 * variance(layer, it)).sqrt());
+        for (output, &prior) in self.problem.priors.iter().enumerate() {
+            *network.bias_mut(self.architecture.output_layer(), output) = prior;
+        }
+        if let Some(mask) = &self.mask {
+            vector::multiply(&mut network.parameters, &mask.parameters);
+        }
+        network.parameters
+    }
+}
+
+impl Learner for Plan {
+    fn gradient(&self, weights: &[Lanes], fold: usize, rows: &[u32], room: &mut Workspace, gradient: &mut [Lanes]) {
+        let problem = &self.problem;
+        // The rows of an epoch's short last batch count no more than the others.
+        let scale = 1.0 / problem.batch.min(problem.folds[0].training.len()) as f32;
+        let rows = LossRows { targets: &problem.dataset.samples.targets, weights: &problem.loss_weights, rows, scale };
+        self.view(weights).gradient(room, &*problem.task, problem.columns(fold), rows, gradient);
+    }
+
+    fn mask(&self) -> Option<&Network> {
+        self.mask.as_ref()
+    }
+
+    /// Biases do not decay.
+    fn steps(&self, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
         let Candidate { learning_rate, weight_decay, lasso, .. } = self.candidate;
         let plain = Step::new(number, learning_rate);
         let decayed = |lasso: f64| Step {
@@ -108,52 +131,18 @@ impl Plan {
             (run.clone(), step)
         })
     }
-
-    /// He initialisation. Ramps start at zero, so that a network bends a column only where the loss asks for it.
-    pub fn first_weights(&self, fold: usize) -> Vec<Lanes> {
-        let mut stream = Stream::at(self.candidate.seed, Purpose::Weights, [fold as u64, 0]);
-        let mut network = Network::zeros(Arc::clone(&self.architecture));
-        let layers = &self.architecture.layers;
-        for (depth, layer) in layers.iter().enumerate() {
-            // However many features a text column has, only one of them is on.
-            let (inputs, active) = match depth {
-                0 => (plain_features(&self.architecture), self.problem.encoder.columns.len()),
-                _ => (layer.size.inputs, layer.size.inputs),
-            };
-            let variance = match depth + 1 == layers.len() {
-                true => 0.5 / active as f64,
-                false => 2.0 / edges(active, self.candidate.density) as f64,
-            };
-            let bound = (3.0 * variance).sqrt();
-            for unit in 0..layer.size.units {
-                for input in 0..inputs {
-                    *network.weight_mut(layer, unit, input) = (bound * (2.0 * stream.unit() - 1.0)) as f32;
-                }
-            }
-        }
-        for (output, &prior) in self.problem.priors.iter().enumerate() {
-            *network.bias_mut(self.architecture.output_layer(), output) = prior;
-        }
-        if let Some(mask) = &self.mask {
-            vector::multiply(&mut network.parameters, &mask.parameters);
-        }
-        network.parameters
-    }
-}
-
-fn plain_features(architecture: &Architecture) -> usize {
-    architecture.features.iter().take_while(|feature| !matches!(feature, Feature::Ramp { .. })).count()
 }
 
 fn draw_edges(architecture: &Arc<Architecture>, candidate: &Candidate) -> Network {
     let mut stream = Stream::new(candidate.seed, Purpose::Edges);
     let mut mask = Network::zeros(Arc::clone(architecture));
-    for (depth, layer) in architecture.layers.iter().enumerate() {
-        let density = if depth + 1 == architecture.layers.len() { 1.0 } else { candidate.density };
+    for layer in &architecture.layers {
         let mut inputs: Vec<usize> = (0..layer.size.inputs).collect();
         for unit in 0..layer.size.units {
             stream.shuffle(&mut inputs);
-            inputs[..edges(inputs.len(), density)].iter().for_each(|&input| *mask.weight_mut(layer, unit, input) = 1.0);
+            inputs[..layer.edges(inputs.len(), candidate.density)]
+                .iter()
+                .for_each(|&input| *mask.weight_mut(layer, unit, input) = 1.0);
         }
         mask.parameters[layer.biases()].fill(Lanes([1.0; LANES]));
     }

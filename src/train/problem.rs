@@ -185,11 +185,6 @@ impl Problem {
         Dims { inputs: self.dataset.schema.inputs.len(), hidden, outputs: self.task.label_outputs() }
     }
 
-    /// With all the outputs that the task gives a network.
-    pub fn built(&self, dims: &Dims) -> Dims {
-        Dims { outputs: self.task.outputs(), ..dims.clone() }
-    }
-
     /// (rows, judged outputs), row-major.
     pub fn outputs(&self, fold: usize, network: View<'_>, rows: &[u32]) -> Vec<f32> {
         network.outputs(self.columns(fold), rows, self.task.judged_outputs())

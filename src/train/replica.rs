@@ -1,24 +1,39 @@
 //! One network in training: its weights, its optimiser, and its place in its rows.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use crate::{
     Result,
     math::{
-        adam::{self, Moments},
+        adam::{self, Moments, Step},
         random::{Purpose, Stream},
         vector::{self, Lanes},
     },
-    network::Workspace,
+    network::{Architecture, Network, Workspace},
     parallel::Stop,
-    task::LossRows,
 };
 
 /// Slices have a fixed size, so the order of addition does not depend on the thread or rank count.
 pub const SLICE_ROWS: usize = 256;
 /// With `--focus`, one epoch in this many is a full pass.
 const FOCUS_PERIOD: u32 = 4;
+
+/// What the training loop needs to know of a network: a candidate's [`Plan`], or a student's schedule.
+pub trait Learner {
+    /// Writes the gradient of one slice of a batch.
+    fn gradient(&self, weights: &[Lanes], fold: usize, rows: &[u32], room: &mut Workspace, gradient: &mut [Lanes]);
+
+    /// 1 for each parameter that may change, and 0 elsewhere; `None` if all may.
+    fn mask(&self) -> Option<&Network> {
+        None
+    }
+
+    /// What step `number`, from 1, does to each run of parameters.
+    fn steps(&self, number: u64) -> impl Iterator<Item = (Range<usize>, Step)>;
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Replica {
@@ -41,7 +56,7 @@ pub struct Replica {
 
 #[derive(Clone, Default)]
 pub struct Batch {
-    rows: Vec<u32>,
+    pub rows: Vec<u32>,
     fold: usize,
 }
 
@@ -60,10 +75,21 @@ impl Replica {
 
     /// Trains on this thread, up to the first end of a batch that is `goal` epochs from the start.
     pub fn advance(&mut self, plan: &Plan, goal: f64, scratch: &mut Scratch, stop: &Stop) -> Result<()> {
+        self.train(plan, scratch, stop, |replica, batch| replica.next_batch(plan, goal, batch))
+    }
+
+    /// Takes a step for each batch, until `next_batch` fills no more.
+    pub fn train(
+        &mut self,
+        learner: &impl Learner,
+        scratch: &mut Scratch,
+        stop: &Stop,
+        mut next_batch: impl FnMut(&mut Self, &mut Batch) -> bool,
+    ) -> Result<()> {
         let mut batch = Batch::default();
-        while self.next_batch(plan, goal, &mut batch) {
-            scratch.compute(plan, &self.weights, &batch, stop)?;
-            self.apply(plan, &mut scratch.gradient);
+        while next_batch(self, &mut batch) {
+            scratch.compute(learner, &self.weights, &batch, stop)?;
+            self.apply(learner, &mut scratch.gradient);
         }
         Ok(())
     }
@@ -88,12 +114,12 @@ impl Replica {
         true
     }
 
-    pub fn apply(&mut self, plan: &Plan, gradient: &mut [Lanes]) {
-        if let Some(mask) = &plan.mask {
+    pub fn apply(&mut self, learner: &impl Learner, gradient: &mut [Lanes]) {
+        if let Some(mask) = learner.mask() {
             vector::multiply(gradient, &mask.parameters);
         }
         self.steps += 1;
-        for (run, step) in plan.steps(self.steps) {
+        for (run, step) in learner.steps(self.steps) {
             let (moments, weights) = (&mut self.moments[run.clone()], &mut self.weights[run.clone()]);
             adam::update(step, &gradient[run.clone()], moments, weights, &mut self.average[run]);
         }
@@ -135,40 +161,34 @@ impl Batch {
         self.rows.len().div_ceil(SLICE_ROWS)
     }
 
-    /// Writes the gradient of one slice.
-    fn gradient(&self, number: usize, plan: &Plan, weights: &[Lanes], room: &mut Workspace, gradient: &mut [Lanes]) {
-        let problem = &plan.problem;
-        let slice = LossRows {
-            targets: &problem.dataset.samples.targets,
-            weights: &problem.loss_weights,
-            rows: &self.rows[number * SLICE_ROWS..self.rows.len().min((number + 1) * SLICE_ROWS)],
-            // The rows of an epoch's short last batch count no more than the others.
-            scale: 1.0 / problem.batch.min(problem.folds[0].training.len()) as f32,
-        };
-        plan.view(weights).gradient(room, &*problem.task, problem.columns(self.fold), slice, gradient);
+    fn slice(&self, number: usize) -> &[u32] {
+        &self.rows[number * SLICE_ROWS..self.rows.len().min((number + 1) * SLICE_ROWS)]
     }
 }
 
 impl Scratch {
-    pub fn new(plan: &Plan) -> Self {
-        let room = Workspace::new(&plan.architecture, plan.problem.encoder.columns.len());
-        Self { room, gradient: Lanes::zeros(plan.architecture.lanes()), slice: Vec::new() }
+    pub fn new(architecture: &Architecture, columns: usize) -> Self {
+        Self {
+            room: Workspace::new(architecture, columns),
+            gradient: Lanes::zeros(architecture.lanes()),
+            slice: Vec::new(),
+        }
     }
 
     /// The gradient of a whole batch: that of its first slice, plus the others in order.
-    pub fn compute(&mut self, plan: &Plan, weights: &[Lanes], batch: &Batch, stop: &Stop) -> Result<()> {
+    pub fn compute(&mut self, learner: &impl Learner, weights: &[Lanes], batch: &Batch, stop: &Stop) -> Result<()> {
         stop.check()?;
-        self.compute_slice(plan, weights, batch, 0);
+        self.compute_slice(learner, weights, batch, 0);
         for number in 1..batch.slices() {
             stop.check()?;
             self.slice.resize(self.gradient.len(), Lanes::default());
-            batch.gradient(number, plan, weights, &mut self.room, &mut self.slice);
+            learner.gradient(weights, batch.fold, batch.slice(number), &mut self.room, &mut self.slice);
             vector::add(&mut self.gradient, &self.slice);
         }
         Ok(())
     }
 
-    pub fn compute_slice(&mut self, plan: &Plan, weights: &[Lanes], batch: &Batch, number: usize) {
-        batch.gradient(number, plan, weights, &mut self.room, &mut self.gradient);
+    pub fn compute_slice(&mut self, learner: &impl Learner, weights: &[Lanes], batch: &Batch, number: usize) {
+        learner.gradient(weights, batch.fold, batch.slice(number), &mut self.room, &mut self.gradient);
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     encode::Encoding,
     math::logit,
     model::Model,
+    network::Kind,
     notice::Notice,
     spec::Loss,
     store::bbnet::NO_CUTOFF,
@@ -40,6 +41,12 @@ pub fn check_task(task: &Task, notices: &mut Vec<Notice>) -> Result<()> {
         }
     };
     Err(Error::failure(format!("a .bbnet cannot hold {what}")).cure("Export to .onnx or .c."))
+}
+
+pub fn check_networks(model: &Model) -> Result<()> {
+    let mut layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
+    let Some(layer) = layers.find(|layer| layer.kind != Kind::PLAIN) else { return Ok(()) };
+    Err(Error::failure(format!("a .bbnet cannot hold {} layers", layer.kind)).cure("Export to .onnx or .c."))
 }
 
 pub fn check_columns(model: &Model) -> Result<()> {

@@ -26,6 +26,7 @@ pub fn text(model: &Model, notices: &mut Vec<Notice>) -> Result<String> {
             Error::failure("a .bbnet takes no dates, and the model has no other input").cure("Export to .onnx or .c.")
         );
     }
+    limits::check_networks(model)?;
     let net = net(&dates::held(model, notices), notices)?;
     if let Err(excess) = bbnet::check_size(&net.dims()) {
         notices.push(Notice::Warning(format!(

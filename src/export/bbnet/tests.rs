@@ -8,8 +8,7 @@ use crate::{
     export::{ExportFormat, export},
     math::random::{Purpose, Stream},
     model::Member,
-    network::Network,
-    network::Unit,
+    network::{Kind, Network, Unit},
     schema::ColumnKind,
     schema::Schema,
     store::bbnet::parse,
@@ -57,7 +56,12 @@ fn model(members: &[(usize, &[usize])], outputs: usize) -> Model {
             (0..pair[1]).map(unit).collect()
         };
         let layers: Vec<_> = dims.windows(2).enumerate().map(layer).collect();
-        Member { bins, network: Network::from_units(encoder.features(bins), &layers), gain: 1.0, origin: None }
+        Member {
+            bins,
+            network: Network::from_units(encoder.features(bins), Kind::PLAIN, &layers),
+            gain: 1.0,
+            origin: None,
+        }
     };
     Model {
         schema: Schema::positional(COLUMNS.len(), outputs),
@@ -135,7 +139,7 @@ fn an_offset_is_folded_in() {
     let mut model = model(&[(16, &[20])], 1);
     let scaling = Scaling { knots: (0..=50).map(|knot| knot as f32).collect(), ..scaling_of(&mut model).clone() };
     *scaling_of(&mut model) = Scaling { median: 25.0, scale: 0.1, ..scaling };
-    model.members[0].network = Network::from_units(model.encoder.features(16), &model.members[0].network.units());
+    model.members[0].network = model.members[0].network.with_features(model.encoder.features(16));
     model.schema.inputs[0].kind = ColumnKind::Number { offset: 4e6 };
     let (mut samples, mut raw) = (samples(), samples());
     for row in 0..samples.nrows() {

@@ -10,16 +10,16 @@ use crate::{
     Result,
     notice::Notice,
     report::{frontier, model},
-    shrink::{Course, Shrunk},
+    shrink::{Distillation, Shrunk},
     spec::Named,
     task::{Figure, Figures},
     text::{count, counted, exact, listed, rounded, shortened},
     train::Rows,
 };
 
-pub fn frontier(course: &Course, students: &[Shrunk], warnings: &[String]) -> Result<String> {
-    let side = if course.problem.dataset.split.test.is_some() { Rows::Test } else { Rows::Validation };
-    let (task, is_optimistic) = (&course.problem.task, side == Rows::Validation && course.is_optimistic);
+pub fn frontier(distillation: &Distillation, students: &[Shrunk], warnings: &[String]) -> Result<String> {
+    let side = if distillation.problem.dataset.split.test.is_some() { Rows::Test } else { Rows::Validation };
+    let (task, is_optimistic) = (&distillation.problem.task, side == Rows::Validation && distillation.is_optimistic);
     let axis = |figure| match figure {
         Figure::Auc => "AUC",
         Figure::Loss => "Loss",
@@ -43,10 +43,11 @@ pub fn frontier(course: &Course, students: &[Shrunk], warnings: &[String]) -> Re
         figure(&format!("{} by size", axis(wanted)), chart.draw(&title, marks), caption)
     };
     let shown = [Figure::Error, Figure::Auc, Figure::Loss].into_iter().filter(|it| task.columns().judged.contains(it));
-    let mut rows = students.iter().map(|student| frontier::cells(course, student, "")).collect::<Result<Vec<_>>>()?;
+    let mut rows =
+        students.iter().map(|student| frontier::cells(distillation, student, "")).collect::<Result<Vec<_>>>()?;
     rows.iter_mut().for_each(|row| row.retain(|(name, _)| !["model", "dropped"].contains(&name.as_str())));
     let body = html! {
-        p { (counted(students.len(), "student")) " of a teacher with " (model::size(&course.teacher)) "." }
+        p { (counted(students.len(), "student")) " of a teacher with " (model::size(&distillation.teacher)) "." }
         (notices(&Vec::from_iter(warnings.iter().cloned().map(Notice::Warning))))
         .charts { @for wanted in shown { (curve(wanted)) } }
         h2 { "Models" }

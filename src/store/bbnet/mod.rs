@@ -16,7 +16,7 @@ use crate::{
     encode::Encoder,
     math::Activation,
     model::{History, Member, Model},
-    network::{Architecture, Network},
+    network::{Architecture, Kind, Network},
     schema::Schema,
     source::MAX_COLUMNS,
     spec::{MOST_LAYERS, MOST_WEIGHTS},
@@ -78,7 +78,7 @@ impl Net {
     pub fn into_model(self) -> Model {
         let encoder = Encoder::raw(self.inputs);
         let activations = self.layers.iter().map(|cells| cells.iter().map(|cell| cell.activation).collect());
-        let architecture = Arc::new(Architecture::new(encoder.features(0), activations));
+        let architecture = Arc::new(Architecture::new(encoder.features(0), Kind::PLAIN, activations.collect()));
         let mut network = Network::zeros(Arc::clone(&architecture));
         for (layer, cells) in architecture.layers.iter().zip(self.layers) {
             for (unit, cell) in cells.into_iter().enumerate() {

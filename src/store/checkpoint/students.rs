@@ -39,8 +39,9 @@ impl Students {
                     layer.into_units(inputs).map_err(|why| unreadable(&log.path, why))
                 };
                 let encodings = encodings.into_iter().map(|encoding| encoding.map(Into::into)).collect();
-                let layers = layers.into_iter().map(units).collect::<Result<_>>()?;
-                known.insert(Stage { shape, size, is_final }, Student { encodings, layers });
+                let layers = layers.into_iter().map(units).collect::<Result<Vec<_>>>()?;
+                known
+                    .extend(Student::new(encodings, &layers).map(|student| (Stage { shape, size, is_final }, student)));
             }
         }
         Ok(Self { known, lines: Lines::open(&checkpoint, 0, &logs)?, _lock: checkpoint })
@@ -48,7 +49,7 @@ impl Students {
 
     pub fn append(&self, Stage { shape, size, is_final }: Stage, student: &Student) -> Result<()> {
         let encodings = student.encodings.iter().map(|encoding| encoding.clone().map(Into::into)).collect();
-        let layers = student.layers.iter().cloned().map(StoredLayer::of).collect();
+        let layers = student.network.units().into_iter().map(StoredLayer::of).collect();
         self.lines.append(&line(&Record { shape, size, is_final, encodings, layers }))
     }
 }

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Result,
+    Error, Result,
     encode::Encoder,
     math::Activation,
     model::{Member, Origin},
-    network::{Network, Unit},
+    network::{Kind, Network, Unit},
     schema::Schema,
     spec::MOST_LAYERS,
     store::model::{convert, require},
@@ -17,6 +17,9 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub struct StoredNetwork {
     origin: Option<StoredOrigin>,
+    /// The kind of its layers, unless that is plain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    architecture: Option<String>,
     bins: usize,
     /// It is in the layers already.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,6 +67,9 @@ impl StoredNetwork {
         let layers = member.network.units().into_iter().map(StoredLayer::of).collect();
         Self {
             origin: member.origin.map(Into::into),
+            architecture: Some(member.network.architecture.kind)
+                .filter(|&it| it != Kind::PLAIN)
+                .map(|it| it.to_string()),
             bins: member.bins,
             gain: Some(member.gain).filter(|&gain| gain != 1.0),
             layers,
@@ -73,17 +79,21 @@ impl StoredNetwork {
     pub fn into_member(self, encoder: &Encoder, task: &Task) -> Result<Member> {
         let (depth, outputs) = (self.layers.len(), task.outputs());
         require((1..=MOST_LAYERS + 1).contains(&depth), || format!("it has {depth} layers"))?;
+        let kind = self.architecture.map_or(Ok(Kind::PLAIN), |name| name.parse());
+        let kind = kind.map_err(|why| Error::failure(format!("its architecture is unknown: {why}")))?;
         let features = encoder.features(self.bins);
         let (mut layers, mut inputs) = (Vec::new(), features.len());
         for (number, layer) in (1..).zip(self.layers) {
             let units = layer.into_units(inputs).map_err(|error| error.at(format!("layer {number}")))?;
-            inputs = units.len();
+            let sums = kind.of_layer(number - 1, depth).sums_per_unit();
+            require(units.len() % sums == 0, || format!("layer {number} needs {sums} sums for each unit"))?;
+            inputs = units.len() / sums;
             layers.push(units);
         }
         require(inputs == outputs, || format!("it has {inputs} outputs, and the label has {outputs}"))?;
         let is_linear = layers[depth - 1].iter().all(|unit| unit.activation == Activation::Linear);
         require(is_linear || task.is_imported(), || "log-odds need a linear output".into())?;
-        let network = Network::from_units(features, &layers);
+        let network = Network::from_units(features, kind, &layers);
         require(network.is_finite(), || "a weight is too large".into())?;
         let gain = self.gain.unwrap_or(1.0);
         require((1e-6..1e6).contains(&gain), || "its gain is out of range".into())?;

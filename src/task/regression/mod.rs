@@ -7,6 +7,8 @@ mod scale;
 mod tests;
 
 use fearless_simd::prelude::*;
+#[cfg(test)]
+pub use loss::ERROR_SHARE;
 pub use scale::LabelScale;
 
 use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth, coverage};

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Error, Result,
     parallel::Stop,
-    train::{Batch, Executor, Plan, Replica, Scratch, Trial},
+    train::{Batch, Executor, Plan, Replica, Trial},
 };
 
 /// What the workers did. `pushed` is counted by them, and `steps` by the entries.
@@ -68,21 +68,21 @@ impl Entry {
 
     /// One hold of the lock pushes a gradient, takes the next batch and pulls fresh weights.
     fn serve(&self, staleness: u64, stop: &Stop, traffic: &mut Traffic) -> Result<()> {
-        let (mut scratch, mut batch, mut weights) = (Scratch::new(&self.plan), Batch::default(), Vec::new());
+        let (mut scratch, mut batch, mut weights) = (self.plan.scratch(), Batch::default(), Vec::new());
         let mut master = self.lock(traffic)?;
         while master.next_batch(&self.plan, self.goal, &mut batch) {
             weights.clone_from(&master.weights);
             let pulled_at = master.steps;
             drop(master);
 
-            scratch.compute(&self.plan, &weights, &batch, stop)?;
+            scratch.compute(&*self.plan, &weights, &batch, stop)?;
 
             traffic.pushed += 1;
             master = self.lock(traffic)?;
             if master.steps - pulled_at > staleness {
                 traffic.dropped += 1;
             } else {
-                master.apply(&self.plan, &mut scratch.gradient);
+                master.apply(&*self.plan, &mut scratch.gradient);
             }
         }
         Ok(())

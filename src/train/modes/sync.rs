@@ -23,7 +23,7 @@ pub fn advance(trials: &mut [&mut Trial], goal: impl Fn(&Trial) -> f64, executor
     } else {
         let stop = executor.stop();
         executor.map(jobs, move |(plan, mut replica, goal)| {
-            replica.advance(&plan, goal, &mut Scratch::new(&plan), &stop).map(|()| replica)
+            replica.advance(&plan, goal, &mut plan.scratch(), &stop).map(|()| replica)
         })
     };
     let mut replicas = Vec::into_iter(replicas?);
@@ -41,8 +41,8 @@ fn share_batches(plan: &Arc<Plan>, mut replica: Replica, goal: f64, executor: Ex
         slices = executor.map(slices.into_iter().enumerate().collect(), move |(number, spare)| {
             let (plan, weights, batch, (give_back, idle), stop) = &shared;
             stop.check()?;
-            let mut scratch = idle.try_recv().unwrap_or_else(|_| Scratch::new(plan));
-            scratch.compute_slice(plan, weights, batch, number);
+            let mut scratch = idle.try_recv().unwrap_or_else(|_| plan.scratch());
+            scratch.compute_slice(&**plan, weights, batch, number);
             let gradient = mem::replace(&mut scratch.gradient, spare);
             give_back.send(scratch).ok();
             Ok(gradient)
@@ -50,7 +50,7 @@ fn share_batches(plan: &Arc<Plan>, mut replica: Replica, goal: f64, executor: Ex
         replica.weights = Arc::unwrap_or_clone(weights);
         if let [total, rest @ ..] = &mut slices[..] {
             rest.iter().for_each(|slice| vector::add(total, slice));
-            replica.apply(plan, total);
+            replica.apply(&**plan, total);
         }
     }
     Ok(replica)

@@ -1,10 +1,10 @@
-//! What students learn from: real and made-up rows, with the teacher's outputs as their targets.
+//! The transfer set, which students learn from: real and synthetic rows, with the teacher's outputs as their targets.
 
 use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{Course, made_up::Mixer};
+use super::{Distillation, synthetic::Mixer};
 use crate::{
     Error, Result,
     math::{
@@ -18,12 +18,12 @@ use crate::{
 };
 
 const PART_ROWS: usize = 1_024;
-/// Bounds the memory of the made-up rows of a wide table.
+/// Bounds the memory of the synthetic rows of a wide table.
 const MOST_CELLS: usize = 40_000_000;
 
-pub struct Lessons {
-    pub course: Arc<Course>,
-    /// Inputs and derived columns: the validation rows, the training rows, and then the made-up ones.
+pub struct TransferSet {
+    pub distillation: Arc<Distillation>,
+    /// Inputs and derived columns: the validation rows, the training rows, and then the synthetic ones.
     pub columns: Array2<f32>,
     targets: Array2<f32>,
     weights: Vec<f32>,
@@ -41,20 +41,21 @@ struct Part {
 enum Job {
     Real(Vec<u32>),
     /// With its place among its like.
-    MadeUp(u64),
+    Synthetic(u64),
 }
 
-impl Lessons {
-    pub fn new(course: Course, made_up: usize, seed: u64, machine: &Machine) -> Result<Self> {
-        let (course, stop) = (Arc::new(course), machine.stop.clone());
-        let (fold, width) = (&course.problem.folds[0], course.encoder.columns.len() + course.problem.task.outputs());
+impl TransferSet {
+    pub fn new(distillation: Distillation, synthetic: usize, seed: u64, machine: &Machine) -> Result<Self> {
+        let (distillation, stop) = (Arc::new(distillation), machine.stop.clone());
+        let (fold, width) =
+            (&distillation.problem.folds[0], distillation.encoder.columns.len() + distillation.problem.task.outputs());
         let real = [&fold.held_out[..], &fold.training].concat();
-        let made_up = (0..made_up.min(MOST_CELLS / width).div_ceil(PART_ROWS) as u64).map(Job::MadeUp);
-        let jobs = real.chunks(PART_ROWS).map(|rows| Job::Real(rows.to_vec())).chain(made_up).collect();
-        let shared = Arc::clone(&course);
+        let synthetic = (0..synthetic.min(MOST_CELLS / width).div_ceil(PART_ROWS) as u64).map(Job::Synthetic);
+        let jobs = real.chunks(PART_ROWS).map(|rows| Job::Real(rows.to_vec())).chain(synthetic).collect();
+        let shared = Arc::clone(&distillation);
         let mut all = Part::default();
         for part in
-            machine.workers.map_in_order(jobs, move |job| stop.check().and_then(|()| teach(&shared, job, seed)))?
+            machine.workers.map_in_order(jobs, move |job| stop.check().and_then(|()| label(&shared, job, seed)))?
         {
             all.cells.extend(part.cells);
             all.targets.extend(part.targets);
@@ -62,20 +63,20 @@ impl Lessons {
         }
         let (rows, judged) = (all.weights.len(), fold.held_out.len() as u32);
         let (columns, targets) = (matrix(rows, all.cells), matrix(rows, all.targets));
-        Ok(Self { course, columns, targets, weights: all.weights, judged, real: real.len() as u32 })
+        Ok(Self { distillation, columns, targets, weights: all.weights, judged, real: real.len() as u32 })
     }
 
-    /// The real training rows, and the made-up ones.
+    /// The real training rows, and the synthetic ones.
     pub fn rows(&self) -> [usize; 2] {
         [(self.real - self.judged) as usize, self.weights.len() - self.real as usize]
     }
 
-    /// Half the rows are real, or all that there are if none is made up.
+    /// Half the rows are real, or all that there are if none is synthetic.
     pub fn draw(&self, stream: &mut Stream, rows: &mut [u32]) {
-        let [real, made_up] = self.rows();
-        let (first, rest) = rows.split_at_mut(if made_up == 0 { rows.len() } else { rows.len() / 2 });
+        let [real, synthetic] = self.rows();
+        let (first, rest) = rows.split_at_mut(if synthetic == 0 { rows.len() } else { rows.len() / 2 });
         first.fill_with(|| self.judged + stream.below(real) as u32);
-        rest.fill_with(|| self.real + stream.below(made_up) as u32);
+        rest.fill_with(|| self.real + stream.below(synthetic) as u32);
     }
 
     pub fn of<'a>(&'a self, rows: &'a [u32]) -> LossRows<'a> {
@@ -89,7 +90,7 @@ impl Lessons {
 
     /// How far a network is from the teacher on the validation rows, which no student learns from.
     pub fn distance(&self, network: View<'_>) -> f64 {
-        let task = &self.course.problem.task;
+        let task = &self.distillation.problem.task;
         let outputs = self.judged_outputs(network, task.outputs());
         let targets = self.targets.as_slice().expect("targets are row-major").chunks(task.outputs());
         let rows = outputs.chunks(task.outputs()).zip(targets).zip(&self.weights);
@@ -99,15 +100,15 @@ impl Lessons {
     }
 }
 
-fn teach(Course { teacher, problem, encoder, .. }: &Course, job: Job, seed: u64) -> Result<Part> {
+fn label(Distillation { teacher, problem, encoder, .. }: &Distillation, job: Job, seed: u64) -> Result<Part> {
     let (columns, mut cells) = (problem.columns(0), Vec::new());
     let rows = match job {
         Job::Real(rows) => {
             rows.iter().for_each(|&row| cells.extend(columns.row(row as usize)));
             rows
         }
-        Job::MadeUp(place) => {
-            let mut stream = Stream::at(seed, Purpose::MadeUpRows, [place, 0]);
+        Job::Synthetic(place) => {
+            let mut stream = Stream::at(seed, Purpose::SyntheticRows, [place, 0]);
             let mixer = Mixer::new(columns, &problem.folds[0].training, encoder);
             (0..PART_ROWS).map(|_| mixer.add(&mut stream, &mut cells)).collect()
         }

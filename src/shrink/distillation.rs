@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A teacher with its samples.
-pub struct Course {
+pub struct Distillation {
     pub teacher: Arc<Model>,
     pub problem: Arc<Problem>,
     /// The teacher's, unless that takes its inputs unscaled.
@@ -25,7 +25,7 @@ pub struct Course {
     pub notices: Vec<Notice>,
 }
 
-impl Course {
+impl Distillation {
     /// `hash` names the teacher. A promise that was not asked for again is dropped if it cannot be kept.
     pub fn new(
         teacher: &Arc<Model>,
