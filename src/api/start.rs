@@ -110,7 +110,10 @@ impl<'a> Start<'a> {
         let earlier = Spec::new(&model.history.settings.clone().unwrap_or_default().choices()?, Job::Train)?;
         let withheld = model.guard(&mut dataset, spec.objective, &earlier)?;
         let task = Problem::task(&dataset, &spec, Some(&model.task))?;
-        let parent = Parent { hash: &store::model::fingerprint(model)?, keeps_means: model.keeps_means(&dataset) };
+        let parent = Parent {
+            hash: &store::model::fingerprint(model)?,
+            keeps_target_encodings: model.keeps_target_encodings(&dataset),
+        };
         let problem = Problem::fitted(dataset.into(), spec, model.encoder.clone(), task, Some(parent));
         problem.map_err(|error| withheld.into_iter().fold(error, Error::at))
     }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{category, number};
+use super::columns::{category, number};
 use crate::math::vector::Lanes;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,8 +18,8 @@ pub enum Feature {
         mean: f32,
         gain: f32,
     },
-    /// `clamp((x - from) × slope, 0, 1) - at_median`: zero for a typical or a missing value.
-    Ramp {
+    /// One bin: `clamp((x - from) × slope, 0, 1) - at_median`: zero for a typical or a missing value.
+    PiecewiseLinear {
         column: usize,
         from: f32,
         slope: f32,
@@ -42,13 +42,10 @@ pub enum Feature {
 }
 
 impl Feature {
-    /// Keeps a scaled value finite, however far it lies from the training rows.
-    pub const LARGEST_SCALED: f32 = 1e30;
-
     pub fn column(self) -> usize {
         let (Self::Raw { column }
         | Self::Scaled { column, .. }
-        | Self::Ramp { column, .. }
+        | Self::PiecewiseLinear { column, .. }
         | Self::Missing { column }
         | Self::Category { column, .. }
         | Self::OtherCategory { column, .. }) = self;
@@ -63,7 +60,7 @@ impl Feature {
             Self::Scaled { column, median, scale, mean, gain } => {
                 number::scaled(simd, columns[column].load(simd), median, scale, mean, gain)
             }
-            Self::Ramp { column, from, slope, at_median } => {
+            Self::PiecewiseLinear { column, from, slope, at_median } => {
                 number::ramp(simd, columns[column].load(simd), from, slope, at_median)
             }
             Self::Missing { column } => {

@@ -1,30 +1,10 @@
-//! The encoder as a graph. Features of one kind are computed together, so the graph stays small.
+//! Features as a graph. Those of one kind are computed together, so the graph stays small.
 
-use super::{Cycle, Derived, Encoder, Feature, Rule};
-use crate::graph::{Element, Unary, Value, interleave};
-
-impl Encoder {
-    /// The columns that [`Encoder::derive`] gives.
-    pub fn graph<'g>(&self, inputs: Value<'g>) -> Value<'g> {
-        let derived = self.derived.iter().map(|Derived { input, rule }| match (rule, inputs.gather([*input])) {
-            (Rule::Cycle(it), minutes) => cycle(it, minutes),
-            (Rule::Means(means), cell) => {
-                means.first_day.map_or(cell, |first| days(cell).floor() - f64::from(first)).entries_in(&means.table)
-            }
-        });
-        Value::concatenate(&[inputs].into_iter().chain(derived).collect::<Vec<_>>())
-    }
-}
-
-fn days(minutes: Value<'_>) -> Value<'_> {
-    minutes.cast(Element::F64) / 1_440.0
-}
-
-fn cycle<'g>(cycle: &Cycle, minutes: Value<'g>) -> Value<'g> {
-    let days = if cycle.is_whole { days(minutes).floor() } else { days(minutes) } - cycle.from;
-    let days = cycle.period.map_or(days, |period| days - (days / period).floor() * period);
-    (days.clamp(cycle.low, cycle.high) - cycle.low).cast(Element::F32).unless(minutes.is_nan(), minutes)
-}
+use super::{
+    Feature,
+    columns::{category, number},
+};
+use crate::graph::{Element, Value, interleave};
 
 /// The features of one kind, each with `N` numbers.
 struct Kind<const N: usize> {
@@ -67,7 +47,9 @@ impl Feature {
                 Self::Scaled { column, median, scale, mean, gain } => {
                     scaled.push(place, column, [median, scale, mean, gain]);
                 }
-                Self::Ramp { column, from, slope, at_median } => ramps.push(place, column, [from, slope, at_median]),
+                Self::PiecewiseLinear { column, from, slope, at_median } => {
+                    ramps.push(place, column, [from, slope, at_median])
+                }
                 Self::Missing { column } => missing.push(place, column, []),
                 Self::Category { column, code } => categories.push(place, column, [code as f32]),
                 Self::OtherCategory { column, named: 0 } => present.push(place, column, []),
@@ -77,30 +59,16 @@ impl Feature {
                 }
             }
         }
-        let is_present = |x: Value<'g>| x.equals(x).cast(Element::F32);
-        let categories = categories.graph(columns, |x, [code]| x.equals(code).cast(Element::F32));
-        // One running sum counts the matches of every column.
-        let others = categories.as_ref().and_then(|&(matches, _)| {
-            let (sums, firsts) = (matches.cumulative_sum(), || spans.iter().map(|span| span.start));
-            others.graph(columns, |x, []| {
-                let after_first = sums.gather(spans.iter().map(|span| span.end - 1)) - sums.gather(firsts());
-                is_present(x) - matches.gather(firsts()) - after_first
-            })
-        });
+        let categories = categories.graph(columns, |x, [code]| category::named_graph(x, code));
+        let named = categories.as_ref().map(|&(named, _)| named);
         let parts = [
             raw.graph(columns, |x, []| x),
-            scaled.graph(columns, |x, [median, scale, mean, gain]| {
-                let largest = f64::from(Self::LARGEST_SCALED);
-                let centred = ((x - median) * scale).clamp(-largest, largest).unless(x.is_nan(), 0.0);
-                (centred.unary(Unary::SignedLog) - mean) * gain
-            }),
+            scaled.graph(columns, number::scaled_graph),
             missing.graph(columns, |x, []| x.is_nan().cast(Element::F32)),
             categories,
-            others,
-            present.graph(columns, |x, []| is_present(x)),
-            ramps.graph(columns, |x, [from, slope, at_median]| {
-                (((x - from) * slope).clamp(0.0, 1.0) - at_median).unless(x.is_nan(), 0.0)
-            }),
+            named.and_then(|named| others.graph(columns, |x, []| category::other_graph(x, named, &spans))),
+            present.graph(columns, |x, []| category::named_graph(x, x)),
+            ramps.graph(columns, number::ramp_graph),
         ];
         interleave(parts.into_iter().flatten())
     }

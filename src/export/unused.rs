@@ -8,7 +8,7 @@ use crate::{encode::Encoding, model::Model, schema::ColumnKind};
 pub fn without_unused_values(model: &Model) -> Cow<'_, Model> {
     let mut stripped = Cow::Borrowed(model);
     for (input, encoding) in model.encoder.columns[..model.encoder.inputs()].iter().enumerate() {
-        let mut tables = model.encoder.means().filter(|&(_, source, _)| source == input);
+        let mut tables = model.encoder.target_encodings().filter(|&(_, source, _)| source == input);
         if matches!(encoding, Encoding::Category { codes, .. } if codes.is_empty())
             && tables.all(|(.., means)| means.table.iter().all(|&mean| mean == 0.0))
             && let ColumnKind::Category { values } = &mut stripped.to_mut().schema.inputs[input].kind

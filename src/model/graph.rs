@@ -114,10 +114,12 @@ mod tests {
     fn every_kind_of_feature_gives_the_scores_of_predict() {
         let model = assert_agrees(&[("activations", "mixed")], two_classes);
         let has = |kind: fn(&Feature) -> bool| model.members[0].network.architecture.features.iter().any(kind);
-        assert!(has(|it| matches!(it, Feature::Ramp { .. })) && has(|it| matches!(it, Feature::Missing { .. })));
+        assert!(
+            has(|it| matches!(it, Feature::PiecewiseLinear { .. })) && has(|it| matches!(it, Feature::Missing { .. }))
+        );
         assert!(has(|it| matches!(it, Feature::OtherCategory { named: 4, .. })));
         assert!(model.encoder.derived.iter().any(|it| matches!(it.rule, Rule::Cycle(_))));
-        let tables = model.encoder.means().filter(|(.., means)| means.table.iter().any(|&mean| mean != 0.0));
+        let tables = model.encoder.target_encodings().filter(|(.., means)| means.table.iter().any(|&mean| mean != 0.0));
         assert_eq!(tables.map(|(.., means)| means.first_day.is_some()).collect::<Vec<_>>(), [false, false, true]);
     }
 

@@ -7,7 +7,7 @@ use ndarray::{Array2, Axis};
 use super::{Member, Model, Origin, forecast::Selection, weighing};
 use crate::{
     Result,
-    encode::Teaching,
+    encode::LabelledRows,
     network::{Network, average},
     parallel::Workers,
     train::{Candidate, Problem, Trained},
@@ -138,7 +138,11 @@ impl Judges {
         let Problem { dataset, encoder, task, folds, .. } = &*self.problem;
         let of_fold = |fold: usize| Model {
             schema: dataset.schema.clone(),
-            encoder: encoder.clone().taught(Teaching { dataset, task: &**task, rows: &folds[fold].training }),
+            encoder: encoder.clone().with_target_encodings(LabelledRows {
+                dataset,
+                task: &**task,
+                rows: &folds[fold].training,
+            }),
             members: self.members.iter().map(|folds| folds[fold].clone()).collect(),
             ..model.clone()
         };

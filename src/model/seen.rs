@@ -97,12 +97,12 @@ impl Model {
     }
 
     /// Whether its means of the label have seen too few of the training rows for that to matter, and so can stay.
-    pub fn keeps_means(&self, dataset: &Dataset) -> bool {
+    pub fn keeps_target_encodings(&self, dataset: &Dataset) -> bool {
         let is_fresh = || {
             let overlap = self.overlap(dataset, &dataset.split.training.rows);
             overlap.is_none_or(|overlap| overlap.seen() * 10 < overlap.is_fresh.len()) && !self.suspects(dataset)
         };
-        self.encoder.means().next().is_none() || is_fresh()
+        self.encoder.target_encodings().next().is_none() || is_fresh()
     }
 
     /// Readies a dataset for training on from the model, which had the `earlier` spec. Gives what became of any

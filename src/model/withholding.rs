@@ -44,8 +44,10 @@ pub fn useless_inputs(judges: &Judges, outputs: &[f32], workers: &Workers) -> Re
         let without = losses(&judges.outputs_of(&judges.members, hide, workers)?);
         let with = plain.get_or_insert_with(|| losses(outputs));
         let rises = || without.iter().zip(&*with).map(|(without, with)| without - with);
-        let mut means =
-            problem.encoder.means().filter(|&(_, from, it)| from == input && it.statistic != Statistic::IsKnown);
+        let mut means = problem
+            .encoder
+            .target_encodings()
+            .filter(|&(_, from, it)| from == input && it.statistic != Statistic::IsKnown);
         let errors = if means.any(|(.., means)| means.table.iter().any(|&it| it != 0.0)) { 0.0 } else { SURE_RISE };
         if rises().sum::<f64>() <= errors * rises().map(|rise| rise * rise).sum::<f64>().sqrt() {
             useless.push((input, values));
@@ -59,8 +61,8 @@ impl Model {
     /// Makes every category of an input count as a new one, but those with the rising codes that are `kept`.
     pub fn silence(&mut self, input: usize, kept: &[u32]) {
         let is_kept = |code: u32| kept.binary_search(&code).is_ok();
-        for derived in self.encoder.derived.iter_mut().filter(|derived| derived.input == input) {
-            let Rule::Means(means) = &mut derived.rule else { continue };
+        for derived in self.encoder.derived.iter_mut().filter(|derived| derived.inputs == [input]) {
+            let Rule::TargetEncoding(means) = &mut derived.rule else { continue };
             means.table.iter_mut().zip(0..).filter(|&(_, code)| !is_kept(code)).for_each(|(mean, _)| *mean = 0.0);
         }
         if let Encoding::Category { codes, .. } = &mut self.encoder.columns[input] {
@@ -93,8 +95,8 @@ impl Model {
             let kept = if is_personal(name, values) { Some(Vec::new()) } else { dataset.shared_codes(input) };
             let Some(kept) = kept.filter(|kept| kept.len() < values.len()) else { continue };
             self.silence(input, &kept);
-            for derived in self.encoder.derived.iter_mut().filter(|derived| derived.input == input) {
-                let Rule::Means(means) = &mut derived.rule else { continue };
+            for derived in self.encoder.derived.iter_mut().filter(|derived| derived.inputs == [input]) {
+                let Rule::TargetEncoding(means) = &mut derived.rule else { continue };
                 // The last is for any other value, since a table is never empty.
                 means.table = kept.iter().map(|&code| means.table[code as usize]).chain([0.0]).collect();
             }

@@ -47,7 +47,7 @@ impl Architecture {
 
     /// How many features come before those of the piecewise-linear encoding, which are the last.
     pub fn plain_features(&self) -> usize {
-        self.features.iter().take_while(|feature| !matches!(feature, Feature::Ramp { .. })).count()
+        self.features.iter().take_while(|feature| !matches!(feature, Feature::PiecewiseLinear { .. })).count()
     }
 
     pub fn hidden_widths(&self) -> Vec<usize> {

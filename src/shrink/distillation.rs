@@ -64,7 +64,7 @@ impl Distillation {
         }
 
         let task = Problem::task(&dataset, &spec, Some(&teacher.task))?;
-        let parent = Parent { hash, keeps_means: teacher.keeps_means(&dataset) };
+        let parent = Parent { hash, keeps_target_encodings: teacher.keeps_target_encodings(&dataset) };
         let dataset = Arc::new(dataset);
         let encoder = match teacher.task.is_imported() {
             true => Encoder::fit(&dataset, spec.recipe, machine)?,

@@ -94,7 +94,7 @@ fn columns(Distillation { problem, encoder, .. }: &Distillation, student: &Stude
             // A table of means goes by the teacher's codes. A word for missing, or one that looks like a named
             // category, is told apart only while it is listed.
             if let (ColumnKind::Category { values }, Encoding::Category { codes, .. }) = (&input.kind, &mut encoding)
-                && derived().all(|derived| derived.input != place)
+                && derived().all(|derived| !derived.inputs.contains(&place))
             {
                 let named: Vec<String> = codes.iter().map(|&code| loose_form(&values[code as usize])).collect();
                 let is_needed = |&code: &u32| {
@@ -110,8 +110,8 @@ fn columns(Distillation { problem, encoder, .. }: &Distillation, student: &Stude
         }
         columns.push(encoding);
     }
-    let moved = |Derived { input, rule }: &Derived| Derived {
-        input: kept.partition_point(|it| it.0 < *input),
+    let moved = |Derived { inputs, rule }: &Derived| Derived {
+        inputs: inputs.iter().map(|&input| kept.partition_point(|it| it.0 < input)).collect(),
         rule: rule.clone(),
     };
     (schema, Encoder { columns, derived: derived().map(moved).collect() }, Kept(kept))

@@ -37,10 +37,13 @@ impl Student {
         let (least, mut shuffled, mut rises) = (loss(&real), real.clone(), Vec::new());
         for input in (0..encoder.inputs()).filter(|&input| self.encodings[input].is_some()) {
             stop.check()?;
-            let columns = || (0..encoder.columns.len()).filter(|&column| encoder.input_of(column) == input);
+            let columns =
+                || (0..encoder.columns.len()).filter(|&column| encoder.inputs_of(column).any(|it| it == input));
             columns().for_each(|column| {
                 (0..ROWS).for_each(|row| shuffled[[row, column]] = real[[(row + 1) % ROWS, column]])
             });
+            let cells = shuffled.as_slice_mut().expect("samples are row-major");
+            cells.chunks_mut(encoder.columns.len()).for_each(|row| encoder.derive_joint(row));
             rises.push(((loss(&shuffled) - least) / ROWS as f64, input));
             columns().for_each(|column| shuffled.column_mut(column).assign(&real.column(column)));
         }

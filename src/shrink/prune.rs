@@ -60,8 +60,9 @@ impl Student {
             let is_crowded = weights > goal && tables as u64 > goal / 5 * 4;
             let mut choices = pruner.choices();
             let column = |choice: &Choice| (choice.layer == 0).then(|| pruner.features[choice.cut.input].column());
-            let is_useless =
-                |it: &Choice| column(it).is_some_and(|it| is_idle[encoder.input_of(it)] || pruner.is_constant(it));
+            let is_useless = |it: &Choice| {
+                column(it).is_some_and(|it| encoder.inputs_of(it).any(|input| is_idle[input]) || pruner.is_constant(it))
+            };
             if choices.iter().any(is_useless) {
                 choices.retain(is_useless);
             } else if is_crowded {
@@ -122,7 +123,7 @@ impl Pruner<'_> {
 
     fn has_derived(&self, input: usize) -> bool {
         let mut derived = (self.encoder.inputs()..).zip(&self.encoder.derived);
-        derived.any(|(column, derived)| derived.input == input && self.encodings[column].is_some())
+        derived.any(|(column, derived)| derived.inputs.contains(&input) && self.encodings[column].is_some())
     }
 
     /// Every layer keeps an input.
@@ -150,7 +151,7 @@ impl Pruner<'_> {
         let first_ramp = places.len() - knots.len().saturating_sub(1);
         for (number, &place) in places.iter().enumerate() {
             match self.features[place] {
-                Feature::Ramp { .. } => {
+                Feature::PiecewiseLinear { .. } => {
                     let ramp = number - first_ramp;
                     if ramp == 0 || number + 1 == places.len() {
                         offer(place, None, if knots.len() == 2 { 2 } else { 1 });
@@ -182,7 +183,7 @@ impl Pruner<'_> {
         let later = places.iter().filter(|&&place| place > cut.input).count();
         places.retain(|&place| place != cut.input);
         match (feature, encoding.as_mut()) {
-            (Feature::Ramp { .. }, Some(Encoding::Number(scaling))) => {
+            (Feature::PiecewiseLinear { .. }, Some(Encoding::Number(scaling))) => {
                 let end = scaling.knots.len() - 1 - later;
                 scaling.knots.remove(if cut.into.is_none() && later > 0 { end - 1 } else { end });
                 scaling.knots.truncate(if scaling.knots.len() > 1 { usize::MAX } else { 0 });

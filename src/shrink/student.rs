@@ -55,14 +55,14 @@ impl Student {
         let bins = (MOST_RAMPS / encoder.columns.iter().filter(has_knots).count().max(1)).min(FIRST_BINS);
         let mut encodings = Vec::from_iter(encoder.columns.iter().map(|encoding| Some(encoding.with_bins(bins))));
 
-        let input_of = |column| encoder.input_of(column);
         let (mut uses, mut counts) = (vec![0.0; encoder.inputs()], vec![0; encoder.inputs()]);
-        features(&encodings).iter().for_each(|feature| counts[input_of(feature.column())] += 1);
+        features(&encodings).iter().flat_map(|it| encoder.inputs_of(it.column())).for_each(|input| counts[input] += 1);
         if counts.iter().sum::<usize>() > MOST_FEATURES {
             for network in teacher.members.iter().map(|member| &member.network) {
                 for unit in &network.units()[0] {
-                    let edges = unit.weights.iter().zip(&network.architecture.features);
-                    edges.for_each(|(weight, feature)| uses[input_of(feature.column())] += weight * weight);
+                    for (weight, feature) in unit.weights.iter().zip(&network.architecture.features) {
+                        encoder.inputs_of(feature.column()).for_each(|input| uses[input] += weight * weight);
+                    }
                 }
             }
             let mut order = Vec::from_iter(0..uses.len());
@@ -72,7 +72,9 @@ impl Student {
                 is_kept[input] = taken < MOST_FEATURES;
                 taken += counts[input];
             }
-            (0..).zip(&mut encodings).for_each(|(column, it)| _ = it.take_if(|_| !is_kept[input_of(column)]));
+            (0..)
+                .zip(&mut encodings)
+                .for_each(|(column, it)| _ = it.take_if(|_| encoder.inputs_of(column).any(|input| !is_kept[input])));
         }
         encodings
     }

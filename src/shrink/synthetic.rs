@@ -57,9 +57,10 @@ impl<'a> Mixer<'a> {
             let between = own[input] + (partner[input] - own[input]) * stream.unit().sqrt() as f32;
             cells[input] = if has_bins && between.is_finite() { between } else { partner[input] };
         }
-        for (column, _) in (taken.len()..).zip(&self.encoder.derived).filter(|(_, derived)| taken[derived.input]) {
+        for (column, _) in (taken.len()..).zip(&self.encoder.derived).filter(|(_, derived)| taken[derived.inputs[0]]) {
             cells[column] = partner[column];
         }
+        self.encoder.derive_joint(cells);
         row
     }
 }

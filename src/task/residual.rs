@@ -15,7 +15,7 @@ impl Task {
                 Self::Binary(_) => row[0] += target,
                 Self::Multiclass(_) => row.iter_mut().skip(target as usize).take(1).for_each(|own| *own += 1.0),
                 Self::Regression(task) => {
-                    row[0] += task.scale.scaled(self.tamed(target).into()) as f32;
+                    row[0] += task.scale.scaled(self.winsorised(target).into()) as f32;
                     row[1..].fill(0.0);
                 }
             }

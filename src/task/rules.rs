@@ -33,7 +33,7 @@ pub trait Rules {
     }
 
     /// A target as networks learn it and are ranked by it.
-    fn tamed(&self, target: f32) -> f32 {
+    fn winsorised(&self, target: f32) -> f32 {
         target
     }
 

@@ -75,7 +75,7 @@ impl Problem {
     }
 
     fn affordable(&self, bins: usize) -> usize {
-        let is_ramp = |feature: &&Feature| matches!(feature, Feature::Ramp { .. });
+        let is_ramp = |feature: &&Feature| matches!(feature, Feature::PiecewiseLinear { .. });
         let binned_columns = self.encoder.features(1).iter().filter(is_ramp).count();
         let bins = bins.min(MOST_RAMPS.checked_div(binned_columns).unwrap_or(0));
         // A single ramp only repeats the scaled value.

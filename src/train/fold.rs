@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use crate::{
     Result,
-    encode::{Encoder, Teaching},
+    encode::{Encoder, LabelledRows},
     parallel::times_in_memory,
     split::{Dataset, Part, Validation},
     task::Rules,
@@ -49,7 +49,7 @@ impl Fold {
         for Self { training, held_out, columns } in folds {
             *columns = Some(match kept {
                 true => encoder.derive(&dataset.samples.inputs).into_owned(),
-                false => encoder.derive_unseen(Teaching { dataset, task, rows: training }, held_out),
+                false => encoder.derive_unseen(LabelledRows { dataset, task, rows: training }, held_out),
             });
         }
         Ok(())

@@ -7,7 +7,7 @@ use ndarray::Array2;
 use super::fold::Fold;
 use crate::{
     Result,
-    encode::{Encoder, Teaching},
+    encode::{Encoder, LabelledRows},
     network::View,
     notice::Notice,
     parallel::Machine,
@@ -46,7 +46,7 @@ pub struct Problem {
 pub struct Parent<'a> {
     pub hash: &'a str,
     /// Whether its encoder's means stay, or are learned again.
-    pub keeps_means: bool,
+    pub keeps_target_encodings: bool,
 }
 
 named! {
@@ -96,10 +96,11 @@ impl Problem {
             task.check_calibration(&calibration.kept)?;
         }
         let (training, (mut folds, judged)) = (&dataset.split.training, Fold::all(&dataset));
-        let (init, keeps_means) = (parent.map(|it| it.hash), parent.is_some_and(|it| it.keeps_means));
-        let teaching = Teaching { dataset: &dataset, task: &*task, rows: &training.rows };
-        let encoder = if keeps_means { encoder } else { encoder.taught(teaching) };
-        Fold::derive(&mut folds, &dataset, &*task, &encoder, keeps_means)?;
+        let (init, keeps_target_encodings) =
+            (parent.map(|it| it.hash), parent.is_some_and(|it| it.keeps_target_encodings));
+        let labelled = LabelledRows { dataset: &dataset, task: &*task, rows: &training.rows };
+        let encoder = if keeps_target_encodings { encoder } else { encoder.with_target_encodings(labelled) };
+        Fold::derive(&mut folds, &dataset, &*task, &encoder, keeps_target_encodings)?;
         let held_out: Vec<u32> = folds.iter().flat_map(|fold| &fold.held_out).copied().collect();
         let loss_weights = loss_weights(&dataset, &task, spec.training.balance);
         let all =
@@ -107,7 +108,7 @@ impl Problem {
 
         let (mut settled, rows) = (spec.clone(), folds[0].training.len());
         let given = truth(&dataset, &held_out, judged);
-        let truth = tamed(given.clone(), &task);
+        let truth = winsorised(given.clone(), &task);
         let wild_truth = Some(given).filter(|given| spec.recipe.estimates_errors && given.targets != truth.targets);
         // One wild label would decide any other figure, and the loss is on the winsorised ones.
         let rank_by =
@@ -153,8 +154,11 @@ impl Problem {
             .learned()
             .filter(|&row| dataset.split.training.kept[task.class(dataset.samples.targets[[row as usize, 0]])] > 0)
             .collect();
-        let encoder =
-            self.encoder.clone().taught(Teaching { dataset: &dataset, task: &*task, rows: &folds[0].training });
+        let encoder = self.encoder.clone().with_target_encodings(LabelledRows {
+            dataset: &dataset,
+            task: &*task,
+            rows: &folds[0].training,
+        });
         Fold::derive(&mut folds, &dataset, &*task, &encoder, false)?;
         let thinning_shift = if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(&whole)) };
         let (settings, truth, loss_weights, priors) =
@@ -230,7 +234,7 @@ impl Problem {
     fn same_days(&self) -> Option<Notice> {
         let (_, input, _) = self
             .encoder
-            .means()
+            .target_encodings()
             .find(|(.., means)| means.first_day.is_some() && means.table.iter().any(|&it| it != 0.0))?;
         let name = &self.dataset.schema.inputs[input].name;
         Some(Notice::Warning(format!(
@@ -243,7 +247,7 @@ impl Problem {
 
     fn wild_labels(&self) -> Option<Notice> {
         let (samples, task) = (&self.dataset.samples, &self.task);
-        let is_wild = |&row: &usize| task.tamed(samples.targets[[row, 0]]) != samples.targets[[row, 0]];
+        let is_wild = |&row: &usize| task.winsorised(samples.targets[[row, 0]]) != samples.targets[[row, 0]];
         let wild = self.dataset.split.learned().map(|row| row as usize).filter(is_wild);
         let (first, rows) = (samples.origins[wild.clone().min()?], counted(wild.count(), "row"));
         Some(Notice::Warning(format!(
@@ -280,8 +284,8 @@ fn truth(Dataset { samples, .. }: &Dataset, rows: &[u32], part: &Part) -> Truth 
     }
 }
 
-fn tamed(truth: Truth, task: &Task) -> Truth {
-    Truth { targets: truth.targets.iter().map(|&target| task.tamed(target)).collect(), ..truth }
+fn winsorised(truth: Truth, task: &Task) -> Truth {
+    Truth { targets: truth.targets.iter().map(|&target| task.winsorised(target)).collect(), ..truth }
 }
 
 fn loss_weights(Dataset { samples, split, .. }: &Dataset, task: &Task, balance: bool) -> Vec<f32> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ndarray::Array2;
 
 use crate::{
-    encode::{Derived, Encoder, Encoding, Rule},
+    encode::{Encoder, Encoding, Rule},
     model::Model,
     network::{Network, Unit},
     notice::Notice,
@@ -24,13 +24,11 @@ pub fn held<'a>(model: &'a Model, notices: &mut Vec<Notice>) -> Cow<'a, Model> {
     )));
     let typical =
         |input: usize| if let Encoding::Date { typical, .. } = encoder.columns[input] { typical } else { 0.0 };
+    let typical = Vec::from_iter((0..inputs.len()).map(typical));
     // One day's own mean is not typical of the others.
-    let derived = encoder
-        .derived
-        .iter()
-        .map(|it @ Derived { input, rule }| if let Rule::Cycle(_) = rule { it.of(typical(*input)) } else { 0.0 });
-    let row =
-        Array2::from_shape_vec((1, encoder.columns.len()), (0..inputs.len()).map(typical).chain(derived).collect());
+    let derived =
+        encoder.derived.iter().map(|it| if let Rule::TargetEncoding(_) = it.rule { 0.0 } else { it.of(&typical) });
+    let row = Array2::from_shape_vec((1, encoder.columns.len()), typical.iter().copied().chain(derived).collect());
     let (row, is_kept) =
         (row.unwrap_or_default(), |column: usize| inputs.get(column).is_some_and(|it| !it.kind.is_date()));
 

@@ -27,7 +27,7 @@ pub fn fold(model: &Model, layers: &mut Vec<Vec<Cell>>) -> Vec<Vec<Sum>> {
         if let Feature::Scaled { median, scale, .. } = feature {
             is_scaled = true;
             takes_two_layers |= (median * scale).abs() > FURTHEST_MEDIAN;
-        } else if let Feature::Ramp { column, from, slope, .. } = feature {
+        } else if let Feature::PiecewiseLinear { column, from, slope, .. } = feature {
             edges[column].extend(bin(column, from, slope));
             takes_two_layers = true;
         }
@@ -55,7 +55,7 @@ pub fn fold(model: &Model, layers: &mut Vec<Vec<Cell>>) -> Vec<Vec<Sum>> {
     let sum = |&feature: &Feature| match feature {
         Feature::Raw { column } => columns[column].0.clone(),
         Feature::Scaled { column, mean, gain, .. } => columns[column].0.plus((-mean).into()).times(gain.into()),
-        Feature::Ramp { column, from, slope, at_median } => {
+        Feature::PiecewiseLinear { column, from, slope, at_median } => {
             columns[column].1.between(bin(column, from, slope)).plus((-at_median).into())
         }
         Feature::Missing { .. } | Feature::Category { .. } | Feature::OtherCategory { .. } => Sum::default(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    encode::{Cycle, Derived, Encoder, Encoding, Means, Rule, Scaling, Statistic},
+    encode::{Derived, Encoder, Encoding, Rule, Scaling, Statistic, TargetEncoding},
     store::model::convert,
 };
 
@@ -33,27 +33,18 @@ convert!(struct Scaling <=> StoredScaling { median, scale, mean, gain, marks_mis
 #[derive(Serialize, Deserialize)]
 pub struct StoredDerived {
     input: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more_inputs: Vec<usize>,
     rule: StoredRule,
 }
-convert!(struct Derived <=> StoredDerived { input, rule });
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredRule {
-    Cycle(StoredCycle),
     Means(StoredMeans),
+    #[serde(untagged)]
+    AsDeclared(Rule),
 }
-convert!(enum Rule <=> StoredRule { ; Cycle, Means });
-
-#[derive(Serialize, Deserialize)]
-struct StoredCycle {
-    from: f64,
-    period: Option<f64>,
-    low: f64,
-    high: f64,
-    is_whole: bool,
-}
-convert!(struct Cycle <=> StoredCycle { from, period, low, high, is_whole });
 
 #[derive(Serialize, Deserialize)]
 struct StoredMeans {
@@ -65,17 +56,30 @@ struct StoredMeans {
     table: Vec<f32>,
 }
 
-impl From<Means> for StoredMeans {
-    fn from(Means { first_day, statistic, table }: Means) -> Self {
-        let class = if let Statistic::Share(class) = statistic { Some(class) } else { None };
-        Self { first_day, class, is_known: statistic == Statistic::IsKnown, table }
+impl From<Derived> for StoredDerived {
+    fn from(Derived { inputs, rule }: Derived) -> Self {
+        let rule = match rule {
+            Rule::TargetEncoding(TargetEncoding { first_day, statistic, table }) => {
+                let class = if let Statistic::Share(class) = statistic { Some(class) } else { None };
+                StoredRule::Means(StoredMeans { first_day, class, is_known: statistic == Statistic::IsKnown, table })
+            }
+            rule => StoredRule::AsDeclared(rule),
+        };
+        Self { input: inputs[0], more_inputs: inputs[1..].to_vec(), rule }
     }
 }
 
-impl From<StoredMeans> for Means {
-    fn from(StoredMeans { first_day, class, is_known, table }: StoredMeans) -> Self {
-        let statistic = if is_known { Statistic::IsKnown } else { class.map_or(Statistic::Mean, Statistic::Share) };
-        Self { first_day, statistic, table }
+impl From<StoredDerived> for Derived {
+    fn from(StoredDerived { input, more_inputs, rule }: StoredDerived) -> Self {
+        let rule = match rule {
+            StoredRule::Means(StoredMeans { first_day, class, is_known, table }) => {
+                let statistic =
+                    if is_known { Statistic::IsKnown } else { class.map_or(Statistic::Mean, Statistic::Share) };
+                Rule::TargetEncoding(TargetEncoding { first_day, statistic, table })
+            }
+            StoredRule::AsDeclared(rule) => rule,
+        };
+        Self { inputs: [vec![input], more_inputs].concat(), rule }
     }
 }
 

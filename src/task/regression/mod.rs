@@ -115,7 +115,7 @@ impl Rules for Regression {
         0
     }
 
-    fn tamed(&self, target: f32) -> f32 {
+    fn winsorised(&self, target: f32) -> f32 {
         target.clamp(self.scale.low as f32, self.scale.high as f32)
     }
 
@@ -136,7 +136,7 @@ impl Rules for Regression {
     fn priors(&self, rows: LossRows<'_>) -> Vec<f32> {
         let mean_of = |measure: &dyn Fn(f64) -> f64| {
             let term = |(target, weight): (f32, f32)| {
-                f64::from(weight) * measure(self.scale.scaled(self.tamed(target).into()))
+                f64::from(weight) * measure(self.scale.scaled(self.winsorised(target).into()))
             };
             rows.column(0).map(term).sum::<f64>() / rows.rows.len() as f64
         };
@@ -150,7 +150,7 @@ impl Rules for Regression {
     }
 
     fn miss(&self, outputs: &[f32], target: f32) -> f64 {
-        (self.value(outputs) - f64::from(self.tamed(target))).abs()
+        (self.value(outputs) - f64::from(self.winsorised(target))).abs()
     }
 
     fn loss(&self, outputs: &[f32], target: f32) -> f64 {

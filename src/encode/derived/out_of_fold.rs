@@ -1,14 +1,11 @@
-//! Columns that are worked out from an input before any network runs, and stand after the inputs.
-
-use std::borrow::Cow;
+//! Fitting target encodings, so that no row is encoded with its own label.
 
 use ndarray::{Array2, ArrayViewMut1};
-use serde::{Deserialize, Serialize};
 
-use super::{Cycle, Encoder, Means, Statistic, date::days, means::Labelled};
+use super::{Derived, Rule, Statistic, TargetEncoding, cycle::days, target_encoding::Labelled};
 use crate::{
+    encode::Encoder,
     math::random::{Purpose, Stream, mix},
-    schema::matrix,
     split::Dataset,
     task::Rules,
 };
@@ -18,37 +15,15 @@ const INNER_FOLDS: u64 = 5;
 /// The share of the training rows in which a many-valued category is rare or hidden, at least.
 const NEW_SHARE: f64 = 0.1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Derived {
-    /// The input that it comes from.
-    pub input: usize,
-    pub rule: Rule,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Rule {
-    Cycle(Cycle),
-    Means(Means),
-}
-
-impl Derived {
-    pub fn of(&self, cell: f32) -> f32 {
-        match &self.rule {
-            Rule::Cycle(cycle) => cycle.of(cell),
-            Rule::Means(means) => means.of(cell),
-        }
-    }
-}
-
 /// The samples whose labels an encoder may read.
 #[derive(Clone, Copy)]
-pub struct Teaching<'a> {
+pub struct LabelledRows<'a> {
     pub dataset: &'a Dataset,
     pub task: &'a dyn Rules,
     pub rows: &'a [u32],
 }
 
-impl Teaching<'_> {
+impl LabelledRows<'_> {
     fn labelled(self, input: usize) -> Vec<Labelled> {
         let samples = &self.dataset.samples;
         let day = |cell: f32| (!cell.is_nan()).then(|| days(cell).floor() as i64);
@@ -58,7 +33,7 @@ impl Teaching<'_> {
             |&cell: &f32| shared.as_ref().zip(day(cell)).is_none_or(|(shared, day)| shared.binary_search(&day).is_ok());
         let labelled = |row: usize| Labelled {
             cell: Some(samples.inputs[[row, input]]).filter(is_shared).unwrap_or(f32::NAN),
-            target: self.task.tamed(samples.targets[[row, 0]]),
+            target: self.task.winsorised(samples.targets[[row, 0]]),
             weight: samples.weights.as_ref().map_or(1.0, |weights| weights[row].into()),
         };
         self.rows.iter().map(|&row| labelled(row as usize)).collect()
@@ -80,43 +55,30 @@ impl Teaching<'_> {
 }
 
 impl Encoder {
-    /// `inputs`, with the derived columns after them.
-    pub fn derive<'a>(&self, inputs: &'a Array2<f32>) -> Cow<'a, Array2<f32>> {
-        if self.derived.is_empty() {
-            return Cow::Borrowed(inputs);
-        }
-        let mut cells = Vec::with_capacity(inputs.nrows() * self.columns.len());
-        for row in inputs.rows() {
-            cells.extend(&row);
-            cells.extend(self.derived.iter().map(|derived| derived.of(row[derived.input])));
-        }
-        Cow::Owned(matrix(inputs.nrows(), cells))
-    }
-
-    /// Each table of means, with its column and the input that it comes from.
-    pub fn means(&self) -> impl Iterator<Item = (usize, usize, &Means)> {
-        (self.inputs()..).zip(&self.derived).filter_map(|(column, Derived { input, rule })| match rule {
-            Rule::Means(means) => Some((column, *input, means)),
-            Rule::Cycle(_) => None,
+    /// Each target encoding, with its column and the input that it comes from.
+    pub fn target_encodings(&self) -> impl Iterator<Item = (usize, usize, &TargetEncoding)> {
+        (self.inputs()..).zip(&self.derived).filter_map(|(column, Derived { inputs, rule })| match rule {
+            Rule::TargetEncoding(encoding) => Some((column, inputs[0], encoding)),
+            _ => None,
         })
     }
 
-    /// With its means learned afresh.
-    pub fn taught(mut self, teaching: Teaching<'_>) -> Self {
-        for Derived { input, rule } in &mut self.derived {
-            if let Rule::Means(means) = rule {
-                *means = means.fitted(teaching.labelled(*input).into_iter());
+    /// With its target encodings learned afresh.
+    pub fn with_target_encodings(mut self, training: LabelledRows<'_>) -> Self {
+        for Derived { inputs, rule } in &mut self.derived {
+            if let Rule::TargetEncoding(means) = rule {
+                *means = means.fitted(training.labelled(inputs[0]).into_iter());
             }
         }
         self
     }
 
-    /// Every sample's columns, for networks that train on `teaching` and are judged on `held_out`. No row's means have
+    /// Every sample's columns, for networks that train on `training` and are judged on `held_out`. No row's means have
     /// seen its own label or that of a judged row. Any other row has the encoder's own.
-    pub fn derive_unseen(&self, teaching: Teaching<'_>, held_out: &[u32]) -> Array2<f32> {
-        let (mut columns, parts) = (self.derive(&teaching.dataset.samples.inputs).into_owned(), teaching.inner_folds());
-        for (column, input, means) in self.means() {
-            let labelled = teaching.labelled(input);
+    pub fn derive_unseen(&self, training: LabelledRows<'_>, held_out: &[u32]) -> Array2<f32> {
+        let (mut columns, parts) = (self.derive(&training.dataset.samples.inputs).into_owned(), training.inner_folds());
+        for (column, input, means) in self.target_encodings() {
+            let labelled = training.labelled(input);
             let mut encode = |without: u64, rows: &mut dyn Iterator<Item = &u32>| {
                 let means =
                     means.fitted(labelled.iter().zip(&parts).filter(|&(_, &part)| part != without).map(|it| *it.0));
@@ -124,17 +86,17 @@ impl Encoder {
             };
             encode(INNER_FOLDS, &mut held_out.iter());
             for own in 0..INNER_FOLDS {
-                encode(own, &mut teaching.rows.iter().zip(&parts).filter(|&(_, &part)| part == own).map(|it| it.0));
+                encode(own, &mut training.rows.iter().zip(&parts).filter(|&(_, &part)| part == own).map(|it| it.0));
             }
         }
-        self.hide_categories(teaching, &mut columns);
+        self.hide_categories(training, &mut columns);
         columns
     }
 
     /// Shows some training rows as if their value of a many-valued category were new, so that a network learns what to
     /// make of a new one.
-    fn hide_categories(&self, Teaching { dataset, rows, .. }: Teaching<'_>, columns: &mut Array2<f32>) {
-        for (_, input, means) in self.means().filter(|(.., means)| means.statistic == Statistic::IsKnown) {
+    fn hide_categories(&self, LabelledRows { dataset, rows, .. }: LabelledRows<'_>, columns: &mut Array2<f32>) {
+        for (_, input, means) in self.target_encodings().filter(|(.., means)| means.statistic == Statistic::IsKnown) {
             let share = NEW_SHARE - f64::from(dataset.schema.inputs[input].rare_share);
             let mut stream = Stream::at(dataset.split_spec.seed, Purpose::Resampling, [input as u64, rows[0].into()]);
             for &row in rows.iter().filter(|_| stream.unit() < share) {
@@ -147,7 +109,7 @@ impl Encoder {
     pub fn hide(&self, input: usize, known: usize, mut row: ArrayViewMut1<'_, f32>) {
         if !row[input].is_nan() {
             row[input] = known as f32;
-            self.means().filter(|&(_, from, _)| from == input).for_each(|(column, ..)| row[column] = 0.0);
+            self.target_encodings().filter(|&(_, from, _)| from == input).for_each(|(column, ..)| row[column] = 0.0);
         }
     }
 }

@@ -1,17 +1,25 @@
-//! The label's mean for each category or day, which costs a network one input however many there are.
+//! Target encoding: the label's mean for each category or day, which costs a network one input however many there are.
+
+use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::date::days;
+use super::{
+    Cells, Derivation, Rule,
+    cycle::{days, days_graph},
+};
+use crate::{encode::Encoding, graph::Value, math::Sorting, schema::ColumnKind, spec::TaskKind, split::Dataset};
 
 /// Standard errors that are taken off the variance between keys, so that a column of noise gives zeros.
 const DOUBT: f64 = 2.0;
 /// Means that vary by less than this share of the label's deviation are not scaled up to vary by 1.
 const LEAST_SPREAD: f64 = 0.25;
 const LARGEST: f64 = 8.0;
+/// Of many classes, the commonest have a table.
+const MOST_CLASSES: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Means {
+pub struct TargetEncoding {
     /// The day of the table's first key, if the keys are days and not codes.
     pub first_day: Option<i32>,
     pub statistic: Statistic,
@@ -38,7 +46,45 @@ pub struct Labelled {
     pub weight: f64,
 }
 
-impl Means {
+impl Statistic {
+    /// Those that sum the label up.
+    pub fn of_label(dataset: &Dataset) -> Vec<Self> {
+        let rows = &dataset.split.training.kept;
+        let mut classes: Vec<usize> = (0..rows.len()).filter(|&class| rows[class] > 0).collect();
+        classes.order_by_key(|&class| Reverse(rows[class]));
+        match dataset.schema.label.task() {
+            TaskKind::Multiclass => classes.into_iter().take(MOST_CLASSES).map(Self::Share).collect(),
+            _ => vec![Self::Mean],
+        }
+    }
+}
+
+impl Derivation for TargetEncoding {
+    fn apply(&self, cells: Cells<'_>) -> f32 {
+        self.of(cells.get(0))
+    }
+
+    fn graph<'g>(&self, cells: &[Value<'g>]) -> Value<'g> {
+        self.first_day.map_or(cells[0], |first| days_graph(cells[0]).floor() - f64::from(first)).entries_in(&self.table)
+    }
+
+    fn numbers(&self) -> usize {
+        self.table.len()
+    }
+
+    fn suits(&self, inputs: &[&ColumnKind]) -> bool {
+        matches!((inputs, self.first_day), ([ColumnKind::Date { .. }], Some(_)) | ([ColumnKind::Category { .. }], None))
+            && !self.table.is_empty()
+            && self.table.iter().all(|it| it.is_finite())
+    }
+}
+
+impl TargetEncoding {
+    /// A column whose table is all zero, until it is [`TargetEncoding::fitted`].
+    pub fn empty(first_day: Option<i32>, statistic: Statistic, keys: usize) -> (Rule, Encoding) {
+        (Rule::TargetEncoding(Self { first_day, statistic, table: vec![0.0; keys] }), Encoding::Raw)
+    }
+
     fn key(&self, cell: f32) -> Option<usize> {
         let key = self.first_day.map_or(cell.into(), |first| days(cell).floor() - f64::from(first));
         (key >= 0.0 && key < self.table.len() as f64).then_some(key as usize)
@@ -100,7 +146,9 @@ mod tests {
             weight: 3.0,
         };
         let rows: Vec<Labelled> = (0..5_000).map(row).collect();
-        Means { first_day: None, statistic: Statistic::Mean, table: vec![0.0; 501] }.fitted(rows.into_iter()).table
+        TargetEncoding { first_day: None, statistic: Statistic::Mean, table: vec![0.0; 501] }
+            .fitted(rows.into_iter())
+            .table
     }
 
     #[test]

@@ -1,14 +1,20 @@
-//! A column of numbers: one scaled feature, and a ramp across each of its bins.
+//! A column of numbers: one scaled feature, and a piecewise-linear encoding, which is a ramp from 0 to 1 across each
+//! of its bins (Gorishniy et al., 2022).
 
 use fearless_simd::{f32x16, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::Feature;
-use crate::math::{Spread, elementary::signed_log, vector::clamp};
+use crate::{
+    encode::Feature,
+    graph::{Unary, Value},
+    math::{Spread, elementary::signed_log, vector::clamp},
+};
 
 /// The finest division of a column into bins. Coarser ones use some of its knots.
 pub const MOST_BINS: usize = 64;
 const FEWEST_BIN_ROWS: usize = 16;
+/// Keeps a scaled value finite, however far it lies from the training rows.
+const LARGEST_SCALED: f32 = 1e30;
 
 /// A number `x` becomes `(signed_log((x - median) × scale) - mean) × gain`. A missing one counts as the median.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +32,7 @@ pub struct Scaling {
 
 impl Scaling {
     /// `values` are those that are not missing.
-    pub(super) fn fit(mut values: Vec<f32>, marks_missing: bool) -> Self {
+    pub fn fit(mut values: Vec<f32>, marks_missing: bool) -> Self {
         values.sort_unstable_by(f32::total_cmp);
         let median = values.get(values.len() / 2).copied().unwrap_or_default();
         let centred = |value: f32| f64::from(value) - f64::from(median);
@@ -65,20 +71,29 @@ impl Scaling {
     pub(super) fn ramps(&self, column: usize, bins: usize) -> impl Iterator<Item = Feature> {
         self.edges(bins).zip(self.edges(bins).skip(1)).map(move |(from, to)| {
             let slope = (1.0 / (to - from)).min(f32::MAX);
-            Feature::Ramp { column, from, slope, at_median: ((self.median - from) * slope).clamp(0.0, 1.0) }
+            Feature::PiecewiseLinear { column, from, slope, at_median: ((self.median - from) * slope).clamp(0.0, 1.0) }
         })
     }
 }
 
 #[inline(always)]
 pub fn scaled<S: Simd>(simd: S, x: f32x16<S>, median: f32, scale: f32, mean: f32, gain: f32) -> f32x16<S> {
-    let centred = clamp((x - median) * scale, -Feature::LARGEST_SCALED, Feature::LARGEST_SCALED);
+    let centred = clamp((x - median) * scale, -LARGEST_SCALED, LARGEST_SCALED);
     (signed_log(x.simd_eq(x).select(centred, f32x16::splat(simd, 0.0))) - mean) * gain
+}
+
+pub fn scaled_graph<'g>(x: Value<'g>, [median, scale, mean, gain]: [Value<'g>; 4]) -> Value<'g> {
+    let centred = ((x - median) * scale).clamp(f64::from(-LARGEST_SCALED), f64::from(LARGEST_SCALED));
+    (centred.unless(x.is_nan(), 0.0).unary(Unary::SignedLog) - mean) * gain
 }
 
 #[inline(always)]
 pub fn ramp<S: Simd>(simd: S, x: f32x16<S>, from: f32, slope: f32, at_median: f32) -> f32x16<S> {
     x.simd_eq(x).select(clamp((x - from) * slope, 0.0, 1.0) - at_median, f32x16::splat(simd, 0.0))
+}
+
+pub fn ramp_graph<'g>(x: Value<'g>, [from, slope, at_median]: [Value<'g>; 3]) -> Value<'g> {
+    (((x - from) * slope).clamp(0.0, 1.0) - at_median).unless(x.is_nan(), 0.0)
 }
 
 /// Zero for a column that does not vary, which silences it: its weights have learned nothing.
