@@ -31,7 +31,7 @@ static inline double seedscan_ordered(const struct seedscan_column *column, cons
 
 /* Of 2024-03-01, 1/3/24, 20240301 or 2024-03; NaN for anything else. */
 static inline double seedscan_day(struct seedscan_text *text, const struct seedscan_column *column) {
-    const int first = seedscan_run(*text);
+    const int first = seedscan_count_digits(*text);
     int count = 1, digits = 0, has_dots = 0;
     long parts[3] = {0, 1, 1};
     parts[0] = seedscan_whole(text, 4);
@@ -42,7 +42,7 @@ static inline double seedscan_day(struct seedscan_text *text, const struct seeds
     }
     for (; first <= 4 && count < 3 && text->at < text->end && strchr("-/.", *text->at) != NULL; count++) {
         has_dots |= *text->at++ == '.';
-        digits = seedscan_run(*text);
+        digits = seedscan_count_digits(*text);
         parts[count] = seedscan_whole(text, first == 4 || count == 1 ? 2 : 4);
         if (digits == 0 || seedscan_is_digit(*text)) return NAN;
     }
@@ -58,7 +58,7 @@ static inline double seedscan_zone(struct seedscan_text text) {
     if (!seedscan_take(&text, "Z")) seedscan_take(&text, "UTC");
     if (text.at == text.end) return 0.0;
     sign = seedscan_take(&text, "+") ? 1 : seedscan_take(&text, "-") ? -1 : 0;
-    if (sign == 0 || (seedscan_run(text) != 2 && seedscan_run(text) != 4)) return NAN;
+    if (sign == 0 || (seedscan_count_digits(text) != 2 && seedscan_count_digits(text) != 4)) return NAN;
     hours = seedscan_whole(&text, 2);
     if (seedscan_take(&text, ":") || seedscan_is_digit(text)) minutes = seedscan_whole(&text, 2);
     return text.at == text.end && minutes >= 0 ? (double)(sign * (hours * 60 + minutes) * 60) : NAN;
@@ -87,7 +87,7 @@ static inline double seedscan_clock(struct seedscan_text text, const char *betwe
 
 /* The seconds since 1970 of a day with any time and zone, or of a time alone. */
 static inline double seedscan_seconds(struct seedscan_text text, const struct seedscan_column *column) {
-    const int first = seedscan_run(text);
+    const int first = seedscan_count_digits(text);
     double days;
     if (text.end - text.at > 60) return NAN;
     if (first <= 2 && text.at[first] == ':') return seedscan_clock(text, ":");
@@ -97,7 +97,7 @@ static inline double seedscan_seconds(struct seedscan_text text, const struct se
     days = seedscan_day(&text, column);
     if (text.at == text.end) return 86400.0 * days + column->usual_time;
     if (first == 8 && seedscan_take(&text, "T")) {
-        return 86400.0 * days + seedscan_clock(text, seedscan_run(text) == 4 || seedscan_run(text) == 6 ? "" : ":");
+        return 86400.0 * days + seedscan_clock(text, seedscan_count_digits(text) == 4 || seedscan_count_digits(text) == 6 ? "" : ":");
     }
     return seedscan_take(&text, "T") || seedscan_take(&text, " ") ? 86400.0 * days + seedscan_clock(text, ":") : NAN;
 }

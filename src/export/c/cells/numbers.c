@@ -9,13 +9,13 @@ static inline int seedscan_take_minus(struct seedscan_text *text) {
 /* Where a whole part such as 1,234,567 or 12,34,567 ends, or NULL if `text` does not start with one. */
 static inline const char *seedscan_grouped(struct seedscan_text text, char mark) {
     static const char *const separators[] = {",", ".", " ", "'", "\302\240", "\342\200\257", "\342\200\231"};
-    const int first = seedscan_run(text);
+    const int first = seedscan_count_digits(text);
     if (first < 1 || first > 3 || *text.at == '0') return NULL;
     for (int kind = 0; kind < 7; kind++) {
         struct seedscan_text next = {text.at + first, text.end};
         const char *end = NULL;
         int pairs = 0, threes = 0, digits;
-        while (*separators[kind] != mark && seedscan_take(&next, separators[kind]) && (digits = seedscan_run(next)) > 0) {
+        while (*separators[kind] != mark && seedscan_take(&next, separators[kind]) && (digits = seedscan_count_digits(next)) > 0) {
             if (digits == 2 && kind == 0 && first < 3 && !threes) pairs++;
             else if (digits == 3 && !(pairs && threes)) threes++;
             else return NULL;
@@ -107,7 +107,7 @@ static inline double seedscan_duration(struct seedscan_text text) {
         if ((total = (double)seedscan_whole(&text, 9)) < 0.0) return NAN;
     }
     for (; colons < 2 && seedscan_take(&text, ":"); colons++) {
-        if (seedscan_run(text) != 2 || !((part = seedscan_digits(&text, '.', 0, &digits)) < 60.0)) return NAN;
+        if (seedscan_count_digits(text) != 2 || !((part = seedscan_digits(&text, '.', 0, &digits)) < 60.0)) return NAN;
         total = 60.0 * total + part;
     }
     return text.at == text.end && colons >= least ? days + sign * total : NAN;

@@ -46,7 +46,7 @@ static inline long seedscan_whole(struct seedscan_text *text, int most) {
 }
 
 /* How many digits come next. */
-static inline int seedscan_run(struct seedscan_text text) {
+static inline int seedscan_count_digits(struct seedscan_text text) {
     int digits = 0;
     for (; digits < 100 && seedscan_is_digit(text); text.at++) digits++;
     return digits;
