@@ -7,9 +7,9 @@ use crate::{
     model::{Estimate, Member, Model},
     notice::Notice,
     schema::ColumnKind,
-    spec::{Dims, Named},
+    spec::{Dims, Named, TaskKind},
     store,
-    task::{Figures, Label, Task},
+    task::{Figure, Figures, Label, Task},
     text::{count, counted, listed, shortened},
     train::Rows,
 };
@@ -101,7 +101,10 @@ pub fn size(model: &Model) -> String {
 
 /// Each headline figure's name, its value, and its 95% interval.
 pub fn estimate(task: &Task, Estimate { value, low, high }: &Estimate) -> Vec<(&'static str, String, String)> {
-    let ends = task.headline(low).into_iter().zip(task.headline(high));
+    // Many classes show their error as an accuracy, which is lowest where that is highest.
+    let turned = if task.kind() == TaskKind::Multiclass { &[Figure::Error][..] } else { &[] };
+    let end = |own: &Figures, other: &Figures| task.headline(&own.iter().chain(other.only(turned).iter()).collect());
+    let ends = end(low, high).into_iter().zip(end(high, low));
     let whole = |((name, value), ((_, low), (_, high)))| (name, value, format!("{low} to {high}"));
     task.headline(value).into_iter().zip(ends).map(whole).collect()
 }
@@ -114,8 +117,11 @@ pub fn expectation(model: &Model) -> Vec<Line> {
             estimate(&model.task, figures).into_iter().map(|(name, value, ends)| format!("{name} {value} ({ends})"));
         Vec::from_iter(words).join(", ")
     };
-    let rows =
-        model.schema.group.as_ref().map_or("on new rows".to_owned(), |it| format!("for a new {}", shortened(it)));
+    let rows = model
+        .schema
+        .group
+        .as_ref()
+        .map_or("on new rows".to_owned(), |it| format!("for a new value of {}", shortened(it)));
     let verdict = if it.beats_baseline { "" } else { "; the model cannot be told from this" };
     let baseline = figures(Rows::Test, &it.baseline.value, &model.task).1;
     let known = it.known.map(|known| ("known", format!("{} on rows whose categories it knows", words(&known))));

@@ -56,12 +56,24 @@ pub fn merge(rankings: &[(&str, &Ranking)], keep: Option<usize>, partial: bool) 
     Ok((Ranking { candidates: candidates(rankings), ..first.clone().with_rows(rows) }, notices))
 }
 
-/// Of all the scans together. Every shard has the count of its whole scan, and a ranking may be given twice.
+/// Of all the scans together, less those that are known to be in several. Every shard has the count of its whole scan.
 fn candidates(rankings: &[(&str, &Ranking)]) -> Option<u64> {
-    let scan =
-        |it: &Ranking| it.shard.as_ref().map_or_else(|| format!("{:?}", it.best().candidate), |mark| mark.scan.clone());
+    let scan = |it: &Ranking| {
+        it.shard.as_ref().map_or_else(
+            || format!("{:?}", Vec::from_iter(it.rows.iter().map(|it| &it.row.candidate))),
+            |mark| mark.scan.clone(),
+        )
+    };
     let scans: BTreeSet<_> = rankings.iter().filter_map(|(_, it)| Some((scan(it), it.candidates?))).collect();
-    scans.into_iter().map(|(_, candidates)| candidates).reduce(u64::saturating_add)
+    let entries =
+        rankings.iter().flat_map(|(_, it)| it.rows.iter().map(|row| (format!("{:?}", row.row.candidate), scan(it))));
+    let entries: BTreeSet<_> = entries.collect();
+    let repeats = entries.len() - entries.iter().map(|(network, _)| network).collect::<BTreeSet<_>>().len();
+    scans
+        .into_iter()
+        .map(|(_, candidates)| candidates)
+        .reduce(u64::saturating_add)
+        .map(|all| all.saturating_sub(repeats as u64))
 }
 
 /// Rows are ordered by their epochs first, which is fair only where a scan's rounds made the difference.

@@ -8,7 +8,7 @@ use std::{
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    Schema,
+    FEW_VALUES, Schema,
     dictionary::{Dictionary, Entry},
     fingerprint::{Chain, Numbering},
     majority::Majority,
@@ -26,6 +26,8 @@ use crate::{
 const MAX_CATEGORIES: usize = 1_000;
 /// A column of more values like `1:20` holds times.
 const MOST_SHORT_CODES: usize = 20;
+/// Enough for five training rows, whatever the split.
+const SHOWN_CELLS: u64 = 15;
 /// Words for a missing cell that may be values: no garage, or North America.
 const WORDS: [&str; 2] = ["None", "NA"];
 /// The code of a value that finds no room in a dictionary that is still growing. Those of [`WORDS`] are below it.
@@ -283,7 +285,9 @@ impl Categories {
     /// Two values that differ only in letter case, in the width of their letters, or by a full stop at the end.
     pub fn alike_pair(&self) -> Option<String> {
         let mut by_letters = HashMap::new();
-        self.entries().iter().find_map(|Entry { text, .. }| {
+        // The note stands in reports, which name no rare value of a many-valued column.
+        let is_shared = |entry: &&Entry| self.entries().len() <= FEW_VALUES || entry.found.cells >= SHOWN_CELLS;
+        self.entries().iter().filter(is_shared).find_map(|Entry { text, .. }| {
             let letters: String = text.strip_suffix('.').unwrap_or(text).nfkc().collect();
             let earlier = by_letters.insert(letters.to_lowercase(), text)?;
             Some(format!("{} and {}", quoted(earlier), quoted(text)))

@@ -1,5 +1,10 @@
 //! Columns that say who or what a row is about, known by their name or by the format of their cells.
 
+use crate::{
+    notice::Notice,
+    text::{argument, shortened},
+};
+
 /// A column of more values than this is many-valued.
 pub const FEW_VALUES: usize = 20;
 /// The training rows, or the groups of them, that must share a value of one for a model to hold it.
@@ -170,11 +175,15 @@ fn is_full_name(cell: &str) -> bool {
 /// Whether a column that is named as an identifier is a category all the same: it has few values, or names the series
 /// of a panel.
 pub fn is_category(name: &str, values: usize, cells: u64, has_dates: bool) -> bool {
-    let has_rows = |rows: u64| cells >= rows * values as u64;
-    let is_series = has_dates && (has_rows(SERIES_ROWS) || (has_word(name, SERIES) && has_rows(2)));
     // A bare `id` may be anyone's.
-    let is_bare = words(name).len() == 1;
-    !names_person(name) && (is_series || (!is_bare && values <= FEW_VALUES && has_rows(CATEGORY_ROWS)))
+    let has_few = words(name).len() > 1 && values <= FEW_VALUES && cells >= CATEGORY_ROWS * values as u64;
+    (has_few && !names_person(name)) || (has_dates && is_series(name, values, cells))
+}
+
+/// Whether a column beside a date names the series of a panel.
+pub fn is_series(name: &str, values: usize, cells: u64) -> bool {
+    let rows = if has_word(name, SERIES) { 2 } else { SERIES_ROWS };
+    !names_person(name) && cells >= rows * values as u64
 }
 
 /// A column that is left out, and whose repeated values say which rows belong together.
@@ -183,6 +192,17 @@ pub struct Identifier {
     pub name: String,
     /// Among the inputs of a chunk.
     pub place: usize,
+}
+
+impl Identifier {
+    /// For a split that it does not group.
+    pub fn warning(&self) -> Notice {
+        Notice::Warning(format!(
+            "the identifier {} repeats; give --group {} to keep its rows on one side of the split",
+            shortened(&self.name),
+            argument(&self.name)
+        ))
+    }
 }
 
 #[cfg(test)]

@@ -21,8 +21,13 @@ use crate::{
 
 /// How a table is read, in bounded memory.
 pub fn profile(source: &Source<'_>, spec: &InputSpec, group: Option<&str>, stop: &Stop) -> Result<Profile> {
-    infer(source, &InputSpec { counts_ignored: true, ..spec.clone() }, group, || (), |(), _| stop.check())
-        .map(|(reading, ())| reading.profile)
+    let (Reading { mut profile, identifier, .. }, ()) =
+        infer(source, &InputSpec { counts_ignored: true, ..spec.clone() }, group, || (), |(), _| stop.check())?;
+    profile.notices.extend(identifier.filter(|_| group.is_none()).map(|it| match spec.rules >= ReadingRules::V3 {
+        true => Notice::Note(format!("the rows of each {} stay on one side of a split", shortened(&it.name))),
+        false => it.warning(),
+    }));
+    Ok(profile)
 }
 
 /// Pushes every sample to a new sink. Starts again with another where the first rows misled about the label.

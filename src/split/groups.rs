@@ -6,10 +6,9 @@ use super::{
 use crate::{
     Error,
     math::{ByHash, random::mix},
-    notice::Notice,
     schema::{self, Chain, Identifier, Reading},
     spec::{SplitOrder, SplitSpec, TaskKind},
-    text::{argument, shortened},
+    text::shortened,
 };
 
 /// What the groups of a split are.
@@ -173,14 +172,4 @@ pub fn thin_calibration(reservoir: &mut Reservoir, task: TaskKind) {
         reservoir.found[tag.stratum()][tag.partition()] -= 1;
     }
     reservoir.keep(&kept);
-}
-
-/// For an identifier that repeats, where flags keep it from grouping the rows.
-pub fn warning(reading: &Reading, grouping: &Grouping) -> Option<Notice> {
-    let Identifier { name, .. } = reading.identifier.as_ref().filter(|_| grouping.column.is_none())?;
-    Some(Notice::Warning(format!(
-        "the identifier {} repeats; give --group {} to keep its rows on one side of the split",
-        shortened(name),
-        argument(name)
-    )))
 }

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     notice::Notice,
     parallel::Stop,
-    schema::{self, Reading, Schema},
+    schema::{self, Identifier, Reading, Schema},
     source::{Names, Source},
     spec::{HeldOut, InputSpec, SplitSpec, TestRule, ValidationRule},
     text::{listed, quoted},
@@ -65,7 +65,7 @@ fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSp
         keep_small_classes(&mut reservoir, true);
     }
     groups::thin_calibration(&mut reservoir, main.schema.label.task());
-    notices.extend(groups::warning(&main, &grouping));
+    notices.extend(main.identifier.iter().filter(|_| grouping.column.is_none()).map(Identifier::warning));
     // They shape the split, and an identifier is no part of the samples' own hash.
     let groups = if grouping.is_automatic { Some(groups::fingerprint(&reservoir.groups)) } else { groups };
 

@@ -4,7 +4,7 @@ use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use crate::{
     math::random::mix,
-    schema::{ColumnKind, FEW_VALUES, Schema, names_person},
+    schema::{ColumnKind, FEW_VALUES, Schema, is_series, names_person},
 };
 
 /// The cells, the pairs of rows and the other inputs that are looked at, which bound the time.
@@ -47,7 +47,7 @@ pub fn value(cell: f32, kind: &ColumnKind) -> Option<u64> {
     (!cell.is_nan() && !is_other).then(|| mix((cell + 0.0).to_bits().into()))
 }
 
-/// `None` unless the input has many whole numbers or categories, which repeat.
+/// `None` unless the input has many whole numbers or categories, which repeat and are no series of a panel.
 fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize) -> Option<Vec<Triple>> {
     let (cells, kind) = (inputs.column(input), &schema.inputs[input].kind);
     if kind.is_date() || cells.iter().any(|cell| !cell.is_nan() && cell.fract() != 0.0) {
@@ -66,6 +66,10 @@ fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize) -> Option
         Some(Triple { row, same: values[0].iter().take(4).find(|it| differ(row, it.2))?.2, next: values[1][0].2 })
     };
     let triples: Vec<Triple> = values.windows(2).filter_map(triple).collect();
+    let has_dates = schema.inputs.iter().any(|input| input.kind.is_date());
+    if has_dates && is_series(&schema.inputs[input].name, values.len(), rows.len() as u64) {
+        return None;
+    }
     let repeats = triples.len() >= FEWEST_PAIRS.max(values.len() / 10);
     let step = triples.len().div_ceil(MOST_PAIRS);
     (values.len() > FEW_VALUES && repeats).then(|| triples.into_iter().step_by(step).collect())

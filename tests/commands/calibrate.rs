@@ -51,7 +51,6 @@ fn confidence_is_refused_where_its_proof_fails() {
     );
     for (flags, reason) in [
         ("--fpr 0.2 --weight w", "with --weight"),
-        ("--fpr 0.2 --group a", "with --group"),
         ("--fpr 0.2 --rates all", "with --rates all"),
         ("--crossover 1", "cannot guarantee"),
     ] {

@@ -46,7 +46,7 @@ fn the_training_samples_get_a_warning_in_any_dialect() {
     folder.ok(&format!("train s.csv {QUICK} --model m.json"));
     folder.write("s.tsv", folder.read("s.csv").replace(',', "\t"));
     folder.ok("evaluate m.json s.tsv -q").says("trained or ranked on these samples");
-    folder.ok("calibrate m.json s.tsv --model c.json -q").says("trained or ranked on these samples");
+    folder.fails("calibrate m.json s.tsv --model c.json -q", 1, "trained or ranked on these samples");
 }
 
 #[test]

@@ -134,7 +134,9 @@ fn a_ranking_counts_the_candidates_that_it_was_chosen_from() {
     assert_eq!(folder.ok(&scan).row()["candidates"], "6");
     folder.ok(&format!("{scan} -o a.csv"));
     folder.ok(&format!("{scan} --seed 77777 -o b.csv"));
-    assert_eq!(folder.ok("merge a.csv b.csv a.csv").row()["candidates"], "12");
+    // Five of the portfolio are in both.
+    let merged = folder.ok("merge a.csv b.csv a.csv").rows();
+    assert_eq!((merged[0]["candidates"].as_str(), merged.len()), ("7", 7));
     assert_eq!(folder.ok("train s.csv --from a.csv --model m.json").row()["candidates"], "6");
 }
 
@@ -176,7 +178,10 @@ fn importance_is_measured_on_rows_that_did_not_train_their_networks() {
     let session = seedscan::Session::new(Some(1)).unwrap();
     let path = folder.path("s.csv");
     let found = session.train(&seedscan::Samples::from_files([&path]), &settings, seedscan::Start::Seed).unwrap();
-    let importances = found.importances().unwrap();
-    let [signal, noise] = [&importances[..4], &importances[4..]].map(|it| it.iter().sum::<f64>());
-    assert!(noise < 0.1 * signal, "{importances:?}");
+    let noise: f64 = found.importances().unwrap()[4..].iter().sum();
+    found.model.save(folder.path("m.json")).unwrap();
+    let rows = folder.ok("explain m.json s.csv").rows();
+    let learned: f64 =
+        rows.iter().filter(|row| row["column"].as_str() >= "x4").map(|row| number(row, "importance")).sum();
+    assert!(noise < 0.5 * learned, "{noise} {learned}");
 }

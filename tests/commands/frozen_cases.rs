@@ -124,7 +124,7 @@ fn check(case: &str, line: &str) -> Ran {
                 let (mut found, private) = (json(&found), fs::read(folder.path(&format!("{name}.seen"))));
                 // Formats 1 and 2 held it in the model file.
                 found["history"]["seen"] = private.map(|it| json(&it)["seen"].take()).unwrap_or_default();
-                assert_keeps_keys(&found, &json(&stored), &place);
+                assert_keeps_keys(&found, &without_withheld(json(&stored), &found), &place);
             }
             _ => assert_same_bytes(&found, &stored, &place),
         }
@@ -136,6 +136,28 @@ fn check(case: &str, line: &str) -> Ran {
 fn assert_keeps_metadata(found: &[u8], stored: &[u8], place: &str) {
     let metadata = &stored[stored.windows(7).position(|it| it == b"columns").unwrap()..];
     assert!(found.windows(metadata.len()).any(|it| it == metadata), "{place}");
+}
+
+/// Under every recipe, a new model holds no category that under five rows share. Its networks stay as they were.
+fn without_withheld(mut stored: Value, found: &Value) -> Value {
+    for input in 0..stored["schema"]["inputs"].as_array().unwrap().len() {
+        let values = |model: &Value| model["schema"]["inputs"][input]["values"].as_array().cloned().unwrap_or_default();
+        let (all, kept) = (values(&stored), values(found));
+        if all.len() <= 20 || kept.len() == all.len() {
+            continue;
+        }
+        assert!(kept.len() + 3 > all.len() && kept.iter().all(|value| all.contains(value)));
+        for derived in stored["derived"].as_array_mut().unwrap().iter_mut().filter(|it| it["input"] == input) {
+            let table = derived["rule"]["means"]["table"].as_array_mut().unwrap();
+            let mut values = all.iter();
+            table.retain(|_| kept.contains(values.next().unwrap()));
+            table.push(0.0.into());
+        }
+        stored["schema"]["inputs"][input]["values"] = kept.into();
+        // These go by the categories' codes.
+        stored["history"].as_object_mut().unwrap().retain(|key, _| key != "seen" && key != "summary");
+    }
+    stored
 }
 
 fn json(bytes: &[u8]) -> Value {

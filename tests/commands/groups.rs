@@ -44,14 +44,15 @@ fn split(table: &str, flags: &str) -> String {
 fn people_and_copies_are_not_answered_from_memory() {
     let folder = Folder::new();
     let tables = [
-        visits("patient_id", 0..100, 4, |person| format!("P{person}")),
-        visits("key", 0..100, 4, numbered),
-        copied(&independent(130), |_| 3),
+        visits("patient_id", 0..160, 3, |person| format!("P{person}")),
+        visits("key", 0..160, 3, numbered),
+        copied(&independent(160), |_| 3),
     ];
     for table in tables {
         folder.write("s.csv", table);
         let auc = |flags: &str| number(&folder.ok(&format!("{TRAIN} {flags}")).row(), "auc");
-        assert!(auc("") < 0.66 && auc("--no-auto-group") > 0.8);
+        let (grouped, parted) = (auc(""), auc("--no-auto-group"));
+        assert!(grouped < 0.66 && parted > 0.8, "{grouped} {parted}");
     }
 }
 

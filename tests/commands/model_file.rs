@@ -52,7 +52,7 @@ fn an_inconsistent_model_of_another_task_gets_a_clear_error() {
         (&many, "/schema/label/classes", json!(["ant", "bee"]), "4 outputs, and the label has 2"),
         (&many, "/schema/label/classes", json!(["ant", "ant", "cat", "dog"]), "repeats a class"),
         (&many, "/task/sets/threshold", json!(7), "coverage is out of range"),
-        (&many, "/history/seen/all", json!("AAAA"), "rows that it has seen"),
+        (&many, "/history/sketches/0/bits", json!(""), "rows that it has seen"),
         (&number, "/task/scale/low", json!(1e9), "scale of its label"),
         (&number, "/task", json!({"kind": "multiclass"}), "not of its task"),
     ] {

@@ -81,5 +81,6 @@ fn a_frontier_does_not_overwrite_its_teacher() {
     for line in ["sizes/98.json s.csv --frontier sizes", "./sizes/98.json s.csv --frontier sizes/../sizes"] {
         folder.fails(&format!("shrink {line}"), 1, "98.json may be overwritten by a small model");
     }
-    assert_eq!(fs::read_dir(folder.path("sizes")).unwrap().count(), 1);
+    // The teacher, and its record of seen rows.
+    assert_eq!(fs::read_dir(folder.path("sizes")).unwrap().count(), 2);
 }

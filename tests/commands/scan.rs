@@ -8,7 +8,7 @@ fn a_scan_prints_a_ranking_and_a_summary() {
     assert_eq!(
         ran.out.lines().next().unwrap(),
         "rank,seed,dims,activation,density,learning_rate,weight_decay,bins,lasso,weights,epochs,best_epoch,\
-         cutoff,fpr,fnr,error,auc,loss,test_fpr,test_fnr,test_auc,settings,data"
+         cutoff,fpr,fnr,error,auc,loss,test_fpr,test_fnr,test_auc,settings,data,candidates"
     );
     assert_eq!(ran.rows().len(), 10);
     assert!(number(&ran.row(), "test_auc") > 0.93, "{}", ran.out);

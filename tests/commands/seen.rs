@@ -62,8 +62,8 @@ fn calibrating_on_a_mixture_is_calibrating_on_its_fresh_rows() {
     let mixed = folder.ok(&format!("calibrate m.json mixed.csv {PROMISE} --model n.json"));
     assert_eq!(mixed.says("250 of the 1,250 rows (20%) trained or chose the model, and were left out").out, fresh.out);
     assert!(!fresh.err.contains("warning"));
-    for line in ["evaluate m.json mixed.csv", "calibrate m.json mixed.csv --model n.json"] {
-        assert_eq!(folder.ok(line).says("250 of the 1,250 rows (20%)").row()["rows"], "1250");
+    for (line, rows) in [("evaluate m.json mixed.csv", "1250"), ("calibrate m.json mixed.csv --model n.json", "1000")] {
+        assert_eq!(folder.ok(line).says("250 of the 1,250 rows (20%)").row()["rows"], rows);
     }
     folder.fails(&format!("calibrate m.json s.csv {PROMISE} --model n.json"), 1, "--confidence cannot hold");
 }
@@ -88,7 +88,8 @@ fn rows_that_repeat_by_nature_are_fresh() {
 fn a_model_that_cannot_know_says_so() {
     let folder = trained(samples);
     let mut model = folder.json("m.json");
-    model["history"].as_object_mut().unwrap().remove("seen").unwrap();
+    model["history"].as_object_mut().unwrap().remove("sketches").unwrap();
+    std::fs::remove_file(folder.path("m.json.seen")).unwrap();
     folder.write("m.json", model.to_string());
     folder.ok("evaluate m.json new.csv").says("note: the model has no full record");
     folder
@@ -109,8 +110,9 @@ fn copies_across_a_split_are_counted_and_can_be_kept_together() {
         |line: usize, cells: &mut Vec<String>| cells.insert(0, if line == 0 { "id".into() } else { line.to_string() });
     folder.write("s.csv", edited(&(table.clone() + &body(&table).repeat(3)), counted));
     for split in ["--folds 4", "--validation-fraction 0.2"] {
-        let line =
-            format!("train s.csv --width 4 --epochs 1 {split} --test-fraction 0.2 --model m.json --scores t.csv");
+        let line = format!(
+            "train s.csv --no-auto-group --width 4 --epochs 1 {split} --test-fraction 0.2 --model m.json --scores t.csv"
+        );
         folder.ok(&line).says("have a copy on another side").says("--group-copies");
         let ran = folder.ok(&format!("{line} --group-copies"));
         let scores = rows(&folder.read("t.csv"));

@@ -38,7 +38,7 @@ fn many_classes_are_learned_predicted_and_measured() {
             .replace("--epochs 9", ""));
     assert!(
         header(&ran.says("multiclass").out)
-            .ends_with("best_epoch,error,loss,auc,test_error,test_loss,test_auc,settings,data")
+            .ends_with("best_epoch,error,loss,auc,test_error,test_loss,test_auc,settings,data,candidates")
     );
     assert!(ran.row()["dims"].ends_with("x4") && ran.row()["settings"].contains("task=multiclass rank-by=loss"));
     assert_eq!(header(&folder.read("t.csv")), "row,split,label,predicted,score_ant,score_bee,score_cat,score_dog");
@@ -203,7 +203,9 @@ fn groups_stay_on_one_side() {
         folder.ok(&format!("train s.csv {QUICK} --group g --model m.json --scores t.csv"));
         let scores = rows(&folder.read("t.csv"));
         assert!(scores.iter().zip(&scores[50..]).all(|(a, b)| a["split"] == b["split"]), "{task}");
-        folder.fails("scan s.csv --group g --coverage 0.9", 2, "--coverage cannot be used with --group");
+        folder
+            .ok(&format!("train s.csv {QUICK} --group g --coverage 0.8 --model m.json"))
+            .says("one row of each group");
     }
 }
 

@@ -125,10 +125,11 @@ fn two_values_are_no_identifier() {
 }
 
 #[test]
-fn rare_categories_that_were_seen_are_not_unseen() {
-    let table = with_column(4_000, |row| format!("k{}", row % 1_301));
-    let model = Trained::on(&table, &[]);
+fn rare_or_new_categories_get_a_warning_only_beyond_their_usual_share() {
+    let table =
+        |prefix: &str| with_column(4_000, |row| format!("{prefix}{}", if row % 4 == 0 { row } else { row % 40 }));
+    let (model, new, table) = (Trained::on(&table("k"), &[]), table("fresh"), table("k"));
     assert_eq!(model.scores(&table).len(), 4_000);
-    model.predict("size,it\n1,k1300\n1,fresh\n").warns(&["1 cell in it (such as \"fresh\")"]);
+    model.predict(&new).warns(&["4,000 cells in it (such as \"fresh0\")"]);
     assert_eq!(Trained::on(&table, RECIPE_1).scores(&table).len(), 4_000);
 }

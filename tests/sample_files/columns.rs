@@ -89,9 +89,10 @@ fn an_input_that_gives_the_label_away_is_named() {
 }
 
 #[test]
-fn an_identifier_that_repeats_suggests_groups() {
+fn an_identifier_that_repeats_groups_the_rows() {
     let table = with_column(60, |row| row / 3).replacen("it", "patient_id", 1);
-    inspect(&table, &[]).warns(&["--group patient_id"]);
+    assert!(inspect(&table, &[]).stderr.contains("the rows of each patient_id stay on one side"));
+    inspect(&table, &["--recipe", "2"]).warns(&["--group patient_id"]);
     let grouped = inspect(&table, &["--group", "patient_id"]);
     assert_eq!((grouped.each("role").as_str(), grouped.stderr.as_str()), ("number group label", ""));
 }

@@ -9,6 +9,7 @@ use crate::{
     notice::Notice,
     report::{model, samples, scan},
     scan::{Census, Scan},
+    schema::{ColumnKind, ColumnProfile},
     spec::Named,
     store,
     task::{Binary, Task},
@@ -103,6 +104,16 @@ impl Page<'_> {
         }
     }
 
+    /// Without the categories that the model does not hold.
+    fn shareable(&self, column: &ColumnProfile) -> ColumnProfile {
+        let held = self.ensemble.model.schema.inputs.iter().find(|input| input.name == column.name).map(|it| &it.kind);
+        let mut column = column.clone();
+        column
+            .commonest
+            .retain(|value| matches!(held, Some(ColumnKind::Category { values }) if values.contains(value)));
+        column
+    }
+
     fn reading(&self) -> Markup {
         let dataset = &self.scan.problem.dataset;
         let columns = &dataset.profile.columns;
@@ -119,7 +130,7 @@ impl Page<'_> {
                     @for column in columns.iter().take(MOST_COLUMNS) {
                         tr {
                             td { (shortened(&column.name)) } td { (samples::role(column.role)) }
-                            td { (count(column.missing)) } td { (samples::values(column)) }
+                            td { (count(column.missing)) } td { (samples::values(&self.shareable(column))) }
                         }
                     }
                 } }
