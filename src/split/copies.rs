@@ -1,5 +1,7 @@
 //! Rows with the same inputs on two sides of a split, which a network can answer from memory.
 
+use std::ops::RangeInclusive;
+
 use ndarray::{ArrayView2, Axis};
 
 use super::{Samples, Split, Validation};
@@ -17,6 +19,9 @@ use crate::{
 const MOST_COPIES: usize = 30;
 /// A table with fewer different rows than this has only common cases.
 const FEWEST_CASES: f64 = 30.0;
+/// The share of a class's different rows that must repeat: enough to move a figure, or most if rows repeat by nature too.
+const FEWEST_OF_A_CLASS: f64 = 0.02;
+const MOST_OF_A_CLASS: f64 = 0.3;
 /// The share of the judged rows from which copies could move a figure.
 const NOTABLE: f64 = 0.05;
 /// A larger table is sampled by its rows' hashes, which keeps copies together.
@@ -64,17 +69,29 @@ pub fn find(inputs: ArrayView2<'_, f32>, classes: &[usize]) -> Vec<Option<u64>> 
     }
     let usual = |cases: &[(usize, u64, usize)]| cases.get(cases.len() / 2).map_or(0, |&(copies, ..)| copies);
     let has_single_rows = cases.iter().any(|cases| usual(cases) == 1);
+    let least_share = if have_long_tail(&copies) { MOST_OF_A_CLASS } else { FEWEST_OF_A_CLASS };
     let most_copies = |cases: &Vec<_>| {
         // A class whose every row comes fifty times has no common cases, if the rows of another come once.
         let most = if has_single_rows { MOST_COPIES.max(3 * usual(cases)) } else { MOST_COPIES };
         let uncommon = || cases.iter().filter(|&&(copies, ..)| copies <= most);
         let expected: f64 = uncommon().map(|&(.., row)| by_chance(row)).sum();
         let found = uncommon().filter(|&&(copies, ..)| copies > 1).count() as f64;
-        (found > 2.0 * expected + 3.0 * expected.sqrt()).then_some(most)
+        (found > 2.0 * expected + 3.0 * expected.sqrt() && found >= least_share * uncommon().count() as f64)
+            .then_some(most)
     };
     let limits: Vec<Option<usize>> = cases.iter().map(most_copies).collect();
     let copy = |(row, &class): (usize, &usize)| (2..=limits[class]?).contains(&copies[row]).then_some(wholes[row]);
     if limits.iter().any(Option::is_some) { classes.iter().enumerate().map(copy).collect() } else { Vec::new() }
+}
+
+/// Whether repeats thin out as those of common cases do: few inputs come twice, fewer more often, but far more than if rows
+/// had been copied at random. `copies` has each row's count.
+fn have_long_tail(copies: &[usize]) -> bool {
+    let cases = |counts: RangeInclusive<usize>| {
+        copies.iter().filter(|it| counts.contains(it)).map(|&it| 1.0 / it as f64).sum::<f64>()
+    };
+    let [once, twice, more] = [1..=1, 2..=2, 3..=MOST_COPIES].map(cases);
+    twice + more <= 0.1 * once && (0.15 * twice..=twice).contains(&more)
 }
 
 /// For each of the hashes, how often it comes.

@@ -14,6 +14,8 @@ const MOST_PAIRS: usize = 200;
 const MOST_INPUTS: usize = 64;
 const RIVALS: usize = 500;
 const FEWEST_PAIRS: usize = 20;
+/// Of one person, at most.
+const USUAL_ROWS: usize = 30;
 /// An input follows a value if two rows of the value are nearer in it than rows of two values this often. That takes
 /// noise of about half its spread, or less.
 const NEARER_SHARE: f64 = 0.72;
@@ -27,6 +29,8 @@ struct Triple {
     row: usize,
     same: usize,
     next: usize,
+    /// All those of the value.
+    rows: usize,
 }
 
 /// A many-valued input that is named as a person is taken at its word.
@@ -63,7 +67,12 @@ fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize) -> Option
     let triple = |values: &[&[(i64, u64, usize)]]| {
         let row = values[0][0].2;
         // Exact copies say nothing of the column.
-        Some(Triple { row, same: values[0].iter().take(4).find(|it| differ(row, it.2))?.2, next: values[1][0].2 })
+        Some(Triple {
+            row,
+            same: values[0].iter().take(4).find(|it| differ(row, it.2))?.2,
+            next: values[1][0].2,
+            rows: values[0].len(),
+        })
     };
     let triples: Vec<Triple> = values.windows(2).filter_map(triple).collect();
     let has_dates = schema.inputs.iter().any(|input| input.kind.is_date());
@@ -100,7 +109,9 @@ fn likeness(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize, triples:
             following.extend((nearer as f64 >= NEARER_SHARE * decided as f64).then_some((other, usual)));
         }
     }
-    if following.len() < 2 || following.len() * 2 <= varying {
+    // A shop or a route with many rows has its own inputs too, but some others vary freely.
+    let has_many_rows = triples.iter().map(|it| it.rows).sum::<usize>() > USUAL_ROWS * triples.len();
+    if following.len() < 2 || following.len() * 2 <= varying || (has_many_rows && following.len() < varying.max(3)) {
         return None;
     }
     let gap = |one, two| {

@@ -80,7 +80,11 @@ fn common_cases_and_natural_repeats_are_no_copies() {
                 .for_each(|cell| *cell = cell.parse::<f64>().unwrap().round().to_string());
         })
     };
-    for table in [zeros, discrete(2), discrete(3), discrete(4), discrete(6)] {
+    // Of 600 inputs, 24 come twice, 6 three times and 3 five times.
+    let plain = independent(600);
+    let again =
+        [33, 9, 3, 3].map(|rows| plain.lines().skip(1).take(rows).flat_map(|line| [line, "\n"]).collect::<String>());
+    for table in [plain.clone() + &again.concat(), zeros, discrete(2), discrete(3), discrete(4), discrete(6)] {
         assert!(!split(&table, "").contains("copies"), "{table:.200}");
     }
 }
