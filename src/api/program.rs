@@ -13,8 +13,10 @@ use crate::{
     report,
 };
 pub use crate::{
+    encode::FeatureSet,
     files::{NOWHERE, can_reread, plain_name},
     math::{Activation, vector::level_name},
+    network::Kind,
     parallel::{contain_panic, is_output_relayed, is_panic_expected},
     spec::{
         Charset, Choices, DateOrder, Delimiter, Dims, HeldOut, InputSpec, LineNumbers, Loss, MaxSamples, ModeName,

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{Model, Ranking};
 use crate::{
-    Error, Result, model,
+    Error, Result,
+    encode::FeatureSet,
+    model,
     notice::Notice,
     parallel::Machine,
     source::Source,
@@ -54,7 +56,7 @@ impl<'a> Start<'a> {
                 Error::usage("--refit trains from seeds, and so cannot be used with --init").cure("Leave it out.")
             );
         }
-        self.rows(choices)?;
+        let features: FeatureSet = self.rows(choices)?.iter().map(|it| it.row.candidate.features).collect();
         let mut earlier = settings.choices().map_err(|error| error.at(name))?;
         let task = earlier.task.unwrap_or(TaskKind::Binary);
         let has = format!("{name} is for");
@@ -86,7 +88,10 @@ impl<'a> Start<'a> {
         }
         // Only seeds can be trained again.
         let refit = choices.refit.or(earlier.refit.filter(|_| self.parent().is_none()));
-        Spec::new(&Choices { refit, ..choices.clone() }.inheriting(earlier), Job::Train)
+        Spec::new(
+            &Choices { refit, features: Some(vec![features.to_string()]), ..choices.clone() }.inheriting(earlier),
+            Job::Train,
+        )
     }
 
     /// The rows of a ranking that are to be trained.

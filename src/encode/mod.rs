@@ -8,7 +8,7 @@ mod graph;
 use std::sync::Arc;
 
 pub use columns::{Encoding, MOST_BINS, Scaling, features};
-pub use derived::{Derived, LabelledRows, Rule, Statistic, TargetEncoding};
+pub use derived::{Derived, FeatureSet, LabelledRows, Rule, Statistic, TargetEncoding};
 pub use feature::Feature;
 
 use crate::{Result, parallel::Machine, schema::Schema, spec::Recipe, split::Dataset};
@@ -49,8 +49,8 @@ impl Encoder {
         self.columns.len() - self.derived.len()
     }
 
-    pub fn features(&self, bins: usize) -> Vec<Feature> {
-        features(self.columns.iter().enumerate(), bins)
+    pub fn features(&self, bins: usize, set: FeatureSet) -> Vec<Feature> {
+        features(self.columns_in(set), bins)
     }
 
     fn derived_at(&self, column: usize) -> Option<&Derived> {
@@ -82,6 +82,6 @@ impl Encoder {
         self.columns.len() == schema.inputs.len() + self.derived.len()
             && self.derived.iter().all(has_inputs)
             && self.columns.iter().enumerate().all(|(column, encoding)| encoding.suits(kind(column)))
-            && !self.features(0).is_empty()
+            && !self.features(0, FeatureSet::NONE).is_empty()
     }
 }

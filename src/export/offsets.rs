@@ -70,7 +70,7 @@ pub fn folded_in(model: &Model) -> Result<Cow<'_, Model>> {
         input.kind = ColumnKind::Number { offset: 0.0 };
     }
     for member in &mut model.members {
-        member.network = member.network.with_features(model.encoder.features(member.bins));
+        member.network = member.network.with_features(model.encoder.features(member.bins, member.features));
     }
     Ok(Cow::Owned(model))
 }

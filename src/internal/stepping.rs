@@ -114,6 +114,8 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let problem = Problem::fitted(dataset.into(), spec, Encoder::raw(dims.inputs), task, None)?;
     let candidate = Candidate {
         seed: 0,
+        architecture: Default::default(),
+        features: Default::default(),
         dims,
         activation,
         density: 1.0,

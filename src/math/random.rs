@@ -24,6 +24,8 @@ pub enum Purpose {
     Resampling = 15,
     SyntheticRows = 16,
     Shuffling = 17,
+    Architecture = 18,
+    Features = 19,
 }
 
 pub struct Stream(ChaCha8Rng);

@@ -77,6 +77,7 @@ impl Ensemble {
             history: History::default(),
             tags: parent.map(|parent| parent.tags.clone()).unwrap_or_default(),
         };
+        model.drop_unused_features();
         if problem.spec.recipe.widens_intervals {
             model.record_ranges(dataset);
         }

@@ -30,9 +30,12 @@ pub type Chosen<'a> = Vec<(&'a Trained, f32)>;
 impl Judges {
     pub fn new(problem: &Arc<Problem>, chosen: &[(&Trained, f32)]) -> Self {
         let members = |&(Trained { row, networks }, gain): &(&Trained, f32)| {
-            let Candidate { seed, density, learning_rate, weight_decay, bins, lasso, .. } = row.candidate;
+            let Candidate { seed, density, learning_rate, weight_decay, bins, features, lasso, .. } = row.candidate;
             let origin = Some(Origin { seed, density, learning_rate, weight_decay, lasso, best_epoch: row.best_epoch });
-            networks.iter().map(|it| Member { bins, network: it.clone().with_gain(gain), gain, origin }).collect()
+            networks
+                .iter()
+                .map(|it| Member { bins, features, network: it.clone().with_gain(gain), gain, origin })
+                .collect()
         };
         Self { problem: Arc::clone(problem), members: chosen.iter().map(members).collect() }
     }

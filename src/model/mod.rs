@@ -26,7 +26,7 @@ pub use subset::Subset;
 pub use summary::{Distribution, Summary};
 
 use crate::{
-    encode::Encoder,
+    encode::{Encoder, FeatureSet},
     network::{Network, average},
     schema::Schema,
     spec::StoredSettings,
@@ -51,8 +51,9 @@ pub struct Model {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
-    /// Its features are `encoder.features(bins)`.
+    /// Its features are `encoder.features(bins, features)`.
     pub bins: usize,
+    pub features: FeatureSet,
     pub network: Network,
     /// What its last layer was multiplied by, to weigh it among the others.
     pub gain: f32,
@@ -103,6 +104,17 @@ impl Model {
     fn mean_outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
         let (rows, columns) = (Vec::from_iter(0..inputs.nrows() as u32), self.encoder.derive(inputs));
         average(self.members.iter().map(|member| member.network.view().outputs(&columns, &rows, width)))
+    }
+
+    /// Drops the generated columns that only other candidates of the scan took.
+    fn drop_unused_features(&mut self) {
+        let used = self.encoder.within(self.members.iter().map(|member| member.features).collect());
+        if used.derived.len() < self.encoder.derived.len() {
+            self.members
+                .iter_mut()
+                .for_each(|it| it.network = it.network.with_features(used.features(it.bins, it.features)));
+            self.encoder = used;
+        }
     }
 
     /// For each input, whether training showed it no missing cell.

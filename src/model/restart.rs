@@ -30,7 +30,7 @@ impl Model {
                 group.iter().map(|member| self.trainable(&member.network).with_gain(1.0 / member.gain)).collect();
             let origin = group[0].origin.unwrap_or(IMPORTED);
             let mask = (group[0].origin.is_none() || origin.density < 1.0).then(|| present_edges(&networks));
-            let candidate = describe(&networks[0], group[0].bins, origin, problem).adjusted(choices);
+            let candidate = describe(&networks[0], &group[0], origin, problem).adjusted(choices);
             (Plan::of_parts(problem, candidate, Arc::clone(&networks[0].architecture), mask), networks)
         };
         let plans: Vec<_> = groups.map(plan).collect();
@@ -51,12 +51,28 @@ impl Model {
     }
 }
 
-fn describe(network: &Network, bins: usize, origin: Origin, problem: &Problem) -> Candidate {
+fn describe(
+    network: &Network,
+    &Member { bins, features, .. }: &Member,
+    origin: Origin,
+    problem: &Problem,
+) -> Candidate {
     let Origin { seed, density, learning_rate, weight_decay, lasso, .. } = origin;
     let architecture = &network.architecture;
     let dims = problem.dims(architecture.hidden_widths());
     let activation = architecture.hidden_activation().map_or(Units::Mixed, Units::All);
-    Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso }
+    Candidate {
+        seed,
+        architecture: architecture.kind,
+        features,
+        dims,
+        activation,
+        density,
+        learning_rate,
+        weight_decay,
+        bins,
+        lasso,
+    }
 }
 
 /// Keeps the order of the outputs: a rising activation is dropped, and any other gets a linear layer after it.

@@ -81,8 +81,11 @@ impl Model {
                 let mut features = member.network.architecture.features.iter();
                 unit.weights.retain(|_| features.next().is_some_and(|&feature| stays(feature)));
             }
-            member.network =
-                Network::from_units(self.encoder.features(member.bins), member.network.architecture.kind, &layers);
+            member.network = Network::from_units(
+                self.encoder.features(member.bins, member.features),
+                member.network.architecture.kind,
+                &layers,
+            );
         }
     }
 

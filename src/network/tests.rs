@@ -2,7 +2,7 @@ use ndarray::{Array2, Zip};
 
 use super::{reference::Plain, *};
 use crate::{
-    encode::Encoder,
+    encode::{Encoder, FeatureSet},
     graph::{Element, Graph, interpreter},
     math::random::{Purpose, Stream},
     spec::{Loss, Named, Objective},
@@ -44,7 +44,7 @@ impl Case {
             })
             .collect();
         Self {
-            network: Network::from_units(Encoder::raw(dims[0]).features(0), kind, &layers),
+            network: Network::from_units(Encoder::raw(dims[0]).features(0, FeatureSet::NONE), kind, &layers),
             inputs: Array2::from_shape_simple_fn((rows, dims[0]), || draw(1.5, 1.0)),
             targets: Array2::from_shape_simple_fn((rows, dims[dims.len() - 1]), || draw(1.0, 1.0).abs()),
             weights: (0..rows).map(|_| 1.0 + draw(0.5, 1.0)).collect(),

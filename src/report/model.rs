@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 
 use super::Line;
 use crate::{
+    encode::FeatureSet,
     model::{Estimate, Member, Model},
+    network::Kind,
     notice::Notice,
     schema::ColumnKind,
     spec::{Dims, Named, TaskKind},
@@ -38,6 +40,7 @@ pub fn describe(model: &Model) -> String {
         };
         ("input", format!("{}: {kind}", shortened(&input.name)))
     }));
+    lines.extend(model.encoder.generated_names(&model.schema).iter().map(|name| ("feature", shortened(name))));
     lines.into_iter().map(|(heading, line)| format!("{heading:<11} {line}\n")).collect()
 }
 
@@ -49,6 +52,8 @@ pub fn outline(model: &Model) -> Value {
         json!({
             "dims": dims(model, member),
             "activation": activation(member),
+        "architecture": member.network.architecture.kind.name(),
+            "features": member.features.to_string(),
             "bins": member.bins,
             "weights": member.network.weights(),
             "origin": file["networks"][place]["origin"],
@@ -58,6 +63,7 @@ pub fn outline(model: &Model) -> Value {
         "format": file["format"],
         "task": model.task.kind().name(),
         "inputs": file["schema"]["inputs"],
+        "generated_features": model.encoder.generated_names(&model.schema),
         "label": file["schema"]["label"],
         "columns": model.schema.columns,
         "weight": model.schema.weight,
@@ -173,7 +179,11 @@ fn network(model: &Model, member: &Member) -> String {
 }
 
 pub fn shape(model: &Model, member: &Member) -> String {
-    format!("{} {}", dims(model, member), activation(member))
+    let (mut shape, kind) =
+        (format!("{} {}", dims(model, member), activation(member)), member.network.architecture.kind);
+    shape.extend((kind != Kind::PLAIN).then(|| format!(" {kind}")));
+    shape.extend((member.features != FeatureSet::NONE).then(|| format!(" with {} features", member.features)));
+    shape
 }
 
 pub fn dims(model: &Model, member: &Member) -> String {

@@ -46,8 +46,9 @@ impl Shrunk {
         let Distillation { teacher, problem, .. } = &*transfer.distillation;
         let (dataset, width) = (&problem.dataset, problem.task.judged_outputs());
         let (schema, encoder, kept) = columns(&transfer.distillation, student);
-        let network = student.network.with_features(encoder.features(MOST_BINS));
-        let members = vec![Member { bins: MOST_BINS, network, gain: 1.0, origin: None }];
+        let features = encoder.feature_set();
+        let network = student.network.with_features(encoder.features(MOST_BINS, features));
+        let members = vec![Member { bins: MOST_BINS, features, network, gain: 1.0, origin: None }];
         let (task, tags) = (problem.task.clone(), teacher.tags.clone());
         let mut model = Model { schema, encoder, members, task, history: History::default(), tags };
 

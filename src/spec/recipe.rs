@@ -26,6 +26,8 @@ pub struct Recipe {
     pub estimates_errors: bool,
     /// Whether a regression keeps the range of each numeric input, and widens its intervals beyond it.
     pub widens_intervals: bool,
+    /// Whether a ranking has the columns `architecture` and `features` even if all its networks are plain.
+    pub ranks_designs: bool,
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -95,6 +97,7 @@ const FIRST: Recipe = Recipe {
     pools_rare_values: false,
     estimates_errors: false,
     widens_intervals: false,
+    ranks_designs: false,
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
@@ -154,6 +157,7 @@ const THIRD: Recipe = Recipe {
     pools_rare_values: true,
     estimates_errors: true,
     widens_intervals: true,
+    ranks_designs: true,
     ..SECOND
 };
 

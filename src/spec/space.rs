@@ -5,7 +5,10 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::{Choices, Recipe, Shape};
-use crate::{Result, math::Activation};
+use crate::{Error, Result, math::Activation};
+
+const PLAIN: &str = "plain";
+const NO_FEATURES: &str = "none";
 
 /// A range with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +27,9 @@ pub enum Units {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Space {
     pub shape: Shape,
+    /// By name, since only the layers and the encoder know which there are.
+    pub architectures: Vec<String>,
+    pub features: Vec<String>,
     pub activations: Vec<Units>,
     pub density: Span<f64>,
     pub learning_rate: Span<f64>,
@@ -36,7 +42,16 @@ pub struct Space {
 
 impl Space {
     pub fn new(choices: &Choices, recipe: &Recipe) -> Result<Self> {
+        let list = |given: &Option<Vec<String>>, flag: &str, plain: &str| match given.clone() {
+            Some(names) if choices.plain == Some(true) && names.iter().any(|name| name != plain) => {
+                Err(Error::usage(format!("--plain cannot be used with --{flag} {}", names.join(",")))
+                    .cure("Leave one of them out; a .bbnet holds only plain networks without generated features."))
+            }
+            names => Ok(names.unwrap_or_else(|| vec![plain.to_owned()])),
+        };
         Ok(Self {
+            architectures: list(&choices.architectures, "architectures", PLAIN)?,
+            features: list(&choices.features, "features", NO_FEATURES)?,
             shape: Shape::new(choices, recipe)?,
             activations: choices.activations.clone().unwrap_or_else(|| recipe.activations.to_vec()),
             density: choices.density.unwrap_or(Span { low: 1.0, high: 1.0 }),
@@ -58,6 +73,14 @@ impl fmt::Display for Space {
         write!(out, "{shape} --activations {} --density {density}", activations.join(","))?;
         write!(out, " --learning-rate {learning_rate} --weight-decay {weight_decay}")?;
         write!(out, " --bins {bins} --lasso {lasso}")?;
+        // A checkpoint holds this text, and those of earlier releases have neither flag.
+        for (flag, names, plain) in
+            [("architectures", &self.architectures, PLAIN), ("features", &self.features, NO_FEATURES)]
+        {
+            if *names != [plain] {
+                write!(out, " --{flag} {}", names.join(","))?;
+            }
+        }
         self.max_weights.iter().try_for_each(|most| write!(out, " --max-weights {most}"))
     }
 }

@@ -5,3 +5,8 @@ pub mod bbnet;
 pub mod checkpoint;
 pub mod model;
 pub mod ranking;
+
+/// A choice that older files do not have is left out where it is as they assume.
+fn unless_default<T: Default + PartialEq + ToString>(value: T) -> Option<String> {
+    (value != T::default()).then(|| value.to_string())
+}

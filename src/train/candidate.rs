@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Problem;
 use crate::{
     Error, Result,
-    encode::MOST_BINS,
+    encode::{Feature, FeatureSet, MOST_BINS},
     math::{
         Activation,
         random::{Purpose, Stream},
@@ -18,21 +18,29 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub seed: u64,
+    pub architecture: Kind,
+    /// The generated features that it takes.
+    pub features: FeatureSet,
     pub dims: Dims,
     pub activation: Units,
     /// The share of each hidden unit's edges that exist.
     pub density: f64,
     pub learning_rate: f64,
     pub weight_decay: f64,
-    /// How many ramps each numeric column gets beside its scaled value.
+    /// Of the piecewise-linear encoding that each numeric column gets beside its scaled value.
     pub bins: usize,
     /// Pulls the first layer's weights to zero, which picks inputs.
     pub lasso: f64,
 }
 
 impl Candidate {
+    /// What its first layer sees.
+    pub fn inputs(&self, problem: &Problem) -> Vec<Feature> {
+        problem.encoder.features(self.bins, self.features)
+    }
+
     pub fn architecture(&self, problem: &Problem) -> Architecture {
-        let (kind, mut stream) = (Kind::PLAIN, Stream::new(self.seed, Purpose::UnitActivations));
+        let (kind, mut stream) = (self.architecture, Stream::new(self.seed, Purpose::UnitActivations));
         let hidden = self.dims.hidden.iter().enumerate().map(|(depth, width)| {
             let sums = width * kind.of_layer(depth, self.dims.hidden.len() + 1).sums_per_unit();
             match self.activation {
@@ -41,7 +49,7 @@ impl Candidate {
             }
         });
         let layers = hidden.chain([vec![Activation::Linear; problem.task.outputs()]]).collect();
-        Architecture::new(problem.encoder.features(self.bins), kind, layers)
+        Architecture::new(self.inputs(problem), kind, layers)
     }
 
     /// Biases and present edges.
@@ -68,7 +76,7 @@ impl Candidate {
     /// Refuses values that no space could have drawn, as an edited ranking may hold.
     pub fn check(&self, problem: &Problem) -> Result<()> {
         self.dims.check_ends(problem.dims(self.dims.hidden.clone()))?;
-        self.dims.check_size(problem.encoder.features(self.bins).len())?;
+        self.dims.check_size(self.inputs(problem).len())?;
         let rules = [
             ("density", self.density, self.density > 0.0 && self.density <= 1.0, "above 0, and at most 1"),
             ("learning-rate", self.learning_rate, self.learning_rate > 0.0, "above 0"),

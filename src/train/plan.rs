@@ -85,7 +85,8 @@ impl Plan {
     pub fn first_weights(&self, fold: usize) -> Vec<Lanes> {
         let stream = &mut Stream::at(self.candidate.seed, Purpose::Weights, [fold as u64, 0]);
         let variance = |layer: &Layer, inputs| layer.gain() / layer.edges(inputs, self.candidate.density) as f64;
-        let (architecture, columns) = (Arc::clone(&self.architecture), self.problem.encoder.columns.len());
+        let (architecture, columns) =
+            (Arc::clone(&self.architecture), self.problem.encoder.columns_in(self.candidate.features).count());
         let mut network =
             Network::random(architecture, columns, stream, |layer, it| (3.0 * variance(layer, it)).sqrt());
         for (output, &prior) in self.problem.priors.iter().enumerate() {

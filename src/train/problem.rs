@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::fold::Fold;
+use super::{draw::Designs, fold::Fold};
 use crate::{
     Result,
     encode::{Encoder, LabelledRows},
@@ -22,6 +22,7 @@ pub struct Problem {
     pub encoder: Encoder,
     pub task: Task,
     pub spec: Spec,
+    pub(super) designs: Designs,
     /// What the spec may leave to the task and the size of the table.
     pub rank_by: RankBy,
     pub batch: usize,
@@ -71,7 +72,9 @@ impl Problem {
         let (spec, dataset) = (spec.for_task(dataset.schema.label.task())?, Arc::new(dataset));
         let setup = format!("{} {}", dataset.fingerprints.main, settings(&dataset, spec.clone(), None));
         machine.cluster.agree("their samples or settings", &setup)?;
-        let (encoder, task) = (Encoder::fit(&dataset, spec.recipe, machine)?, Self::task(&dataset, &spec, None)?);
+        let (mut encoder, task) = (Encoder::fit(&dataset, spec.recipe, machine)?, Self::task(&dataset, &spec, None)?);
+        let training = LabelledRows { dataset: &dataset, task: &*task, rows: &dataset.split.training.rows };
+        encoder.generate(Designs::of(&spec.space)?.all_features(), training);
         Self::fitted(dataset, spec, encoder, task, None)
     }
 
@@ -115,6 +118,7 @@ impl Problem {
             *settled.training.rank_by.get_or_insert(if wild_truth.is_some() { RankBy::Loss } else { task.rank_by() });
         let batch = *settled.training.batch.get_or_insert(spec.recipe.batch.at(rows));
         Ok(Arc::new(Self {
+            designs: Designs::of(&spec.space)?,
             rank_by,
             batch,
             epochs: spec.training.epochs.unwrap_or(spec.recipe.epochs.at(rows * folds.len())),
@@ -175,6 +179,7 @@ impl Problem {
             loss_weights,
             priors,
             thinning_shift,
+            designs: self.designs.clone(),
             ..*self
         }))
     }

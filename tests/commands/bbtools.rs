@@ -20,8 +20,8 @@ fn one_network_is_trained_and_exported() {
     assert_eq!(
         translate("IN=a.tsv,b.tsv dims=5,24,1 batches=600 tanh=1 sig=0 seed=3 crossover=2 tag_Platform=1 out=n.bbnet")
             .out,
-        "seedscan train a.tsv b.tsv --recipe 1 --validation-fraction 0.1 --crossover 2 --rates all --dims 5x24x1 \
-         --activations tanh --bins 0 --seed 3 --epochs 48 --model n.seedscan.json\n\
+        "seedscan train a.tsv b.tsv --validation-fraction 0.1 --crossover 2 --rates all --dims 5x24x1 \
+         --activations tanh --bins 0 --plain --seed 3 --epochs 48 --model n.seedscan.json\n\
          seedscan export n.seedscan.json --output n.bbnet --format bbnet --tag platform=1\n"
     );
 }
@@ -32,10 +32,10 @@ fn several_networks_are_scanned_first() {
                  epochs=200k sig=1 tanh=1 fpr=0.001 density=0.5 edges=500 t=4 outb=b.bbnet.gz";
     assert_eq!(
         translate(words).out,
-        "seedscan scan a --recipe 1 --validation v --fpr 0.001 --rates all --min-dims 5x4x1 --max-dims 5x9x1 --density 0.5 \
-         --max-weights 500 --activations mixed --bins 0 --candidates 1000 --epochs 10 --max-samples 8000 \
+        "seedscan scan a --validation v --fpr 0.001 --rates all --min-dims 5x4x1 --max-dims 5x9x1 --density 0.5 \
+         --max-weights 500 --activations mixed --bins 0 --plain --candidates 1000 --epochs 10 --max-samples 8000 \
          --output b.seedscan.csv --threads 4\n\
-         seedscan train a --recipe 1 --validation v --fpr 0.001 --rates all --from b.seedscan.csv --epochs 20000 --patience 100 \
+         seedscan train a --validation v --fpr 0.001 --rates all --from b.seedscan.csv --epochs 20000 --patience 100 \
          --max-samples all --model b.seedscan.json --threads 4\n\
          seedscan export b.seedscan.json --output b.bbnet.gz --format bbnet --threads 4\n"
     );

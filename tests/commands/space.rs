@@ -97,3 +97,14 @@ fn an_impossible_space_is_refused_with_the_reason() {
         folder.fails(&format!("scan s.csv {flags}"), status, reason);
     }
 }
+
+#[test]
+fn a_ranking_names_each_design_and_an_old_one_is_plain() {
+    let folder = Folder::new();
+    let scan = "scan s.csv --candidates 1 --epochs 1 --width 4 --validation-fraction 0.25";
+    let row = folder.ok(&format!("{scan} --plain")).row();
+    assert_eq!((&*row["architecture"], &*row["features"]), ("plain", "none"));
+    assert!(!folder.ok(&format!("{scan} --recipe 2")).row().contains_key("architecture"));
+    folder.fails("scan s.csv --architectures round", 2, "plain");
+    folder.fails("scan s.csv --features more", 2, "none");
+}

@@ -38,7 +38,8 @@ pub fn space(settings: &mut Settings) -> Result<Line> {
         .flags("--density", settings.take(Key::Density).map(|density| density.parse(values::rate)).transpose()?)
         .flags("--max-weights", settings.count(Key::Edges)?.filter(|&edges| edges > 0))
         .flags("--activations", activations::choice(settings)?)
-        .flag("--bins", 0))
+        .flag("--bins", 0)
+        .switch("--plain"))
 }
 
 pub fn seed(settings: &mut Settings) -> Result<Option<u64>> {

@@ -25,6 +25,11 @@ impl Line {
         self
     }
 
+    pub fn switch(mut self, flag: &str) -> Self {
+        self.0.push(flag.to_owned());
+        self
+    }
+
     /// The flag once for each value, so not at all for `None`.
     pub fn flags(self, flag: &str, values: impl IntoIterator<Item = impl fmt::Display>) -> Self {
         values.into_iter().fold(self, |line, value| line.flag(flag, value))

@@ -97,8 +97,7 @@ impl Translation {
         let judged = flags::validation(settings, files.validation.as_ref())?
             .and(&target::flag(settings)?.unwrap_or_default())
             .flag("--rates", "all");
-        // A `.bbnet` holds no more than the first recipe trains.
-        let start = |command| Line::new(command, &files.samples).flag("--recipe", 1).and(&judged);
+        let start = |command| Line::new(command, &files.samples).and(&judged);
         let candidates = if files.net.is_some() { 1 } else { candidates(settings)? };
         let scan_batches = if candidates > 1 { settings.count(Key::ScanBatches)? } else { None };
         let batches = settings.count(Key::Batches)?;

@@ -1,6 +1,8 @@
 //! The flags that say which networks seeds can name.
 
-use crate::api::program::{Choices, Dims, Span, Units, values};
+use clap::builder::PossibleValuesParser;
+
+use crate::api::program::{Choices, Dims, FeatureSet, Kind, Span, Units, values};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Space (a RANGE is LOW..HIGH, or one value)")]
@@ -24,6 +26,19 @@ pub struct SpaceArgs {
     /// The largest shape
     #[arg(long, value_name = "DIMS", requires = "min_dims", conflicts_with_all = ["layers", "width"])]
     max_dims: Option<Dims>,
+
+    /// The kinds of hidden layer; each candidate draws one [default: plain]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Kind::all().map(|kind| kind.name())))]
+    architectures: Option<Vec<String>>,
+
+    /// The kinds of generated feature; each candidate draws one [default: none]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = PossibleValuesParser::new(FeatureSet::names()))]
+    features: Option<Vec<String>>,
+
+    /// Draw only networks that a .bbnet can hold
+    #[arg(long)]
+    plain: bool,
 
     /// Any of relu, swish, tanh, sigmoid, rslog, esig, msig, emsig, bell, linear, and mixed, in which each unit draws
     /// its own [default: swish,relu,mixed]
@@ -58,8 +73,9 @@ pub struct SpaceArgs {
 impl SpaceArgs {
     pub fn fill(self, choices: Choices) -> Choices {
         let Self { layers, width, dims, min_dims, max_dims, activations, density, max_weights, bins, .. } = self;
-        let Self { learning_rate, weight_decay, lasso, .. } = self;
+        let Self { learning_rate, weight_decay, lasso, architectures, features, .. } = self;
+        let plain = self.plain.then_some(true);
         let choices = Choices { layers, width, dims, min_dims, max_dims, activations, density, max_weights, ..choices };
-        Choices { bins, learning_rate, weight_decay, lasso, ..choices }
+        Choices { bins, learning_rate, weight_decay, lasso, architectures, features, plain, ..choices }
     }
 }

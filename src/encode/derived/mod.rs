@@ -3,7 +3,9 @@
 //! Each kind has a file, and a line in `rules!`; it is then stored, explained and exported.
 
 pub(super) mod cycle;
+mod generated;
 mod out_of_fold;
+mod screening;
 mod target_encoding;
 
 use std::{borrow::Cow, ops::Deref};
@@ -11,6 +13,8 @@ use std::{borrow::Cow, ops::Deref};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+pub use generated::FeatureSet;
+use generated::Generator;
 pub use out_of_fold::LabelledRows;
 pub use target_encoding::{Statistic, TargetEncoding};
 
@@ -27,6 +31,18 @@ macro_rules! rules {
         #[serde(rename_all = "snake_case")]
         pub enum Rule {
             $($kind($rule),)+
+        }
+
+        impl Rule {
+            fn generators() -> impl Iterator<Item = Generator> {
+                [$(<$rule>::generator()),+].into_iter().flatten()
+            }
+
+            fn generator(&self) -> Option<Generator> {
+                match self {
+                    $(Self::$kind(_) => <$rule>::generator(),)+
+                }
+            }
         }
 
         impl Deref for Rule {
@@ -58,6 +74,14 @@ pub trait Derivation {
 
     /// Whether one that was read from a file is sound, and takes such inputs.
     fn suits(&self, inputs: &[&ColumnKind]) -> bool;
+
+    /// `None` for a kind that an input's own encoding adds.
+    fn generator() -> Option<Generator>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
 /// One row's cells in the inputs of a derived column.

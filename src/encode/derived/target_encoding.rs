@@ -47,6 +47,11 @@ pub struct Labelled {
 }
 
 impl Statistic {
+    /// What it is the mean of, for a row with this target.
+    pub fn value(self, target: f32) -> f64 {
+        if let Self::Share(class) = self { f64::from(target == class as f32) } else { target.into() }
+    }
+
     /// Those that sum the label up.
     pub fn of_label(dataset: &Dataset) -> Vec<Self> {
         let rows = &dataset.split.training.kept;
@@ -97,17 +102,12 @@ impl TargetEncoding {
     /// The same keys, with the means of `rows`. Each is drawn towards the mean of all by the ratio of the variance
     /// within keys to that between them, from a one-way analysis of variance.
     pub fn fitted(&self, rows: impl Iterator<Item = Labelled> + Clone) -> Self {
-        let class = match self.statistic {
-            Statistic::Mean => None,
-            Statistic::Share(class) => Some(class),
-            Statistic::IsKnown => {
-                let mut table = vec![0.0; self.table.len()];
-                rows.filter_map(|row| self.key(row.cell)).for_each(|key| table[key] = 1.0);
-                return Self { table, ..*self };
-            }
-        };
-        let value = |row: Labelled| class.map_or(row.target.into(), |class| f64::from(row.target == class as f32));
-        let keyed = rows.filter_map(|row| Some((self.key(row.cell)?, row.weight, value(row))));
+        if self.statistic == Statistic::IsKnown {
+            let mut table = vec![0.0; self.table.len()];
+            rows.filter_map(|row| self.key(row.cell)).for_each(|key| table[key] = 1.0);
+            return Self { table, ..*self };
+        }
+        let keyed = rows.filter_map(|row| Some((self.key(row.cell)?, row.weight, self.statistic.value(row.target))));
         let sum =
             |term: &dyn Fn(f64, f64) -> f64| keyed.clone().map(|(_, weight, value)| term(weight, value)).sum::<f64>();
         let (count, weight) = (sum(&|_, _| 1.0), sum(&|weight, _| weight));

@@ -45,8 +45,11 @@ pub fn held<'a>(model: &'a Model, notices: &mut Vec<Notice>) -> Cow<'a, Model> {
             *bias += fixed.into_iter().map(|feature| weights[feature] * values[feature]).sum::<f32>();
             *weights = kept.into_iter().map(|feature| weights[feature]).collect();
         }
-        member.network =
-            Network::from_units(held.encoder.features(member.bins), member.network.architecture.kind, &layers);
+        member.network = Network::from_units(
+            held.encoder.features(member.bins, member.features),
+            member.network.architecture.kind,
+            &layers,
+        );
     }
     Cow::Owned(held)
 }

@@ -45,8 +45,14 @@ pub fn check_task(task: &Task, notices: &mut Vec<Notice>) -> Result<()> {
 
 pub fn check_networks(model: &Model) -> Result<()> {
     let mut layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
-    let Some(layer) = layers.find(|layer| layer.kind != Kind::PLAIN) else { return Ok(()) };
-    Err(Error::failure(format!("a .bbnet cannot hold {} layers", layer.kind)).cure("Export to .onnx or .c."))
+    let generated = listed(model.encoder.generated_names(&model.schema).iter().map(|name| quoted(name)));
+    let what = match layers.find(|layer| layer.kind != Kind::PLAIN) {
+        Some(layer) => format!("{} layers", layer.kind),
+        None if generated.is_empty() => return Ok(()),
+        None => format!("generated features: {generated}"),
+    };
+    Err(Error::failure(format!("a .bbnet cannot hold {what}"))
+        .cure("Export to .onnx or .c, or train again with --plain."))
 }
 
 pub fn check_columns(model: &Model) -> Result<()> {

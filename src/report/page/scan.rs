@@ -149,7 +149,8 @@ fn spelled_out(name: &'static str) -> &'static str {
 
 fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
     // One table of it all would be too wide for a page.
-    const DRAWN: [&str; 6] = ["activation", "density", "learning_rate", "weight_decay", "bins", "lasso"];
+    const DRAWN: [&str; 8] =
+        ["architecture", "features", "activation", "density", "learning_rate", "weight_decay", "bins", "lasso"];
     let part = |is_shown: &dyn Fn(&str) -> bool| {
         let cells = |row| store::ranking::cells(ranking, row).into_iter().filter(|(name, _)| is_shown(name)).collect();
         table(&Vec::from_iter(ranking.rows.iter().take(MOST_ROWS).map(cells)))

@@ -13,7 +13,7 @@ pub use write::text;
 
 use crate::{
     Error, Result,
-    encode::Encoder,
+    encode::{Encoder, FeatureSet},
     math::Activation,
     model::{History, Member, Model},
     network::{Architecture, Kind, Network},
@@ -78,7 +78,8 @@ impl Net {
     pub fn into_model(self) -> Model {
         let encoder = Encoder::raw(self.inputs);
         let activations = self.layers.iter().map(|cells| cells.iter().map(|cell| cell.activation).collect());
-        let architecture = Arc::new(Architecture::new(encoder.features(0), Kind::PLAIN, activations.collect()));
+        let architecture =
+            Arc::new(Architecture::new(encoder.features(0, FeatureSet::NONE), Kind::PLAIN, activations.collect()));
         let mut network = Network::zeros(Arc::clone(&architecture));
         for (layer, cells) in architecture.layers.iter().zip(self.layers) {
             for (unit, cell) in cells.into_iter().enumerate() {
@@ -92,7 +93,7 @@ impl Net {
         Model {
             schema: Schema::positional(self.inputs, architecture.outputs()),
             encoder,
-            members: vec![Member { bins: 0, network, gain: 1.0, origin: None }],
+            members: vec![Member { bins: 0, features: FeatureSet::NONE, network, gain: 1.0, origin: None }],
             task: Task::Binary(Binary { outputs: architecture.outputs(), scale: Scale::Raw, objective: None, cutoff }),
             history: History::default(),
             tags: self.tags,

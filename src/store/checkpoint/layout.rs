@@ -6,6 +6,7 @@ use super::figures::NamedFigures;
 use crate::{
     math::{adam::Moments, vector::Lanes},
     spec::Units,
+    store::unless_default,
     train::{BestEpoch, Candidate, Replica, Row, TrialState},
 };
 
@@ -64,6 +65,10 @@ pub struct StoredCandidate {
     weight_decay: f64,
     bins: usize,
     lasso: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    architecture: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    features: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -107,11 +112,13 @@ impl Score {
 
 impl StoredCandidate {
     pub fn of(candidate: &Candidate) -> Self {
-        let Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso } = candidate.clone();
+        let Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso, .. } =
+            candidate.clone();
+        let (architecture, features) = (unless_default(candidate.architecture), unless_default(candidate.features));
         let dims = StoredDims { inputs: dims.inputs, hidden: dims.hidden, outputs: dims.outputs };
         let activation =
             if let Units::All(all) = activation { StoredUnits::All(all.name()) } else { StoredUnits::Mixed };
-        Self { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso }
+        Self { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso, architecture, features }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The `networks` of a model file.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -11,6 +13,7 @@ use crate::{
     schema::Schema,
     spec::MOST_LAYERS,
     store::model::{convert, require},
+    store::unless_default,
     task::Task,
 };
 
@@ -20,6 +23,9 @@ pub struct StoredNetwork {
     /// The kind of its layers, unless that is plain.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     architecture: Option<String>,
+    /// The generated features that it takes, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    features: Option<String>,
     bins: usize,
     /// It is in the layers already.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -67,9 +73,8 @@ impl StoredNetwork {
         let layers = member.network.units().into_iter().map(StoredLayer::of).collect();
         Self {
             origin: member.origin.map(Into::into),
-            architecture: Some(member.network.architecture.kind)
-                .filter(|&it| it != Kind::PLAIN)
-                .map(|it| it.to_string()),
+            architecture: unless_default(member.network.architecture.kind),
+            features: unless_default(member.features),
             bins: member.bins,
             gain: Some(member.gain).filter(|&gain| gain != 1.0),
             layers,
@@ -79,9 +84,8 @@ impl StoredNetwork {
     pub fn into_member(self, encoder: &Encoder, task: &Task) -> Result<Member> {
         let (depth, outputs) = (self.layers.len(), task.outputs());
         require((1..=MOST_LAYERS + 1).contains(&depth), || format!("it has {depth} layers"))?;
-        let kind = self.architecture.map_or(Ok(Kind::PLAIN), |name| name.parse());
-        let kind = kind.map_err(|why| Error::failure(format!("its architecture is unknown: {why}")))?;
-        let features = encoder.features(self.bins);
+        let (kind, set): (Kind, _) = (named("architecture", self.architecture)?, named("features", self.features)?);
+        let features = encoder.features(self.bins, set);
         let (mut layers, mut inputs) = (Vec::new(), features.len());
         for (number, layer) in (1..).zip(self.layers) {
             let units = layer.into_units(inputs).map_err(|error| error.at(format!("layer {number}")))?;
@@ -97,8 +101,12 @@ impl StoredNetwork {
         require(network.is_finite(), || "a weight is too large".into())?;
         let gain = self.gain.unwrap_or(1.0);
         require((1e-6..1e6).contains(&gain), || "its gain is out of range".into())?;
-        Ok(Member { bins: self.bins, network, gain, origin: self.origin.map(Into::into) })
+        Ok(Member { bins: self.bins, features: set, network, gain, origin: self.origin.map(Into::into) })
     }
+}
+
+fn named<T: Default + FromStr<Err = String>>(key: &str, name: Option<String>) -> Result<T> {
+    name.map_or(Ok(T::default()), |name| name.parse()).map_err(|why| Error::failure(format!("unknown {key}: {why}")))
 }
 
 /// Also checks the parts of a model that every format stores alike.

@@ -26,6 +26,8 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
         ("weight_decay", exact(candidate.weight_decay)),
         ("bins", candidate.bins.to_string()),
         ("lasso", exact(candidate.lasso)),
+        ("architecture", candidate.architecture.to_string()),
+        ("features", candidate.features.to_string()),
         ("weights", row.weights.to_string()),
         ("epochs", row.epochs.to_string()),
         ("best_epoch", row.best_epoch.to_string()),
@@ -45,9 +47,14 @@ pub fn frame(ranking: &Ranking) -> Frame {
     let typed = [
         (CellType::Unsigned, &["seed"][..]),
         (CellType::Integer, &["rank", "bins", "weights", "epochs", "best_epoch", "candidates"]),
-        (CellType::Text, &["dims", "activation", "settings", "data", "shard"]),
+        (CellType::Text, &["dims", "activation", "architecture", "features", "settings", "data", "shard"]),
     ];
-    Frame::of_named(&Vec::from_iter(ranking.rows.iter().map(|row| cells(ranking, row))), &typed)
+    let is_plain = |it: &RankedRow| (it.row.candidate.architecture, it.row.candidate.features) == Default::default();
+    let has_designs =
+        ranking.settings.recipe().is_some_and(|it| it.ranks_designs) || !ranking.rows.iter().all(is_plain);
+    let is_shown = |(name, _): &(String, String)| has_designs || !["architecture", "features"].contains(&name.as_str());
+    let rows = ranking.rows.iter().map(|row| cells(ranking, row).into_iter().filter(is_shown).collect());
+    Frame::of_named(&Vec::from_iter(rows), &typed)
 }
 
 /// In words, because a spreadsheet would take `2/8` for a date.

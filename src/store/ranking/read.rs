@@ -64,6 +64,8 @@ impl Line<'_> {
             weight_decay: self.real("weight_decay")?,
             bins: self.whole("bins")?,
             lasso: self.real("lasso")?,
+            architecture: self.parsed_or_default("architecture")?,
+            features: self.parsed_or_default("features")?,
         };
         let has_test = columns.test.iter().any(|figure| self.has(&format!("test_{}", figure.name())));
         let row = Row {
@@ -120,6 +122,11 @@ impl Line<'_> {
 
     fn parsed<T: FromStr<Err = String>>(&self, column: &str) -> Result<T> {
         self.cell(column, str::parse)
+    }
+
+    /// For a column that older rankings lack.
+    fn parsed_or_default<T: Default + FromStr<Err = String>>(&self, column: &str) -> Result<T> {
+        if self.has(column) { self.parsed(column) } else { Ok(T::default()) }
     }
 
     /// `1.23457E+09` has lost digits, so only a fraction of zeros is let through.
