@@ -95,7 +95,7 @@ fn have_long_tail(copies: &[usize]) -> bool {
 }
 
 /// For each of the hashes, how often it comes.
-fn occurrences(hashes: &[u64]) -> Vec<usize> {
+pub fn occurrences(hashes: &[u64]) -> Vec<usize> {
     let mut counts = ByHash::<usize>::default();
     hashes.iter().for_each(|&hash| *counts.entry(hash).or_default() += 1);
     hashes.iter().map(|hash| counts[hash]).collect()

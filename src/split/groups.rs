@@ -11,6 +11,10 @@ use crate::{
     text::shortened,
 };
 
+/// A placeholder has this many times the rows of the average value, and this share of all.
+const PLACEHOLDER_TIMES: f64 = 10.0;
+const PLACEHOLDER_SHARE: f64 = 0.1;
+
 /// What the groups of a split are.
 #[derive(Clone, Debug, Default)]
 pub struct Grouping {
@@ -74,7 +78,8 @@ pub fn regroup(
     if spec.group.is_none() {
         let known = std::mem::take(&mut reservoir.groups);
         if looks_for_people && let Some((column, groups)) = people(reservoir, known, identities, reading) {
-            (grouping.column, grouping.is_automatic, reservoir.groups) = (Some(column), true, groups);
+            (grouping.column, grouping.is_automatic, reservoir.groups) =
+                (Some(column), true, without_placeholders(groups));
         }
     }
     let inputs = reservoir.inputs();
@@ -122,6 +127,15 @@ fn people(
     let input = near_copies::input(reservoir.inputs(), schema)?;
     let values = reservoir.column(input).map(|cell| near_copies::value(cell, &schema.inputs[input].kind));
     Some((schema.inputs[input].name.clone(), own_where_missing(values)))
+}
+
+/// Parts the rows of a value such as `0` or `guest`, which has far more of them than any person would.
+fn without_placeholders(groups: Vec<u64>) -> Vec<u64> {
+    let sizes = copies::occurrences(&groups);
+    let usual = groups.len() as f64 / sizes.iter().map(|&size| 1.0 / size as f64).sum::<f64>();
+    let is_person =
+        |size: usize| size as f64 <= f64::max(PLACEHOLDER_TIMES * usual, PLACEHOLDER_SHARE * sizes.len() as f64);
+    own_where_missing(groups.iter().zip(&sizes).map(|(&group, &size)| is_person(size).then_some(group)))
 }
 
 /// Groups in which rows are together if they are so in either of two groupings: a union-find.

@@ -79,7 +79,9 @@ fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize) -> Option
     if has_dates && is_series(&schema.inputs[input].name, values.len(), rows.len() as u64) {
         return None;
     }
-    let repeats = triples.len() >= FEWEST_PAIRS.max(values.len() / 10);
+    // A column that most rows lack, or fill with one word, says of few rows whose they are.
+    let commonest = values.iter().map(|rows| rows.len()).max()?;
+    let repeats = triples.len() >= FEWEST_PAIRS.max(values.len() / 10) && (rows.len() - commonest) * 2 > cells.len();
     let step = triples.len().div_ceil(MOST_PAIRS);
     (values.len() > FEW_VALUES && repeats).then(|| triples.into_iter().step_by(step).collect())
 }

@@ -152,3 +152,14 @@ fn guarantees_rest_on_one_row_of_each_group() {
     folder.ok("calibrate m.json new.csv --model n.json").says("60 of the 360 rows are used");
     folder.fails("calibrate m.json new.csv --fpr 0.02 --model n.json", 1, "needs at least 80 negative");
 }
+
+#[test]
+fn a_placeholder_is_nobody() {
+    let guests = |name: &str| {
+        visits(name, 0..200, 3, |person| if person % 4 == 0 { format!("c{person}") } else { "guest".into() })
+    };
+    let line = split(&guests("customer_id"), "--test-fraction 0.3");
+    let tested: u32 = line.split(" test").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(line.contains("grouped by customer_id") && (160..200).contains(&tested), "{line}");
+    assert!(!split(&guests("company"), "").contains("grouped"));
+}
