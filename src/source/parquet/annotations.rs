@@ -24,6 +24,7 @@ pub enum Kind {
     Period { frequency: String },
     Zoned { zone: String },
     Integer128 { is_signed: bool },
+    Uuid,
 }
 
 pub struct Annotations {
@@ -79,6 +80,7 @@ fn of_arrow(field: Table<'_>) -> Annotation {
     let kind = || {
         let details = field.table(3)?;
         match field.scalar(2)? {
+            _ if metadata("ARROW:extension:name") == Some("arrow.uuid") => Some(Kind::Uuid),
             [INT] if metadata("ARROW:extension:name") == Some("pandas.period") => {
                 let period: Value = serde_json::from_str(metadata("ARROW:extension:metadata")?).ok()?;
                 Some(Kind::Period { frequency: period["freq"].as_str()?.to_owned() })

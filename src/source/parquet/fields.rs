@@ -82,6 +82,7 @@ impl Field {
 
     pub fn column_type(&self) -> ColumnType {
         match self.origin {
+            Origin::Key(_) if self.declared == Declared::Categories => ColumnType::Category,
             Origin::Key(_) | Origin::Stored(_, Meaning::Null) => ColumnType::Unknown,
             Origin::Stored(_, Meaning::Decimal { .. } | Meaning::Integer128 { .. }) => ColumnType::Number,
             _ => self.cell_type().into(),

@@ -73,6 +73,7 @@ pub fn of_column(
             let zone = Zone::named(&zone).ok_or("in an unknown time zone")?;
             return Ok((Meaning::Timestamp { ticks, is_utc: true }, Declared::Zone(zone)));
         }
+        (Meaning::Text, Some(Kind::Uuid), _) => Meaning::Uuid,
         (Meaning::Interval, ..) if !is_new => return Err(UNREAD),
         (meaning, ..) => meaning,
     };
