@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import datetime
+import sys
+import uuid
 from collections import Counter
 from collections.abc import Container, Hashable, Sequence
 from typing import Any
@@ -31,7 +34,7 @@ class Inputs:
         if isinstance(X, pd.DataFrame):
             self._table, self.index, self.labels = X, X.index, list(X.columns)
         elif hasattr(X, "__arrow_c_stream__") and len(getattr(X, "shape", "xy")) == 2:
-            self._table = pa.table(X)
+            self._table = pa.table(_without_int128(X))
             self.labels = self._table.column_names
         else:
             self._table = self.matrix = _matrix(X)
@@ -53,12 +56,22 @@ class Inputs:
         truths = ("false", "true") if isinstance(self._table, pa.Table) else ("False", "True")
         for place, name in enumerate(names):
             if name not in unused:
-                add_column(samples, name, _plain(self._column(place), name or str(place), truths))
+                column = self._column(place)
+                plain = _plain(column, name or str(place), truths)
+                add_column(samples, name, plain, are_categories=pa.types.is_dictionary(column.type))
 
     def _column(self, place: int) -> pa.Array:
         if isinstance(self._table, pa.Table):
             return self._table.column(place).combine_chunks()
         return _arrow(self._table.iloc[:, place] if self.matrix is None else self.matrix[:, place])
+
+
+def _without_int128(X: Any) -> Any:
+    """Arrow has no such type."""
+    polars = sys.modules.get("polars")
+    if polars is None or not isinstance(X, polars.DataFrame):
+        return X
+    return X.cast({name: polars.Float64 for name, kind in X.schema.items() if str(kind).endswith("Int128")})
 
 
 def _matrix(X: Any) -> NDArray[Any]:
@@ -95,8 +108,10 @@ def text_column(codes: NDArray[np.integer[Any]], texts: Sequence[str]) -> pa.Arr
     return pa.array(texts, _TEXT).take(pa.array(codes, mask=codes < 0))
 
 
-def add_column(samples: _native.Samples, name: str, column: pa.Array, are_classes: bool = False) -> None:
-    samples.add_arrow(pa.record_batch([column], names=[name]), are_classes=are_classes)
+def add_column(
+    samples: _native.Samples, name: str, column: pa.Array, *, are_classes: bool = False, are_categories: bool = False
+) -> None:
+    samples.add_arrow(pa.record_batch([column], names=[name]), are_classes=are_classes, are_categories=are_categories)
 
 
 def _arrow(column: pd.Series | NDArray[Any]) -> pa.Array:
@@ -110,23 +125,40 @@ def _arrow(column: pd.Series | NDArray[Any]) -> pa.Array:
         column = column.astype(np.float64)
     elif column.dtype.kind in "mM" and isinstance(column, np.ndarray):
         column = pd.Series(column)
-    if not isinstance(column.dtype, pd.CategoricalDtype | pd.IntervalDtype):
-        try:
-            array = pa.array(column, from_pandas=True)
+    if isinstance(column.dtype, pd.CategoricalDtype | pd.IntervalDtype):
+        codes, values = pd.factorize(column)
+        if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.categories.dtype.kind in "iufmM":
+            names = _arrow(pd.Series(values.astype(column.dtype.categories.dtype)))
+        else:
+            names = pa.array([str(value) for value in values], _TEXT)
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), names)
+    try:
+        array = pa.array(column, from_pandas=True)
+        if not (column.dtype == object and pa.types.is_temporal(array.type) and _mixes_times(column)):
             return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-        except (pa.ArrowException, OverflowError):
-            # Objects of several types, which only their text has in common.
-            column = pd.Series(column).map(str, na_action="ignore")
-    codes, values = pd.factorize(column)
-    return text_column(codes, [str(value) for value in values])
+    except (pa.ArrowException, OverflowError, TypeError):
+        pass
+    # Objects of several types, which only their text has in common.
+    codes, values = pd.factorize(pd.Series(column).map(str, na_action="ignore"))
+    return text_column(codes, list(values))
+
+
+def _mixes_times(column: pd.Series | NDArray[Any]) -> bool:
+    """Arrow would give them all the first one's zone, or its lack of a time of day."""
+    cells = column[pd.notna(column)]
+    return len({(isinstance(cell, datetime.datetime), str(getattr(cell, "tzinfo", None))) for cell in cells}) > 1
 
 
 def _plain(array: pa.Array, name: str, truths: tuple[str, str]) -> pa.Array:
     kind, types = array.type, pa.types
+    if kind == pa.uuid():
+        return pa.array([cell and str(uuid.UUID(bytes=cell)) for cell in array.storage.to_pylist()], _TEXT)
     if isinstance(kind, pa.BaseExtensionType):
-        return _plain(array.storage, name, truths)
+        is_period = kind.extension_name == "pandas.period"
+        return _plain(_arrow(array.to_pandas()) if is_period else array.storage, name, truths)
     if types.is_dictionary(kind):
-        return array.dictionary.cast(_TEXT).take(array.indices)
+        values = array.dictionary if types.is_decimal(kind.value_type) else _plain(array.dictionary, name, truths)
+        return (values if types.is_temporal(kind.value_type) else values.cast(_TEXT)).take(array.indices)
     if types.is_boolean(kind):
         return pa.array(truths, _TEXT).take(array.cast(pa.int8()))
     if types.is_integer(kind):
@@ -138,9 +170,11 @@ def _plain(array: pa.Array, name: str, truths: tuple[str, str]) -> pa.Array:
         # Arrow's direct cast is not always the nearest float.
         return array.cast(_TEXT).cast(pa.float64())
     if types.is_timestamp(kind):
-        return pc.floor_temporal(array.cast(pa.timestamp(kind.unit)), unit="second").cast(pa.timestamp("s"))
+        # The library applies the zone, from rules of its own and not the machine's.
+        instants = pc.floor_temporal(array.cast(pa.timestamp(kind.unit)), unit="second").cast(pa.timestamp("s"))
+        return instants.view(pa.timestamp("s", kind.tz))
     if types.is_date(kind):
-        return array.cast(pa.timestamp("s"), safe=False)
+        return array.cast(pa.date32(), safe=False)
     if types.is_duration(kind):
         return pc.divide(array.cast(pa.int64()).cast(pa.float64(), safe=False), _TICKS[kind.unit])
     if types.is_nested(kind):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -20,6 +20,7 @@ from sklearn.utils.validation import column_or_1d
 
 from . import _native
 from ._columns import Inputs, vector
+from ._labels import stored_names
 from ._layout import Labelled, Layout
 from ._listener import Listener
 from ._model import Model, working
@@ -38,11 +39,16 @@ class Estimator(Parameters, BaseEstimator):
     _model: Model
     _scan: Scan | None
 
-    def _label(self, y: NDArray[Any]) -> pa.Array:
+    def _class_names(self, y: NDArray[Any]) -> dict[str, str]:
+        """The library's name for each label that cannot keep its own."""
+        return {}
+
+    def _label(self, y: NDArray[Any], names: Mapping[str, str]) -> pa.Array:
         """The label's column."""
         raise NotImplementedError
 
-    def _task(self, y: NDArray[Any]) -> str:
+    def _task(self, y: NDArray[Any]) -> dict[str, Any]:
+        """The parameters that depend on the labels."""
         raise NotImplementedError
 
     def _learn_labels(self, model: Model, y: NDArray[Any]) -> Model:
@@ -64,7 +70,8 @@ class Estimator(Parameters, BaseEstimator):
         ----------
         X : pandas or Polars frame, Arrow table, or matrix
             Numbers, categories, text, booleans and dates, with missing cells.
-        y, sample_weight : one value for each row, by position
+        y : one value for each row, by position
+        sample_weight : likewise, or one for all
         groups : one value for each row
             Rows that share a value stay on one side of every split.
         eval_set : (X, y) or (X, y, sample_weight)
@@ -74,14 +81,30 @@ class Estimator(Parameters, BaseEstimator):
         """
         inputs = Inputs(X)
         labels = self._labels(y, inputs)
-        rows = Labelled(inputs, self._label(labels), sample_weight, groups)
+        names = self._class_names(labels)
+        rows = Labelled(inputs, self._label(labels, names), sample_weight, groups)
         layout, listener = Layout.of(rows, y), Listener(bool(self.verbose))
-        parameters = self.get_params() | {"task": self._task(labels)} | self._held_out(eval_set, test_set)
+        parameters = self.get_params() | self._task(labels) | self._held_out(eval_set, test_set, names)
         with working(layout, rows, parameters, listener) as work:
             found = work.scan(layout.labelled(rows, has_header=layout.is_named))
         self._adopt(self._learn_labels(Model(found.model(), layout), labels))
         self.ranking_, self.notes_, self._scan = pd.DataFrame(found.ranking()), listener.notes, Scan(found)
         return self
+
+    @property
+    def expected_(self) -> dict[str, float] | None:
+        """The model's estimate of its figures on new rows, such as `auc`, `auc_low` and `auc_high`, if it has one."""
+        return self._figures("expected")
+
+    @property
+    def baseline_(self) -> dict[str, float] | None:
+        """The same figures for always guessing the same."""
+        return self._figures("baseline")
+
+    @property
+    def known_(self) -> dict[str, float] | None:
+        """The same figures for rows whose categories the model has seen, where those differ."""
+        return self._figures("known")
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
@@ -226,13 +249,20 @@ class Estimator(Parameters, BaseEstimator):
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet\n  Call fit first.")
         return self._model
 
+    def _figures(self, name: str) -> dict[str, float] | None:
+        figures = self._fitted().outline.get(name)
+        return None if figures is None else dict(figures)
+
+    def _answers(self, X: Any) -> NDArray[np.float64]:
+        return self._fitted().answers(X, self.n_jobs, self.allow_mismatch)
+
     def _adopt(self, model: Model) -> None:
         for stale in ("feature_names_in_", "ranking_", "notes_"):
             if hasattr(self, stale):
                 delattr(self, stale)
         self._model, self._scan, self.n_features_in_ = model, None, len(model.layout.features)
         if model.layout.is_named:
-            self.feature_names_in_ = np.array(model.layout.features, dtype=object)
+            self.feature_names_in_ = np.array(model.layout.given or model.layout.features, dtype=object)
 
     def _with(self, native: _native.Model) -> Self:
         other = copy.copy(self)
@@ -248,17 +278,19 @@ class Estimator(Parameters, BaseEstimator):
             raise ValueError(f"y contains NaN, infinity or a missing value, first at {rows[0]}\n  Drop those rows.")
         return labels
 
-    def _labelled(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Labelled:
-        inputs = Inputs(X)
-        return Labelled(inputs, self._label(self._labels(y, inputs)), sample_weight, groups)
+    def _labelled(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, names: Mapping[str, str] | None = None
+    ) -> Labelled:
+        inputs, names = Inputs(X), stored_names(self._fitted().outline) if names is None else names
+        return Labelled(inputs, self._label(self._labels(y, inputs), names), sample_weight, groups)
 
-    def _held_out(self, eval_set: Any, test_set: Any) -> dict[str, Labelled]:
+    def _held_out(self, eval_set: Any, test_set: Any, names: Mapping[str, str] | None = None) -> dict[str, Labelled]:
         parts = {}
         for name, part in [("eval_set", eval_set), ("test_set", test_set)]:
             # The boosting libraries take a list of them.
             part = part[0] if isinstance(part, list) and len(part) == 1 else part
             if isinstance(part, tuple | list) and len(part) in (2, 3) and not isinstance(part[0], tuple):
-                parts[name] = self._labelled(*part)
+                parts[name] = self._labelled(part[0], part[1], part[2] if len(part) == 3 else None, names=names)
             elif part is not None:
                 raise ValueError(f"{name} must be one (X, y) or (X, y, sample_weight)")
         return parts
@@ -269,7 +301,8 @@ class Estimator(Parameters, BaseEstimator):
     ) -> Iterator[tuple[_native.Work, _native.Model, _native.Samples]]:
         model = self._fitted()
         layout = model.layout.beside(rows) if isinstance(rows, Labelled) else model.layout
-        with working(layout, rows, {"n_jobs": self.n_jobs, "verbose": self.verbose} | flags) as work:
+        own = {"n_jobs": self.n_jobs, "verbose": self.verbose, "allow_mismatch": self.allow_mismatch}
+        with working(layout, rows, own | flags) as work:
             yield work, model.native, layout.labelled(rows) if isinstance(rows, Labelled) else model.samples(rows)
 
     def _referred(self, work: _native.Work, model: _native.Model, reference: Any) -> _native.Model:

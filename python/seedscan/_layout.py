@@ -34,6 +34,8 @@ class Layout:
     label: str = "label"
     weight: str | None = None
     group: str | None = None
+    #: The names of the features as the caller spelled them, if they are known.
+    given: list[str] | None = None
 
     @classmethod
     def of(cls, rows: Labelled, label: object) -> Layout:
@@ -45,7 +47,9 @@ class Layout:
         for role, values in extras.items() if is_named else ():
             own = getattr(values, "name", None)
             names[role] = (own.strip() if isinstance(own, str) else "") or role
-        return cls(features, is_named, **names).beside(rows)
+        return cls(
+            features, is_named, names["label"], names.get("weight"), names.get("group"), rows.inputs.names
+        ).beside(rows)
 
     def beside(self, rows: Labelled) -> Layout:
         """With names for the other arguments that no column of `X` has."""
@@ -95,7 +99,9 @@ class Layout:
     def labelled(self, rows: Labelled, has_header: bool = True) -> _native.Samples:
         samples, count = _native.Samples(), rows.inputs.rows
         rows.inputs.add_to(samples, self.names(rows.inputs) if has_header else [""] * rows.inputs.width)
-        weights = np.ones(count) if rows.sample_weight is None else rows.sample_weight
+        weights = np.asarray(1.0 if rows.sample_weight is None else rows.sample_weight)
+        weights = weights.astype(np.float64) if weights.dtype == bool else weights
+        weights = np.full(count, weights) if weights.ndim == 0 else weights
         for name, values, argument in [(self.weight, weights, "sample_weight"), (self.group, rows.groups, "groups")]:
             if name is not None and values is not None:
                 add_column(samples, name if has_header else "", plain_column(vector(values, argument, count), argument))

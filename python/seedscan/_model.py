@@ -40,12 +40,13 @@ class Model:
     def samples(self, inputs: Inputs) -> _native.Samples:
         return self.layout.unlabelled(inputs, self._unused)
 
-    def answers(self, X: Any, n_jobs: int | None) -> NDArray[np.float64]:
+    def answers(self, X: Any, n_jobs: int | None, allow_mismatch: bool) -> NDArray[np.float64]:
         """The columns of `seedscan predict` that are not text."""
         if self._are_plain(X):
-            return self.native.answers(np.array(X, dtype=np.float64), self._places)
+            return self.native.answers(np.array(X, dtype=X.dtype.char), self._places)
         inputs = Inputs(X)
-        work = _native.Work([], Listener(False), 1 if inputs.rows <= _FEW_ROWS else threads(n_jobs))
+        given = flags({"allow_mismatch": allow_mismatch}, str)
+        work = _native.Work(given, Listener(False), 1 if inputs.rows <= _FEW_ROWS else threads(n_jobs))
         return work.answers(self.native, self.samples(inputs))
 
     def _are_plain(self, X: Any) -> bool:

@@ -62,6 +62,7 @@ class Parameters:
     time_column: ColumnName | None = None
     group: ColumnName | None = None
     group_copies: bool = False
+    auto_group: bool = True
     split_seed: int | None = None
     max_samples: int | str | None = None
 
@@ -77,6 +78,7 @@ class Parameters:
     weight: ColumnName | None = None
     date_format: str | None = None
     missing: str | float | Sequence[str | float] | None = None
+    allow_mismatch: bool = False
 
     layers: Span = None
     width: Span = None
@@ -111,6 +113,10 @@ def flags(parameters: Mapping[str, Any], column: Callable[[ColumnName], str]) ->
         given["seed"] = state.randint(2**31)
     elif state is not None:
         given["seed"] = state
+    if not given.pop("auto_group", True):
+        given["no_auto_group"] = True
+    if not given.get("allow_mismatch"):
+        given.pop("allow_mismatch", None)
     texts = {name: _text(name, value, column) for name, value in given.items()}
     return [(name.replace("_", "-"), text) for name, text in texts.items() if text or name not in _COLUMN_LISTS]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,25 +45,25 @@ class SeedscanRegressor(RegressorMixin, Estimator):
         The best networks, with their seeds and figures.
     notes_ : list of str
         What is worth knowing of the fit, such as the columns that were left out.
-    feature_importances_, inputs_, model_weights_, n_features_in_, feature_names_in_
+    expected_, baseline_, known_, feature_importances_, inputs_, model_weights_, n_features_in_, feature_names_in_
     """
 
     loss: str | None = None
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         """The number for each row."""
-        return self._fitted().answers(X, self.n_jobs)[:, 0].copy()
+        return self._answers(X)[:, 0].copy()
 
     def predict_interval(self, X: Any) -> NDArray[np.float64]:
         """The lowest and the highest likely number for each row, in two columns. It needs a `coverage`."""
         if self._fitted().outline["coverage"] is None:
             raise ValueError("the model has no intervals\n  Fit or calibrate it with a coverage, such as 0.9.")
-        return self._model.answers(X, self.n_jobs)[:, 1:].copy()
+        return self._answers(X)[:, 1:].copy()
 
-    def _label(self, y: NDArray[Any]) -> pa.Array:
+    def _label(self, y: NDArray[Any], names: Mapping[str, str]) -> pa.Array:
         return plain_column(y.astype(np.float64) if y.dtype == bool else y, "y")
 
-    def _task(self, y: NDArray[Any]) -> str:
+    def _task(self, y: NDArray[Any]) -> dict[str, Any]:
         if len(y) == 1:
             raise ValueError("X has only 1 sample\n  Add more.")
-        return "regression"
+        return {"task": "regression"}

@@ -7,12 +7,18 @@ use numpy::{
     ndarray::{Array2, Axis},
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
-use seedscan::Prediction;
+use seedscan::{Prediction, internal::as_written};
 
 use crate::checked;
 
 #[pyclass(module = "seedscan._native", frozen)]
 pub struct Model(pub seedscan::Model);
+
+#[derive(FromPyObject)]
+pub enum Rows<'py> {
+    Doubles(PyReadonlyArray2<'py, f64>),
+    Singles(PyReadonlyArray2<'py, f32>),
+}
 
 #[pymethods]
 impl Model {
@@ -46,11 +52,15 @@ impl Model {
     /// What `Work.answers` gives, without its threads and warnings. The model's inputs are at `places` in the rows.
     fn answers<'py>(
         &self,
-        rows: PyReadonlyArray2<'py, f64>,
+        py: Python<'py>,
+        rows: Rows<'py>,
         places: Vec<usize>,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let answers = checked(|| {
-            let inputs = rows.as_array().select(Axis(1), &places);
+            let inputs = match rows {
+                Rows::Doubles(rows) => rows.as_array().select(Axis(1), &places),
+                Rows::Singles(rows) => rows.as_array().select(Axis(1), &places).mapv(as_written),
+            };
             if !self.0.classes().is_empty() {
                 return self.0.class_scores(inputs.view());
             }
@@ -59,7 +69,7 @@ impl Model {
                 cells[row][place]
             }))
         })?;
-        Ok(answers.into_pyarray(rows.py()))
+        Ok(answers.into_pyarray(py))
     }
 
     /// For each row of class scores.

@@ -3,13 +3,17 @@
 use arrow_array::{
     Array, RecordBatch,
     cast::AsArray,
-    types::{Float32Type, Float64Type, Int64Type, TimestampSecondType},
+    types::{Date32Type, Float32Type, Float64Type, Int64Type, TimestampSecondType},
 };
 use arrow_pyarrow::PyArrowType;
 use arrow_schema::{DataType, TimeUnit};
 use numpy::PyReadonlyArray2;
 use pyo3::{exceptions::PyValueError, prelude::*};
 use seedscan::Column;
+
+use crate::checked;
+
+const DAY_SECONDS: f64 = 86_400.0;
 
 /// The columns of a table, until they are used.
 #[pyclass(module = "seedscan._native")]
@@ -31,11 +35,17 @@ impl Samples {
     }
 
     /// Takes only the few types that `_columns.py` casts to.
-    #[pyo3(signature = (batch, *, are_classes = false))]
-    fn add_arrow(&mut self, py: Python<'_>, batch: PyArrowType<RecordBatch>, are_classes: bool) -> PyResult<()> {
+    #[pyo3(signature = (batch, *, are_classes = false, are_categories = false))]
+    fn add_arrow(
+        &mut self,
+        py: Python<'_>,
+        batch: PyArrowType<RecordBatch>,
+        are_classes: bool,
+        are_categories: bool,
+    ) -> PyResult<()> {
         let PyArrowType(batch) = batch;
         for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
-            self.0.push((field.name().clone(), py.detach(|| column(array, are_classes))?));
+            self.0.push((field.name().clone(), py.detach(|| column(array, are_classes, are_categories))?));
         }
         Ok(())
     }
@@ -75,8 +85,9 @@ fn by_column<T: numpy::Element + Copy>(
     columns.into_iter().map(|values| py.check_signals().map(|()| column(values))).collect()
 }
 
-fn column(array: &dyn Array, are_classes: bool) -> PyResult<Column> {
+fn column(array: &dyn Array, are_classes: bool, are_categories: bool) -> PyResult<Column> {
     let texts = || array.as_string::<i64>().iter().map(Option::unwrap_or_default);
+    let seconds = || array.as_primitive::<TimestampSecondType>().iter().map(|it| it.map_or(f64::NAN, |it| it as f64));
     Ok(match array.data_type() {
         DataType::Float64 => {
             Column::numbers(array.as_primitive::<Float64Type>().iter().map(|it| it.unwrap_or(f64::NAN)))
@@ -85,11 +96,14 @@ fn column(array: &dyn Array, are_classes: bool) -> PyResult<Column> {
             Column::singles(array.as_primitive::<Float32Type>().iter().map(|it| it.unwrap_or(f32::NAN)))
         }
         DataType::Int64 => Column::integers(array.as_primitive::<Int64Type>()),
-        DataType::Timestamp(TimeUnit::Second, _) => Column::dates(
-            array.as_primitive::<TimestampSecondType>().iter().map(|it| it.map_or(f64::NAN, |it| it as f64)),
+        DataType::Date32 => Column::days(
+            array.as_primitive::<Date32Type>().iter().map(|it| it.map_or(f64::NAN, |it| f64::from(it) * DAY_SECONDS)),
         ),
+        DataType::Timestamp(TimeUnit::Second, None) => Column::dates(seconds()),
+        DataType::Timestamp(TimeUnit::Second, Some(zone)) => checked(|| Column::dates_in_zone(seconds(), zone))?,
         DataType::LargeUtf8 if are_classes => Column::classes(texts()),
-        DataType::LargeUtf8 => Column::categories(texts()),
+        DataType::LargeUtf8 if are_categories => Column::categories(texts()),
+        DataType::LargeUtf8 => Column::texts(texts()),
         other => return Err(PyValueError::new_err(format!("a column of type {other} cannot be read"))),
     })
 }

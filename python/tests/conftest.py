@@ -11,6 +11,12 @@ QUICK = {"candidates": 2, "epochs": 6, "validation_fraction": 0.2}
 QUICK_FLAGS = ["--candidates", 2, "--epochs", 6, "--validation-fraction", 0.2]
 
 
+def read_csv(source):
+    """To the last digit, which older pandas gives only if it is asked to."""
+    is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    return pd.read_csv(source, **({"float_precision": "round_trip"} if is_old else {}))
+
+
 def customers(rows=600, seed=0):
     """`churned`, `plan` and `spend` follow from the other columns."""
     random = np.random.default_rng(seed)

@@ -25,8 +25,9 @@ FORMS = {
     "arrow types": lambda it: pa.table(it).to_pandas(types_mapper=pd.ArrowDtype),
     "decimals": lambda it: it.assign(income=decimals(it["income"]), age=decimals(it["age"])),
     "unsigned": lambda it: it.astype({"age": "uint64", "joined": "datetime64[ns]"}),
-    "zone": lambda it: it.assign(joined=it["joined"].dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")),
+    "zone": lambda it: it.assign(joined=it["joined"].dt.tz_localize("Asia/Tokyo")),
     "fractions of seconds": lambda it: it.assign(joined=it["joined"] + pd.Timedelta("999999us")),
+    "decimals as text": lambda it: it.assign(income=it["income"].map(str, na_action="ignore")),
     "dates as text": lambda it: it.astype({"joined": str}),
     "sparse": lambda it: it.astype({"income": pd.SparseDtype(float)}),
     "index": lambda it: it.set_axis(pd.MultiIndex.from_arrays([it["age"], it["town"]])),
@@ -34,6 +35,7 @@ FORMS = {
     "polars types": lambda it: pl.from_pandas(it).cast(
         {"town": pl.Enum(sorted(set(it["town"]))), "income": pl.Decimal(12, 2), "age": pl.UInt8}
     ),
+    "128 bits": lambda it: pl.from_pandas(it).cast({"age": pl.Int128}),
     "arrow in chunks": lambda it: pa.concat_tables([pa.table(it)[:100], pa.table(it)[100:]]),
     "records": lambda it: it.astype({"town": object}).to_records(index=False),
 }
@@ -79,6 +81,22 @@ def test_a_number_that_means_missing_does_so_in_one_row_too():
     assert model.predict(np.array([[30.0, -999]])) == model.predict(np.array([[30.0, np.nan]]))
 
 
+def test_a_single_precision_row_scores_the_same_in_any_batch():
+    matrix = (1.7e9 + FRAME[["age"]].to_numpy() * 1000.0).astype(np.float32)
+    model = SeedscanRegressor(**QUICK).fit(matrix, LABELS["spend"])
+    assert (model.predict(matrix[:5]) == model.predict(matrix)[:5]).all()
+
+
+def test_dates_among_times_and_mixed_zones_keep_their_clocks():
+    model = SeedscanRegressor(**QUICK).fit(FRAME[["joined"]], FRAME["joined"].dt.hour)
+    times = [datetime.datetime(2021, 3, 1, 5), datetime.datetime(2021, 3, 1, 19)]
+    zoned = [time.replace(tzinfo=datetime.timezone(datetime.timedelta(hours=time.hour - 12))) for time in times]
+    expected = model.predict(pd.DataFrame({"joined": times}))
+    assert expected[0] != expected[1]
+    for cells in ([datetime.date(2021, 1, 1), *times], zoned):
+        assert (model.predict(pd.DataFrame({"joined": pd.Series(cells, dtype=object)}))[-2:] == expected).all()
+
+
 def test_rarer_types():
     days = FRAME["joined"].dt.normalize()
     frame = pd.DataFrame(
@@ -113,6 +131,9 @@ def test_rarer_types():
         ["NA", "None", "?"],
         ["007", "7", "x"],
         ["True", "False"],
+        ["a", "A"],
+        ["1", "1.0"],
+        ["1", "1.0", "x"],
     ],
     ids=str,
 )

@@ -104,7 +104,7 @@ def test_a_wrong_parameter_is_a_value_error(parameters, text):
 
 def test_wrong_samples_are_value_errors():
     for X, y, text in [
-        (FRAME.assign(income=np.inf), LABELS["spend"], r"row 1, column 2 \(income\).* is infinite"),
+        (FRAME.assign(income=FRAME["age"] * 1e300), LABELS["spend"], r"row 1, column 2 \(income\).* is too large"),
         (FRAME, LABELS["spend"][1:], "X has 600 rows"),
         (FRAME, LABELS["churned"], "not a number"),
         (FRAME[["age", "age"]], LABELS["spend"], "several columns named 'age'"),

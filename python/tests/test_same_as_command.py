@@ -1,11 +1,12 @@
 import io
+import json
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from conftest import QUICK, QUICK_FLAGS, customers
+from conftest import QUICK, QUICK_FLAGS, customers, read_csv
 
 from seedscan import SeedscanClassifier, SeedscanRegressor, load
 
@@ -14,12 +15,12 @@ TASKS = [("churned", SeedscanClassifier), ("plan", SeedscanClassifier), ("spend"
 
 
 def table(ran):
-    return pd.read_csv(io.StringIO(ran.stdout))
+    return read_csv(io.StringIO(ran.stdout))
 
 
 def same(ours, theirs):
     """A CSV file does not keep types, and guards text against spreadsheets."""
-    as_read = pd.read_csv(io.StringIO(ours.to_csv(index=False)))
+    as_read = read_csv(io.StringIO(ours.to_csv(index=False)))
     pd.testing.assert_frame_equal(as_read, theirs.replace("^'", "", regex=True), check_dtype=False, check_exact=True)
 
 
@@ -42,7 +43,7 @@ def test_a_frame_gives_the_model_and_every_table(command, label, estimator):
     same(model.evaluate(*given), table(command("evaluate", "theirs.json", "new.csv")))
     same(model.evaluate(*given, by="town"), table(command("evaluate", "theirs.json", "new.csv", "--by", "town")))
     same(model.explain(*given), table(command("explain", "theirs.json", "new.csv", "--effects", "effects.csv")))
-    same(model.effects(*given), pd.read_csv("effects.csv"))
+    same(model.effects(*given), read_csv("effects.csv"))
     same(model.drift(new), table(command("drift", "theirs.json", "new.csv")))
     predicted = table(command("predict", "theirs.json", "new.csv", "--reasons", 2))
     same(model.reasons(new, 2), predicted.iloc[:, -4:])
@@ -109,6 +110,50 @@ def test_weights_groups_and_held_out_rows(command):
     assert model.shrink(frame, labels["churned"], 150, groups=groups).model_weights_ <= 150
 
 
+@pytest.mark.parametrize(("label", "estimator"), TASKS)
+def test_the_expected_figures_are_those_of_inspect_also_from_a_file(command, label, estimator):
+    frame, labels = customers()
+    model = estimator(**QUICK).fit(frame, labels[label])
+    model.save("m.json")
+    stored = json.loads(command("inspect", "m.json", "--json").stdout)
+    for each in (model, load("m.json")):
+        assert (each.expected_, each.baseline_, each.known_) == (stored["expected"], stored["baseline"], None)
+    assert all(isinstance(figure, float) for figure in model.expected_.values())
+    assert model.expected_["error_low"] < model.expected_["error"] < model.expected_["error_high"]
+    assert model.expected_["error_high"] < model.baseline_["error"]
+    assert load(Path(__file__).parents[2] / "tests/frozen/1/model.json").expected_ is None
+
+
+def test_known_categories_have_figures_of_their_own():
+    random = np.random.default_rng(0)
+    shops = random.zipf(1.3, 1500) % 900
+    frame = pd.DataFrame({"shop": [f"s{shop}" for shop in shops], "noise": random.normal(size=1500)})
+    model = SeedscanRegressor(**QUICK).fit(frame, random.normal(size=900)[shops] + random.normal(size=1500) / 10)
+    assert model.known_["error"] < model.expected_["error"]
+
+
+def test_automatic_grouping_can_be_turned_off(command):
+    frame, labels = customers(300)
+    twice = pd.concat([frame.join(labels["spend"])] * 2, ignore_index=True)
+    twice.to_csv("train.csv", index=False)
+    command("scan", "train.csv", *QUICK_FLAGS, "--no-auto-group", "--model", "theirs.json")
+    apart, grouped = (
+        SeedscanRegressor(auto_group=flag, **QUICK).fit(twice[frame.columns], twice["spend"]) for flag in (False, True)
+    )
+    same_model(apart)
+    assert apart.expected_ != grouped.expected_
+
+
+def test_rows_that_lost_an_input_are_refused_unless_that_is_allowed():
+    frame, labels = customers()
+    model, blank = SeedscanRegressor(**QUICK).fit(frame, labels["spend"]), frame.assign(age=np.nan)
+    for use in (model.predict, lambda X: model.evaluate(X, labels["spend"])):
+        with pytest.raises(ValueError, match="allow-mismatch"):
+            use(blank)
+    model.set_params(allow_mismatch=True)
+    assert np.isfinite(model.predict(blank)).all() and model.evaluate(blank, labels["spend"])["rows"][0] == 600
+
+
 def test_sets_intervals_and_calibration(command):
     (frame, labels), (new, truths) = customers(1500), customers(1000, seed=1)
     plans = SeedscanClassifier(coverage=0.9, **QUICK).fit(frame, labels["plan"])
@@ -147,10 +192,10 @@ def test_every_flag_of_a_scan_is_a_parameter_or_is_about_files(command):
     about_files = (
         "output model scores report shard validation test label delimiter decimal skip_lines header no_header encoding"
     )
-    renamed = "seed threads quiet no_balance csv help"
+    renamed = "seed threads quiet no_balance no_auto_group csv help"
     parameters = {*SeedscanClassifier().get_params(), *SeedscanRegressor().get_params()}
     assert flags - parameters == {*about_files.split(), *renamed.split()}
-    assert parameters - flags == {"random_state", "n_jobs", "verbose"}
+    assert parameters - flags == {"random_state", "n_jobs", "verbose", "auto_group"}
 
 
 @pytest.mark.parametrize("stored", sorted((Path(__file__).parents[2] / "tests/frozen").glob("*/*.json")), ids=str)
