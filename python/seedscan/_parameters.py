@@ -85,6 +85,9 @@ class Parameters:
     dims: Dims = None
     min_dims: Dims = None
     max_dims: Dims = None
+    architectures: str | Sequence[str] | None = None
+    features: str | Sequence[str] | None = None
+    plain: bool = False
     activations: str | Sequence[str] | None = None
     density: Span = None
     max_weights: int | str | None = None

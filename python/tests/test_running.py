@@ -5,7 +5,6 @@ import sys
 import threading
 import warnings
 
-import numpy as np
 import pytest
 from conftest import QUICK, ROOT, customers
 
