@@ -176,3 +176,10 @@ fn serial_numbers_among_dates_are_dates() {
     model.predict(&new_rows(&["2022"])).warns(&["no dates"]);
     assert_same(&cycling(60, &["2022-05-03", "44685"]), &[], &cycling(60, &["2022-05-03", "2022-05-04"]));
 }
+
+#[test]
+fn so_is_a_whole_column_of_them_that_is_named_like_a_date() {
+    let named = |name: &str| inspect(cycling(60, &["44684", "44685"]).replacen("it", name, 1), &[]);
+    assert_eq!(named("OrderDate").it("days"), json!(["2022-05-03", "2022-05-04"]));
+    assert_eq!([named("candidate").it("role"), named("time").it("role")], ["number", "number"]);
+}

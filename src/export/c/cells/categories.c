@@ -35,7 +35,8 @@ SEEDSCAN_API float seedscan_category(int input, const char *cell) {
     meaning = seedscan_meaning(text);
     for (code = 0; SEEDSCAN_RULES >= 2 && column->categories[code] != NULL; code++) {
         const char *category = column->categories[code];
-        if (isnan(meaning) ? seedscan_has_same_letters(text, category) : seedscan_meaning(seedscan_trimmed(category)) == meaning) {
+        if (isnan(meaning) ? seedscan_has_same_letters(text, category)
+                           : seedscan_meaning(seedscan_trimmed(category)) == meaning) {
             alike++, only = code;
         }
     }

@@ -1,5 +1,6 @@
 /* The days since 1970; NaN if the calendar has no such day. A short year is one of the column's hundred. */
-static inline double seedscan_days(const struct seedscan_column *column, long year, int is_short, long month, long day) {
+static inline double seedscan_days(const struct seedscan_column *column, long year, int is_short, long month,
+                                   long day) {
     long length;
     if (is_short) year = column->last_year - (column->last_year - year) % 100;
     length = month == 2 ? 28 + (year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)) : 30 + (month + month / 8) % 2;
@@ -10,7 +11,8 @@ static inline double seedscan_days(const struct seedscan_column *column, long ye
 }
 
 /* Of 1/3/24 or 1.3.2024, whose last part has so many `digits`. */
-static inline double seedscan_ordered(const struct seedscan_column *column, const long *parts, int digits, int has_dots) {
+static inline double seedscan_ordered(const struct seedscan_column *column, const long *parts, int digits,
+                                      int has_dots) {
     const int is_short = SEEDSCAN_RULES < 3 ? parts[2] < 100 : digits == 2;
     const double dmy = seedscan_days(column, parts[2], is_short, parts[1], parts[0]);
     const double mdy = seedscan_days(column, parts[2], is_short, parts[0], parts[1]);
@@ -46,10 +48,13 @@ static inline double seedscan_day(struct seedscan_text *text, const struct seeds
         parts[count] = seedscan_whole(text, first == 4 || count == 1 ? 2 : 4);
         if (digits == 0 || seedscan_is_digit(*text)) return NAN;
     }
-    if (count == 3 && (first == 1 || first == 2) && digits % 2 == 0) return seedscan_ordered(column, parts, digits, has_dots);
+    if (count == 3 && (first == 1 || first == 2) && digits % 2 == 0) {
+        return seedscan_ordered(column, parts, digits, has_dots);
+    }
     if (count < 3 && (SEEDSCAN_RULES < 3 || has_dots || parts[0] < 1800 || parts[0] >= 2200)) return NAN;
     if (first == 4 ? count == 1 : first != 6 && first != 8) return NAN;
-    return first != 8 && count < 3 && text->at < text->end ? NAN : seedscan_days(column, parts[0], 0, parts[1], parts[2]);
+    if (first != 8 && count < 3 && text->at < text->end) return NAN;
+    return seedscan_days(column, parts[0], 0, parts[1], parts[2]);
 }
 
 /* The seconds east of Greenwich of any Z, UTC or offset that is the rest of a cell; NaN for anything else. */
@@ -97,7 +102,8 @@ static inline double seedscan_seconds(struct seedscan_text text, const struct se
     days = seedscan_day(&text, column);
     if (text.at == text.end) return 86400.0 * days + column->usual_time;
     if (first == 8 && seedscan_take(&text, "T")) {
-        return 86400.0 * days + seedscan_clock(text, seedscan_count_digits(text) == 4 || seedscan_count_digits(text) == 6 ? "" : ":");
+        const int digits = seedscan_count_digits(text);
+        return 86400.0 * days + seedscan_clock(text, digits == 4 || digits == 6 ? "" : ":");
     }
     return seedscan_take(&text, "T") || seedscan_take(&text, " ") ? 86400.0 * days + seedscan_clock(text, ":") : NAN;
 }

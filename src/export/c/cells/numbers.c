@@ -15,7 +15,8 @@ static inline const char *seedscan_grouped(struct seedscan_text text, char mark)
         struct seedscan_text next = {text.at + first, text.end};
         const char *end = NULL;
         int pairs = 0, threes = 0, digits;
-        while (*separators[kind] != mark && seedscan_take(&next, separators[kind]) && (digits = seedscan_count_digits(next)) > 0) {
+        while (*separators[kind] != mark && seedscan_take(&next, separators[kind])
+               && (digits = seedscan_count_digits(next)) > 0) {
             if (digits == 2 && kind == 0 && first < 3 && !threes) pairs++;
             else if (digits == 3 && !(pairs && threes)) threes++;
             else return NULL;

@@ -8,7 +8,8 @@ SEEDSCAN_API float seedscan_value(int input, double number) {
     if (input < 0 || input >= SEEDSCAN_INPUTS || !(fabs(number) <= FLT_MAX)) return NAN;
     divisor = seedscan_columns[input].divisor;
     if (divisor == 0.0) return number == 0.0 ? 0.0f : (float)copysign(log(fabs(number)) + SEEDSCAN_LOG_SHIFT, number);
-    return (float)(divisor == 1.0 ? number : fmax(-SEEDSCAN_LARGEST_DIVIDED, fmin(number / divisor, SEEDSCAN_LARGEST_DIVIDED)));
+    if (divisor == 1.0) return (float)number;
+    return (float)fmax(-SEEDSCAN_LARGEST_DIVIDED, fmin(number / divisor, SEEDSCAN_LARGEST_DIVIDED));
 }
 
 SEEDSCAN_API int seedscan_row(const char *const *cells, float *inputs) {
