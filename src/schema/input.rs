@@ -37,7 +37,7 @@ pub struct Input {
 }
 
 pub enum Values {
-    Numbers(Numbers),
+    Numbers(Box<Numbers>),
     Categories(Box<Categories>),
     Dates(Box<Dates>),
     /// Every cell so far was missing; the first that is not decides. Holds the number of columns that may need a
@@ -75,7 +75,7 @@ impl Input {
             ColumnKind::Date { origin, style } => {
                 Values::Dates(Dates::known(*origin, *style, order, schema.rules).into())
             }
-            ColumnKind::Number { offset } => Values::Numbers(Numbers::known(*offset, *scale, schema.rules)),
+            ColumnKind::Number { offset } => Values::Numbers(Numbers::known(*offset, *scale, schema.rules).into()),
             ColumnKind::Category { values } => Values::Categories(Categories::known(values, *rare_share, schema)),
         };
         Self { unit: Some(unit.clone()), ..Self::new(name, values) }
@@ -155,7 +155,7 @@ impl Input {
 
     fn decide(&mut self, cell: Cell<'_>, samples_before: u64, dictionaries: usize, rules: CategoryRules) {
         if cell.column_type() == ColumnType::Number {
-            self.values = Values::Numbers(Numbers::of_head(Vec::from_iter(cell.number()), rules.rules));
+            self.values = Values::Numbers(Numbers::of_head(Vec::from_iter(cell.number()), rules.rules).into());
         } else {
             self.values = Values::Categories(Categories::one_of(dictionaries, rules));
             self.first_word = cell.may_be_slip().then(|| (samples_before + 1, cell.not_a_number(&self.name, true)));
@@ -184,7 +184,7 @@ impl Input {
     /// To read it again, if it is numbers or dates.
     pub fn afresh(&self) -> Option<Self> {
         let dates = self.dates().map(|dates| Values::Dates(dates.afresh().into()));
-        Some(Self::new(&self.name, dates.or_else(|| Some(Values::Numbers(self.numbers()?.afresh())))?))
+        Some(Self::new(&self.name, dates.or_else(|| Some(Values::Numbers(self.numbers()?.afresh().into())))?))
     }
 
     pub fn numbers(&self) -> Option<&Numbers> {

@@ -163,7 +163,7 @@ fn typed_inputs(head: &Batch, places: &[usize], is_text: &[bool], rules: Categor
         match column_type {
             ColumnType::Number => Input::new(
                 name,
-                Values::Numbers(Numbers::of_head(cells.filter_map(Cell::number).collect(), rules.rules)),
+                Values::Numbers(Numbers::of_head(cells.filter_map(Cell::number).collect(), rules.rules).into()),
             ),
             ColumnType::Unknown => Input::new(name, Values::Unknown(dictionaries, rules)),
             ColumnType::Category | ColumnType::Date => {
