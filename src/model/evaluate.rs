@@ -1,7 +1,5 @@
 //! A model on labelled samples: its outputs, and a new decision rule.
 
-mod mismatch;
-
 use std::sync::Arc;
 
 use ndarray::Array2;

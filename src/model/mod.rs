@@ -7,6 +7,7 @@ mod extrapolation;
 mod forecast;
 mod graph;
 mod judges;
+mod mismatch;
 mod restart;
 mod seen;
 mod subset;

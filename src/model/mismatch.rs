@@ -2,10 +2,10 @@
 
 use ndarray::Array2;
 
+use super::{Model, Summary};
 use crate::{
     Result,
     math::{Spread, random::mix},
-    model::{Model, Summary},
     schema::{Reader, Wanted, mismatch_error},
     source::Source,
     spec::InputSpec,
