@@ -60,5 +60,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use frame::{CellType, Column, Frame};
 /// The version whose arrays this crate takes.
 pub use ndarray;
-pub use spec::Target;
+pub use spec::{Setting, Target, ValueKind};
 pub use task::{Evaluation, Prediction};

@@ -56,7 +56,11 @@ fn each_folder_uses_only_those_above_it() {
         }
         let place = folders.iter().position(|it| it == folder).unwrap_or_else(|| panic!("{folder} is not in the page"));
         let is_allowed = |name: &str| match folder {
-            "cli" => ["api", "cli", "Target"].contains(&name),
+            // The library's public names, and the plumbing for files, flags and processes.
+            "cli" => {
+                name.starts_with(char::is_uppercase)
+                    || ["api", "cli", "files", "frame", "math", "parallel", "spec"].contains(&name)
+            }
             "api" => name.starts_with(char::is_uppercase) || folders[..=place].iter().any(|it| it == name),
             _ => folders[..=place].iter().any(|it| it == name),
         };

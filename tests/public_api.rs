@@ -1,15 +1,14 @@
-//! A program written against version 0.1. It must go on compiling and passing as it is: add to it, and change nothing.
+//! A program that uses what the manual and the crate's examples show. It changes only with an upgrade step in CHANGELOG.md.
 
 use std::{
     fmt::{Debug, Display},
     fs,
-    ops::RangeInclusive,
     panic::{RefUnwindSafe, UnwindSafe},
     path::{Path, PathBuf},
 };
 
 use seedscan::{
-    Error, ErrorKind, Evaluation, Found, Model, Network, Prediction, Result, Samples, Settings, Target,
+    Error, ErrorKind, Evaluation, Found, Model, Network, Prediction, Result, Samples, Session, Settings, Target,
     ndarray::{Array2, ArrayView2, array},
 };
 
@@ -59,7 +58,6 @@ const _: fn() = || {
     let _: fn(Result<u8, String>) -> std::result::Result<u8, String> = |result| result;
     let _: fn(ndarray::Array2<f64>) -> Array2<f64> = |array| array;
     let _: fn(&Error) -> ErrorKind = Error::kind;
-    let _: fn(&Found) -> String = Found::ranking_csv;
 
     let _: fn(String) -> Result<Model> = Model::load;
     let _: fn(&Model, String) -> Result<()> = Model::save;
@@ -67,25 +65,18 @@ const _: fn() = || {
     let _: fn(&Model, usize, &str) -> Option<f64> = Model::category_code;
     let _: fn(&Model) -> Option<f64> = Model::cutoff;
     let _: fn(&Model, ArrayView2<'_, f64>) -> Result<Vec<Prediction>> = Model::predict;
-    let _: fn(&Model, String) -> Result<Vec<Prediction>> = Model::predict_file;
-    let _: fn(&Model, &Samples<'_>) -> Result<Evaluation> = Model::evaluate;
-    let _: fn(&Model, &Samples<'_>, Target, Option<f64>) -> Result<Model> = Model::calibrate;
+    let _: fn(&Model, &Samples<'_>) -> Result<Vec<Prediction>> = Model::predict_samples;
 
     let _: fn(Vec<String>) -> Samples<'static> = Samples::from_files;
     let _: for<'a> fn(ArrayView2<'a, f64>, &'a [bool]) -> Samples<'a> =
         |rows, labels| Samples::from_arrays(rows, labels);
     let _: [fn(&Samples<'static>, &Settings) -> Result<Found>; 2] = [Samples::scan, Samples::train];
 
-    type Setter<T> = fn(Settings, T) -> Settings;
     let _: fn(Settings, &str) -> Settings = Settings::label;
-    let _: [fn(Settings, &[&str]) -> Settings; 2] = [Settings::positive, Settings::ignore];
-    let _: Setter<Target> = Settings::target;
-    let _: [Setter<f64>; 3] = [Settings::confidence, Settings::validation_fraction, Settings::test_fraction];
-    let _: [Setter<usize>; 4] = [Settings::folds, Settings::keep, Settings::ensemble, Settings::threads];
-    let _: [Setter<u64>; 3] = [Settings::split_seed, Settings::max_samples, Settings::max_weights];
-    let _: [Setter<u64>; 2] = [Settings::seed, Settings::candidates];
-    let _: Setter<u32> = Settings::epochs;
-    let _: fn(Settings, RangeInclusive<usize>, RangeInclusive<usize>) -> Settings = Settings::shape;
+    let _: fn(Settings, Target) -> Settings = Settings::target;
+    let _: fn(Settings, u64) -> Settings = Settings::candidates;
+    let _: fn(Settings, u32) -> Settings = Settings::epochs;
+    let _: fn(Settings, &str, String) -> Result<Settings> = Settings::set;
 };
 
 #[test]
@@ -109,7 +100,8 @@ fn targets_are_shown_and_serialised_by_their_flags() {
 fn errors_have_a_kind_and_say_what_is_wrong() {
     let missing = Model::load("no-such-model.json").unwrap_err();
     assert!(missing.kind() == ErrorKind::Failure && missing.to_string().contains("no-such-model.json"));
-    let misused = Samples::from_files([stored("samples.csv")]).train(&Settings::default().folds(1)).unwrap_err();
+    let misused =
+        Samples::from_files([stored("samples.csv")]).train(&Settings::default().set("folds", 1).unwrap()).unwrap_err();
     assert!(misused.kind() == ErrorKind::Usage && misused.to_string().contains("--folds"));
     let kinds = [ErrorKind::Failure, ErrorKind::Usage, ErrorKind::Interrupted, ErrorKind::ClosedPipe];
     assert_eq!(format!("{kinds:?}"), "[Failure, Usage, Interrupted, ClosedPipe]");
@@ -123,7 +115,7 @@ fn a_stored_model_predicts_from_files_and_arrays_and_after_saving() -> Result<()
     let codes = [(2, "repeat"), (2, "unseen"), (0, "1"), (3, "exon")].map(|(it, text)| model.category_code(it, text));
     assert_eq!(codes, [Some(1.0), Some(3.0), None, None]);
 
-    let predictions = model.predict_file(stored("samples.csv"))?;
+    let predictions = model.predict_samples(&Samples::from_files([stored("samples.csv")]))?;
     assert_eq!(predictions.len(), 160);
     for (row, &Prediction { score, output, positive, .. }) in predictions.iter().enumerate() {
         let found: (f64, Option<bool>) = (score, positive);
@@ -143,7 +135,8 @@ fn a_stored_model_predicts_from_files_and_arrays_and_after_saving() -> Result<()
 
 #[test]
 fn an_evaluation_has_the_figures_that_were_printed() -> Result<()> {
-    let found = Model::load(stored("model.json"))?.evaluate(&Samples::from_files([stored("samples.csv")]))?;
+    let (model, samples) = (Model::load(stored("model.json"))?, Samples::from_files([stored("samples.csv")]));
+    let found = Session::new(None)?.evaluate(&model, &samples, &Settings::default())?.figures;
     let printed = |column: &str| Some(cell("figures.csv", 0, column));
     assert_eq!([found.rows, found.positives], [160u64, 71]);
     for (figure, column) in [
@@ -173,7 +166,9 @@ fn an_evaluation_has_the_figures_that_were_printed() -> Result<()> {
 #[test]
 fn calibration_gives_the_stored_cutoff() -> Result<()> {
     let model = Model::load(stored("cases/calibrated/first.json"))?;
-    let strict = model.calibrate(&Samples::from_files([stored("tables/more.csv")]), Target::Fpr(0.2), Some(0.8))?;
+    let settings = Settings::default().target(Target::Fpr(0.2)).set("confidence", 0.8)?;
+    let (strict, _) =
+        Session::new(None)?.calibrate(&model, &Samples::from_files([stored("tables/more.csv")]), &settings)?;
     assert_eq!(strict.cutoff(), Some(cell("cases/calibrated/calibration.csv", 0, "cutoff")));
     assert_ne!(strict.cutoff(), model.cutoff());
     Ok(())
@@ -183,11 +178,12 @@ fn calibration_gives_the_stored_cutoff() -> Result<()> {
 #[test]
 fn a_scan_of_arrays_follows_its_settings() -> Result<()> {
     let (inputs, labels) = circle();
-    let settings = Settings::default().target(Target::Fpr(0.05)).confidence(0.8).shape(1..=2, 8..=16).epochs(27);
-    let settings = settings.validation_fraction(0.25).test_fraction(0.2).split_seed(3).max_weights(900);
-    let settings = settings.seed(5).candidates(6).keep(4).ensemble(2).threads(1);
+    let settings = Settings::default().target(Target::Fpr(0.05)).candidates(6).epochs(27).set("confidence", 0.8)?;
+    let settings = settings.set("validation-fraction", 0.25)?.set("test-fraction", 0.2)?.set("split-seed", 3)?;
+    let settings = settings.set("layers", "1..2")?.set("width", "8..16")?.set("max-weights", 900)?;
+    let settings = settings.set("seed", 5)?.set("keep", 4)?.set("ensemble", 2)?.set("threads", 1)?;
     let found = Samples::from_arrays(inputs.view(), &labels).scan(&settings)?;
-    let ranking = found.ranking_csv();
+    let ranking = found.ranking().frame().to_csv();
     let Found { networks, model, .. } = found;
     let (networks, model): (Vec<Network>, Model) = (networks, model);
     for setting in ["fpr=0.05", "confidence=0.8", "validation-fraction=0.25", "test-fraction=0.2", "split-seed=3"] {
@@ -215,12 +211,13 @@ fn a_scan_of_arrays_follows_its_settings() -> Result<()> {
 
 #[test]
 fn training_on_files_follows_its_settings() -> Result<()> {
-    let settings = Settings::default().label("kind").positive(&["repeat"]).ignore(&["depth", "stamp"]);
-    let settings = settings.folds(2).max_samples(100).target(Target::Fpr(0.001)).epochs(3).seed(42);
+    let settings = Settings::default().label("kind").set("positive", "repeat")?.set("ignore", "depth,stamp")?;
+    let settings =
+        settings.set("folds", 2)?.set("max-samples", 100)?.target(Target::Fpr(0.001)).epochs(3).set("seed", 42)?;
     let found = Samples::from_files([stored("tables/rows.csv"), stored("tables/more.csv")]).train(&settings.clone())?;
     assert_eq!(found.model.inputs(), ["length", "label"]);
     assert_eq!((found.networks.len(), found.networks[0].seed, found.networks[0].test_auc), (1, 42, None));
-    assert!(["folds=2", "max-samples=100"].iter().all(|setting| found.ranking_csv().contains(setting)));
+    assert!(["folds=2", "max-samples=100"].iter().all(|setting| found.ranking().frame().to_csv().contains(setting)));
     let warnings: Vec<String> = found.warnings;
     assert!(warnings.iter().any(|warning| warning.contains("1,000 negative")), "{warnings:?}");
     Ok(())

@@ -17,7 +17,6 @@ use crate::{
     parallel::{Stop, Workers},
     report::{self, Line, page::Page},
     scan::{Census, Scan},
-    store,
     task::Figure,
     train::{self, RankedRow, Rows},
 };
@@ -123,9 +122,9 @@ impl Found {
         Ranking::unnamed(self.account.ranking.clone())
     }
 
-    /// The ranking file, which `seedscan train --from` and `seedscan merge` read.
-    pub fn ranking_csv(&self) -> String {
-        store::ranking::frame(&self.account.ranking).to_csv()
+    /// The command line to run next, once the `ranking` and any `model` are saved.
+    pub fn next_command(&self, ranking: &Path, model: Option<&Path>) -> String {
+        report::command::next(&self.account.files, &self.account.ensemble.problem.spec, ranking, model)
     }
 
     /// One offline page about a scan.
@@ -184,6 +183,13 @@ impl Session {
     /// The model's score for each sample, as `--scores` writes them.
     pub fn scores(&self, found: &Found) -> Result<Frame> {
         report::tables::scores(&found.account.ensemble, &self.machine.workers)
+    }
+
+    /// Tells the observer the closing lines for a model that was saved at `path`.
+    pub fn summarise_model(&self, model: &Model, path: &Path) {
+        self.say(
+            report::model::expectation(&model.inner).into_iter().chain(report::scan::kept(Some(path), &model.inner)),
+        );
     }
 
     /// Tells the observer the closing lines and warnings of a run.

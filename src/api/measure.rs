@@ -67,19 +67,6 @@ impl Measurement {
 }
 
 impl Model {
-    /// Measures the model by its own decision rule. The figures are honest only for samples that it has not seen.
-    pub fn evaluate(&self, samples: &Samples<'_>) -> Result<Evaluation> {
-        Ok(Session::new(None)?.evaluate(self, samples, &Settings::default())?.figures)
-    }
-
-    /// The same networks, with a cutoff chosen on samples that they have not seen. With a `confidence`, an FPR or FNR
-    /// holds on new data with that probability. [`Session::calibrate`] also takes a coverage.
-    pub fn calibrate(&self, samples: &Samples<'_>, target: Target, confidence: Option<f64>) -> Result<Self> {
-        let choices = Choices { target: Some(target), confidence, ..Choices::default() };
-        let model = self.with_objective(Objective { confidence, ..self.objective(&choices)? })?;
-        Ok(Session::new(None)?.calibrate(&Self::unnamed(model), samples, &choices.into())?.0)
-    }
-
     /// The model's objective as `choices` change it, unless they are for another task.
     pub(super) fn objective(&self, choices: &Choices) -> Result<Objective> {
         let checked = TaskFlags::of(choices).check(self.inner.task.kind(), &format!("{} is for", self.name));
@@ -113,8 +100,7 @@ impl Session {
                 "the model has no cutoff, so the rates are empty; give --cutoff, or `seedscan calibrate` chooses one";
             self.emit(Event::Warning(warning));
         }
-        let (model, kept) =
-            (&model.inner, Retention { has_outputs: true, rows: HELD_ROWS, by: settings.by.as_deref() });
+        let (model, kept) = (&model.inner, Retention { has_outputs: true, rows: HELD_ROWS, by: choices.by.as_deref() });
         let mut measurement = Measurement::new(model, self.score(model, samples, settings, kept)?);
         let Measurement { samples: scored, segments, title, notices, .. } = &mut measurement;
         let few = scored.subset.first(explain::WARNING_ROWS);

@@ -8,8 +8,6 @@ mod found;
 mod measure;
 mod model;
 mod predict;
-#[cfg(feature = "cli")]
-pub(crate) mod program;
 mod ranking;
 mod samples;
 mod scan;
@@ -33,3 +31,5 @@ pub use shrink::Frontier;
 pub use start::Start;
 
 pub use crate::export::{ExportFormat, ExportOptions};
+#[cfg(feature = "cli")]
+pub(crate) use crate::store::bbnet::check_tag as check_bbnet_tag;

@@ -29,6 +29,11 @@ impl Model {
         Ok(Self { inner: store::model::load(path.as_ref())?.into(), name: files::display_name(path.as_ref()) })
     }
 
+    /// Whether a file starts as a model does. A pipe is not looked at, since that would use it up.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        store::model::is_at(path)
+    }
+
     /// Writes the model file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         store::model::save(&self.inner, path.as_ref())
@@ -111,12 +116,7 @@ impl Model {
 
 impl Session {
     /// The file that `seedscan export` writes. The observer hears where it will not behave as the model does.
-    pub fn export(&self, model: &Model, format: ExportFormat) -> Result<Vec<u8>> {
-        self.export_with(model, format, &ExportOptions::default())
-    }
-
-    /// The same, with `--prefix` or `--named-inputs`.
-    pub fn export_with(&self, model: &Model, format: ExportFormat, options: &ExportOptions) -> Result<Vec<u8>> {
+    pub fn export(&self, model: &Model, format: ExportFormat, options: &ExportOptions) -> Result<Vec<u8>> {
         let (bytes, notices) = export::export(&model.inner, format, options)?;
         self.notify(&notices);
         Ok(bytes)

@@ -64,11 +64,6 @@ impl Model {
         Ok(self.inner.outputs(&inputs, self.inner.task.judged_outputs()))
     }
 
-    /// Scores each row of a sample file, whose columns are found by name.
-    pub fn predict_file(&self, path: impl AsRef<Path>) -> Result<Vec<Prediction>> {
-        self.predict_samples(&Samples::from_files([path]))
-    }
-
     /// Scores each row of samples that need no label, and whose columns are found by name.
     pub fn predict_samples(&self, samples: &Samples<'_>) -> Result<Vec<Prediction>> {
         Ok(self.predictions(&self.outputs_of(samples)?))
@@ -104,6 +99,17 @@ impl Session {
         Ok(whole.expect("there is at least one part"))
     }
 
+    /// Hands the same to `take` a part at a time, in flat memory.
+    pub fn stream_predictions(
+        &self,
+        model: &Model,
+        samples: &Samples<'_>,
+        settings: &Settings,
+        take: impl FnMut(Frame) -> Result<()>,
+    ) -> Result<()> {
+        self.predict_in_parts(model, samples, settings, take).map(|notices| self.notify(&notices))
+    }
+
     /// Writes the same in flat memory, as [`Frame::save`] would.
     pub fn write_predictions(
         &self,
@@ -126,7 +132,7 @@ impl Session {
         write: impl FnMut(Frame) -> Result<()>,
     ) -> Result<Vec<Notice>> {
         model.objective(&settings.choices)?;
-        if settings.raw {
+        if settings.choices.raw == Some(true) {
             model.require(&[TaskKind::Binary, TaskKind::Multiclass], "--raw")?;
         }
         if model.lacks_cutoff() {
@@ -134,12 +140,14 @@ impl Session {
                 "the model has no cutoff, so `predicted` is empty; `seedscan calibrate` chooses one",
             ));
         }
-        let wanted = Wanted::Inputs { copy: settings.copy.clone() };
+        let wanted = Wanted::Inputs { copy: settings.choices.copy.clone().unwrap_or_default() };
         let mut reader = model.inner.open(&samples.0, &settings.choices.input, wanted)?;
         let (model, mut first) = (&model.inner, Vec::new());
         let typical = |count| Ok(Reasons::new(model, self.typical_row(model, &mut reader, &mut first)?, count));
-        let (reasons, shown) =
-            (settings.reasons.map(typical).transpose()?, if settings.raw { Shown::Outputs } else { Shown::Scores });
+        let (reasons, shown) = (
+            settings.choices.reasons.map(typical).transpose()?,
+            if settings.choices.raw == Some(true) { Shown::Outputs } else { Shown::Scores },
+        );
         let (layout, mut subset) =
             (Layout { model: Arc::clone(model), shown, reasons }, Subset::new(WARNING_ROWS, model.schema.inputs.len()));
         let unscored =

@@ -3,7 +3,10 @@
 use std::{
     fmt,
     path::{Path, PathBuf},
-    sync::{Arc, atomic::Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use super::{Event, Samples, Settings};
@@ -32,12 +35,17 @@ pub struct Session {
 
 /// Stops a session's work from another thread.
 #[derive(Clone, Debug)]
-pub struct Cancel(pub(crate) Stop);
+pub struct Cancel(Stop);
 
 impl Cancel {
     /// The call in progress, or else the next, ends within a batch with [`ErrorKind::Interrupted`](crate::ErrorKind).
     pub fn cancel(&self) {
         self.0.request();
+    }
+
+    /// The flag that [`Cancel::cancel`] sets, for a signal handler.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0.0)
     }
 }
 
@@ -104,6 +112,24 @@ impl Session {
         let profile = self.guarded(|| schema::profile(&samples.0, input, group.as_deref(), &self.machine.stop))?;
         self.notify(&profile.notices);
         if json { pretty(&profile) } else { Ok(report::samples::describe(&profile)) }
+    }
+
+    /// The same session in one process, on other threads.
+    pub fn with_threads(&self, threads: usize) -> Result<Self> {
+        Ok(Self {
+            machine: Arc::new(Machine::new(threads, Cluster::alone(), self.machine.stop.clone())?),
+            ..self.clone()
+        })
+    }
+
+    /// The processes of its MPI job, or 1.
+    pub fn ranks(&self) -> usize {
+        self.machine.cluster.ranks()
+    }
+
+    /// Its worker threads in this process.
+    pub fn threads(&self) -> usize {
+        self.machine.workers.threads()
     }
 
     /// A failure stops the other threads by the same flag as a cancellation, and neither outlives the call.

@@ -39,6 +39,11 @@ pub struct Frontier {
 }
 
 impl Frontier {
+    /// Where in its `folder` the model of so many `weights` is saved.
+    pub fn path(folder: &Path, weights: u64) -> PathBuf {
+        folder.join(format!("{weights}.json"))
+    }
+
     /// What `seedscan shrink` prints. `place` gives the `model` cell of each.
     pub fn frame(&self, place: impl Fn(&Model) -> String) -> Result<Frame> {
         report::frontier::frame(&self.distillation, &self.students, &Vec::from_iter(self.models.iter().map(place)))
@@ -130,11 +135,6 @@ impl Session {
     }
 }
 
-/// Where a model of a frontier is saved.
-pub(crate) fn frontier_path(folder: &Path, weights: u64) -> PathBuf {
-    folder.join(format!("{weights}.json"))
-}
-
 /// Passes finished students on to the checkpoint, the frontier's folder and the observer.
 struct Watcher<'a> {
     session: &'a Session,
@@ -183,7 +183,7 @@ impl Journal for Watcher<'_> {
     }
 
     fn finished(&self, shrunk: &Shrunk) {
-        let path = self.folder.map(|folder| frontier_path(folder, shrunk.model.stored_weights()));
+        let path = self.folder.map(|folder| Frontier::path(folder, shrunk.model.stored_weights()));
         path.iter().for_each(|path| self.survive(store::model::save(&shrunk.model, path)));
         self.latest.replace(Some(shrunk.clone()));
     }

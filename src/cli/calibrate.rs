@@ -4,15 +4,10 @@ use std::path::PathBuf;
 
 use super::{
     Context,
-    options::{input::InputArgs, target::TargetArgs},
+    flags::{Flags, Selection},
+    outputs::{STDOUT, check_model_name},
 };
-use crate::{
-    Result,
-    api::{
-        Model, Samples,
-        program::{STDOUT, check_model_name},
-    },
-};
+use crate::{Model, Result, Samples};
 
 #[derive(clap::Args)]
 #[command(
@@ -40,18 +35,19 @@ pub struct Args {
     output: PathBuf,
 
     #[command(flatten)]
-    target: TargetArgs,
+    flags: Flags<Self>,
+}
 
-    #[command(flatten)]
-    input: InputArgs,
+impl Selection for Args {
+    const PARTS: &[&str] = &["Target", "Input"];
 }
 
 pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
     check_model_name(&args.model)?;
-    session.check_files([&args.output, &args.model], args.files.iter().chain([&args.source]))?;
-    let (source, settings) = (Model::load(&args.source)?, args.target.fill(args.input.choices()?).into());
-    let (model, measurement) = session.calibrate(&source, &Samples::from_files(&args.files), &settings)?;
+    context.check_files([&args.output, &args.model], args.files.iter().chain([&args.source]))?;
+    let (source, settings) = (Model::load(&args.source)?, &args.flags.settings);
+    let (model, measurement) = session.calibrate(&source, &Samples::from_files(&args.files), settings)?;
     context.outputs().model(&args.model, &model).table(&args.output, || Ok(measurement.frame())).write()?;
-    session.tell_saved(&model, &args.model);
+    session.summarise_model(&model, &args.model);
     Ok(())
 }

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 
 use crate::{
     Result,
-    api::program::{STDOUT, write},
+    cli::outputs::{STDOUT, write},
 };
 
 #[derive(clap::Args)]

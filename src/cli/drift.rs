@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::{
     Context,
-    options::{input::InputArgs, reference::ReferenceArgs},
+    flags::{Flags, Selection},
+    outputs::STDOUT,
+    reference::ReferenceArgs,
 };
-use crate::{
-    Result,
-    api::{Samples, program::STDOUT},
-};
+use crate::{Result, Samples};
 
 #[derive(clap::Args)]
 #[command(
@@ -31,12 +30,16 @@ pub struct Args {
     #[command(flatten)]
     reference: ReferenceArgs,
     #[command(flatten)]
-    input: InputArgs,
+    flags: Flags<Self>,
+}
+
+impl Selection for Args {
+    const PARTS: &[&str] = &["Input"];
 }
 
 pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
-    session.check_files([&args.output], args.files.iter().chain([&args.model]).chain(&args.reference.reference))?;
-    let settings = args.input.choices()?.into();
+    context.check_files([&args.output], args.files.iter().chain([&args.model]).chain(&args.reference.reference))?;
+    let settings = args.flags.settings;
     let model = args.reference.model(&args.model, &settings, session)?;
     let table = session.drift(&model, &Samples::from_files(&args.files), &settings)?;
     context.outputs().table(&args.output, || Ok(table)).write()

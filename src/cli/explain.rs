@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Context, options::input::InputArgs};
-use crate::{
-    Result,
-    api::{Model, Samples, program::STDOUT},
+use super::{
+    Context,
+    flags::{Flags, Selection},
+    outputs::STDOUT,
 };
+use crate::{Model, Result, Samples};
 
 #[derive(clap::Args)]
 #[command(
@@ -29,13 +30,17 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     effects: Option<PathBuf>,
     #[command(flatten)]
-    input: InputArgs,
+    flags: Flags<Self>,
+}
+
+impl Selection for Args {
+    const PARTS: &[&str] = &["Input"];
 }
 
 pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
-    session.check_files([&args.output].into_iter().chain(&args.effects), args.files.iter().chain([&args.model]))?;
+    context.check_files([&args.output].into_iter().chain(&args.effects), args.files.iter().chain([&args.model]))?;
     let (model, samples) = (Model::load(&args.model)?, Samples::from_files(&args.files));
-    let explanation = session.explain(&model, &samples, &args.input.choices()?.into())?;
+    let explanation = session.explain(&model, &samples, &args.flags.settings)?;
     context
         .outputs()
         .table(&args.output, || Ok(explanation.frame()))

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Context, options::one_of};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::{Context, outputs::write};
 use crate::{
-    Error, Result,
-    api::{
-        ExportFormat, ExportOptions, Model,
-        program::{Named, plain_name, write},
-    },
+    Error, ExportFormat, ExportOptions, Model, Result,
+    files::plain_name,
+    spec::Named,
     text::{counted, listed, shortened},
 };
 
@@ -30,7 +30,7 @@ pub struct Args {
     output: PathBuf,
 
     /// What to write [default: what the extension of OUT says]
-    #[arg(long, ignore_case = true, value_parser = one_of::<ExportFormat>())]
+    #[arg(long, ignore_case = true, value_parser = formats())]
     format: Option<ExportFormat>,
 
     /// Store this tag besides those that the model has; with no value, remove one. May be repeated
@@ -44,6 +44,11 @@ pub struct Args {
     named_inputs: bool,
 }
 
+fn formats() -> impl TypedValueParser<Value = ExportFormat> {
+    let words = ExportFormat::ALL.iter().map(|&(_, word, help)| PossibleValue::new(word).help(help));
+    PossibleValuesParser::new(words).try_map(|word| ExportFormat::named(&word))
+}
+
 fn tag(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
         Some((key, value)) if !key.is_empty() => Ok((key.to_owned(), value.to_owned())),
@@ -51,17 +56,17 @@ fn tag(text: &str) -> Result<(String, String), &'static str> {
     }
 }
 
-pub fn run(args: Args, Context { session, console, .. }: &Context) -> Result<()> {
+pub fn run(args: Args, context @ Context { session, console, .. }: &Context) -> Result<()> {
     let by_name = || ExportFormat::named(plain_name(&args.output).extension()?.to_str()?).ok();
     let format = args.format.or_else(by_name).ok_or_else(|| {
         Error::usage(format!("the name {} does not say which format to write", args.output.display()))
             .cure("End it in .onnx, .c, .h or .bbnet, or give --format.")
     })?;
-    session.check_files([&args.output], [&args.model])?;
+    context.check_files([&args.output], [&args.model])?;
 
     let model = args.tags.iter().fold(Model::load(&args.model)?, |model, (key, value)| model.tagged(key, value));
     let options = ExportOptions { prefix: args.prefix, named_inputs: args.named_inputs };
-    write(&args.output, session.export_with(&model, format, &options)?)?;
+    write(&args.output, session.export(&model, format, &options)?)?;
     let names = listed(model.inputs().into_iter().map(shortened));
     console.line("exported", format!("{}, in this order: {names}", counted(model.inputs().len(), "input")));
     Ok(())

@@ -4,15 +4,10 @@ use std::path::PathBuf;
 
 use super::{
     Context,
-    options::{input::InputArgs, task::TaskArgs},
+    flags::{Flags, Selection},
+    outputs::{STDOUT, write},
 };
-use crate::{
-    Result,
-    api::{
-        Model, Samples,
-        program::{Choices, STDOUT, is_model, write},
-    },
-};
+use crate::{Model, Result, Samples};
 
 #[derive(clap::Args)]
 #[command(
@@ -37,24 +32,18 @@ pub struct Args {
     output: PathBuf,
 
     #[command(flatten)]
-    input: InputArgs,
-
-    /// The column that groups the rows
-    #[arg(long, value_name = "COL")]
-    group: Option<String>,
-
-    #[command(flatten)]
-    task: TaskArgs,
+    flags: Flags<Self>,
 }
 
-pub fn run(args: Args, Context { session, .. }: &Context) -> Result<()> {
-    session.check_files([&args.output], &args.files)?;
+impl Selection for Args {
+    const PARTS: &[&str] = &["Input", "Task", "group"];
+}
+
+pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
+    context.check_files([&args.output], &args.files)?;
     let page = match &args.files[..] {
-        [file] if is_model(file) => Model::load(file)?.inspect(args.json)?,
-        files => {
-            let choices = Choices { group: args.group, ..args.task.fill(args.input.choices()?) };
-            session.inspect(&Samples::from_files(files), &choices.into(), args.json)?
-        }
+        [file] if Model::is_at(file) => Model::load(file)?.inspect(args.json)?,
+        files => session.inspect(&Samples::from_files(files), &args.flags.settings, args.json)?,
     };
     write(&args.output, page)
 }

@@ -2,14 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Context;
-use crate::{
-    Result,
-    api::{
-        Ranking,
-        program::{STDOUT, values},
-    },
-};
+use super::{Context, outputs::STDOUT};
+use crate::{Ranking, Result, spec::values};
 
 #[derive(clap::Args)]
 #[command(
@@ -38,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
-    session.check_files([&args.output], &args.rankings)?;
+    context.check_files([&args.output], &args.rankings)?;
     let rankings: Vec<Ranking> = args.rankings.iter().map(Ranking::load).collect::<Result<_>>()?;
     let merged = session.merge(&rankings, args.keep, args.partial)?;
     context.outputs().table(&args.output, || Ok(merged.frame())).write()

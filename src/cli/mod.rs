@@ -9,12 +9,14 @@ mod drift;
 mod evaluate;
 mod explain;
 mod export;
+mod flags;
 mod inspect;
 mod merge;
 mod observer;
-mod options;
+mod outputs;
 mod predict;
 mod progress;
+mod reference;
 mod scan;
 mod shrink;
 mod signals;
@@ -30,13 +32,12 @@ use std::{
 use clap::Parser;
 
 use crate::{
-    Error, ErrorKind, Result,
-    api::{
-        Session,
-        program::{Outputs, contain_panic, is_output_relayed, is_panic_expected, level_name},
-    },
+    Error, ErrorKind, Result, Session,
+    math::vector::level_name,
+    parallel::{contain_panic, is_output_relayed, is_panic_expected, usable_cores},
 };
 use console::Console;
+use outputs::Outputs;
 use signals::Signals;
 
 static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
@@ -51,7 +52,7 @@ static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
     version,
     long_version = LONG_VERSION.as_str(),
     max_term_width = 120,
-    about = "Race seeded random neural networks on labelled samples, and rank their seeds",
+    about = "Find a small neural network for a table of labelled samples",
     before_help = "\
 Examples:
   seedscan scan samples.csv --model model.json > ranking.csv
@@ -61,7 +62,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// Worker threads; results never depend on them [default: the cores that this process may use]
+    /// Worker threads, which never change a result [default: all cores]
     #[arg(long, global = true, value_name = "N", help_heading = "General")]
     threads: Option<usize>,
 
@@ -69,7 +70,7 @@ struct Cli {
     #[arg(short, long, global = true, help_heading = "General")]
     quiet: bool,
     /// Print CSV in a terminal too, and not a rounded table
-    #[arg(long, global = true, help_heading = "General")]
+    #[arg(long, global = true, help_heading = "General", hide_short_help = true)]
     csv: bool,
 }
 
@@ -164,7 +165,9 @@ impl Context {
         };
         let signals = Signals::watch(&session.canceller())?;
         let session = session.observer(observer::observer(console, signals.clone()));
-        session.warn_if_bound();
+        if session.ranks() > 1 && session.threads() > 1 && usable_cores() == 1 {
+            console.warn("the launcher has bound each rank to one core, which its --threads share; use --bind-to none");
+        }
         let aligns = !cli.csv && stdout().is_terminal() && !is_output_relayed();
         Ok(Self { session, console, signals, suggests_next: true, aligns })
     }

@@ -4,15 +4,11 @@ use std::path::PathBuf;
 
 use super::{
     Context, aligned,
-    options::{input::InputArgs, reference::ReferenceArgs},
+    flags::{Flags, Selection},
+    outputs::{STDOUT, write},
+    reference::ReferenceArgs,
 };
-use crate::{
-    Result,
-    api::{
-        Samples, Settings,
-        program::{STDOUT, values},
-    },
-};
+use crate::{Frame, Result, Samples};
 
 #[derive(clap::Args)]
 #[command(
@@ -34,31 +30,25 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
     output: PathBuf,
 
-    /// Put these columns of the samples before the scores; 3..7 is a range
-    #[arg(long, value_name = "COLS")]
-    copy: Vec<String>,
-
-    /// Write log-odds, which do not saturate as scores do
-    #[arg(long)]
-    raw: bool,
-    /// Add the K columns that moved each row's output most, and by how much
-    #[arg(long, value_name = "K", value_parser = values::positive::<usize>)]
-    reasons: Option<usize>,
     #[command(flatten)]
     reference: ReferenceArgs,
 
     #[command(flatten)]
-    input: InputArgs,
+    flags: Flags<Self>,
 }
 
-pub fn run(args: Args, Context { session, aligns, .. }: &Context) -> Result<()> {
-    session.check_files([&args.output], args.files.iter().chain([&args.model]).chain(&args.reference.reference))?;
-    let copy = args.copy.iter().flat_map(|list| values::list(list)).collect();
-    let settings = Settings { copy, raw: args.raw, reasons: args.reasons, ..args.input.choices()?.into() };
-    let (model, samples) = (args.reference.model(&args.model, &settings, session)?, Samples::from_files(&args.files));
+impl Selection for Args {
+    const PARTS: &[&str] = &["copy", "raw", "reasons", "Input"];
+}
+
+pub fn run(args: Args, context @ Context { session, aligns, .. }: &Context) -> Result<()> {
+    context.check_files([&args.output], args.files.iter().chain([&args.model]).chain(&args.reference.reference))?;
+    let settings = &args.flags.settings;
+    let (model, samples) = (args.reference.model(&args.model, settings, session)?, Samples::from_files(&args.files));
     if *aligns && args.output == std::path::Path::new(STDOUT) {
-        let mut stream = aligned::Stream::default();
-        return session.show_predictions(&model, &samples, &settings, |csv| stream.lines(csv));
+        let (mut stream, mut has_header) = (aligned::Stream::default(), true);
+        let show = |part: Frame| write(STDOUT, stream.lines(&part.csv(std::mem::take(&mut has_header))));
+        return session.stream_predictions(&model, &samples, settings, show);
     }
-    session.write_predictions(&model, &samples, &settings, &args.output)
+    session.write_predictions(&model, &samples, settings, &args.output)
 }

@@ -4,16 +4,11 @@ use std::{fs, path::PathBuf};
 
 use super::{
     Context,
-    options::{input::InputArgs, split::SplitArgs, target::TargetArgs},
+    flags::{Flags, Selection, described},
+    outputs::{STDOUT, check_frontier, check_model_name},
     scan::partial,
 };
-use crate::{
-    Error, Result,
-    api::{
-        Model, Samples, Session,
-        program::{Choices, STDOUT, check_frontier, check_model_name, frontier_path, values},
-    },
-};
+use crate::{Error, Frontier, Model, Result, Samples, Session};
 
 #[derive(clap::Args)]
 #[command(
@@ -22,9 +17,10 @@ use crate::{
 Examples:
   seedscan shrink model.json samples.csv --max-weights 2000 --model small.json
   seedscan shrink model.json samples.csv --frontier sizes --test test.csv --report sizes.html",
-    mut_arg("folds", |flag| flag.hide(true)),
-    mut_arg("validation_fraction", |flag| flag.help("Judge students, and choose the cutoff, on this share of the rows [default: 0.2]")),
-    mut_arg("max_samples", |flag| flag.help("Keep at most this many training rows [default: 100k]"))
+    mut_arg("max-weights", |flag| described("The most numbers that the small model may store, in its network and its tables")(flag).required_unless_present("frontier")),
+    mut_arg("seed", described("The seed of the synthetic rows and the first weights [default: 0]")),
+    mut_arg("folds", |flag| flag.hide(true).value_parser(no_folds)),
+    mut_arg("validation-fraction", described("Validate students, and choose the cutoff, on this share of the rows [default: 0.2]"))
 )]
 pub struct Args {
     /// The teacher: a model, or a BBTools .bbnet
@@ -33,9 +29,6 @@ pub struct Args {
     /// Labelled sample files, usually those that it was trained on; - is stdin
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The most numbers that the small model may store, in its network and its tables
-    #[arg(long, value_name = "N", value_parser = values::positive::<u64>, required_unless_present = "frontier")]
-    max_weights: Option<u64>,
     /// Save the small model here
     #[arg(long, value_name = "OUT", required_unless_present = "frontier", conflicts_with = "frontier")]
     model: Option<PathBuf>,
@@ -51,44 +44,41 @@ pub struct Args {
     /// Keep finished work in this folder, and go on from it
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
-    /// Decides the synthetic rows and the first weights
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
     #[command(flatten)]
-    target: TargetArgs,
-    #[command(flatten)]
-    split: SplitArgs,
-    #[command(flatten)]
-    input: InputArgs,
+    flags: Flags<Self>,
+}
+
+fn no_folds(_: &str) -> Result<String, &'static str> {
+    Err("shrink makes one network, and so has no --folds; use --validation-fraction")
+}
+
+impl Selection for Args {
+    const PARTS: &[&str] = &["max-weights", "seed", "Target", "Split", "Input"];
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let Args { ref files, ref output, ref model, ref frontier, ref report, ref checkpoint, max_weights, .. } = args;
-    if args.split.folds.is_some() {
-        return Err(Error::usage("shrink makes one network, and so has no --folds").cure("Use --validation-fraction."));
-    }
+    let Args { ref files, ref output, ref model, ref frontier, ref report, ref checkpoint, .. } = args;
     model.as_deref().map_or(Ok(()), check_model_name)?;
     let teacher = Model::load(&args.teacher)?;
     frontier.iter().try_for_each(|it| fs::create_dir_all(it).map_err(|cause| Error::io("create", it, &cause)))?;
-    let probe = frontier.as_ref().map(|folder| frontier_path(folder, 0));
-    let inputs = || files.iter().chain(args.split.files()).chain([&args.teacher]);
+    let probe = frontier.as_ref().map(|folder| Frontier::path(folder, 0));
+    let inputs = || files.iter().chain(&args.flags.files).chain([&args.teacher]);
     frontier.iter().try_for_each(|it| check_frontier(it, inputs().chain([output]).chain(report)))?;
-    context.session.check_files([output].into_iter().chain(model).chain(report).chain(&probe), inputs())?;
+    context.check_files([output].into_iter().chain(model).chain(report).chain(&probe), inputs())?;
 
-    let choices = Choices { seed: Some(args.seed), max_weights, ..args.input.choices()? };
-    let (samples, settings) = (Samples::from_files(files), args.split.fill(args.target.fill(choices)).into());
+    let (samples, settings) = (Samples::from_files(files), &args.flags.settings);
     let session = checkpoint.iter().fold(context.session.clone(), Session::checkpoint);
     let found = match frontier {
-        Some(folder) => session.frontier(&teacher, &samples, &settings, Some(folder))?,
-        None => session.partial(None, model.as_deref().and_then(partial)).shrink(&teacher, &samples, &settings)?,
+        Some(folder) => session.frontier(&teacher, &samples, settings, Some(folder))?,
+        None => session.partial(None, model.as_deref().and_then(partial)).shrink(&teacher, &samples, settings)?,
     };
     let place = |small: &Model| {
-        frontier.as_ref().map(|it| frontier_path(it, small.weights())).or(model.clone()).unwrap_or_default()
+        frontier.as_ref().map(|it| Frontier::path(it, small.weights())).or(model.clone()).unwrap_or_default()
     };
     let places: Vec<PathBuf> = found.models.iter().map(place).collect();
     let outputs = context.outputs().table(output, || found.frame(|small| place(small).display().to_string()));
     let outputs = places.iter().zip(&found.models).fold(outputs, |outputs, (place, small)| outputs.model(place, small));
     outputs.text(report, || found.report_html()).write()?;
-    model.iter().for_each(|path| context.session.tell_saved(&found.models[0], path));
+    model.iter().for_each(|path| context.session.summarise_model(&found.models[0], path));
     Ok(())
 }

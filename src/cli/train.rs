@@ -4,19 +4,10 @@ use std::path::PathBuf;
 
 use super::{
     Context,
-    options::{
-        input::InputArgs,
-        space::SpaceArgs,
-        training::{BlockArgs, TrainingArgs},
-    },
+    flags::{Flags, Selection, described},
+    outputs::{STDOUT, check_model_name},
 };
-use crate::{
-    Result,
-    api::{
-        Kept, Model, Ranking, Samples, Session, Start,
-        program::{Choices, STDOUT, check_model_name, values},
-    },
-};
+use crate::{Kept, Model, Ranking, Result, Samples, Session, Start, spec::values};
 
 #[derive(clap::Args)]
 #[command(
@@ -25,7 +16,10 @@ use crate::{
 Examples:
   seedscan train samples.csv --seed 42 --model model.json
   seedscan train samples.csv --from ranking.csv --ensemble 5 --epochs 200 --model model.json
-  seedscan train more.csv --init model.json --patience 10 --model better.json"
+  seedscan train more.csv --init model.json --patience 10 --model better.json",
+    mut_arg("seed", |flag| described("Train the network that this seed names [default: 0]")(flag).conflicts_with_all(["from", "init"])),
+    mut_arg("rank", |flag| flag.requires("from")),
+    mut_arg("ensemble", described("Average this many networks: rows of the ranking, or the first candidates of a scan [default: 1]"))
 )]
 pub struct Args {
     /// Sample files, read as one table; - is stdin
@@ -52,59 +46,34 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
 
-    #[command(flatten)]
-    start: StartArgs,
-
-    #[command(flatten)]
-    training: TrainingArgs,
-
-    #[command(flatten)]
-    blocks: BlockArgs,
-
-    #[command(flatten)]
-    input: InputArgs,
-
-    #[command(flatten)]
-    space: SpaceArgs,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Start")]
-struct StartArgs {
-    /// Train the network that this seed names in the space
-    #[arg(long, default_value_t = 0, conflicts_with_all = ["from", "init"])]
-    seed: u64,
-
     /// Train rows of this ranking, with its settings and epochs unless a flag overrides them
     #[arg(long, value_name = "RANKING")]
     from: Option<PathBuf>,
 
-    /// The first of those rows [default: 1]
-    #[arg(long, value_name = "R", value_parser = values::positive::<u64>, requires = "from")]
-    rank: Option<u64>,
-
-    /// Average this many networks: rows of the ranking, or the first candidates of `scan --seed`
-    #[arg(long, value_name = "K", value_parser = values::positive::<usize>, default_value_t = 1, conflicts_with = "init")]
-    ensemble: usize,
-
     /// Go on from this model or .bbnet, with its settings unless a flag overrides them
-    #[arg(long, value_name = "MODEL", conflicts_with = "from")]
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["from", "ensemble"])]
     init: Option<PathBuf>,
+
+    #[command(flatten)]
+    flags: Flags<Self>,
+}
+
+impl Selection for Args {
+    const PARTS: &[&str] =
+        &["seed", "rank", "ensemble", "Input", "Task", "Target", "Split", "Training", "Blocks", "Search"];
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let Args { ref files, ref output, ref model, ref scores, ref checkpoint, .. } = args;
-    let StartArgs { seed, from, rank, ensemble, init } = args.start;
-    let choices = Choices { seed: Some(seed), rank, ensemble: Some(ensemble), ..args.input.choices()? };
-    let choices = args.space.fill(args.blocks.fill(args.training.clone().fill(choices)));
+    let Args { ref files, ref output, ref model, ref scores, ref checkpoint, ref from, ref init, .. } = args;
     check_model_name(model)?;
-    let inputs = files.iter().chain(args.training.split.files()).chain(&from).chain(&init);
-    context.session.check_files([output, model].into_iter().chain(scores), inputs)?;
+    let inputs = files.iter().chain(&args.flags.files).chain(from).chain(init);
+    context.check_files([output, model].into_iter().chain(scores), inputs)?;
 
-    let (ranking, parent) = (from.map(Ranking::load).transpose()?, init.map(Model::load).transpose()?);
+    let (ranking, parent) =
+        (from.as_ref().map(Ranking::load).transpose()?, init.as_ref().map(Model::load).transpose()?);
     let start = ranking.as_ref().map(Start::Ranking).or(parent.as_ref().map(Start::Model)).unwrap_or(Start::Seed);
     let session = checkpoint.iter().fold(context.session.clone(), Session::checkpoint).autosave(model, args.save_every);
-    let found = session.train(&Samples::from_files(files), &choices.into(), start)?;
+    let found = session.train(&Samples::from_files(files), &args.flags.settings, start)?;
     if !session.is_leader() {
         return Ok(());
     }

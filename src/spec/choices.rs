@@ -1,78 +1,9 @@
-//! What was asked for, before any default or check. Flags, the library and stored `settings` all fill this in.
+//! What follows from the choices that were made, and what a run inherits from an earlier one.
 
-use std::time::Duration;
-
-use super::{
-    Dims, InputSpec, Loss, ModeName, Named, Objective, RankBy, Rates, Recipe, Shard, Span, SplitOrder, Target,
-    TaskFlags, TaskKind, TestRule, Units, ValidationRule,
-};
+use super::{Choices, InputSpec, Named, Objective, Recipe, Setting, SplitOrder, TaskFlags, TaskKind, TestRule};
 use crate::Result;
 
-/// Each field is the flag of its name.
-#[derive(Clone, Debug, Default)]
-pub struct Choices {
-    pub recipe: Option<&'static Recipe>,
-    pub input: InputSpec,
-
-    pub task: Option<TaskKind>,
-    pub loss: Option<Loss>,
-    pub target: Option<Target>,
-    pub rates: Option<Rates>,
-    pub coverage: Option<f64>,
-    pub confidence: Option<f64>,
-
-    pub validation: Option<ValidationRule>,
-    pub test: Option<TestRule>,
-    pub calibration_fraction: Option<f64>,
-    pub split: Option<SplitOrder>,
-    pub group: Option<String>,
-    pub group_copies: Option<bool>,
-    pub no_auto_group: Option<bool>,
-    pub time_column: Option<String>,
-    pub early_stopping: Option<bool>,
-    pub refit: Option<bool>,
-    pub split_seed: Option<u64>,
-    pub max_samples: Option<MaxSamples>,
-
-    pub rank_by: Option<RankBy>,
-    pub epochs: Option<u32>,
-    pub batch: Option<usize>,
-    pub balance: Option<bool>,
-    pub focus: Option<f64>,
-    pub block: Option<u32>,
-    pub stop_at: Option<f64>,
-    pub patience: Option<u32>,
-    pub mode: Option<ModeName>,
-    pub replicas: Option<usize>,
-    pub sync_every: Option<f64>,
-    pub staleness: Option<u64>,
-
-    pub layers: Option<Span<usize>>,
-    pub width: Option<Span<usize>>,
-    pub dims: Option<Dims>,
-    pub min_dims: Option<Dims>,
-    pub max_dims: Option<Dims>,
-    pub architectures: Option<Vec<String>>,
-    pub features: Option<Vec<String>>,
-    pub plain: Option<bool>,
-    pub activations: Option<Vec<Units>>,
-    pub density: Option<Span<f64>>,
-    pub max_weights: Option<u64>,
-    pub bins: Option<Span<usize>>,
-    pub learning_rate: Option<Span<f64>>,
-    pub weight_decay: Option<Span<f64>>,
-    pub lasso: Option<Span<f64>>,
-
-    pub seed: Option<u64>,
-    pub seeds: Option<Vec<Span<u64>>>,
-    pub candidates: Option<u64>,
-    pub rounds: Option<u32>,
-    pub keep: Option<usize>,
-    pub ensemble: Option<usize>,
-    pub rank: Option<u64>,
-    pub time: Option<Duration>,
-    pub shard: Option<Shard>,
-}
+pub(super) const NO_SUCH_SETTING: &str = "there is no such setting";
 
 #[derive(Clone, Copy, Debug)]
 pub enum MaxSamples {
@@ -94,6 +25,11 @@ impl TestRule {
 }
 
 impl Choices {
+    /// Sets the setting of this name, from a value as it would be typed. A switch takes `true`, `false` or nothing.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        (Setting::named(name).ok_or(NO_SUCH_SETTING)?.set)(self, value)
+    }
+
     pub fn recipe(&self) -> &'static Recipe {
         self.recipe.unwrap_or(Recipe::NEWEST)
     }
@@ -108,7 +44,7 @@ impl Choices {
         })
     }
 
-    /// What these choices make of an objective. A confidence goes when what it held does.
+    /// What these choices make of an objective. An inherited `--confidence` is dropped when its target is overridden.
     pub fn objective(&self, base: Objective) -> Objective {
         let (target, coverage) = (self.target.unwrap_or(base.target), self.coverage.or(base.coverage));
         let confidence = self.confidence.or(base.confidence.filter(|_| target.held_rate().or(coverage).is_some()));
@@ -125,41 +61,20 @@ impl Choices {
         }
     }
 
-    /// Fills the gaps from the choices of an earlier run.
-    pub fn inheriting(self, earlier: Self) -> Self {
+    /// Fills the gaps from the choices of an earlier run, less those that the given ones replace.
+    pub fn inheriting(self, mut earlier: Self) -> Self {
         let objective = self.objective(earlier.objective(Objective::default()));
-        let mode = self.mode.or(earlier.mode);
-        let keeps_mode = mode == earlier.mode;
-        Self {
-            recipe: self.recipe.or(earlier.recipe),
-            task: self.task.or(earlier.task),
-            loss: self.loss.or(earlier.loss),
-            group_copies: self.group_copies.or(earlier.group_copies.filter(|_| self.group.is_none())),
-            no_auto_group: self.no_auto_group.or(earlier.no_auto_group),
-            validation: self.validation.or(earlier.validation),
-            test: self.test.or(earlier.test),
-            calibration_fraction: (self.calibration_fraction)
-                .or(earlier.calibration_fraction.filter(|_| objective.is_promise())),
-            split: self.split.or(earlier.split.filter(|_| self.time_column.is_none())),
-            time_column: self.time_column.or(earlier.time_column.filter(|_| self.split.is_none())),
-            early_stopping: self
-                .early_stopping
-                .or(Some(earlier.early_stopping.is_some() && self.epochs.is_none() && self.patience.is_none())),
-            group: self.group.or(earlier.group.filter(|_| self.group_copies != Some(true))),
-            split_seed: self.split_seed.or(earlier.split_seed),
-            max_samples: self.max_samples.or(earlier.max_samples),
-            rank_by: self.rank_by.or(earlier.rank_by),
-            epochs: self.epochs.or(earlier.epochs),
-            batch: self.batch.or(earlier.batch),
-            balance: self.balance.or(earlier.balance),
-            focus: self.focus.or(earlier.focus),
-            block: self.block.or(earlier.block),
-            mode,
-            replicas: self.replicas.or(earlier.replicas.filter(|_| keeps_mode)),
-            sync_every: self.sync_every.or(earlier.sync_every.filter(|_| keeps_mode)),
-            ..self
+        if self.mode.is_some_and(|mode| Some(mode) != earlier.mode) {
+            (earlier.replicas, earlier.sync_every) = (None, None);
         }
-        .with_objective(objective)
+        earlier.group_copies.take_if(|_| self.group.is_some());
+        earlier.group.take_if(|_| self.group_copies == Some(true));
+        earlier.split.take_if(|_| self.time_column.is_some());
+        earlier.time_column.take_if(|_| self.split.is_some());
+        earlier.calibration_fraction.take_if(|_| !objective.is_promise());
+        earlier.early_stopping = Some(earlier.early_stopping.is_some() && self.epochs.or(self.patience).is_none());
+        let (target, rates) = (self.target, self.rates);
+        Self { target, rates, ..self.or(earlier) }.with_objective(objective)
     }
 
     /// The first flag that is given and that shapes a network.

@@ -1,35 +1,9 @@
-//! The flags that say how a table is read, both ways.
+//! The flags that say how a table is read, as they would be typed.
 
-use super::{
-    InputSpec, Named, flag_with,
-    values::{list, switch},
-};
-use crate::text::flag_list;
+use super::{InputSpec, Named};
+use crate::text::{flag_list, shell_word};
 
 impl InputSpec {
-    /// Whether the flag is one of these.
-    pub(super) fn set(&mut self, flag: &str, value: &str) -> Result<bool, String> {
-        match flag {
-            "label" => self.label = Some(value.to_owned()),
-            "positive" => self.positive = list(value),
-            "inputs" => self.inputs = list(value),
-            "ignore" => self.ignore = list(value),
-            "categorical" => self.categorical = list(value),
-            "weight" => self.weight = Some(value.to_owned()),
-            "missing" => self.missing = Some(list(value)),
-            "delimiter" => self.delimiter = Some(value.parse()?),
-            "header" => self.header = Some(switch(value)?),
-            "no-header" => self.header = Some(!switch(value)?),
-            "encoding" => self.encoding = Some(value.parse()?),
-            "date-format" => self.date_format = Some(value.parse()?),
-            "decimal" => self.decimal = Some(value.parse()?),
-            "skip-lines" => self.skip_lines = value.parse()?,
-            "allow-mismatch" => self.allows_mismatch = switch(value)?,
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-
     /// The flags that were given, as they would be typed.
     pub fn flags(&self) -> Vec<String> {
         let joined = |items: &[String]| flag_list(items.iter().map(String::as_str));
@@ -51,4 +25,9 @@ impl InputSpec {
         let valued = valued.into_iter().filter_map(|(flag, value)| Some(flag_with(flag, &value?)));
         valued.chain(self.header.map(|has| if has { "--header" } else { "--no-header" }.to_owned())).collect()
     }
+}
+
+/// A flag and its value for a shell. A value that starts with a dash is joined on, or it would be taken for a flag.
+pub fn flag_with(flag: &str, value: &str) -> String {
+    format!("--{flag}{}{}", if value.starts_with('-') && value != "-" { "=" } else { " " }, shell_word(value))
 }

@@ -2,7 +2,6 @@
 
 mod choices;
 mod dims;
-mod flags;
 mod input;
 mod input_flags;
 mod named;
@@ -11,18 +10,20 @@ mod reading;
 mod recipe;
 mod search;
 mod seeds;
+mod setting;
 mod settings;
 mod shape;
 mod space;
 mod split;
+mod table;
 mod task;
 mod training;
 pub mod values;
 
-pub use choices::{Choices, MaxSamples};
+pub use choices::MaxSamples;
 pub use dims::{Dims, MOST_LAYERS, MOST_WEIGHTS, edges};
-pub use flags::flag_with;
-pub use input::{Charset, DateOrder, Delimiter, InputSpec, LineNumbers};
+pub use input::{DateOrder, Delimiter, InputSpec, LineNumbers};
+pub use input_flags::flag_with;
 pub use named::Named;
 pub(crate) use named::named;
 pub use objective::{Objective, RankBy, Rates, Target};
@@ -30,10 +31,12 @@ pub use reading::ReadingRules;
 pub use recipe::{Preset, Recipe};
 pub use search::{BRACKET, Search, Shard};
 pub use seeds::Seeds;
+pub use setting::{Setting, ValueKind};
 pub use settings::{Hashes, StoredSettings};
 pub use shape::Shape;
 pub use space::{Space, Span, Units};
 pub use split::*;
+pub use table::Choices;
 pub use task::{Loss, TaskFlags, TaskKind};
 pub use training::{EarlyStopping, Mode, ModeName, Training};
 

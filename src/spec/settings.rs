@@ -4,11 +4,8 @@ use std::fmt;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::{Choices, Mode, Named, Rates, Recipe, Spec, SplitOrder, TaskKind, TestRule, ValidationRule, flag_with};
-use crate::{
-    Error, Result,
-    text::{exact, quoted},
-};
+use super::{Choices, Recipe, Setting, Spec, TaskKind, choices::NO_SUCH_SETTING, flag_with};
+use crate::{Error, Result, text::quoted};
 
 /// Keeps a value one word that no table's dialect splits.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.');
@@ -29,58 +26,10 @@ pub struct Hashes<'a> {
 impl Spec {
     /// All that shaped the figures, besides the candidate and the samples.
     pub fn settings(&self, hashes: Hashes<'_>) -> StoredSettings {
-        let Self { recipe, objective, training, split, .. } = self;
-        let (target, value) = objective.target.spelled();
-        let (validation_fraction, folds) = match split.validation {
-            ValidationRule::Fraction(share) => (Some(share), None),
-            ValidationRule::Folds(folds) => (None, Some(folds)),
-            ValidationRule::Automatic | ValidationRule::Given(_) => (None, None),
-        };
-        let (mode, replicas, sync_every) = match training.mode {
-            Mode::Sync => (None, None, None),
-            Mode::Average { replicas, sync_every } => (Some("average"), Some(replicas), Some(sync_every)),
-            Mode::Server { .. } => (Some("server"), None, None),
-        };
-        let task = self.input.task.filter(|&task| task != TaskKind::Binary);
-        let words = [
-            ("recipe", text(Some(recipe.number))),
-            ("task", text(task.map(Named::name))),
-            ("loss", text(self.loss.filter(|&loss| loss != super::Loss::Squared).map(Named::name))),
-            (target, task.is_none().then(|| exact(value))),
-            ("coverage", objective.coverage.map(exact)),
-            ("rates", text((objective.rates != Rates::Class).then(|| objective.rates.name()))),
-            ("confidence", objective.confidence.map(exact)),
-            ("rank-by", text(training.rank_by.map(Named::name))),
-            ("batch", text(training.batch)),
-            ("balance", training.balance.then(String::new)),
-            ("early-stopping", training.early_stopping.when_stalled.then(String::new)),
-            ("refit", (self.refits && recipe.estimates_errors).then(String::new)),
-            ("focus", training.focus.map(exact)),
-            ("validation-fraction", validation_fraction.map(exact)),
-            ("folds", text(folds)),
-            ("validation", text(hashes.validation)),
-            ("calibration-fraction", split.calibration_fraction.map(exact)),
-            ("test-fraction", if let TestRule::Fraction(share) = split.test { Some(exact(share)) } else { None }),
-            ("test", text(hashes.test)),
-            ("split", text((split.order != SplitOrder::Stratified).then(|| split.order.name()))),
-            ("time-column", split.time_column.clone()),
-            ("group", split.group.clone()),
-            ("group-copies", split.groups_copies.then(String::new)),
-            ("no-auto-group", (recipe.groups_automatically && !split.groups_automatically).then(String::new)),
-            ("split-seed", text(Some(split.seed))),
-            ("max-samples", text(split.max_samples)),
-            ("block", text((training.block > 1).then_some(training.block))),
-            ("mode", text(mode)),
-            ("replicas", text(replicas)),
-            ("sync-every", sync_every.map(exact)),
-            ("init", text(hashes.init)),
-        ];
-        StoredSettings(words.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect())
+        let words = Setting::all().filter_map(|setting| Some((setting.name, setting.stored?(self, hashes)?)));
+        let words = words.chain(hashes.init.map(|hash| ("init", hash.to_owned())));
+        StoredSettings(words.map(|(key, value)| (key.to_owned(), value)).collect())
     }
-}
-
-fn text(value: Option<impl ToString>) -> Option<String> {
-    value.map(|value| value.to_string())
 }
 
 impl StoredSettings {
@@ -114,7 +63,8 @@ impl StoredSettings {
     pub fn choices(&self) -> Result<Choices> {
         let mut choices = Choices { recipe: self.recipe(), ..Choices::default() };
         for (key, value) in self.without(&["recipe", "validation", "test", "init"]) {
-            choices.set_stored(key, value).map_err(|why| {
+            let stored = Setting::named(key).filter(|it| it.stored.is_some()).ok_or_else(|| NO_SUCH_SETTING.to_owned());
+            stored.and_then(|setting| (setting.set)(&mut choices, value)).map_err(|why| {
                 Error::failure(format!("its settings cannot be used: {}: {why}", quoted(&format!("{key}={value}"))))
                     .cure("Restore them, or upgrade seedscan.")
             })?;

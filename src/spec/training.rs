@@ -99,6 +99,14 @@ impl Mode {
         })
     }
 
+    pub fn name(self) -> ModeName {
+        match self {
+            Self::Sync => ModeName::Sync,
+            Self::Average { .. } => ModeName::Average,
+            Self::Server { .. } => ModeName::Server,
+        }
+    }
+
     pub fn replicas(self) -> usize {
         if let Self::Average { replicas, .. } = self { replicas } else { 1 }
     }

@@ -95,6 +95,23 @@ pub fn list(text: &str) -> Vec<String> {
     record.map_or_else(|| vec![String::new()], |record| record.iter().map(String::from).collect())
 }
 
+/// A [`list`] without an empty item.
+pub fn items(text: &str) -> Result<Vec<String>, String> {
+    Some(list(text))
+        .filter(|items| !items.contains(&String::new()))
+        .ok_or_else(|| "the list has an empty item".to_owned())
+}
+
+/// A list of words, in any letter case.
+pub fn names(text: &str) -> Result<Vec<String>, String> {
+    each(text, |name| Ok(name.trim().to_lowercase()))
+}
+
+/// Any text, as it is.
+pub fn word(text: &str) -> Result<String, String> {
+    Ok(text.to_owned())
+}
+
 pub fn each<T>(text: &str, item: fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
     text.split(',').map(item).collect()
 }

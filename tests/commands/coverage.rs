@@ -3,7 +3,7 @@
 use seedscan::{Column, Model, Samples, Session, Settings};
 
 use crate::{
-    support::{Folder, QUICK, edited, labelled, number, rows, uniform},
+    support::{Folder, QUICK, edited, labelled, number, rows, settings, uniform},
     tasks::folders,
 };
 
@@ -33,7 +33,7 @@ fn table(task: Task, rows: usize, seed: u64, b: std::ops::Range<f64>) -> Samples
 }
 
 fn model(task: Task) -> Model {
-    let settings = Settings::default().shape(2..=2, 32..=32).epochs(30).validation_fraction(0.2);
+    let settings = settings("--layers 2 --width 32 --epochs 30 --validation-fraction 0.2");
     table(task, 12_000, 0, 0.0..1.0).train(&settings).unwrap().model
 }
 
@@ -54,7 +54,7 @@ fn repeats(task: Task, settings: &Settings, test_rows: usize) -> Vec<[(f64, f64)
 #[test]
 fn the_coverage_holds_on_average_and_in_each_half() {
     for task in [Task::Classes, Task::Number] {
-        let repeats = repeats(task, &Settings::default().coverage(0.9), 250);
+        let repeats = repeats(task, &settings("--coverage 0.9"), 250);
         let mean = |half: usize| {
             repeats.iter().fold((0.0, 0.0), |sums, it| (sums.0 + it[half].0 / REPEATS as f64, sums.1 + it[half].1))
         };
@@ -67,7 +67,7 @@ fn the_coverage_holds_on_average_and_in_each_half() {
 #[test]
 fn with_a_confidence_it_holds_nearly_every_time() {
     for task in [Task::Classes, Task::Number] {
-        let repeats = repeats(task, &Settings::default().coverage(0.9).confidence(0.95), 2000);
+        let repeats = repeats(task, &settings("--coverage 0.9 --confidence 0.95"), 2000);
         let held = repeats.iter().filter(|[quiet, noisy]| quiet.0.midpoint(noisy.0) >= 0.9).count();
         // The test rows add noise of their own. Without the confidence, it would be half.
         assert!(held >= 180, "{held} of {REPEATS}");

@@ -170,11 +170,8 @@ fn figures_count_a_wild_label_as_it_is() {
 fn importance_is_measured_on_rows_that_did_not_train_their_networks() {
     let folder = Folder::new();
     folder.write("s.csv", table(Label::Number, 2.0, 6, 100, 1));
-    let mut settings = seedscan::Settings::default();
     // In one block, the networks cannot stop before they know the noise by heart.
-    for (flag, value) in [("width", "32"), ("lasso", "0"), ("epochs", "60"), ("block", "60"), ("rank-by", "loss")] {
-        settings = settings.set(flag, value).unwrap();
-    }
+    let settings = crate::support::settings("--width 32 --lasso 0 --epochs 60 --block 60 --rank-by loss");
     let session = seedscan::Session::new(Some(1)).unwrap();
     let path = folder.path("s.csv");
     let found = session.train(&seedscan::Samples::from_files([&path]), &settings, seedscan::Start::Seed).unwrap();

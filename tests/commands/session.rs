@@ -4,13 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use seedscan::{ErrorKind, Event, ExportFormat, Kept, Model, Ranking, Samples, Session, Settings, Start};
 
-use crate::support::{Folder, QUICK};
-
-/// From flags that each have a value.
-fn settings(flags: &str) -> Settings {
-    let pairs = flags.split("--").skip(1).map(|pair| pair.trim().split_once(' ').unwrap());
-    pairs.fold(Settings::default(), |settings, (flag, value)| settings.set(flag, value).unwrap())
-}
+use crate::support::{Folder, QUICK, settings};
 
 #[test]
 fn every_flag_of_the_commands_is_a_setting_or_a_method() {
@@ -54,7 +48,7 @@ fn a_session_writes_what_each_command_does() {
     let found = session.scan(&samples, &settings(&flags)).unwrap();
     let ran = folder.ok(&format!("scan s.csv {flags} --model m.json --scores scores.csv"));
     assert_eq!(
-        (found.ranking_csv(), session.scores(&found).unwrap().to_csv()),
+        (found.ranking().frame().to_csv(), session.scores(&found).unwrap().to_csv()),
         (ran.out.clone(), folder.read("scores.csv"))
     );
     assert!(found.report_html(Kept::Nowhere).unwrap().contains("ROC curve"));
@@ -62,9 +56,15 @@ fn a_session_writes_what_each_command_does() {
 
     let more = "--ignore c --rank 2 --ensemble 2 --mode average --replicas 2";
     let trained = session.train(&samples, &settings(more), Start::Ranking(&found.ranking())).unwrap();
-    assert_eq!(trained.ranking_csv(), folder.ok(&format!("train s.csv --from r.csv {more} --model t.json")).out);
+    assert_eq!(
+        trained.ranking().frame().to_csv(),
+        folder.ok(&format!("train s.csv --from r.csv {more} --model t.json")).out
+    );
     let further = session.train(&new, &settings("--epochs 2"), Start::Model(&found.model)).unwrap();
-    assert_eq!(further.ranking_csv(), folder.ok("train new.csv --init m.json --epochs 2 --model t.json").out);
+    assert_eq!(
+        further.ranking().frame().to_csv(),
+        folder.ok("train new.csv --init m.json --epochs 2 --model t.json").out
+    );
 
     let (ranking, model) = (Ranking::load(folder.path("r.csv")).unwrap(), Model::load(folder.path("m.json")).unwrap());
     assert_eq!(
@@ -77,7 +77,7 @@ fn a_session_writes_what_each_command_does() {
     session.write_predictions(&model, &new, &settings("--copy b,a --raw true"), folder.path("p.csv")).unwrap();
     assert_eq!(folder.read("p.csv"), folder.ok("predict m.json new.csv --copy b,a --raw").out);
     assert_eq!(model.inspect(true).unwrap(), folder.ok("inspect m.json --json").out);
-    let exported = session.export(&model.tagged("k", "v"), ExportFormat::C).unwrap();
+    let exported = session.export(&model.tagged("k", "v"), ExportFormat::C, &Default::default()).unwrap();
     assert!(exported == folder.ok("export m.json -o - --format c --tag k=v").out.into_bytes());
 }
 
@@ -104,7 +104,10 @@ fn work_shows_its_progress_and_goes_on_after_it_is_cancelled() {
         });
         assert_eq!(work(&session).unwrap_err().kind(), ErrorKind::Interrupted);
         assert!(heard.lock().unwrap().0.is_sorted());
-        assert_eq!(work(&session).unwrap().ranking_csv(), work(&plain).unwrap().ranking_csv());
+        assert_eq!(
+            work(&session).unwrap().ranking().frame().to_csv(),
+            work(&plain).unwrap().ranking().frame().to_csv()
+        );
         let (shares, headings) = &*heard.lock().unwrap();
         assert!(shares.last() == Some(&1.0) && headings.contains("resumed"), "{name}");
     }
@@ -113,8 +116,7 @@ fn work_shows_its_progress_and_goes_on_after_it_is_cancelled() {
 #[test]
 fn the_library_predicts_classes_and_numbers_as_the_command_does() {
     for (task, folder) in crate::tasks::folders() {
-        let found =
-            Samples::from_files([folder.path("s.csv")]).train(&Settings::default().epochs(3).coverage(0.95)).unwrap();
+        let found = Samples::from_files([folder.path("s.csv")]).train(&settings("--epochs 3 --coverage 0.95")).unwrap();
         found.model.save(folder.path("m.json")).unwrap();
         let (model, new) = (&found.model, Samples::from_files([folder.path("new.csv")]));
         let (predictions, scores) = (model.predict_samples(&new).unwrap(), model.class_scores_of(&new));

@@ -11,6 +11,7 @@ use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };
+use seedscan::Settings;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_seedscan");
 pub const SHARED_NETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/bbtools/nets");
@@ -113,6 +114,16 @@ impl Ran {
     pub fn row(&self) -> Row {
         self.rows().swap_remove(0)
     }
+}
+
+/// From flags that each have a value.
+pub fn settings(flags: &str) -> Settings {
+    try_settings(flags).unwrap()
+}
+
+pub fn try_settings(flags: &str) -> seedscan::Result<Settings> {
+    let mut pairs = flags.split("--").skip(1).map(|pair| pair.trim().split_once(' ').unwrap());
+    pairs.try_fold(Settings::default(), |settings, (flag, value)| settings.set(flag, value))
 }
 
 pub fn rows(csv: &str) -> Vec<Row> {

@@ -25,6 +25,12 @@ fn every_help_opens_with_examples() {
 }
 
 #[test]
+fn the_short_help_of_a_scan_fits_a_screen() {
+    let help = Folder::new().ok("scan -h").out;
+    assert!(help.lines().count() <= 45 && help.contains("--fpr") && !help.contains("--lasso"), "{help}");
+}
+
+#[test]
 fn the_defaults_in_the_help_are_the_real_ones() {
     let folder = Folder::new();
     let help = folder.ok("scan --help").out.split_whitespace().collect::<Vec<_>>().join(" ");

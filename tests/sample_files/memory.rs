@@ -36,17 +36,22 @@ fn columns_give_the_ranking_the_model_and_the_figures_of_their_file() {
 
     // The last column, which is the label unless another is named, holds numbers.
     for settings in [Settings::default().label("state"), Settings::default()] {
-        let settings = settings.epochs(2).validation_fraction(0.2).threads(1);
+        let settings = settings.epochs(2).set("validation-fraction", 0.2).unwrap();
         let [read, given] = [&file, &in_memory(&table)].map(|samples| samples.train(&settings).unwrap());
         let saved = [&read, &given].map(|found| {
             found.model.save(folder.path().join("m.json")).unwrap();
             std::fs::read_to_string(folder.path().join("m.json")).unwrap()
         });
-        assert_eq!((read.ranking_csv(), &read.warnings), (given.ranking_csv(), &given.warnings));
+        assert_eq!(
+            (read.ranking().frame().to_csv(), &read.warnings),
+            (given.ranking().frame().to_csv(), &given.warnings)
+        );
         assert!(saved[0] == saved[1] && !given.model.inputs().contains(&"id"));
 
         table.reverse();
-        let [from_file, by_name] = [&file, &in_memory(&table)].map(|samples| given.model.evaluate(samples).unwrap());
+        let [from_file, by_name] = [&file, &in_memory(&table)].map(|samples| {
+            seedscan::Session::new(None).unwrap().evaluate(&given.model, samples, &Settings::default()).unwrap().figures
+        });
         assert_eq!((from_file.auc, from_file.fpr), (by_name.auc, by_name.fpr));
         table.reverse();
     }

@@ -209,6 +209,6 @@ impl Work {
         };
         let (model, mut options) = (model.0.clone(), ExportOptions::default());
         (options.prefix, options.named_inputs) = (prefix, named_inputs);
-        self.run(py, move |session| session.export_with(&model, format, &options))
+        self.run(py, move |session| session.export(&model, format, &options))
     }
 }

@@ -1,7 +1,7 @@
 //! BBTools' shares of activations, as the nearest `--activations`.
 
 use super::{keys::Key, settings::Settings};
-use crate::{Result, api::program::Activation};
+use crate::{Result, math::Activation};
 
 /// A setting changes its own share, and leaves the rest of these.
 const USUAL_SHARES: [(Activation, f64); 4] =

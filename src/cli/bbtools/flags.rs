@@ -6,7 +6,7 @@ use super::{
     line::Line,
     settings::{Setting, Settings},
 };
-use crate::{Result, api::program::check_bbnet_tag, api::program::values, text::significant};
+use crate::{Result, api::check_bbnet_tag, spec::values, text::significant};
 
 const USUAL_VALIDATION_FRACTION: f64 = 0.1;
 const USUAL_BATCH_FRACTION: f64 = 0.08;

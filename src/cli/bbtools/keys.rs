@@ -1,6 +1,6 @@
 //! The keys of BBTools' `train.sh`, and their aliases.
 
-use crate::api::program::Activation;
+use crate::math::Activation;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Key {

@@ -11,7 +11,7 @@ mod translation;
 use super::{Cli, Context};
 use crate::{
     Error, Result,
-    api::program::{STDOUT, write},
+    cli::outputs::{STDOUT, write},
 };
 use line::Line;
 use settings::Settings;
@@ -78,7 +78,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         return write(STDOUT, translation.lines.iter().map(|line| format!("{line}\n")).collect::<String>());
     }
 
-    context.session.check_files(&translation.writes, &translation.reads)?;
+    context.check_files(&translation.writes, &translation.reads)?;
     if let Some(taken) = translation.writes.iter().find(|output| !translation.overwrites && output.is_file()) {
         return Err(Error::failure(format!("{} exists", taken.display())).cure("Add ow to overwrite it."));
     }

@@ -3,7 +3,7 @@
 use super::keys::{JVM, Key, TAG_PREFIX};
 use crate::{
     Error, Result,
-    api::program::values,
+    spec::values,
     text::{quoted, shortened},
 };
 

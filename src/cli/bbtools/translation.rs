@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{flags, keys::Key, line::Line, settings::Settings, target};
 use crate::{
     Error, Result,
-    api::program::{NOWHERE, plain_name},
+    files::{NOWHERE, plain_name},
 };
 
 /// BBTools' own 1,024 batches for each scanned seed come to about this.

@@ -1,58 +1,19 @@
-//! What a program around the library needs and a caller of it does not: typed flags, file names and suggestions.
+//! The files that a command reads and writes: checks before the work, and writing after it.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::path::{Path, PathBuf};
 
-use super::{Cancel, Event, Found, Model, Samples, Session, Settings};
+use super::Context;
 use crate::{
-    Error, ErrorKind, Frame, Result, files, frame,
-    math::Sorting,
-    parallel::{Cluster, Machine, usable_cores},
-    report,
+    Error, ErrorKind, Frame, Frontier, Model, Result,
+    files::{self, plain_name},
+    frame,
 };
-pub use crate::{
-    encode::FeatureSet,
-    files::{NOWHERE, can_reread, plain_name},
-    math::{Activation, vector::level_name},
-    network::Kind,
-    parallel::{contain_panic, is_output_relayed, is_panic_expected},
-    spec::{
-        Charset, Choices, DateOrder, Delimiter, Dims, HeldOut, InputSpec, LineNumbers, Loss, MaxSamples, ModeName,
-        Named, RankBy, Rates, Recipe, Search, Shard, Span, SplitOrder, TaskKind, TestRule, Units, ValidationRule,
-        values,
-    },
-    store::{bbnet::check_tag as check_bbnet_tag, model::is_at as is_model},
-    text::DecimalMark,
-};
-
-pub(crate) use super::shrink::frontier_path;
 
 pub const STDOUT: &str = "-";
 
-impl Session {
-    pub(crate) fn ranks(&self) -> usize {
-        self.machine.cluster.ranks()
-    }
-
-    pub(crate) fn warn_if_bound(&self) {
-        if self.ranks() > 1 && self.machine.workers.threads() > 1 && usable_cores() == 1 {
-            self.emit(Event::Warning(
-                "the launcher has bound each rank to one core, which its --threads share; use --bind-to none",
-            ));
-        }
-    }
-
-    /// The same session on other threads.
-    pub(crate) fn with_threads(&self, threads: usize) -> Result<Self> {
-        let mut session = self.clone();
-        session.machine = Arc::new(Machine::new(threads, Cluster::alone(), self.machine.stop.clone())?);
-        Ok(session)
-    }
-
+impl Context {
     /// Refuses, before the work starts, files that could not be read or written, or that would destroy another.
-    pub(crate) fn check_files<'a>(
+    pub fn check_files<'a>(
         &self,
         outputs: impl IntoIterator<Item = &'a PathBuf>,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
@@ -60,11 +21,11 @@ impl Session {
         let (outputs, inputs): (Vec<&PathBuf>, Vec<&PathBuf>) = (Vec::from_iter(outputs), Vec::from_iter(inputs));
         outputs.iter().try_for_each(|output| frame::check_name(output))?;
         match inputs.iter().filter(|path| path.as_os_str() == "-").count() {
-            1.. if self.ranks() > 1 => {
+            1.. if self.session.ranks() > 1 => {
                 Err(Error::usage("only one MPI rank gets stdin").cure("Give a file that every rank can read."))
             }
             2.. => Err(Error::usage("stdin can be read only once").cure("Give - for one file at most.")),
-            _ if self.is_leader() => {
+            _ if self.session.is_leader() => {
                 #[cfg(feature = "parquet")]
                 for output in &outputs {
                     inputs.iter().try_for_each(|input| crate::source::check_output(output, input))?;
@@ -73,37 +34,6 @@ impl Session {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Predictions on stdout, with each part of their CSV passed through `reshape`.
-    pub(crate) fn show_predictions(
-        &self,
-        model: &Model,
-        samples: &Samples<'_>,
-        settings: &Settings,
-        mut reshape: impl FnMut(&str) -> String,
-    ) -> Result<()> {
-        let mut has_header = true;
-        let show = |part: Frame| write(STDOUT, reshape(&part.csv(std::mem::take(&mut has_header))));
-        self.predict_in_parts(model, samples, settings, show).map(|notices| self.notify(&notices))
-    }
-
-    pub(crate) fn tell_saved(&self, model: &Model, path: &Path) {
-        self.say(report::model::expectation(&model.inner));
-        self.say(report::scan::kept(Some(path), &model.inner));
-    }
-}
-
-impl Cancel {
-    /// For a signal handler to set.
-    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0.0)
-    }
-}
-
-impl Found {
-    pub(crate) fn next_command(&self, ranking: &Path, model: Option<&Path>) -> String {
-        report::command::next(&self.account.files, &self.account.ensemble.problem.spec, ranking, model)
     }
 }
 
@@ -149,7 +79,7 @@ impl<'a> Outputs<'a> {
 
     /// Stdout comes last, since its reader may never read. A reader that went away hides no other failure.
     pub fn write(mut self) -> Result<()> {
-        self.writers.order_by_key(|&(path, _)| path == STDOUT);
+        self.writers.sort_by_key(|&(path, _)| path == STDOUT);
         let failures = self.writers.into_iter().filter_map(|(path, write)| write(path).err());
         let (closed, failed): (Vec<_>, Vec<_>) = failures.partition(|error| error.kind() == ErrorKind::ClosedPipe);
         failed.into_iter().reduce(Error::and).or(closed.into_iter().next()).map_or(Ok(()), Err)
@@ -160,7 +90,7 @@ impl<'a> Outputs<'a> {
 pub fn check_frontier<'a>(folder: &Path, others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     for other in others {
         let resolved = other.canonicalize().unwrap_or_else(|_| other.clone());
-        let taken = resolved.file_stem().and_then(|stem| Some(frontier_path(folder, stem.to_str()?.parse().ok()?)));
+        let taken = resolved.file_stem().and_then(|stem| Some(Frontier::path(folder, stem.to_str()?.parse().ok()?)));
         if taken.is_some_and(|taken| files::is_same_place(&taken, other)) {
             let (other, folder) = (other.display(), folder.display());
             return Err(Error::failure(format!("{other} may be overwritten by a small model in {folder}"))

@@ -2,10 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{
-    Result,
-    api::{Model, Samples, Session, Settings},
-};
+use crate::{Model, Result, Samples, Session, Settings};
 
 #[derive(clap::Args)]
 pub struct ReferenceArgs {
