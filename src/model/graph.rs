@@ -28,9 +28,10 @@ mod tests {
     use super::*;
     use crate::{
         Column, Samples, Settings,
-        encode::{Feature, Rule},
+        encode::{Feature, FeatureSet, Rule},
         graph::{Element, Graph, interpreter},
         math::random::{Purpose, Stream},
+        network::Kind,
         schema::{Reader, Wanted},
         spec::InputSpec,
         store,
@@ -41,7 +42,7 @@ mod tests {
     fn table(rows: usize, reach: f64, label: fn(Vec<f64>) -> Column) -> Samples<'static> {
         let mut stream = Stream::new(rows as u64, Purpose::Resampling);
         let [a, b, colour, shop, day] = [(); 5].map(|()| Vec::from_iter((0..rows).map(|_| reach * stream.unit())));
-        let amounts = (0..rows).map(|row| a[row] / (b[row] + 0.5) + colour[row] + shop[row] + day[row]).collect();
+        let amounts = (0..rows).map(|row| a[row] / (b[row] + 0.1) + colour[row] + shop[row] + day[row]).collect();
         let gaps = |cells: Vec<f64>, every: usize| {
             (1..).zip(cells).map(move |(row, cell)| if row % every == 0 { f64::NAN } else { cell })
         };
@@ -49,7 +50,7 @@ mod tests {
             |count: f64| move |x: f64| if x.is_nan() { String::new() } else { format!("v{}", (x * count) as u32) };
         Samples::from_columns([
             ("a", Column::numbers(a)),
-            ("b", Column::numbers(gaps(b, 11).map(|cell| cell + 0.5))),
+            ("b", Column::numbers(gaps(b, 11).map(|cell| cell + 0.1))),
             ("colour", Column::categories(gaps(colour, 13).map(name(4.0)))),
             ("shop", Column::categories(gaps(shop, 17).map(name(70.0)))),
             ("day", Column::dates(gaps(day, 19).map(|cell| 1.7e9 + (cell * 500.0).floor() * 3_600.0))),
@@ -121,6 +122,18 @@ mod tests {
         assert!(model.encoder.derived.iter().any(|it| matches!(it.rule, Rule::Cycle(_))));
         let tables = model.encoder.target_encodings().filter(|(.., means)| means.table.iter().any(|&mean| mean != 0.0));
         assert_eq!(tables.map(|(.., means)| means.first_day.is_some()).collect::<Vec<_>>(), [false, false, true]);
+    }
+
+    #[test]
+    fn so_does_every_architecture_and_every_family_of_generated_features() {
+        for kind in Kind::all() {
+            let model = assert_agrees(&[("architectures", kind.name()), ("layers", "3")], two_classes);
+            assert!(model.members.iter().all(|member| member.network.architecture.layers[1].kind == kind));
+        }
+        for family in FeatureSet::names() {
+            let model = assert_agrees(&[("features", family), ("coverage", "0.9")], Column::numbers);
+            assert_eq!(model.encoder.feature_set().to_string(), family);
+        }
     }
 
     #[test]
