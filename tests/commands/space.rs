@@ -108,3 +108,23 @@ fn a_ranking_names_each_design_and_an_old_one_is_plain() {
     folder.fails("scan s.csv --architectures round", 2, "plain");
     folder.fails("scan s.csv --features more", 2, "none");
 }
+
+#[test]
+fn residual_networks_train_and_are_stored_rebuilt_explained_and_shrunk() {
+    let folder = Folder::new();
+    let scan = "scan s.csv --layers 3 --width 6..12 --epochs 9 --validation-fraction 0.25 --candidates 4";
+    let ranking = folder.ok(&format!("{scan} --architectures plain,residual")).rows();
+    assert!(["plain", "residual"].iter().all(|name| ranking.iter().any(|row| row["architecture"] == *name)));
+
+    folder.ok(&format!("{scan} --architectures residual --ensemble 2 --model m.json -o r.csv"));
+    assert!(number(&folder.ok("evaluate m.json new.csv").row(), "auc") > 0.9);
+    assert!(folder.ok("inspect m.json").out.contains(" residual"));
+    folder.ok("train s.csv --from r.csv --ensemble 2 --model again.json");
+    assert_eq!(folder.read("again.json"), folder.read("m.json"));
+    assert_eq!(folder.ok("train s.csv --init m.json --epochs 1 --model on.json").row()["architecture"], "residual");
+    assert_eq!(folder.ok("explain m.json new.csv").row()["column"], "a");
+    folder.ok("shrink m.json s.csv --max-weights 150 --model small.json");
+    assert!(number(&folder.ok("evaluate small.json new.csv").row(), "auc") > 0.9);
+    folder.fails("export m.json -o m.bbnet", 1, "cannot hold residual layers");
+    folder.fails("scan s.csv --plain --architectures residual", 2, "--plain cannot be used with");
+}

@@ -188,8 +188,9 @@ impl Case {
         case
     }
 
-    pub fn all() -> [Self; 7] {
+    pub fn all() -> [Self; 8] {
         [
+            Self::numbers("--architectures residual --layers 4 --ensemble 3"),
             Self::useless_codes(),
             Self::shrunk(),
             Self::dated(),

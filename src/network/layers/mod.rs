@@ -2,6 +2,7 @@
 
 mod dense;
 mod pass;
+mod residual;
 
 use std::{fmt, ops::Deref, str::FromStr};
 
@@ -16,6 +17,7 @@ use crate::{graph::Value, math::vector::Lanes};
 const KINDS: &[&dyn LayerKind] = &[
     // Checkpoints and models go by name, so the order of the others is free.
     &dense::Dense,
+    &residual::Residual,
 ];
 
 /// A layer's parameters are one matrix and its biases, which turn its inputs into sums. Each sum has an activation.
