@@ -1,6 +1,6 @@
 //! The flags of the space group.
 
-use crate::support::{Folder, Row, number};
+use crate::support::{Folder, Row, number, uniform};
 
 fn field(flags: &str) -> Vec<Row> {
     Folder::new()
@@ -127,4 +127,51 @@ fn residual_networks_train_and_are_stored_rebuilt_explained_and_shrunk() {
     assert!(number(&folder.ok("evaluate small.json new.csv").row(), "auc") > 0.9);
     folder.fails("export m.json -o m.bbnet", 1, "cannot hold residual layers");
     folder.fails("scan s.csv --plain --architectures residual", 2, "--plain cannot be used with");
+}
+
+/// `label` gets the debt over the income, and noise.
+fn loans(seed: u64, label: fn(f64, f64) -> String) -> String {
+    let mut draw = uniform(seed);
+    let row = |_| {
+        let (age, income) = (20.0 + 50.0 * draw(), 1.0 + 99.0 * draw());
+        let debt = 100.0 * draw();
+        format!("{age:.0},{income:.1},{debt:.1},{}\n", label(debt / income, draw()))
+    };
+    format!("age,income,debt,label\n{}", (0..800).map(row).collect::<String>())
+}
+
+#[test]
+fn a_ratio_is_found_stored_rebuilt_explained_and_shrunk() {
+    let (folder, label) = (Folder::new(), |ratio, noise| u8::from(ratio > 0.9 + 0.2 * noise).to_string());
+    folder.write("s.csv", loans(1, label));
+    folder.write("new.csv", loans(2, label));
+    let scan = "scan s.csv --layers 0 --epochs 9 --validation-fraction 0.25";
+    let features = |model: &str| {
+        serde_json::from_str::<serde_json::Value>(&folder.ok(&format!("inspect {model} --json")).out).unwrap()["generated_features"].clone()
+    };
+    folder.ok(&format!("{scan} --candidates 8 --features none,arithmetic --ensemble 4 --model m.json -o r.csv"));
+    assert_eq!(features("m.json"), serde_json::json!(["debt / income"]));
+    assert!(folder.ok("inspect m.json").out.contains("debt / income"));
+    assert!(number(&folder.ok("evaluate m.json new.csv").row(), "auc") > 0.99);
+    folder.ok("train s.csv --from r.csv --ensemble 4 --model again.json");
+    assert_eq!(folder.read("again.json"), folder.read("m.json"));
+
+    // A candidate without them is what it would be in a scan without them.
+    let plain = folder.ok(&format!("{scan} --candidates 8")).rows();
+    let mixed = crate::support::rows(&folder.read("r.csv"));
+    let without = mixed.iter().find(|row| row["features"] == "none").unwrap();
+    assert!(plain.iter().any(|row| row["seed"] == without["seed"] && row["loss"] == without["loss"]));
+
+    folder.write("odd.csv", "age,income,debt\n30,0,5\n30,0,0\n30,,5\n");
+    assert!(folder.ok("predict m.json odd.csv").rows().iter().all(|row| (0.0..=1.0).contains(&number(row, "score"))));
+    let explained = folder.ok("explain m.json new.csv").rows();
+    assert!(explained.len() == 3 && explained[2]["column"] == "age");
+    folder.ok("shrink m.json s.csv --max-weights 40 --model small.json");
+    assert_eq!(features("small.json"), features("m.json"));
+    assert!(number(&folder.ok("evaluate small.json new.csv").row(), "auc") > 0.99);
+    folder.fails("export m.json -o m.bbnet", 1, "generated features: \"debt / income\"");
+
+    folder.write("s.csv", loans(3, |_, noise| u8::from(noise > 0.5).to_string()));
+    folder.ok(&format!("{scan} --candidates 1 --features arithmetic --model noise.json"));
+    assert_eq!(features("noise.json"), serde_json::json!([]));
 }

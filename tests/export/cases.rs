@@ -107,6 +107,18 @@ impl Case {
         Self::scanned(|row| vec![noise(row, 0).to_string(), noise(row, 2).to_string(), code(row)], "--ensemble 1")
     }
 
+    /// Some rows divide by zero, or lack a cell.
+    pub fn ratios() -> Self {
+        let cells = |row: usize| {
+            let below = if row.is_multiple_of(50) { 0.0 } else { noise(row, 1) };
+            let above = if row.is_multiple_of(70) { String::new() } else { noise(row, 0).to_string() };
+            vec![above, below.to_string(), (noise(row, 2) - noise(row, 3)).to_string()]
+        };
+        let case = Self::scanned(cells, "--features arithmetic --ensemble 2");
+        assert!(case.run("inspect model").contains("\nfeature "));
+        case
+    }
+
     /// Five classes with awkward names, and sets.
     pub fn classes() -> Self {
         Self::labelled(mixed_cells, "--ensemble 2 --coverage 0.9", |amount| {
@@ -188,8 +200,9 @@ impl Case {
         case
     }
 
-    pub fn all() -> [Self; 8] {
+    pub fn all() -> [Self; 9] {
         [
+            Self::ratios(),
             Self::numbers("--architectures residual --layers 4 --ensemble 3"),
             Self::useless_codes(),
             Self::shrunk(),

@@ -5,6 +5,7 @@
 pub(super) mod cycle;
 mod generated;
 mod out_of_fold;
+mod ratio;
 mod screening;
 mod target_encoding;
 
@@ -60,6 +61,7 @@ macro_rules! rules {
 rules! {
     Cycle(cycle::Cycle),
     TargetEncoding(TargetEncoding),
+    Ratio(ratio::Ratio),
 }
 
 pub trait Derivation {
