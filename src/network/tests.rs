@@ -121,11 +121,12 @@ fn gradients_match_finite_differences() {
     }
 }
 
-/// The outputs for each row, by the network's graph.
+/// The outputs for each row, by the network's graph in doubles.
 fn interpreted(network: &Network, inputs: &Array2<f32>) -> Vec<Vec<f32>> {
     let graph = Graph::default();
     network.graph(graph.input("inputs", Element::F32, inputs.ncols())).output("outputs");
-    let nodes = graph.finish();
+    let mut nodes = graph.finish();
+    nodes.iter_mut().for_each(|node| node.element = Element::F64);
     let run = |row: Vec<f64>| interpreter::run(&nodes, &row)[0].1.iter().map(|&output| output as f32).collect();
     inputs.rows().into_iter().map(|row| run(row.mapv(f64::from).to_vec())).collect()
 }
