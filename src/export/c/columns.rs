@@ -23,7 +23,7 @@ pub const FUNCTIONS: &str = concat!(
     include_str!("cells/row.c"),
 );
 /// Those of a column's structure, without its pointers.
-const COLUMN_BYTES: usize = 36;
+const COLUMN_BYTES: usize = 27;
 
 /// The macros that those functions need.
 pub fn definitions(schema: &Schema) -> [(&'static str, String); 5] {

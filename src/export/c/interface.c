@@ -25,7 +25,8 @@ struct seedscan_column {
     const float *codes;
     /* What a number is divided by, or 0 for its logarithm; and the seconds that a date counts from, or NaN. */
     double divisor, origin;
-    int32_t notation;
+    uint8_t notation;
     /* The order of 1/3/24; whether 1.3.2024 follows it; the latest two-digit year; the time of a day without one. */
-    int32_t order, is_strict, last_year, usual_time;
+    uint8_t order, is_strict;
+    int32_t last_year, usual_time;
 };
