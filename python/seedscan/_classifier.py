@@ -16,7 +16,7 @@ from ._columns import text_column
 from ._estimator import Estimator
 from ._labels import class_names, distinct_names, text_of, typed_classes, with_names, with_type_of
 from ._model import Model
-from ._parameters import Rate
+from ._settings import Number
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -65,8 +65,8 @@ class SeedscanClassifier(ClassifierMixin, Estimator):
     task: str | None = None
     positive: object = None
     crossover: float | None = None
-    fpr: Rate = None
-    fnr: Rate = None
+    fpr: Number = None
+    fnr: Number = None
     cost: float | None = None
     cutoff: float | None = None
     rates: str | None = None

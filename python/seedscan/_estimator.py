@@ -24,8 +24,9 @@ from ._labels import stored_names
 from ._layout import Labelled, Layout
 from ._listener import Listener
 from ._model import Model, working
-from ._parameters import ColumnName, Parameters
+from ._parameters import Parameters
 from ._results import Frontier, Report, Scan
+from ._settings import ColumnName
 
 if TYPE_CHECKING:
     from typing_extensions import Self

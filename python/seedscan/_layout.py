@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from . import _native
 from ._columns import Inputs, add_column, plain_column, vector
-from ._parameters import ColumnName
+from ._settings import ColumnName
 
 
 @dataclass(frozen=True)

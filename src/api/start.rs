@@ -87,9 +87,9 @@ impl<'a> Start<'a> {
             earlier = objective.into_iter().fold(earlier, Choices::with_objective);
         }
         // Only seeds can be trained again.
-        let refit = choices.refit.or(earlier.refit.filter(|_| self.parent().is_none()));
+        earlier.refit.take_if(|_| self.parent().is_some());
         Spec::new(
-            &Choices { refit, features: Some(vec![features.to_string()]), ..choices.clone() }.inheriting(earlier),
+            &Choices { features: Some(vec![features.to_string()]), ..choices.clone() }.inheriting(earlier),
             Job::Train,
         )
     }

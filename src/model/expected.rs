@@ -9,9 +9,9 @@ use crate::{
 
 /// The jackknife leaves out each of this many blocks of groups in turn.
 const BLOCKS: usize = 20;
-/// Standard errors on each side of a 95% interval: Student's 2.09 for so many blocks, and a quarter more for what the
+/// Standard errors on each side of a 95% interval: Student's 2.09 for so many blocks, and a third more for what the
 /// jackknife cannot see, which is that other rows would have trained other networks.
-const REACH: f64 = 2.6;
+const REACH: f64 = 2.8;
 /// To beat the baseline, a model must lead by this many standard errors, with its optimism taken off so many times. On
 /// noise the optimism is larger than elsewhere.
 const LEAD: f64 = 2.1;
@@ -98,7 +98,10 @@ impl Estimate {
             let exact =
                 trials(task, figure, scored).map(|rows| binomial::interval((value * rows as f64).round() as u64, rows));
             let (low, high) = exact.unwrap_or((value, value));
-            Some((figure, [value, low.min(value - reach), high.max(value + reach)]))
+            // A few rows make up much of a loss. A sample that lacks them has both a low figure and a small spread.
+            let is_unbounded = exact.is_none() && figure.range().1.is_infinite() && value > 0.0;
+            let above = if is_unbounded { reach / (1.0 - reach / value).max(0.5) } else { reach };
+            Some((figure, [value, low.min(value - reach), high.max(value + above)]))
         };
         let all: Vec<(Figure, [f64; 3])> = wanted.map(ends).collect::<Option<_>>()?;
         let [value, low, high] =

@@ -22,7 +22,7 @@ use ndarray::Array2;
 pub use ensemble::Ensemble;
 pub use evaluate::{Retention, ScoredSamples};
 pub use expected::{Estimate, Expectation};
-pub use forecast::Forecast;
+pub use forecast::{Forecast, Selection};
 pub use subset::Subset;
 pub use summary::{Distribution, Summary};
 

@@ -40,7 +40,7 @@ impl Distillation {
             all.validation.take_if(|rule| matches!(rule, ValidationRule::Folds(_)));
             all.validation.get_or_insert(ValidationRule::Fraction(AUTOMATIC_FRACTION));
             all.max_samples.get_or_insert(MaxSamples::Rows(all.recipe().scan_rows));
-            Spec::new(&Choices { max_weights: None, ..all }, Job::Train)
+            Spec::new(&Choices { max_weights: None, refit: None, ..all }, Job::Train)
         };
         let mut spec = spec(&earlier)?;
         let mut dataset = split::load_as(source, &teacher.schema, &spec.input, &spec.split, &machine.stop)?;

@@ -8,11 +8,11 @@ use super::{Distillation, Student, TransferSet};
 use crate::{
     Error, Result,
     encode::{Derived, Encoder, Encoding, MOST_BINS},
-    model::{History, Member, Model, Summary},
+    model::{Expectation, Forecast, History, Member, Model, Selection, Summary},
     notice::Notice,
     schema::{ColumnKind, Schema, loose_form},
     split::{RowKey, SeenRecord},
-    task::Scored,
+    task::{Scored, Task},
     train::Rows,
 };
 
@@ -68,13 +68,34 @@ impl Shrunk {
         let rows: Vec<u32> =
             dataset.representative_rows(Summary::MOST_ROWS, &*model.task).into_iter().map(|row| row as u32).collect();
         let summary = Some(Summary::of(&kept.rows(&dataset.samples.inputs, &rows), &model.schema));
-        model.history = History { figures: figures.collect(), summary, ..history(&transfer.distillation, &kept) };
+        let expectation = expectation(&transfer.distillation, &model.task, &held_out);
+        model.history =
+            History { figures: figures.collect(), summary, expectation, ..history(&transfer.distillation, &kept) };
         let notices =
             held_out.get(&Rows::Calibration).map(|scored| model.task.calibration_notices(scored)).unwrap_or_default();
 
         let dropped = teacher.schema.inputs.iter().zip(&student.encodings).filter(|(_, encoding)| encoding.is_none());
         Ok(Self { model: Arc::new(model), notices, dropped: dropped.map(|(input, _)| input.name.clone()).collect() })
     }
+}
+
+/// From rows that the teacher has not seen, if there are any.
+fn expectation(distillation: &Distillation, task: &Task, held_out: &BTreeMap<Rows, Scored>) -> Option<Expectation> {
+    let Distillation { teacher, problem, is_optimistic, .. } = distillation;
+    let (dataset, groups) =
+        (&problem.dataset, |rows: &[u32]| rows.iter().map(|&row| problem.dataset.samples.group(row)).collect());
+    let is_fresh = |rows: &[u32]| teacher.history.seen.is_reliable() && teacher.overlap(dataset, rows).is_none();
+    let forecast = match dataset.split.test.as_ref().filter(|test| is_fresh(&test.rows)) {
+        _ if !problem.spec.recipe.estimates_errors => return None,
+        Some(test) => Forecast::of_fresh(held_out[&Rows::Test].clone(), groups(&test.rows)),
+        None if *is_optimistic => return None,
+        None => {
+            let judged = Scored { truth: problem.true_labels().clone(), ..held_out[&Rows::Validation].clone() };
+            let selection = Selection { members: vec![(1.0, Vec::new())], candidates: 1, deviations: Vec::new() };
+            Forecast::of_judged(task, judged, groups(&problem.folds[0].held_out), selection)
+        }
+    };
+    Expectation::of(task, &forecast, &[])
 }
 
 fn columns(Distillation { problem, encoder, .. }: &Distillation, student: &Student) -> (Schema, Encoder, Kept) {

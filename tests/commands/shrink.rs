@@ -174,3 +174,14 @@ fn what_cannot_be_done_is_refused_at_once() {
     folder.fails("shrink m.json s.csv --max-weights 99 --model o.json --coverage 0.9", 2, "is for --task");
     folder.fails("shrink m.json s.csv --frontier s.csv", 1, "cannot create");
 }
+
+#[test]
+fn a_small_model_expects_what_rows_that_its_teacher_has_not_seen_show() {
+    let folder = Folder::with_model();
+    let shrunk = |flags: &str| {
+        let row = folder.ok(&format!("shrink m.json s.csv --max-weights 60 --model small.json {flags}")).row();
+        (row, folder.json("small.json")["history"]["expectation"]["expected"]["auc"].as_f64())
+    };
+    let (row, expected) = shrunk("--test new.csv");
+    assert_eq!((expected, shrunk("").1), (Some(number(&row, "test_auc")), None));
+}
