@@ -76,7 +76,7 @@ def test_warnings_point_at_the_caller_and_can_be_errors():
     with pytest.warns(SeedscanWarning, match="drifted far .* income") as caught:
         model.predict(FRAME.assign(income=FRAME["income"] * 100))
     assert caught[0].filename == __file__
-    with warnings.catch_warnings(), pytest.raises(SeedscanWarning, match="gives the label away"):
+    with warnings.catch_warnings(), pytest.raises(SeedscanWarning, match="predicts the label, which suggests leakage"):
         warnings.simplefilter("error")
         SeedscanClassifier(candidates=10**6).fit(FRAME.assign(leak=LABELS["churned"]), LABELS["churned"])
 

@@ -60,7 +60,7 @@ impl Session {
         let rows = format!("{} of {}", count(study.rows()), counted(scored.subset.rows, "row"));
         self.say([("importance", format!("{figure} when a column is shuffled, with its 95% interval, on {rows}"))]);
         self.emit(Event::Note(
-            "columns that say the same share their importance, so each may seem to matter less than it does",
+            "correlated features share their importance, so each may seem to matter less than it does",
         ));
         Ok(Explanation { study, importance })
     }

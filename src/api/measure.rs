@@ -45,7 +45,7 @@ impl Measurement {
 
     /// What `evaluate --by` prints, if the settings had a `by`.
     pub fn segments(&self) -> Result<Frame> {
-        let (_, segments) = self.segments.as_ref().ok_or_else(|| Error::usage("segments need a column to go by"))?;
+        let (_, segments) = self.segments.as_ref().ok_or_else(|| Error::usage("segments need a column to group by"))?;
         Ok(explanation::frame(&explanation::segments(&self.model.task, segments)))
     }
 
@@ -60,7 +60,7 @@ impl Measurement {
     /// For many classes, the table that `--confusion` writes.
     pub fn confusion(&self) -> Result<Frame> {
         let Task::Multiclass(task) = &self.model.task else {
-            return Err(Error::usage("only many classes have a confusion table"));
+            return Err(Error::usage("only a multiclass model has a confusion table"));
         };
         Ok(tables::confusion(task, &self.samples.scored, &self.samples.classes))
     }

@@ -71,14 +71,14 @@ impl<'a> Start<'a> {
         }
         if let (Self::Ranking(_), Some(_)) = (self, settings.hashes().init) {
             return Err(Error::failure(format!(
-                "{name} describes networks that went on from a model, which no seed rebuilds"
+                "{name} describes networks that were trained further from a model, which no seed rebuilds"
             ))
             .cure("Use --init with the model that was saved."));
         }
         // A file cannot be inherited, and without this one the networks would be others.
         if settings.hashes().validation.is_some() && choices.validation.is_none() {
-            return Err(Error::usage(format!("{name}: its networks were judged on a --validation file"))
-                .cure("Give --validation again, or --validation-fraction 0.2 to judge them on other rows."));
+            return Err(Error::usage(format!("{name}: its networks were validated on a --validation file"))
+                .cure("Give --validation again, or --validation-fraction 0.2 to validate them on other rows."));
         }
         // `calibrate` may have changed the objective since. A cutoff on an imported network's scale means nothing now.
         if let Some(task) = self.parent().map(|model| &model.task) {
@@ -158,7 +158,7 @@ impl<'a> Start<'a> {
             ));
         }
         if hashes.validation.is_some() && hashes.validation != found.validation_file.as_deref() {
-            warnings.push(format!("{name} was judged on other validation samples"));
+            warnings.push(format!("{name} was ranked on other validation samples"));
         }
         let untested = (hashes.test.is_some() && found.test_file.is_none())
             .then(|| Notice::Note(format!("{name} had a --test file; give it again for test figures")));

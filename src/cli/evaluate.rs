@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     curve: Option<PathBuf>,
 
-    /// For many classes, write how many rows of each were predicted as each
+    /// Write the confusion matrix of a multiclass model
     #[arg(long, value_name = "OUT")]
     confusion: Option<PathBuf>,
 

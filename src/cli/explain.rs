@@ -11,7 +11,7 @@ use crate::{Model, Result, Samples};
 
 #[derive(clap::Args)]
 #[command(
-    about = "Show which columns a model relies on, and what their values do",
+    about = "Show each column's permutation importance, and the effect of its values",
     before_help = "\
 Examples:
   seedscan explain model.json test.csv
@@ -20,7 +20,7 @@ Examples:
 pub struct Args {
     /// A model, or a BBTools .bbnet
     model: PathBuf,
-    /// Labelled samples, best ones that the model has not seen; - is stdin
+    /// Labelled samples, ideally ones that the model has not seen; - is stdin
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Write to this file [default: stdout]

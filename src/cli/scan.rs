@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
 
-    /// Keep finished work in this folder, and go on from it
+    /// Keep finished work in this folder, and resume from it
     #[arg(long, value_name = "DIR", hide_short_help = true)]
     checkpoint: Option<PathBuf>,
 

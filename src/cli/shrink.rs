@@ -12,7 +12,7 @@ use crate::{Error, Frontier, Model, Result, Samples, Session};
 
 #[derive(clap::Args)]
 #[command(
-    about = "Train one small network to imitate a model, and drop the columns that do not pay",
+    about = "Distil a model into one small network, and drop the columns that matter least",
     before_help = "\
 Examples:
   seedscan shrink model.json samples.csv --max-weights 2000 --model small.json
@@ -41,7 +41,7 @@ pub struct Args {
     /// Write a page with the curve of error against size, in HTML
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
-    /// Keep finished work in this folder, and go on from it
+    /// Keep finished work in this folder, and resume from it
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]

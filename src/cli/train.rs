@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     scores: Option<PathBuf>,
 
-    /// Keep the state of training in this folder, and go on from it
+    /// Keep the state of training in this folder, and resume from it
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
 
@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "RANKING")]
     from: Option<PathBuf>,
 
-    /// Go on from this model or .bbnet, with its settings unless a flag overrides them
+    /// Continue training this model or .bbnet, with its settings unless a flag overrides them
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["from", "ensemble"])]
     init: Option<PathBuf>,
 

@@ -38,7 +38,7 @@ impl Model {
         } else if let Some(share) = share {
             format!("{share}: {OPTIMISTIC}")
         } else if samples.is_suspect {
-            format!("many of these rows trained or chose the model: {OPTIMISTIC}")
+            format!("many of these rows were used to train or select the model: {OPTIMISTIC}")
         } else if self.history.calibrated_on.as_ref() == Some(&samples.fingerprint) {
             let rule =
                 if self.task.objective().is_some_and(|it| it.coverage.is_some()) { "coverage" } else { "cutoff" };

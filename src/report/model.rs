@@ -12,7 +12,7 @@ use crate::{
     spec::{Dims, Named, TaskKind},
     store,
     task::{Figure, Figures, Label, Task},
-    text::{count, counted, listed, shortened},
+    text::{counted, listed, shortened},
     train::Rows,
 };
 
@@ -97,12 +97,7 @@ pub fn outline(model: &Model) -> Value {
 }
 
 pub fn size(model: &Model) -> String {
-    let weights: u64 = model.members.iter().map(|member| member.network.weights()).sum();
-    let (networks, weights) = (counted(model.members.len(), "network"), counted(weights, "weight"));
-    format!(
-        "{networks}, {weights} that are not zero; model_weights {} with zeros and tables",
-        count(model.stored_weights())
-    )
+    format!("{}, {}", counted(model.members.len(), "network"), counted(model.stored_weights(), "weight"))
 }
 
 /// Each headline figure's name, its value, and its 95% interval.
@@ -128,19 +123,21 @@ pub fn expectation(model: &Model) -> Vec<Line> {
         .group
         .as_ref()
         .map_or("on new rows".to_owned(), |it| format!("for a new value of {}", shortened(it)));
-    let verdict = if it.beats_baseline { "" } else { "; the model cannot be told from this" };
+    let verdict = if it.beats_baseline { "" } else { "; the model is not significantly better" };
     let baseline = figures(Rows::Test, &it.baseline.value, &model.task).1;
-    let known = it.known.map(|known| ("known", format!("{} on rows whose categories it knows", words(&known))));
+    let known =
+        it.known.map(|known| ("known", format!("{} on rows whose categories were seen in training", words(&known))));
     let expected = ("expected", format!("{} {rows}", words(&it.expected)));
     [expected]
         .into_iter()
         .chain(known)
-        .chain([("baseline", format!("{baseline} by always guessing the same{verdict}"))])
+        .chain([("baseline", format!("{baseline} for a constant prediction{verdict}"))])
         .collect()
 }
 
 pub fn no_better_than_baseline(model: &Model) -> Option<Notice> {
-    let warning = "the model cannot be told from the baseline, which always guesses the same: on these rows the inputs show nothing of the label that chance could not; add rows or other inputs";
+    let warning =
+        "the model is not significantly better than the baseline, a constant prediction; add rows or other inputs";
     model.history.expectation.as_ref().filter(|it| !it.beats_baseline).map(|_| Notice::Warning(warning.to_owned()))
 }
 
@@ -172,7 +169,7 @@ fn network(model: &Model, member: &Member) -> String {
     let mut line = shape(model, member);
     line.extend((member.bins > 0).then(|| format!(", {}", counted(member.bins, "bin"))));
     line.extend(
-        (member.gain != 1.0).then(|| format!(", weighed by {}", crate::text::significant(member.gain.into(), 3))),
+        (member.gain != 1.0).then(|| format!(", weighted by {}", crate::text::significant(member.gain.into(), 3))),
     );
     line.extend(member.origin.map(|origin| format!(", seed {}, epoch {}", origin.seed, origin.best_epoch)));
     line

@@ -54,15 +54,16 @@ pub fn traffic(Traffic { pushed, steps, dropped, lock_wait }: Traffic) -> Line {
 pub fn kept(path: Option<&Path>, kept: &Model) -> Vec<Line> {
     let place = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
     let private = path.filter(|_| kept.history.seen.rows.is_some()).and_then(store::model::seen_path);
-    let private =
-        private.map(|path| ("private", format!("{}: which rows it has seen; do not hand this out", path.display())));
+    let private = private.map(|path| {
+        ("private", format!("{}: a record of the model's training rows; do not hand this out", path.display()))
+    });
     [("model", place + &model::size(kept))].into_iter().chain(private).chain(model::quality(kept)).collect()
 }
 
 pub fn optimism(Ensemble { problem, model, .. }: &Ensemble) -> Option<Notice> {
     let rows = problem.judged_on().name();
     let cure = if model.history.expectation.is_some() {
-        "the expected ones allow for that"
+        "the expected figures correct for that"
     } else {
         "--test-fraction 0.2 gives unbiased ones"
     };

@@ -199,7 +199,7 @@ impl NewTable<'_> {
             let subject = if giveaways.len() == 1 { "" } else { "each of " };
             let names = listed(giveaways);
             warnings.push(format!(
-                "{subject}{names} alone gives the label away; if it is not known before the label is, give --ignore {first}"
+                "{subject}{names} alone predicts the label, which suggests leakage; if it is not known before the label is, give --ignore {first}"
             ));
         }
         if let (None, Some(classes)) = (&spec.label, self.reader.labels.reader.classes())

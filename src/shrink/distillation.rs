@@ -126,7 +126,9 @@ fn keep_promise(
             (false, true) if !teacher.suspects(dataset) => {
                 notice = Some(format!("{doubt}; {} holds only if these are", spec.objective.promise_flag()))
             }
-            _ => return Err(Error::failure(doubt).cure("Shrink it without a promise, and calibrate on fresh samples.")),
+            _ => {
+                return Err(Error::failure(doubt).cure("Shrink it without a guarantee, and calibrate on fresh samples."));
+            }
         }
     }
     let kept = dataset.split.calibration.as_ref().map(|part| &part.kept[..]).unwrap_or_default();

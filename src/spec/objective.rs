@@ -152,7 +152,7 @@ impl Objective {
             return Ok(());
         }
         Err(Error::usage(format!("{} cannot be used with {obstacle}", self.promise_flag()))
-            .cure("Its proof needs independent, unweighted rows, counted in their own class; drop one of the two."))
+            .cure("The guarantee needs independent, unweighted rows, counted in their own class; drop one of the two."))
     }
 }
 

@@ -56,7 +56,7 @@ fn target(spec: &Spec, name: &str) -> Option<String> {
 settings! {
     recipe: &'static Recipe {
         row(TASK, "recipe", Count("N"), "Use the defaults of an earlier release, to repeat one of its scans")
-            .or_else(|recipe| format!("{}, or that of the work that it goes on from", recipe.number))
+            .or_else(|recipe| format!("{}, or that of the ranking or model that the run starts from", recipe.number))
             .stored(|spec, _| text(Some(spec.recipe.number))) => Recipe::numbered;
     }
     task: TaskKind {
@@ -115,7 +115,7 @@ settings! {
         row(TRAINING, "no-balance", Switch, "Switch off an inherited --balance") => |it| switch(it).map(|it| !it);
     }
     early_stopping: bool {
-        row(TRAINING, "early-stopping", Switch, "Stop a network that has long been getting worse")
+        row(TRAINING, "early-stopping", Switch, "Stop a network early when its validation figures keep getting worse")
             .or_else(|_| "unless --epochs or --patience is given".into())
             .stored(|spec, _| on(spec.training.early_stopping.when_stalled)) => switch;
     }
@@ -256,7 +256,7 @@ settings! {
         row(SPACE, "weight-decay", Range, "AdamW's weight decay").or_else(|it| it.weight_decay.to_string()) => reals;
     }
     lasso: Span<f64> {
-        row(SPACE, "lasso", Range, "The L1 penalty on the first layer's weights, which silences useless inputs")
+        row(SPACE, "lasso", Range, "The L1 penalty on the first layer's weights, which drives those of useless inputs towards 0")
             .or_else(|recipe| recipe.lasso.to_string()) => reals;
     }
 

@@ -220,6 +220,6 @@ impl Overlap {
     pub fn describe(&self, side: &str) -> String {
         let (seen, all) = (self.seen(), self.is_fresh.len());
         let share = percent(seen as f64 / all as f64);
-        format!("{} of the {} {side}rows ({share}) trained or chose the model", count(seen), count(all))
+        format!("{} of the {} {side}rows ({share}) were used to train or select the model", count(seen), count(all))
     }
 }

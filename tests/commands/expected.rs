@@ -114,13 +114,14 @@ fn noise_is_said_to_be_noise_and_a_signal_is_not() {
     let folder = Folder::new();
     let scan = "scan s.csv --width 4..12 --epochs 9 --candidates 12 --model m.json --report r.html";
     folder.write("s.csv", table(Label::Two, 0.0, 1, 300, 1));
-    assert!(number(&folder.ok(scan).says("cannot be told from the baseline").row(), "auc") > 0.53);
+    assert!(number(&folder.ok(scan).says("is not significantly better than the baseline").row(), "auc") > 0.53);
     assert_eq!(outline(&folder)["expected"]["auc"], 0.5);
 
     folder.write("s.csv", table(Label::Two, 2.0, 1, 300, 1));
     let (ran, it) = (folder.ok(scan), outline(&folder));
     assert!(
-        !ran.err.contains("cannot be told") && ran.err.find("\nexpected").unwrap() < ran.err.find("\nwinner").unwrap()
+        !ran.err.contains("not significantly better")
+            && ran.err.find("\nexpected").unwrap() < ran.err.find("\nwinner").unwrap()
     );
     let [low, auc, high] = ["auc_low", "auc", "auc_high"].map(|name| it["expected"][name].as_f64().unwrap());
     assert!(0.6 < low && low < auc && auc < high && it["baseline"]["auc"] == 0.5 && it["known"].is_null(), "{it}");

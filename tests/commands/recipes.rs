@@ -72,6 +72,6 @@ fn refitting_learns_from_the_validation_rows() {
     assert!(refitted.0.replace(" refit", "") == plain.0 && refitted.1 < 0.5 * plain.1, "{plain:?} {refitted:?}");
     folder
         .ok("train s.csv --init m.json --validation v.csv --epochs 1 --model n.json")
-        .says("trained or chose the model");
+        .says("were used to train or select the model");
     folder.ok("train s.csv --epochs 1 --folds 2 --refit --model m.json").says("--refit does nothing");
 }

@@ -14,7 +14,7 @@ fn the_page_is_offline_and_its_command_repeats_the_scan() {
         "600 test rows",
         "Scores by class",
         "100 to epoch 3",
-        "within noise",
+        "within one standard error",
         "needs at least 1,000",
     ] {
         assert!(page.contains(part), "{part}");

@@ -60,7 +60,10 @@ fn calibrating_on_a_mixture_is_calibrating_on_its_fresh_rows() {
     folder.write("mixed.csv", folder.read("new.csv") + body(&samples(250, 1)));
     let fresh = folder.ok(&format!("calibrate m.json new.csv {PROMISE} --model n.json"));
     let mixed = folder.ok(&format!("calibrate m.json mixed.csv {PROMISE} --model n.json"));
-    assert_eq!(mixed.says("250 of the 1,250 rows (20%) trained or chose the model, and were left out").out, fresh.out);
+    assert_eq!(
+        mixed.says("250 of the 1,250 rows (20%) were used to train or select the model, and were left out").out,
+        fresh.out
+    );
     assert!(!fresh.err.contains("warning"));
     for (line, rows) in [("evaluate m.json mixed.csv", "1250"), ("calibrate m.json mixed.csv --model n.json", "1000")] {
         assert_eq!(folder.ok(line).says("250 of the 1,250 rows (20%)").row()["rows"], rows);

@@ -65,7 +65,7 @@ fn a_model_differs_from_itself_by_nothing_and_from_a_poor_one_surely() {
         assert!(["low", "difference", "high"].map(|it| number(&row, it)).is_sorted() && number(&row, "high") < 0.0);
         assert_eq!(folder.ok("evaluate m.json new.csv --against poor.json --threads 3").out, ran.out);
         assert!(
-            ["Against the other model", "Importance", "By a", "Effect of a"]
+            ["Against the other model", "Permutation importance", "By a", "Effect of a"]
                 .iter()
                 .all(|it| folder.read("page.html").contains(it))
         );
@@ -123,9 +123,16 @@ fn the_cost_and_the_calibration_are_shown() {
     assert!(number(&flipped, "calibration_error") > 0.6);
     for page in ["scan.html", "page.html"].map(|name| folder.read(name)) {
         assert!(
-            ["Confusion matrix", "Precision and recall", "Calibration", "Cost by cutoff", "Lift", "Importance"]
-                .iter()
-                .all(|it| page.contains(it))
+            [
+                "Confusion matrix",
+                "Precision and recall",
+                "Calibration",
+                "Cost by cutoff",
+                "Lift",
+                "Permutation importance"
+            ]
+            .iter()
+            .all(|it| page.contains(it))
         );
     }
 }

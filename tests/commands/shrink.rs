@@ -100,7 +100,7 @@ fn figures_on_rows_that_the_teacher_has_seen_are_marked() {
         let ran = shrink(files);
         assert!(ran.row()["optimistic"] == "0" && !ran.err.contains("optimistic"), "{}", ran.err);
     }
-    shrink("new.csv --test s.csv").says("test rows (100%) trained or chose the model");
+    shrink("new.csv --test s.csv").says("test rows (100%) were used to train or select the model");
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn a_promise_is_made_again_on_unseen_rows_or_dropped() {
     folder.fails(
         "shrink plain.json s.csv --fpr 10% --confidence 0.9 --max-weights 99 --model o.json",
         1,
-        "trained or chose",
+        "used to train or select",
     );
 }
 

@@ -83,7 +83,7 @@ fn flags_choose_the_inputs() {
 fn an_input_that_gives_the_label_away_is_named() {
     for table in [with_column(60, |row| row % 2 * 100 + row % 7), with_column(60, |row| ["a", "b", "c", "d"][row % 4])]
     {
-        inspect(table, &[]).warns(&["it alone gives the label away", "--ignore it"]);
+        inspect(table, &[]).warns(&["it alone predicts the label, which suggests leakage", "--ignore it"]);
     }
     assert_eq!(inspect(clean(), &[]).stderr, "");
 }

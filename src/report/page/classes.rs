@@ -19,13 +19,13 @@ const BANDS: usize = 10;
 pub fn charts(task: &Multiclass, judged: &Scored, rows: &str) -> Markup {
     html! {
         @if task.classes.len() <= MOST_CLASSES {
-            (figure("Confusion matrix", matrix(task, judged), html! { "A line for each class, and a column for what its rows were taken for." }))
+            (figure("Confusion matrix", matrix(task, judged), html! { "Each row is a true class, and each column a predicted class." }))
         }
         (figure("The hardest classes", hardest(task, judged), html! {
-            "On the " (rows) ": the classes that are most often missed, and what each is most often taken for."
+            "On the " (rows) ": the classes that are most often missed, and what each is most often confused with."
         }))
-        (figure("Scores against outcomes", reliability(task, judged), html! {
-            "The same rows, in tenths by the score of the predicted class. Scores that can be believed lie on the diagonal."
+        (figure("Calibration", reliability(task, judged), html! {
+            "The same rows, in deciles of the predicted class's score. Calibrated probabilities lie on the diagonal."
         }))
     }
 }
@@ -84,7 +84,7 @@ fn reliability(task: &Multiclass, Scored { outputs, truth }: &Scored) -> Markup 
     let share = |title| Axis::linear(title, 0.0, 1.0, percent);
     let chart = Chart { x: share("score of the predicted class"), y: share("share that is right") };
     chart.draw(
-        "Scores against outcomes",
+        "Calibration",
         html! {
             (chart.line("guide", [(0.0, 0.0), (1.0, 1.0)]))
             (chart.line("curve", bands.iter().copied()))

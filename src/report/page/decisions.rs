@@ -87,7 +87,8 @@ pub fn charts(task: &Binary, judged @ Scored { outputs, truth }: &Scored) -> Mar
     } else {
         Axis::linear("cutoff", costs[costs.len() - 1].0, costs[0].0, exact)
     };
-    let cost = Chart { x, y: Axis::linear("cost a row", 0.0, costs.iter().map(|it| it.1).fold(0.0, f64::max), exact) };
+    let cost =
+        Chart { x, y: Axis::linear("cost per row", 0.0, costs.iter().map(|it| it.1).fold(0.0, f64::max), exact) };
     let cost = cost.draw("Cost by cutoff", html! {
         (cost.line("curve", costs.iter().copied()))
         @if let Some((cutoff, it)) = task.cutoff.zip(chosen) { (cost.dot("chosen", (cutoff.score, cost_of(it)), 5.0, &rounded(cost_of(it)))) }
@@ -97,7 +98,7 @@ pub fn charts(task: &Binary, judged @ Scored { outputs, truth }: &Scored) -> Mar
         (figure("Precision and recall", precision, html! { "The dotted line is the share of positives, " (percent(base)) ", which guessing would give." }))
         @if task.scale == Scale::LogOdds { (reliability(judged)) }
         (figure("Cost by cutoff", cost, html! { "A false positive costs 1, and a false negative " (exact(ratio)) "; --cost sets that." }))
-        (figure("Lift", lift, html! { "How many times richer in positives the top rows are than all." }))
+        (figure("Lift", lift, html! { "The share of positives among the highest scores, divided by their share in all rows." }))
     }
 }
 
@@ -117,7 +118,7 @@ fn reliability(judged: &Scored) -> Markup {
         "Calibration",
         chart,
         html! {
-            "Tenths of the rows by score. Scores that are chances lie on the diagonal; the mean gap is " (percent(calibration::error(judged))) "."
+            "Each dot is a decile of the scores. Calibrated probabilities lie on the diagonal; the mean gap is " (percent(calibration::error(judged))) "."
         },
     )
 }

@@ -24,7 +24,7 @@ const HEADLINE: [(&str, &str); 15] = [
     ("accuracy", "accuracy"),
     ("balanced_accuracy", "balanced accuracy"),
     ("auc", "AUC"),
-    ("cost", "cost a row"),
+    ("cost", "cost per row"),
     ("calibration_error", "calibration error"),
     ("rmse", "RMSE"),
     ("mae", "MAE"),
@@ -64,7 +64,7 @@ impl EvaluationPage<'_> {
             @if let Some(comparison) = self.comparison {
                 h2 { "Against the other model" }
                 (table(&explanation::comparison(comparison)))
-                p.small { "Low and high bound the difference, from drawing the same rows again for both. If they lie on both sides of 0, chance could explain it." }
+                p.small { "Low and high are a 95% interval of the difference, from a paired bootstrap. If it includes 0, chance could explain the difference." }
             }
             h2 { "Errors" }
             .charts { (errors_of(&model.task, self.scored, &rows)) }
@@ -72,7 +72,7 @@ impl EvaluationPage<'_> {
                 h2 { "By " (shortened(column)) }
                 (self.segments(segments))
             }
-            h2 { "What the model looks at" }
+            h2 { "Feature importance" }
             .charts { (importance::charts(model, self.importance, self.effects, "these rows")) }
             @if !self.drift.is_empty() {
                 h2 { "Drift from the training rows" }

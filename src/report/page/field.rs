@@ -39,7 +39,7 @@ pub fn charts(census: &Census, winner: &Row, problem: &Problem, judged: &Scored)
     let path =
         |figures: &[Figures]| -> Vec<_> { epochs.iter().zip(figures).map(|(&x, y)| (x as f64, y.value(by))).collect() };
     let rounds = rounds.draw(
-        "The field, round by round",
+        "Successive halving, round by round",
         html! {
             @for curve in &census.sample {
                 @let path = path(&curve.figures);
@@ -62,18 +62,18 @@ pub fn charts(census: &Census, winner: &Row, problem: &Problem, judged: &Scored)
                 @let point = (curve.weights as f64, curve.figures[curve.figures.len() - 1].value(by));
                 (sizes.dot("candidate", point, 2.5, &format!("seed {}", curve.seed)))
             }
-            (sizes.dot("smallest", point(smallest), 7.0, "the smallest within noise"))
+            (sizes.dot("smallest", point(smallest), 7.0, "the smallest within one standard error"))
             (sizes.dot("chosen", point(winner), 5.0, "the winner"))
         },
     );
     html! {
-        (figure("The field, round by round", rounds, html! {
+        (figure("Successive halving, round by round", rounds, html! {
             "Trained: " (counts.collect::<Vec<_>>().join(", ")) ". The chart shows " (shown)
             ", with the weakest on its edge; a dot is where one stopped."
         }))
         (figure("Quality against size", sizes, html! {
             "The dashed line is one standard error (" (significant(noise, 2)) ") from " span.key.chosen { "the winner" } ". "
-            span.key.smallest { "The smallest network within noise" } " is seed " (smallest.candidate.seed) ": "
+            span.key.smallest { "The smallest network within one standard error" } " is seed " (smallest.candidate.seed) ": "
             (smallest.candidate.dims) " with " (count(smallest.weights)) " weights, after " (smallest.epochs) " epochs."
         }))
     }

@@ -21,10 +21,10 @@ pub fn charts(model: &Model, importance: &[Importance], effects: &[Effect], rows
     let bar = |it: &Importance| (model.schema.inputs[it.input].name.clone(), it.rise, Some((it.low, it.high)));
     let measure = if model.task.is_imported() { "fall in AUC" } else { "rise in loss" };
     html! {
-        (figure("Importance", bars(importance.iter().map(bar).collect()), html! {
+        (figure("Permutation importance", bars(importance.iter().map(bar).collect()), html! {
             "The " (measure) " on " (rows) " when a column is shuffled, with its 95% interval"
             @if importance.len() > MOST_BARS { "; the first " (MOST_BARS) " of " (count(importance.len())) }
-            ". Columns that say the same share their importance, so each may seem to matter less than it does."
+            ". Correlated features share their importance, so each may seem to matter less than it does."
         }))
         @for effects in effects.chunk_by(|a, b| a.input == b.input) { (effect(model, effects)) }
     }
@@ -72,7 +72,7 @@ fn effect(model: &Model, effects: &[Effect]) -> Markup {
     figure(
         &format!("Effect of {}", shortened(&input.name)),
         chart,
-        html! { "The mean change in " (unit) " when every row is given one value." },
+        html! { "Partial dependence: the mean change in " (unit) " when every row is given one value." },
     )
 }
 

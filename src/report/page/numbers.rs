@@ -59,7 +59,7 @@ pub fn charts(task: &Regression, Scored { outputs, truth }: &Scored, rows: &str)
     html! {
         (figure("Labels against predictions", fit, html! { "A dot for each of " (shown) ". A perfect model has them all on the diagonal." }))
         (figure("Errors by prediction", misses, html! {
-            "The same rows; those beyond the chart are on its edge. The line is the mean error of each tenth, which should stay near 0."
+            "The same rows; those beyond the chart are on its edge. The line is the mean error of each decile, which should stay near 0."
         }))
     }
 }

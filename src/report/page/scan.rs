@@ -47,7 +47,7 @@ impl Page<'_> {
             .charts { (errors_of(&model.task, judged, &rows)) (importance::charts(model, self.importance, &[], &shuffled)) }
             h2 { "Ranking" }
                     (ranking(self.ranking, problem.judged_on()))
-                    h2 { "The field" }
+                    h2 { "Candidates" }
                     .charts { (field::charts(self.census, self.ranking.best(), problem, &held_out[&problem.judged_on()].1)) }
                     h2 { "What was read" }
                     (self.reading())
@@ -65,7 +65,7 @@ impl Page<'_> {
         let rows =
             Vec::from_iter(rows.into_iter().filter_map(|(name, it)| Some((name, model::estimate(&model.task, &it?)))));
         html! {
-            p { "Expected on new rows, allowing for the choice of epochs and networks:" }
+            p { "Expected on new rows, corrected for the optimism of selecting the best epochs and networks:" }
             (cards(rows[0].1.iter().map(|(name, value, _)| (spelled_out(name), value.clone()))))
             .scroll { table.words {
                 tr { th {} @for (name, ..) in &rows[0].1 { th { (name) } } }
@@ -73,7 +73,7 @@ impl Page<'_> {
                     tr { td { (heading) } @for (_, value, ends) in figures { td { (value) " (" (ends) ")" } } }
                 }
             } }
-            p.small { "In brackets are 95% intervals. The baseline always guesses the same." }
+            p.small { "In brackets are 95% intervals. The baseline is a constant prediction." }
         }
     }
 
@@ -157,7 +157,7 @@ fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
     };
     html! {
         (part(&|name| !DRAWN.contains(&name) && !["settings", "data", "candidates", "shard"].contains(&name)))
-        details { summary { "What each seed drew" } (part(&|name| DRAWN.contains(&name) || ["rank", "seed"].contains(&name))) }
+        details { summary { "Hyperparameters of each network" } (part(&|name| DRAWN.contains(&name) || ["rank", "seed"].contains(&name))) }
         p.small {
             "Each network on its own, on the " (judged_on.name()) " rows unless the column says test."
             @if ranking.rows.len() > MOST_ROWS { " The CSV has all " (count(ranking.rows.len())) " rows." }

@@ -39,7 +39,8 @@ pub fn frontier(distillation: &Distillation, students: &[Shrunk], warnings: &[St
                 (chart.dot("chosen", point, 4.0, &format!("{} weights: {}", count(point.0 as u64), rounded(point.1))))
             }
         };
-        let caption = html! { "On the " (side.name()) " rows" @if is_optimistic { ", which flatter every size" } "." };
+        let caption =
+            html! { "On the " (side.name()) " rows" @if is_optimistic { ", which are optimistic at every size" } "." };
         figure(&format!("{} by size", axis(wanted)), chart.draw(&title, marks), caption)
     };
     let shown = [Figure::Error, Figure::Auc, Figure::Loss].into_iter().filter(|it| task.columns().judged.contains(it));

@@ -60,7 +60,7 @@ impl Guarantee {
         (plain - safe > NOTABLE_PRICE.min(plain / 3.0).max(0.02)).then(|| {
             Notice::Warning(format!(
                 "--confidence costs much here: the cutoff {does} {} of the {class}, and one without the guarantee {}, \
-                 because {held} allow {errors}; a larger --calibration-fraction, or more rows to calibrate on, wins some back",
+                 because {held} allow {errors}; a larger --calibration-fraction, or more rows to calibrate on, narrows the gap",
                 percent(safe),
                 percent(plain)
             ))
