@@ -54,11 +54,11 @@ class SeedscanClassifier(ClassifierMixin, Estimator):
     classes_ : ndarray
         The labels, sorted.
     ranking_ : pandas.DataFrame
-        The best networks, with their seeds and figures.
+        The best networks, with their seeds and metrics.
     notes_ : list of str
         What is worth knowing of the fit, such as the columns that were left out.
     expected_, baseline_, known_ : dict of str to float, or None
-        The figures to expect on new rows, those of a constant guess, and those for known categories.
+        The metrics to expect on new rows, those of a constant prediction, and those for known categories.
     positive_, cutoff_, feature_importances_, inputs_, model_weights_, n_features_in_, feature_names_in_
     """
 

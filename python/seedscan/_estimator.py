@@ -94,17 +94,17 @@ class Estimator(Parameters, BaseEstimator):
 
     @property
     def expected_(self) -> dict[str, float] | None:
-        """The model's estimate of its figures on new rows, such as `auc`, `auc_low` and `auc_high`, if it has one."""
+        """The model's estimate of its metrics on new rows, such as `auc`, `auc_low` and `auc_high`, if it has one."""
         return self._figures("expected")
 
     @property
     def baseline_(self) -> dict[str, float] | None:
-        """The same figures for always guessing the same."""
+        """The same metrics for a constant prediction."""
         return self._figures("baseline")
 
     @property
     def known_(self) -> dict[str, float] | None:
-        """The same figures for rows whose categories the model has seen, where those differ."""
+        """The same metrics for rows whose categories the model has seen, where those differ."""
         return self._figures("known")
 
     @property
@@ -140,7 +140,7 @@ class Estimator(Parameters, BaseEstimator):
         against: Estimator | None = None,
         **flags: Any,
     ) -> pd.DataFrame:
-        """The model's figures with their 95% intervals, as `seedscan evaluate` prints them.
+        """The model's metrics with their 95% intervals, as `seedscan evaluate` prints them.
 
         `by` gives a row for each segment of a column, and `against` each figure beside another model's. `flags` may be
         `cutoff` and `rates`.

@@ -42,7 +42,7 @@ class SeedscanRegressor(RegressorMixin, Estimator):
     Attributes
     ----------
     ranking_ : pandas.DataFrame
-        The best networks, with their seeds and figures.
+        The best networks, with their seeds and metrics.
     notes_ : list of str
         What is worth knowing of the fit, such as the columns that were left out.
     expected_, baseline_, known_, feature_importances_, inputs_, model_weights_, n_features_in_, feature_names_in_

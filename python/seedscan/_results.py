@@ -37,7 +37,7 @@ class Frontier(Generic[Fitted]):
 
     #: Fitted estimators.
     models: list[Fitted]
-    #: The size and the figures of each.
+    #: The size and the metrics of each.
     table: pd.DataFrame
     #: The curve of error against size.
     report: Report

@@ -161,7 +161,7 @@ impl<'a> Start<'a> {
             warnings.push(format!("{name} was ranked on other validation samples"));
         }
         let untested = (hashes.test.is_some() && found.test_file.is_none())
-            .then(|| Notice::Note(format!("{name} had a --test file; give it again for test figures")));
+            .then(|| Notice::Note(format!("{name} had a --test file; give it again for test metrics")));
         warnings.into_iter().map(Notice::Warning).chain(untested).collect()
     }
 
@@ -189,7 +189,7 @@ impl<'a> Start<'a> {
             });
         Ok(changed.map(|(RankedRow { rank, .. }, _)| {
             Notice::Warning(format!(
-                "rank {rank} of {name} did not repeat its figures: its cells were edited or rounded"
+                "rank {rank} of {name} did not repeat its metrics: its cells were edited or rounded"
             ))
         }))
     }

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     model: PathBuf,
 
-    /// Write the figures to this file [default: stdout]
+    /// Write the metrics to this file [default: stdout]
     #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
     output: PathBuf,
 

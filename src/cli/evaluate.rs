@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
     output: PathBuf,
 
-    /// Print each figure beside this model's, with the 95% interval of their difference
+    /// Print each metric beside this model's, with the 95% interval of their difference
     #[arg(long, value_name = "MODEL", conflicts_with = "by")]
     against: Option<PathBuf>,
     /// Write a page with charts of the errors, segments and importance, in HTML

@@ -35,7 +35,7 @@ pub struct Args {
     /// Make models from 100 weights up to 10,000 or --max-weights, and save each as DIR/WEIGHTS.json
     #[arg(long, value_name = "DIR")]
     frontier: Option<PathBuf>,
-    /// Write each model's size and figures to this file [default: stdout]
+    /// Write each model's size and metrics to this file [default: stdout]
     #[arg(short, long, value_name = "FILE", default_value = STDOUT, hide_default_value = true)]
     output: PathBuf,
     /// Write a page with the curve of error against size, in HTML

@@ -138,7 +138,7 @@ impl Study {
         match losses.iter().all(|loss| loss.is_finite()) {
             true => Ok(losses),
             false => {
-                Err(Error::failure("the model's figure is undefined on these samples")
+                Err(Error::failure("the model's metric is undefined on these samples")
                     .cure("Give rows of both classes."))
             }
         }

@@ -9,7 +9,7 @@ use crate::{
     text::{count, counted},
 };
 
-const OPTIMISTIC: &str = "figures on them are optimistic; use fresh samples";
+const OPTIMISTIC: &str = "metrics on them are optimistic; use fresh samples";
 /// Of each class, once the seen rows are left out.
 const FEWEST_FRESH_ROWS: u64 = 30;
 
@@ -130,18 +130,18 @@ impl Model {
             split.test.as_ref().and_then(|it| Some(overlap(&it.rows)?.describe("test "))),
         ];
         let mut warnings = Vec::from_iter(
-            shares.into_iter().flatten().map(|share| format!("{share}, so their figures are optimistic")),
+            shares.into_iter().flatten().map(|share| format!("{share}, so their metrics are optimistic")),
         );
         let has_own_judges = dataset.fingerprints.validation_file.is_none();
         if has_moved && has_own_judges {
             warnings.push(
-                "the split differs from the model's, so some held-out rows trained it and their figures are optimistic"
+                "the split differs from the model's, so some held-out rows trained it and their metrics are optimistic"
                     .to_owned(),
             );
         }
         let is_unsure = has_own_judges && (is_blind || (is_same_table && was_refitted && stale.is_none()));
         if is_unsure && !has_moved {
-            warnings.push("many of the held-out rows trained the model, so their figures are optimistic".to_owned());
+            warnings.push("many of the held-out rows trained the model, so their metrics are optimistic".to_owned());
         }
         let is_stale = |&(place, _): &(usize, &u32)| is_unsure || stale.as_ref().is_some_and(|it| !it.is_fresh[place]);
         let stale_rows = judged.rows.iter().enumerate().filter(is_stale).map(|(_, &row)| row).collect();

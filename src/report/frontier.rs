@@ -41,11 +41,11 @@ pub fn student(Shrunk { model, dropped, .. }: &Shrunk) -> Line {
 
 pub fn optimism(distillation: &Distillation) -> Option<Notice> {
     let cure = match distillation.problem.dataset.split.test {
-        Some(_) => "go by the test figures",
+        Some(_) => "go by the test metrics",
         None => "--test FILE gives unbiased ones",
     };
     let warning =
-        format!("the validation figures are optimistic, since the teacher may have learned from those rows; {cure}");
+        format!("the validation metrics are optimistic, since the teacher may have learned from those rows; {cure}");
     distillation.is_optimistic.then_some(Notice::Warning(warning))
 }
 

@@ -63,11 +63,11 @@ pub fn kept(path: Option<&Path>, kept: &Model) -> Vec<Line> {
 pub fn optimism(Ensemble { problem, model, .. }: &Ensemble) -> Option<Notice> {
     let rows = problem.judged_on().name();
     let cure = if model.history.expectation.is_some() {
-        "the expected figures correct for that"
+        "the expected metrics correct for that"
     } else {
         "--test-fraction 0.2 gives unbiased ones"
     };
-    let note = format!("the {rows} figures are optimistic, since those rows chose the networks; {cure}");
+    let note = format!("the {rows} metrics are optimistic, since those rows chose the networks; {cure}");
     problem.dataset.split.test.is_none().then_some(Notice::Note(note))
 }
 

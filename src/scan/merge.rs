@@ -23,7 +23,7 @@ pub fn merge(rankings: &[(&str, &Ranking)], keep: Option<usize>, partial: bool) 
                 return Err(Error::failure(format!(
                     "{first_name} and {name} differ in their {what}: \"{ours}\" against \"{theirs}\""
                 ))
-                .cure("Their figures cannot be compared; merge only scans of the same samples and settings."));
+                .cure("Their metrics cannot be compared; merge only scans of the same samples and settings."));
             }
         }
         if ranking.best().test.is_some() != first.best().test.is_some() {
@@ -88,7 +88,7 @@ fn warn_of_unequal_training(rankings: &[(&str, &Ranking)]) -> Option<Notice> {
     })?;
     Some(Notice::Warning(format!(
         "{longest} has a network that trained for {}, and {other} one that stopped at {fewer}; longer training ranks \
-         first whatever its figures, so give each run the same --epochs, and no --patience or --stop-at",
+         first whatever its metrics, so give each run the same --epochs, and no --patience or --stop-at",
         counted(most, "epoch")
     )))
 }

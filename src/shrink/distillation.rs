@@ -74,7 +74,7 @@ impl Distillation {
         let is_optimistic = may_have_seen(teacher, &problem.dataset, &problem.folds[0].held_out);
         let test = problem.dataset.split.test.iter().find_map(|test| teacher.overlap(&problem.dataset, &test.rows));
         notices.extend(
-            test.map(|it| Notice::Warning(format!("{}, so their figures are optimistic", it.describe("test ")))),
+            test.map(|it| Notice::Warning(format!("{}, so their metrics are optimistic", it.describe("test ")))),
         );
         Ok(Self { teacher: Arc::clone(teacher), problem, encoder, is_optimistic, notices })
     }
@@ -127,7 +127,9 @@ fn keep_promise(
                 notice = Some(format!("{doubt}; {} holds only if these are", spec.objective.promise_flag()))
             }
             _ => {
-                return Err(Error::failure(doubt).cure("Shrink it without a guarantee, and calibrate on fresh samples."));
+                return Err(
+                    Error::failure(doubt).cure("Shrink it without a guarantee, and calibrate on fresh samples.")
+                );
             }
         }
     }

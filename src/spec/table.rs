@@ -115,7 +115,7 @@ settings! {
         row(TRAINING, "no-balance", Switch, "Switch off an inherited --balance") => |it| switch(it).map(|it| !it);
     }
     early_stopping: bool {
-        row(TRAINING, "early-stopping", Switch, "Stop a network early when its validation figures keep getting worse")
+        row(TRAINING, "early-stopping", Switch, "Stop a network early when its validation metrics keep getting worse")
             .or_else(|_| "unless --epochs or --patience is given".into())
             .stored(|spec, _| on(spec.training.early_stopping.when_stalled)) => switch;
     }
@@ -171,7 +171,7 @@ settings! {
             .stored(|spec, _| on(spec.split.groups_copies)) => switch;
     }
     no_auto_group: bool {
-        row(SPLIT, "no-auto-group", Switch, "Do not look for duplicates, or for rows of one person, to keep on one side")
+        row(SPLIT, "no-auto-group", Switch, "Do not look for copies of rows, or for rows of one person, to keep on one side")
             .stored(|spec, _| on(spec.recipe.groups_automatically && !spec.split.groups_automatically)) => switch;
     }
     split_seed: u64 {

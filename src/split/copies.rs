@@ -144,7 +144,7 @@ pub fn warning(samples: &Samples, split: &Split, spec: &SplitSpec) -> Option<Not
             _ => "remove the copies",
         };
         Notice::Warning(format!(
-            "{} held-out rows ({}) have a copy on another side of the split, which can make the figures optimistic; {cure}",
+            "{} held-out rows ({}) have a copy on another side of the split, which can make the metrics optimistic; {cure}",
             count(copies as u64),
             percent(copies / judged)
         ))

@@ -79,7 +79,7 @@ fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSp
         notices.extend(reading.profile.blank_inputs(inputs.map(|column| column.missing == 0)));
         notices.extend(reading.profile.notices);
         if reading.profile.fingerprint == main.profile.fingerprint {
-            notices.push(Notice::Warning(format!("{flag} holds the training samples, so its figures are optimistic")));
+            notices.push(Notice::Warning(format!("{flag} holds the training samples, so its metrics are optimistic")));
         }
         Ok(Some(reading.profile.fingerprint))
     };
@@ -89,7 +89,7 @@ fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSp
     };
     let test_file = if let TestRule::Given(file) = &spec.test { join(file, Partition::Test, "--test")? } else { None };
     if test_file.is_some() && test_file == validation_file {
-        let warning = "--test and --validation hold the same samples, so the test figures are optimistic";
+        let warning = "--test and --validation hold the same samples, so the test metrics are optimistic";
         notices.push(Notice::Warning(warning.to_owned()));
     }
 

@@ -40,7 +40,7 @@ pub fn warning(reservoir: &Reservoir, spec: &SplitSpec, label: &Label) -> Option
     }));
     (!classes.is_empty()).then(|| {
         Notice::Warning(format!(
-            "too few rows for every side of the split: {classes}; such a class stays in training, and the figures say \
+            "too few rows for every side of the split: {classes}; such a class stays in training, and the metrics say \
              little about it"
         ))
     })

@@ -73,7 +73,7 @@ pub fn uneven_weights(weights: &[f32]) -> Option<Notice> {
     (effective * 10.0 < weights.len() as f64).then(|| {
         let (rows, effective) = (count(weights.len()), counted(effective.round() as u64, "effective row"));
         Notice::Warning(format!(
-            "the weights are so uneven that {rows} rows count as {effective}, and the heaviest decide every figure; \
+            "the weights are so uneven that {rows} rows count as {effective}, and the heaviest decide every metric; \
              check the --weight column, or cap it"
         ))
     })

@@ -95,7 +95,7 @@ fn the_frontier_is_the_same_at_any_thread_count_and_goes_on_from_a_checkpoint() 
 fn figures_on_rows_that_the_teacher_has_seen_are_marked() {
     let folder = Folder::with_model();
     let shrink = |files: &str| folder.ok(&format!("shrink m.json {files} --frontier sizes --max-weights 100"));
-    assert_eq!(shrink("s.csv").says("figures are optimistic").row()["optimistic"], "1");
+    assert_eq!(shrink("s.csv").says("metrics are optimistic").row()["optimistic"], "1");
     for files in ["new.csv", "s.csv --validation new.csv"] {
         let ran = shrink(files);
         assert!(ran.row()["optimistic"] == "0" && !ran.err.contains("optimistic"), "{}", ran.err);
