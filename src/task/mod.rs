@@ -11,6 +11,7 @@ mod label;
 mod loss;
 pub mod multiclass;
 mod prediction;
+mod presentation;
 pub mod regression;
 mod residual;
 mod rules;
@@ -25,8 +26,9 @@ pub use label::*;
 pub use loss::LossRows;
 pub use multiclass::Multiclass;
 pub use prediction::Prediction;
+pub use presentation::{Presentation, Shown};
 pub use regression::Regression;
-pub use rules::{Rules, Shown};
+pub use rules::Rules;
 pub use truth::{CHUNK_ROWS, Scored, Truth, uneven_weights};
 
 use crate::{

@@ -1,24 +1,14 @@
-//! All that the rest of the crate may ask of a task.
+//! What a task computes: its loss, its figures and its decision rule.
 
-use super::{Columns, Evaluation, Figures, LossRows, Prediction, Scored, Task, Truth};
+use super::{Columns, Evaluation, Figures, LossRows, Prediction, Presentation, Scored, Task, Truth};
 use crate::{
     Result,
-    frame::CellType,
     math::vector::Lanes,
     notice::Notice,
     spec::{Objective, RankBy},
-    text::percent,
 };
 
-/// What the cells of a prediction hold.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shown {
-    Scores,
-    /// The networks' own outputs, before the link.
-    Outputs,
-}
-
-pub trait Rules {
+pub trait Rules: Presentation {
     /// The width of a network's last layer.
     fn outputs(&self) -> usize;
 
@@ -94,38 +84,5 @@ pub trait Rules {
 
     fn evaluate(&self, scored: &Scored) -> Evaluation;
 
-    /// The columns of `evaluate`.
-    fn evaluation_columns(&self, evaluation: &Evaluation) -> Vec<(&'static str, Option<f64>)>;
-
     fn prediction(&self, outputs: &[f32]) -> Prediction;
-
-    /// The columns of `predict`.
-    fn prediction_columns(&self) -> Vec<String>;
-
-    /// Those of these columns, and of [`Self::score_columns`], that hold no plain numbers.
-    fn decision_columns(&self) -> (CellType, &'static [&'static str]) {
-        (CellType::Number, &[])
-    }
-
-    /// Adds one row's cells for [`Self::prediction_columns`].
-    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>);
-
-    /// The columns of `--scores` that follow `row` and `split`.
-    fn score_columns(&self) -> Vec<String>;
-
-    /// One row's cells for them.
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String>;
-
-    /// The figures that people look at first, named and rounded.
-    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)>;
-
-    fn error_in_words(&self, error: f64) -> String {
-        format!("error {}", percent(error))
-    }
-
-    /// A heading and a line that say what a prediction is.
-    fn meaning(&self) -> (&'static str, String);
-
-    /// The same for the decision rule, if the task has one to tell of.
-    fn rule(&self) -> Option<(&'static str, String)>;
 }

@@ -7,6 +7,7 @@ mod fit;
 mod fold;
 mod memory;
 mod modes;
+mod notices;
 mod plan;
 mod problem;
 mod ranking;

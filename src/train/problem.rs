@@ -9,12 +9,10 @@ use crate::{
     Result,
     encode::{Encoder, LabelledRows},
     network::View,
-    notice::Notice,
     parallel::Machine,
-    spec::{Dims, Hashes, RankBy, Spec, SplitOrder, StoredSettings, named},
+    spec::{Dims, Hashes, RankBy, Spec, StoredSettings, named},
     split::{Dataset, Part, Validation},
     task::{Figure, Figures, LossRows, Task, Truth},
-    text::{counted, shortened},
 };
 
 pub struct Problem {
@@ -217,48 +215,6 @@ impl Problem {
 
     pub fn truth_of(&self, part: &Part) -> Truth {
         truth(&self.dataset, &part.rows, part)
-    }
-
-    /// What reading the samples showed, and whether the judged rows are too few for their figures to mean much.
-    pub fn notices(&self) -> Vec<Notice> {
-        let cure = if self.folds.len() > 1 { "add samples" } else { "use --folds 5, or add samples" };
-        let side = crate::spec::Named::name(self.judged_on());
-        let (objective, is_ordered) = (self.spec.objective, self.spec.split.order == SplitOrder::Ordered);
-        let drift = (is_ordered && objective.is_promise()).then(|| {
-            let flag = objective.promise_flag();
-            Notice::Warning(format!(
-                "{flag} assumes that the rows do not change over time, which an ordered split puts in doubt"
-            ))
-        });
-        let notices = self.dataset.notices.iter().cloned().chain(self.task.warnings(&self.truth, side, cure));
-        let refit = "with folds every row trains already, so --refit does nothing";
-        let refit = (self.spec.refits && !self.refits()).then(|| Notice::Note(refit.to_owned()));
-        notices.chain(drift).chain(self.wild_labels()).chain(self.same_days()).chain(refit).collect()
-    }
-
-    fn same_days(&self) -> Option<Notice> {
-        let (_, input, _) = self
-            .encoder
-            .target_encodings()
-            .find(|(.., means)| means.first_day.is_some() && means.table.iter().any(|&it| it != 0.0))?;
-        let name = &self.dataset.schema.inputs[input].name;
-        Some(Notice::Warning(format!(
-            "the model learns from the labels of the same day in {}, so its figures hold only for days that it has seen; \
-             for later days, give {}",
-            shortened(name),
-            crate::spec::flag_with("time-column", name)
-        )))
-    }
-
-    fn wild_labels(&self) -> Option<Notice> {
-        let (samples, task) = (&self.dataset.samples, &self.task);
-        let is_wild = |&row: &usize| task.winsorised(samples.targets[[row, 0]]) != samples.targets[[row, 0]];
-        let wild = self.dataset.split.learned().map(|row| row as usize).filter(is_wild);
-        let (first, rows) = (samples.origins[wild.clone().min()?], counted(wild.count(), "row"));
-        Some(Notice::Warning(format!(
-            "the label of {rows}, first of sample {first}, lies far beyond all others; the networks learn it as the \
-             nearest other label. Check it"
-        )))
     }
 }
 

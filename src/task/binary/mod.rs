@@ -7,6 +7,7 @@ mod evaluation;
 mod guarantee;
 mod placement;
 pub(super) mod positive;
+mod presentation;
 mod roc;
 #[cfg(test)]
 mod tests;
@@ -19,17 +20,15 @@ use guarantee::Guarantee;
 pub use placement::{mean_placement, placements};
 pub use roc::Roc;
 
-use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth};
+use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Task, Truth};
 use crate::{
     Error, Result,
-    frame::CellType,
     math::{
         self, elementary,
         vector::{Lanes, vectorised},
     },
     notice::Notice,
     spec::{Objective, RankBy, Target},
-    text::{exact, percent, rounded},
 };
 
 const FEWEST_CLASS_ROWS: u64 = 30;
@@ -52,10 +51,6 @@ impl Binary {
 
     pub fn new(outputs: usize, objective: Objective) -> Self {
         Self { outputs, scale: Scale::LogOdds, objective: Some(objective), cutoff: None }
-    }
-
-    fn has_cost(&self) -> bool {
-        matches!(self.objective, Some(Objective { target: Target::Cost(_), .. }))
     }
 
     /// Whether an output is positive, if there is a cutoff and the output is a number.
@@ -221,66 +216,8 @@ impl Rules for Binary {
         evaluation::evaluate(self, scored)
     }
 
-    fn evaluation_columns(&self, evaluation: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
-        evaluation::columns(evaluation)
-    }
-
     fn prediction(&self, outputs: &[f32]) -> Prediction {
         let score = self.scale.score(outputs[0].into());
         Prediction { positive: self.decide(outputs[0]), ..Prediction::scored(score, outputs[0]) }
-    }
-
-    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
-        let [fpr, fnr, auc] = [Figure::Fpr, Figure::Fnr, Figure::Auc].map(|figure| figures.value(figure));
-        let cost = figures.get(Figure::Error).filter(|_| self.has_cost()).map(|cost| ("cost", rounded(cost)));
-        [("FPR", percent(fpr)), ("FNR", percent(fnr)), ("AUC", format!("{auc:.4}"))].into_iter().chain(cost).collect()
-    }
-
-    fn error_in_words(&self, error: f64) -> String {
-        if self.has_cost() { format!("cost {}", rounded(error)) } else { format!("error {}", percent(error)) }
-    }
-
-    fn meaning(&self) -> (&'static str, String) {
-        let score = match self.scale {
-            Scale::LogOdds => "the sigmoid of the networks' mean log-odds",
-            Scale::Raw => "the imported network's output, which is not a probability",
-        };
-        ("score", score.to_owned())
-    }
-
-    fn rule(&self) -> Option<(&'static str, String)> {
-        let cutoff = match (self.cutoff, self.objective) {
-            (None, _) => "none; `seedscan calibrate` chooses one".to_owned(),
-            (Some(cutoff), None) => exact(cutoff.score),
-            (Some(cutoff), Some(objective)) => format!("{}, for {objective}", cutoff.in_words(6)),
-        };
-        Some(("cutoff", cutoff))
-    }
-
-    fn prediction_columns(&self) -> Vec<String> {
-        let further = (2..=self.outputs).map(|output| format!("score_{output}"));
-        ["score", "predicted"].map(String::from).into_iter().chain(further).collect()
-    }
-
-    fn decision_columns(&self) -> (CellType, &'static [&'static str]) {
-        (CellType::Integer, &["predicted"])
-    }
-
-    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>) {
-        let score = |&output: &f32| match (output.is_finite(), shown) {
-            (false, _) => String::new(),
-            (true, Shown::Scores) => exact(self.scale.score(output.into())),
-            (true, Shown::Outputs) => exact(output.into()),
-        };
-        let predicted = self.decide(outputs[0]).map_or("", |positive| if positive { "1" } else { "0" });
-        cells.extend([score(&outputs[0]), predicted.to_owned()].into_iter().chain(outputs[1..].iter().map(score)));
-    }
-
-    fn score_columns(&self) -> Vec<String> {
-        ["label", "score"].map(String::from).to_vec()
-    }
-
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
-        vec![target.to_string(), exact(self.scale.score(outputs[0].into()))]
     }
 }

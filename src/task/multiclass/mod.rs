@@ -2,6 +2,7 @@
 
 mod figures;
 pub(super) mod names;
+mod presentation;
 mod sets;
 mod softmax;
 #[cfg(test)]
@@ -13,14 +14,13 @@ use fearless_simd::prelude::*;
 pub use figures::confusion;
 pub use softmax::{best, scores};
 
-use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth, coverage};
+use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Task, Truth, coverage};
 use crate::{
     Result,
-    frame::CellType,
     math::vector::{Lanes, vectorised},
     notice::Notice,
     spec::{Objective, RankBy},
-    text::{exact, has_leading_zero, percent, significant},
+    text::has_leading_zero,
 };
 
 pub const MOST_CLASSES: usize = 1_000;
@@ -63,16 +63,6 @@ impl Multiclass {
             size += weight * set.len() as f64;
         }
         Some((covered / all, size / all))
-    }
-
-    fn cells(&self, outputs: &[f32], shown: Shown) -> impl Iterator<Item = String> {
-        let values =
-            if shown == Shown::Scores { scores(outputs) } else { outputs.iter().map(|&it| it.into()).collect() };
-        [self.classes[best(outputs)].clone()].into_iter().chain(values.into_iter().map(exact))
-    }
-
-    fn names(&self) -> impl Iterator<Item = String> {
-        ["predicted".to_owned()].into_iter().chain(self.classes.iter().map(|class| format!("score_{class}")))
     }
 }
 
@@ -179,66 +169,8 @@ impl Rules for Multiclass {
         Evaluation { coverage, set_size, ..figures::evaluate(outputs, truth, self.classes.len()) }
     }
 
-    fn evaluation_columns(&self, figures: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
-        let (low, high) = figures.accuracy_interval.unzip();
-        let mut columns = vec![
-            ("rows", Some(figures.rows as f64)),
-            ("accuracy", figures.accuracy),
-            ("accuracy_low", low),
-            ("accuracy_high", high),
-            ("balanced_accuracy", figures.balanced_accuracy),
-            ("auc", figures.auc),
-            ("loss", figures.loss),
-        ];
-        columns.extend(
-            self.least_tail.iter().flat_map(|_| [("coverage", figures.coverage), ("set_size", figures.set_size)]),
-        );
-        columns
-    }
-
     fn prediction(&self, outputs: &[f32]) -> Prediction {
         let class = best(outputs);
         Prediction { class: Some(class), ..Prediction::scored(scores(outputs)[class], outputs[class]) }
-    }
-
-    fn prediction_columns(&self) -> Vec<String> {
-        self.names().chain(self.least_tail.map(|_| "set".to_owned())).collect()
-    }
-
-    fn decision_columns(&self) -> (CellType, &'static [&'static str]) {
-        (CellType::Text, &["label", "predicted", "set"])
-    }
-
-    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>) {
-        cells.extend(self.cells(outputs, shown));
-        cells.extend(self.least_tail.map(|least| sets::text(&sets::set(&scores(outputs), least), &self.classes)));
-    }
-
-    fn score_columns(&self) -> Vec<String> {
-        ["label".to_owned()].into_iter().chain(self.names()).collect()
-    }
-
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
-        let label = self.classes.get(self.class(target)).cloned();
-        [label.unwrap_or_default()].into_iter().chain(self.cells(outputs, Shown::Scores)).collect()
-    }
-
-    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
-        let mut words = vec![
-            ("accuracy", percent(1.0 - figures.value(Figure::Error))),
-            ("loss", significant(figures.value(Figure::Loss), 4).to_string()),
-            ("AUC", format!("{:.4}", figures.value(Figure::Auc))),
-        ];
-        words.extend(figures.get(Figure::Coverage).map(|share| ("coverage", percent(share))));
-        words.extend(figures.get(Figure::SetSize).map(|size| ("set size", significant(size, 3).to_string())));
-        words
-    }
-
-    fn meaning(&self) -> (&'static str, String) {
-        ("score", "the softmax of the networks' mean outputs".to_owned())
-    }
-
-    fn rule(&self) -> Option<(&'static str, String)> {
-        self.least_tail.map(|_| ("sets", format!("for {}", self.objective)))
     }
 }

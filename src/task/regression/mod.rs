@@ -2,6 +2,7 @@
 
 mod loss;
 pub(super) mod numbers;
+mod presentation;
 mod scale;
 #[cfg(test)]
 mod tests;
@@ -11,13 +12,12 @@ use fearless_simd::prelude::*;
 pub use loss::ERROR_SHARE;
 pub use scale::LabelScale;
 
-use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Shown, Task, Truth, coverage};
+use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Task, Truth, coverage};
 use crate::{
     Result,
     math::vector::{Lanes, vectorised},
     notice::Notice,
-    spec::{Loss, Named, Objective, RankBy},
-    text::{exact, percent, rounded},
+    spec::{Loss, Objective, RankBy},
 };
 
 /// The value, and the logarithm of its mean absolute error.
@@ -66,11 +66,6 @@ impl Regression {
     pub fn interval(&self, outputs: &[f32]) -> Option<(f64, f64)> {
         let (reach, value) = (self.reach? * self.error(outputs), self.value(outputs));
         Some(((value - reach).max(self.floor().unwrap_or(f64::MIN)), value + reach))
-    }
-
-    fn cells(&self, outputs: &[f32]) -> impl Iterator<Item = String> {
-        let ends = self.interval(outputs).into_iter().flat_map(<[f64; 2]>::from);
-        [self.value(outputs)].into_iter().chain(ends).map(|target| exact(target + self.offset))
     }
 
     fn measure(&self, outputs: &[f32], truth: &Truth) -> Evaluation {
@@ -213,58 +208,11 @@ impl Rules for Regression {
         self.measure(outputs, truth)
     }
 
-    fn evaluation_columns(&self, it: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
-        let mut columns =
-            vec![("rows", Some(it.rows as f64)), ("rmse", it.rmse), ("mae", it.mae), ("r2", it.r2), ("bias", it.bias)];
-        columns.extend(self.reach.iter().flat_map(|_| [("coverage", it.coverage), ("width", it.width)]));
-        columns
-    }
-
     fn prediction(&self, outputs: &[f32]) -> Prediction {
         Prediction {
             value: Some(self.value(outputs) + self.offset),
             interval: self.interval(outputs).map(|(low, high)| (low + self.offset, high + self.offset)),
             ..Prediction::scored(f64::NAN, outputs[0])
         }
-    }
-
-    fn prediction_columns(&self) -> Vec<String> {
-        ["predicted"].into_iter().chain(self.reach.iter().flat_map(|_| ["low", "high"])).map(String::from).collect()
-    }
-
-    fn predict(&self, outputs: &[f32], _: Shown, cells: &mut Vec<String>) {
-        cells.extend(self.cells(outputs));
-    }
-
-    fn score_columns(&self) -> Vec<String> {
-        [vec!["label".to_owned()], self.prediction_columns()].concat()
-    }
-
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
-        [exact(numbers::label(target, self.offset))].into_iter().chain(self.cells(outputs)).collect()
-    }
-
-    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
-        let mut words = vec![
-            ("RMSE", rounded(figures.value(Figure::Error))),
-            ("MAE", rounded(figures.value(Figure::Mae))),
-            ("R²", format!("{:.4}", figures.value(Figure::R2))),
-        ];
-        words.extend(figures.get(Figure::Coverage).map(|share| ("coverage", percent(share))));
-        words.extend(figures.get(Figure::Width).map(|width| ("width", rounded(width))));
-        words
-    }
-
-    fn error_in_words(&self, error: f64) -> String {
-        format!("RMSE {}", rounded(error))
-    }
-
-    fn meaning(&self) -> (&'static str, String) {
-        let [low, high] = [self.scale.low, self.scale.high].map(|end| exact(numbers::label(end as f32, self.offset)));
-        ("value", format!("from {low} to {high}, by --loss {}", self.loss.name()))
-    }
-
-    fn rule(&self) -> Option<(&'static str, String)> {
-        self.reach.map(|_| ("intervals", format!("for {}", self.objective)))
     }
 }

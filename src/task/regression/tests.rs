@@ -1,7 +1,10 @@
 use ndarray::Array2;
 
 use super::*;
-use crate::math::vector::{LANES, available_levels};
+use crate::{
+    math::vector::{LANES, available_levels},
+    spec::Named,
+};
 
 fn task(loss: Loss, labels: &[f32]) -> Regression {
     let scale = LabelScale::fit(labels.to_vec(), 0.0, loss, true, None).unwrap();

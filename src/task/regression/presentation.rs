@@ -1,0 +1,64 @@
+//! The columns and the words for a regression.
+
+use super::{Regression, numbers};
+use crate::{
+    spec::Named,
+    task::{Evaluation, Figure, Figures, Presentation, Shown},
+    text::{exact, percent, rounded},
+};
+
+impl Regression {
+    fn cells(&self, outputs: &[f32]) -> impl Iterator<Item = String> {
+        let ends = self.interval(outputs).into_iter().flat_map(<[f64; 2]>::from);
+        [self.value(outputs)].into_iter().chain(ends).map(|target| exact(target + self.offset))
+    }
+}
+
+impl Presentation for Regression {
+    fn evaluation_columns(&self, it: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
+        let mut columns =
+            vec![("rows", Some(it.rows as f64)), ("rmse", it.rmse), ("mae", it.mae), ("r2", it.r2), ("bias", it.bias)];
+        columns.extend(self.reach.iter().flat_map(|_| [("coverage", it.coverage), ("width", it.width)]));
+        columns
+    }
+
+    fn prediction_columns(&self) -> Vec<String> {
+        ["predicted"].into_iter().chain(self.reach.iter().flat_map(|_| ["low", "high"])).map(String::from).collect()
+    }
+
+    fn predict(&self, outputs: &[f32], _: Shown, cells: &mut Vec<String>) {
+        cells.extend(self.cells(outputs));
+    }
+
+    fn score_columns(&self) -> Vec<String> {
+        [vec!["label".to_owned()], self.prediction_columns()].concat()
+    }
+
+    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
+        [exact(numbers::label(target, self.offset))].into_iter().chain(self.cells(outputs)).collect()
+    }
+
+    fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
+        let mut words = vec![
+            ("RMSE", rounded(figures.value(Figure::Error))),
+            ("MAE", rounded(figures.value(Figure::Mae))),
+            ("R²", format!("{:.4}", figures.value(Figure::R2))),
+        ];
+        words.extend(figures.get(Figure::Coverage).map(|share| ("coverage", percent(share))));
+        words.extend(figures.get(Figure::Width).map(|width| ("width", rounded(width))));
+        words
+    }
+
+    fn error_in_words(&self, error: f64) -> String {
+        format!("RMSE {}", rounded(error))
+    }
+
+    fn meaning(&self) -> (&'static str, String) {
+        let [low, high] = [self.scale.low, self.scale.high].map(|end| exact(numbers::label(end as f32, self.offset)));
+        ("value", format!("from {low} to {high}, by --loss {}", self.loss.name()))
+    }
+
+    fn rule(&self) -> Option<(&'static str, String)> {
+        self.reach.map(|_| ("intervals", format!("for {}", self.objective)))
+    }
+}
