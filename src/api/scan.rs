@@ -161,9 +161,9 @@ impl Journal for Watcher<'_> {
         self.log.as_ref()?.recall(candidate, epochs)
     }
 
-    fn record(&self, result @ RoundResult { seed, round, row, is_recalled, .. }: RoundResult<'_>) {
+    fn record(&self, result @ RoundResult { candidate, round, row, is_recalled, .. }: RoundResult<'_>) {
         if let Some(Err(error)) =
-            self.log.as_ref().filter(|_| !is_recalled).map(|log| log.append(seed, round.epochs, row))
+            self.log.as_ref().filter(|_| !is_recalled).map(|log| log.append(candidate, round.epochs, row))
         {
             self.failure.call_once(|| self.session.warn_of_failed_save(&error));
         }

@@ -1,6 +1,6 @@
 //! One bracket: everyone trains briefly, and the best third train three times as long.
 
-use std::{cmp::Reverse, ops::Range, sync::Arc};
+use std::{cmp::Reverse, sync::Arc};
 
 use super::{Census, Scan, schedule::Round, top::TopRows};
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 /// How a candidate ended a round.
 #[derive(Clone, Copy)]
 pub struct RoundResult<'a> {
-    pub seed: u64,
+    pub candidate: &'a Candidate,
     pub round: Round,
     /// `None` if it diverged.
     pub row: Option<&'a Row>,
@@ -55,9 +55,9 @@ struct Entrant {
 }
 
 impl Race<'_> {
-    pub fn run(&self, positions: Range<u64>, standings: &mut Standings) -> Result<()> {
+    pub fn run(&self, bracket: u64, standings: &mut Standings) -> Result<()> {
         let entrant = |candidate| Entrant { candidate, trial: None, row: None, curve: Vec::new() };
-        let mut field: Vec<Entrant> = self.scan.candidates(positions).map(entrant).collect();
+        let mut field: Vec<Entrant> = self.scan.candidates(bracket).into_iter().map(entrant).collect();
         for &round in self.scan.schedule.rounds() {
             field = self.train(field, round)?;
             self.eliminate(&mut field, round, standings);
@@ -73,13 +73,7 @@ impl Race<'_> {
                 .and_then(|it| it.state.best.as_ref())
                 .filter(|_| !is_recalled)
                 .map(|it| &it.parameters[..]);
-            self.journal.record(RoundResult {
-                seed: candidate.seed,
-                round,
-                row: row.as_ref(),
-                parameters,
-                is_recalled,
-            });
+            self.journal.record(RoundResult { candidate, round, row: row.as_ref(), parameters, is_recalled });
         };
         let (mut scored, mut waiting) = (Vec::new(), Vec::new());
         for entrant in field {

@@ -6,6 +6,7 @@ mod finished;
 mod merge;
 mod scanner;
 mod schedule;
+mod strategy;
 mod top;
 mod winners;
 

@@ -1,7 +1,6 @@
 //! A whole scan: scanner threads take brackets in turn, and what they keep is merged.
 
 use std::{
-    ops::Range,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -14,6 +13,7 @@ use super::{
     Census, Journal,
     bracket::{Race, Standings},
     schedule::Schedule,
+    strategy::{RandomSearch, Strategy},
     top::TopRows,
     winners,
 };
@@ -33,6 +33,7 @@ const JOBS_PER_BRACKET: usize = 10;
 pub struct Scan {
     pub problem: Arc<Problem>,
     pub schedule: Schedule,
+    strategy: Box<dyn Strategy>,
     /// The brackets that run at once.
     in_flight: usize,
 }
@@ -43,9 +44,10 @@ impl Scan {
         let mut scan = Self {
             schedule: Schedule::new(problem.epochs, problem.spec.search.rounds, problem.spec.recipe.survivors),
             problem,
+            strategy: Box::new(RandomSearch),
             in_flight: 1,
         };
-        let first: Vec<Candidate> = scan.candidates(scan.search().positions(0)).collect();
+        let first = scan.candidates(0);
         let fitting = Footprint::of(&scan.problem, first.iter()).brackets(machine)?;
         // One more bracket than fills the workers covers the ends of rounds.
         let threads = machine.workers.threads();
@@ -57,8 +59,8 @@ impl Scan {
         &self.problem.spec.search
     }
 
-    pub(super) fn candidates(&self, positions: Range<u64>) -> impl Iterator<Item = Candidate> {
-        positions.map(|position| self.problem.candidate(self.search().seeds.at(position)))
+    pub(super) fn candidates(&self, bracket: u64) -> Vec<Candidate> {
+        self.strategy.candidates(&self.problem, bracket)
     }
 
     /// The epochs that this rank will train, if none diverges.
@@ -123,7 +125,7 @@ impl Scan {
                     break;
                 }
                 race.machine.stop.check()?;
-                race.run(self.search().positions(bracket), &mut standings)?;
+                race.run(bracket, &mut standings)?;
             }
             Ok(standings)
         };

@@ -1,6 +1,7 @@
 //! The records of a log, which are JSON, and the state in a snapshot, whose fields count by their order.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::figures::NamedFigures;
 use crate::{
@@ -17,6 +18,9 @@ pub type StoredNetwork = Vec<StoredLanes>;
 pub struct Record {
     pub seed: u64,
     pub epochs: u32,
+    /// All that the seed drew. Older logs do not have it.
+    #[serde(default)]
+    pub candidate: Option<Value>,
     /// `None` if it diverged.
     pub score: Option<Score>,
 }
@@ -54,7 +58,7 @@ pub struct StoredReplica {
     hard_rows: Vec<u32>,
 }
 
-/// Only its hash is stored.
+/// It is only ever compared.
 #[derive(Serialize)]
 pub struct StoredCandidate {
     seed: u64,
@@ -85,14 +89,19 @@ enum StoredUnits {
 }
 
 impl Record {
-    pub fn of(seed: u64, epochs: u32, row: Option<&Row>) -> Self {
+    pub fn of(candidate: &Candidate, epochs: u32, row: Option<&Row>) -> Self {
         let score = |&Row { weights, best_epoch, figures, test, .. }: &Row| Score {
             weights,
             best_epoch,
             figures: figures.into(),
             test: test.map(Into::into),
         };
-        Self { seed, epochs, score: row.map(score) }
+        Self {
+            seed: candidate.seed,
+            epochs,
+            candidate: Some(json!(StoredCandidate::of(candidate))),
+            score: row.map(score),
+        }
     }
 }
 

@@ -1,22 +1,26 @@
-//! A scan's checkpoint: the result of each seed in each round, in one log for each rank.
+//! A scan's checkpoint: the result of each candidate in each round, in one log for each rank.
 
 use std::collections::HashMap;
 
+use serde_json::{Value, json};
+
 use super::{
     Checkpoint, LOG,
-    layout::{Record, Score},
+    layout::{Record, Score, StoredCandidate},
     line,
     lines::Lines,
     parse, read,
 };
 use crate::{
     Result,
+    math::random::hash_bytes,
     parallel::Cluster,
     train::{Candidate, Row},
 };
 
 pub struct Log {
-    known: HashMap<(u64, u32), Option<Score>>,
+    /// By seed, epochs, and the hash of the candidate if the log has it.
+    known: HashMap<(u64, u32, Option<u64>), Option<Score>>,
     lines: Lines,
     _lock: Checkpoint,
 }
@@ -30,7 +34,9 @@ impl Log {
         let mut known = HashMap::new();
         for log in &logs {
             for line in log.body.split(|&byte| byte == b'\n') {
-                known.extend(parse(line, &log.path)?.map(|Record { seed, epochs, score }| ((seed, epochs), score)));
+                known.extend(
+                    parse(line, &log.path)?.map(|it: Record| ((it.seed, it.epochs, it.candidate.map(hash)), it.score)),
+                );
             }
         }
         cluster.all_gather(())?;
@@ -45,10 +51,16 @@ impl Log {
 
     /// `Some(None)` for a candidate that is known to diverge.
     pub fn recall(&self, candidate: &Candidate, epochs: u32) -> Option<Option<Row>> {
-        self.known.get(&(candidate.seed, epochs)).map(|score| score.clone().map(|it| it.row(candidate, epochs)))
+        let keys =
+            [Some(hash(json!(StoredCandidate::of(candidate)))), None].map(|drawn| (candidate.seed, epochs, drawn));
+        keys.iter().find_map(|key| self.known.get(key)).map(|score| score.clone().map(|it| it.row(candidate, epochs)))
     }
 
-    pub fn append(&self, seed: u64, epochs: u32, row: Option<&Row>) -> Result<()> {
-        self.lines.append(&line(&Record::of(seed, epochs, row)))
+    pub fn append(&self, candidate: &Candidate, epochs: u32, row: Option<&Row>) -> Result<()> {
+        self.lines.append(&line(&Record::of(candidate, epochs, row)))
     }
+}
+
+fn hash(candidate: Value) -> u64 {
+    hash_bytes(candidate.to_string().as_bytes())
 }
