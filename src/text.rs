@@ -58,11 +58,11 @@ pub fn has_leading_zero(cell: &str) -> bool {
 
 /// A word that a POSIX shell reads back as it is.
 pub fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-+=.,/:%@".contains(letter)) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    // `shlex` would also quote lists, shares and accents, which no shell takes amiss.
+    let is_plain =
+        !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-+=.,/:%@".contains(letter));
+    let quoted = || shlex::Quoter::new().allow_nul(true).quote(word).expect("only a NUL cannot be quoted");
+    if is_plain { word.to_owned() } else { quoted().into_owned() }
 }
 
 /// A cell as it is shown in a message: quoted, on one line and not too long.

@@ -36,15 +36,25 @@ fn resident_room() -> Option<Room> {
 }
 
 /// Under the limits that count all that is mapped, touched or not. Only Linux enforces them.
-fn mapped_room() -> impl Iterator<Item = Room> {
-    let number_in = |file: &str, key: &str| -> Option<u64> {
-        std::fs::read_to_string(file).ok()?.split_once(key)?.1.split_whitespace().next()?.parse().ok()
-    };
-    let limits = [("Max address space", "VmSize:", "`ulimit -v`"), ("Max data size", "VmData:", "`ulimit -d`")];
-    limits.into_iter().filter_map(move |(most, used, limit)| {
-        let (most, used) = (number_in("/proc/self/limits", most)?, number_in("/proc/self/status", used)? * 1024);
-        Some(Room { bytes: most.saturating_sub(used), limit })
-    })
+#[cfg(target_os = "linux")]
+fn mapped_room() -> Option<Room> {
+    use procfs::process::{LimitValue, Process};
+    let process = Process::myself().ok()?;
+    let (limits, status) = (process.limits().ok()?, process.status().ok()?);
+    let limits = [
+        (limits.max_address_space, status.vmsize?, "`ulimit -v`"),
+        (limits.max_data_size, status.vmdata?, "`ulimit -d`"),
+    ];
+    let rooms = limits.into_iter().filter_map(|(most, used_kib, limit)| match most.soft_limit {
+        LimitValue::Value(most) => Some(Room { bytes: most.saturating_sub(used_kib * 1024), limit }),
+        LimitValue::Unlimited => None,
+    });
+    rooms.min()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn mapped_room() -> Option<Room> {
+    None
 }
 
 /// `1536` as `1.50 KiB`.

@@ -46,7 +46,7 @@ fn evaluating_chooses_a_cutoff_only_for_an_operating_point() {
     assert_eq!(translate("in=a net=n evaluate").out, "seedscan evaluate n a --rates all\n");
     assert_eq!(
         translate("in=-a netin=it\\'s evaluate=T cutoffeval=-0.5 fnr=0.1").out,
-        "seedscan calibrate 'it'\\''s' ./-a --rates all --cutoff=-0.5 --model /dev/null\n"
+        "seedscan calibrate \"it's\" ./-a --rates all --cutoff=-0.5 --model /dev/null\n"
             .replace("/dev/null", if cfg!(windows) { "NUL" } else { "/dev/null" })
     );
 }
