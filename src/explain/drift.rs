@@ -3,7 +3,6 @@
 use ndarray::{Array2, ArrayView1};
 
 use crate::{
-    math::Sorting,
     model::{Distribution, Model, Summary},
     notice::Notice,
     schema::{ColumnKind, ColumnProfile, FEW_VALUES, FEWEST_SHARERS, InputColumn},
@@ -52,7 +51,7 @@ pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>, read: &[Col
         Drift { input, size, change, is_gross }
     };
     let mut all: Vec<Drift> = inputs.columns().into_iter().enumerate().map(column).collect();
-    all.order_by(|a, b| b.size.total_cmp(&a.size));
+    all.sort_by(|a, b| b.size.total_cmp(&a.size));
     all
 }
 

@@ -6,10 +6,7 @@ use ndarray::{Array2, Axis};
 
 use crate::{
     Error, Result,
-    math::{
-        Sorting,
-        random::{Purpose, Stream, mix},
-    },
+    math::random::{Purpose, Stream, mix},
     model::Model,
     parallel::{Stop, Workers},
     task::{NORMAL_REACH, Scored, Truth, binary},
@@ -48,14 +45,14 @@ impl Study {
     pub fn new(model: &Arc<Model>, inputs: &Array2<f32>, truth: &Truth, most: usize) -> Arc<Self> {
         let class = |row: usize| model.task.class(truth.targets[row]);
         let (mut order, mut found) = (Vec::from_iter(0..inputs.nrows()), Vec::<usize>::new());
-        order.order_by_key(|&row| mix(row as u64 + 1));
+        order.sort_by_key(|&row| mix(row as u64 + 1));
         let turn = |&row: &usize| {
             found.resize(found.len().max(class(row) + 1), 0);
             found[class(row)] += 1;
             (found[class(row)], row)
         };
         let mut turns: Vec<(usize, usize)> = order.iter().map(turn).collect();
-        turns.order_by_key(|&(turn, _)| turn);
+        turns.sort_by_key(|&(turn, _)| turn);
         let rows: Vec<usize> = turns.into_iter().take(most).map(|(_, row)| row).collect();
 
         let mut kept = vec![0.0; found.len()];
@@ -118,7 +115,7 @@ impl Study {
             let (rise, error) = study.mean(&rises);
             Ok(Importance { input, rise, low: rise - NORMAL_REACH * error, high: rise + NORMAL_REACH * error })
         })?;
-        all.order_by(|a, b| b.rise.total_cmp(&a.rise));
+        all.sort_by(|a, b| b.rise.total_cmp(&a.rise));
         Ok(all)
     }
 

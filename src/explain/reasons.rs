@@ -3,10 +3,7 @@
 use ndarray::ArrayView1;
 
 use crate::{
-    math::{
-        Sorting,
-        random::{Purpose, Stream},
-    },
+    math::random::{Purpose, Stream},
     model::Model,
     schema::matrix,
 };
@@ -52,7 +49,7 @@ impl Reasons {
         };
         let mut effects: Vec<(usize, f64)> = (0..row.len()).map(|input| (input, 0.0)).collect();
         moved.into_iter().zip(parts).for_each(|(input, part)| effects[input].1 = part + 0.0);
-        effects.order_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        effects.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         effects.truncate(self.count);
         effects
     }

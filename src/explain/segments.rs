@@ -6,7 +6,6 @@ use ndarray::ArrayView1;
 
 use crate::{
     Error, Result,
-    math::Sorting,
     schema::{ColumnKind, Copied, InputColumn},
     source::{DateStyle, Written, day_text},
     spec::{DateOrder, ReadingRules},
@@ -117,7 +116,7 @@ fn by_day(seconds: impl Iterator<Item = f64>) -> Vec<Segment> {
 /// Bands have about the same number of rows, and never part a value's.
 fn by_number(cells: impl Iterator<Item = f64>, text: impl Fn(f64) -> String) -> Vec<Segment> {
     let (missing, mut present): (Vec<_>, Vec<_>) = cells.enumerate().partition(|(_, cell)| cell.is_nan());
-    present.order_by(|a, b| a.1.total_cmp(&b.1));
+    present.sort_by(|a, b| a.1.total_cmp(&b.1));
     let runs: Vec<&[(usize, f64)]> = present.chunk_by(|a, b| a.1 == b.1).collect();
     let (mut bands, mut start, mut end, mut segments) =
         ((present.len() / FEWEST_BAND_ROWS).clamp(2, BANDS), 0, 0, Vec::new());

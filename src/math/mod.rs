@@ -10,7 +10,6 @@ mod by_hash;
 pub mod elementary;
 pub mod products;
 pub mod random;
-mod sorting;
 mod spread;
 pub mod transpose;
 pub mod vector;
@@ -18,7 +17,6 @@ pub mod vector;
 pub use activation::Activation;
 pub use bloom::Bloom;
 pub use by_hash::ByHash;
-pub use sorting::Sorting;
 pub use spread::Spread;
 
 pub fn sigmoid(log_odds: f64) -> f64 {

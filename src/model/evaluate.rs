@@ -7,7 +7,7 @@ use ndarray::Array2;
 use super::{Expectation, Forecast, Model, Subset};
 use crate::{
     Error, Result,
-    math::{Sorting, random::mix},
+    math::random::mix,
     notice::Notice,
     parallel::Machine,
     schema::{Copied, Wanted},
@@ -97,7 +97,7 @@ impl Model {
         reading.notices.extend(reading.blank_inputs(self.complete_columns()));
         machine.cluster.agree("their samples", &reading.fingerprint)?;
         let mut scored: Vec<_> = machine.cluster.all_gather(scored)?.into_iter().flatten().collect();
-        scored.order_by_key(|&(place, _)| place);
+        scored.sort_by_key(|&(place, _)| place);
         let outputs: Vec<f32> = scored.into_iter().flat_map(|(_, outputs)| outputs).collect();
         check_finite(&outputs, width)?;
         let notices = reading.notices.into_iter().chain(truth.weights.as_deref().and_then(uneven_weights)).collect();

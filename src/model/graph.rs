@@ -99,10 +99,11 @@ mod tests {
         for (row, outputs) in inputs.rows().into_iter().zip(model.outputs(&inputs, width).chunks(width)) {
             let found = interpreter::run(&nodes, &row.mapv(f64::from).to_vec());
             let expected = expected(&model.task, outputs);
-            let agree = |((name, found), (wanted, expected)): (&(String, Vec<f64>), &(&str, Vec<f64>))| {
+            let mut pairs = found.iter().zip(&expected);
+            let agree = pairs.all(|((name, found), (wanted, expected))| {
                 name == wanted && found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-4)
-            };
-            assert!(found.len() == expected.len() && found.iter().zip(&expected).all(agree), "{found:?} {expected:?}");
+            });
+            assert!(found.len() == expected.len() && agree, "{found:?} {expected:?}");
         }
         model
     }

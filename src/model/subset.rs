@@ -2,10 +2,7 @@
 
 use ndarray::Array2;
 
-use crate::{
-    math::{Sorting, random::mix},
-    schema::matrix,
-};
+use crate::{math::random::mix, schema::matrix};
 
 const MOST_CELLS: usize = 16_000_000;
 
@@ -49,7 +46,7 @@ impl Subset {
     /// No more than `most` of them, as evenly spread.
     pub fn first(&self, most: usize) -> Array2<f32> {
         let mut rows = Vec::from_iter(0..self.places.len());
-        rows.order_by_key(|&row| mix(!self.places[row]));
+        rows.sort_by_key(|&row| mix(!self.places[row]));
         rows.truncate(most);
         let width = self.cells.len() / self.places.len().max(1);
         matrix(rows.len(), rows.iter().flat_map(|&row| &self.cells[row * width..][..width]).copied().collect())

@@ -4,7 +4,6 @@ use ndarray::{Array2, ArrayView1, Axis};
 
 use crate::{
     encode::{Encoder, Encoding},
-    math::Sorting,
     schema::{ColumnKind, Schema},
     split::Dataset,
     task::Rules,
@@ -89,7 +88,7 @@ impl Distribution {
         let mut common: Vec<_> = present.chunk_by(|a, b| a == b).map(share).collect();
         if let ColumnKind::Category { values } = kind {
             common.retain(|&(code, _)| (code as usize) < values.len());
-            common.order_by(|a, b| b.1.total_cmp(&a.1));
+            common.sort_by(|a, b| b.1.total_cmp(&a.1));
             common.truncate(MOST_CATEGORIES);
             let typical = common.first().map(|&(code, _)| code).or(present.first().copied());
             return Self { missing, typical, common, quantiles: Vec::new(), timeless: None };

@@ -3,7 +3,6 @@
 use crate::{
     Result,
     frame::{CellType, Frame, typed_columns},
-    math::Sorting,
     model::Ensemble,
     parallel::Workers,
     spec::Named,
@@ -58,7 +57,7 @@ pub fn scores(ensemble: &Ensemble, workers: &Workers) -> Result<Frame> {
             rows.iter().zip(outputs.chunks(task.judged_outputs())).map(|(&row, outputs)| (row as usize, side, outputs)),
         );
     }
-    lines.order_by_key(|&(row, ..)| row);
+    lines.sort_by_key(|&(row, ..)| row);
     let names = [vec!["row".to_owned(), "split".to_owned()], task.score_columns()].concat();
     let typed = [(CellType::Integer, &["row"][..]), (CellType::Text, &["split"]), task.decision_columns()];
     let mut frame = Frame::new(typed_columns(names, &typed));

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, sync::Arc};
 use super::{Census, Scan, schedule::Round, top::TopRows};
 use crate::{
     Result,
-    math::{Sorting, vector::Lanes},
+    math::vector::Lanes,
     parallel::Machine,
     task::Figures,
     train::{Candidate, Plan, Row, Trial},
@@ -84,7 +84,7 @@ impl Race<'_> {
         }
         scored.iter().for_each(|entrant| record(entrant, true));
         // The longest jobs go first, so that the workers finish together.
-        waiting.order_by_key(|entrant| Reverse(entrant.candidate.dense_weights(&self.scan.problem)));
+        waiting.sort_by_cached_key(|entrant| Reverse(entrant.candidate.dense_weights(&self.scan.problem)));
         let (problem, stop) = (Arc::clone(&self.scan.problem), self.machine.stop.clone());
         let jobs = self.machine.workers.submit(waiting, move |mut entrant: Entrant| {
             let trial =
@@ -107,7 +107,7 @@ impl Race<'_> {
         count.entered += entered as u64;
         count.diverged += (entered - ranked.len()) as u64;
 
-        ranked.order_by(|(a, _), (b, _)| a.compare(b, self.scan.problem.rank_by));
+        ranked.sort_by(|(a, _), (b, _)| a.compare(b, self.scan.problem.rank_by));
         for (place, (row, mut entrant)) in ranked.into_iter().enumerate() {
             entrant.curve.push(row.figures);
             if place < round.survivors(entered) {

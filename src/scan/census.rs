@@ -3,12 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Schedule;
-use crate::{
-    math::{Sorting, random::mix},
-    spec::RankBy,
-    task::Figures,
-    train::Row,
-};
+use crate::{math::random::mix, spec::RankBy, task::Figures, train::Row};
 
 const SAMPLED_CANDIDATES: usize = 400;
 
@@ -68,10 +63,10 @@ impl Census {
     }
 
     pub(super) fn trim(&mut self) {
-        self.sample.order_by_key(|curve| mix(!curve.seed));
+        self.sample.sort_by_key(|curve| mix(!curve.seed));
         self.sample.truncate(SAMPLED_CANDIDATES);
         let by = self.by;
-        self.frontier.order_by(|a, b| {
+        self.frontier.sort_by(|a, b| {
             a.weights
                 .cmp(&b.weights)
                 .then(a.figures.compare(&b.figures, by))

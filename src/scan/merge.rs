@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::schedule::Schedule;
 use crate::{
     Error, Result,
-    math::Sorting,
     notice::Notice,
     spec::{BRACKET, Named, RankBy, Seeds},
     text::{counted, listed},
@@ -49,7 +48,7 @@ pub fn merge(rankings: &[(&str, &Ranking)], keep: Option<usize>, partial: bool) 
     let mut rows: Vec<Row> = rankings.iter().flat_map(|(_, ranking)| &ranking.rows).map(|it| it.row.clone()).collect();
     // One seed names different networks in different spaces.
     let network = |row: &Row| format!("{:?}", row.candidate);
-    rows.order_by(|a, b| a.compare(b, by).then_with(|| network(a).cmp(&network(b))));
+    rows.sort_by(|a, b| a.compare(b, by).then_with(|| network(a).cmp(&network(b))));
     let mut seen = HashSet::new();
     rows.retain(|row| seen.insert(network(row)));
     rows.truncate(keep.or(shards_kept).unwrap_or(usize::MAX));

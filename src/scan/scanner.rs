@@ -19,7 +19,6 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
-    math::Sorting,
     notice::Notice,
     parallel::{Cluster, Machine, contain_panic},
     spec::{BRACKET, Search},
@@ -135,7 +134,7 @@ impl Scan {
             [guarded()].into_iter().chain(others.into_iter().filter_map(|thread| thread.join().ok())).collect()
         });
         // The failure that stopped the others is the one to report.
-        all.order_by_key(|standings| standings.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted));
+        all.sort_by_key(|standings| standings.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted));
         all.into_iter().try_fold(Standings::new(self), |merged, standings| Ok(merged.merge(standings?)))
     }
 }

@@ -1,6 +1,6 @@
 //! The best few rows, each with something attached.
 
-use crate::{math::Sorting, spec::RankBy, train::Row};
+use crate::{spec::RankBy, train::Row};
 
 pub struct TopRows<T> {
     rows: Vec<(Row, T)>,
@@ -32,7 +32,7 @@ impl<T> TopRows<T> {
     }
 
     fn trim(&mut self) {
-        self.rows.order_by(|(a, _), (b, _)| a.compare(b, self.by));
+        self.rows.sort_by(|(a, _), (b, _)| a.compare(b, self.by));
         self.rows.truncate(self.capacity);
     }
 }

@@ -15,7 +15,7 @@ use super::{
     strata::{Occurrences, Stratum},
 };
 use crate::{
-    math::{Sorting, random::hash_bytes},
+    math::random::hash_bytes,
     source::{Cell, Vote, is_impossible_date, like_band, like_date, like_short_code},
     spec::{AUTOMATIC_FOLDS, ReadingRules},
     task::{LabelReader, label_key},
@@ -211,7 +211,7 @@ impl Categories {
     /// The codes of the `most` commonest values, the commonest first.
     pub fn commonest(&self, most: usize) -> Vec<usize> {
         let mut codes: Vec<usize> = (0..self.entries().len()).collect();
-        codes.order_by_key(|&code| Reverse(self.entries()[code].found.cells));
+        codes.sort_by_key(|&code| Reverse(self.entries()[code].found.cells));
         codes.truncate(most);
         codes
     }

@@ -5,7 +5,6 @@ use std::{borrow::Cow, slice::ChunksMut};
 use super::{NumberScale, fingerprint::Chain, odd_cells::OddCells, strata::Stratum};
 use crate::{
     Error,
-    math::Sorting,
     source::{Cell, FEW_NUMBERS},
     spec::ReadingRules,
     task::LabelReader,
@@ -202,7 +201,7 @@ impl Numbers {
 
     pub fn separates_strata(&self) -> bool {
         let mut ranges = self.ranges.clone();
-        ranges.order_by(|one, other| one.0.total_cmp(&other.0));
+        ranges.sort_by(|one, other| one.0.total_cmp(&other.0));
         ranges.is_sorted_by(|(_, high), (next_low, _)| high < next_low)
     }
 }

@@ -15,7 +15,6 @@ use super::{
 use crate::{
     Error, Result,
     frame::CellType,
-    math::Sorting,
     notice::Notice,
     source::{FileProfile, Table, Tables},
     task::{LabelReader, Skipped},
@@ -237,7 +236,7 @@ impl<'a> Reader<'a> {
         let rows: Vec<u64> =
             strata.iter().map(|&stratum| labels.strata.rows.get(stratum).copied().unwrap_or(0)).collect();
         let mut classes: Vec<usize> = (0..strata.len()).collect();
-        classes.order_by_key(|&class| strata[class]);
+        classes.sort_by_key(|&class| strata[class]);
         // The first class has the stratum that is left.
         let mut chains = labels.chains;
         strata.iter().skip(1).for_each(|&stratum| chains[0].add(stratum as u64));

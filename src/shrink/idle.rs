@@ -3,12 +3,7 @@
 use ndarray::Axis;
 
 use super::{Student, TransferSet};
-use crate::{
-    Result,
-    math::{Sorting, random::Stream},
-    parallel::Stop,
-    task::Figure,
-};
+use crate::{Result, math::random::Stream, parallel::Stop, task::Figure};
 
 const ROWS: usize = 2_048;
 /// Shuffling them all may add this share to the loss, and dropping them adds about half as much.
@@ -47,7 +42,7 @@ impl Student {
             rises.push(((loss(&shuffled) - least) / ROWS as f64, input));
             columns().for_each(|column| shuffled.column_mut(column).assign(&real.column(column)));
         }
-        rises.order_by(|a, b| a.0.total_cmp(&b.0));
+        rises.sort_by(|a, b| a.0.total_cmp(&b.0));
         rises.pop();
 
         let figures =

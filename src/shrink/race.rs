@@ -7,7 +7,7 @@ use crate::{
     Error, Result,
     encode::Encoding,
     math::{
-        Activation, Sorting,
+        Activation,
         random::{Purpose, Stream},
     },
     parallel::Machine,
@@ -201,7 +201,7 @@ impl Race {
             journal.record(stage(*shape), student, false);
             Ok(())
         })?);
-        done.order_by_key(|&(shape, _)| shape);
+        done.sort_by_key(|&(shape, _)| shape);
         Ok(done)
     }
 }

@@ -4,7 +4,7 @@ use std::{cmp::Ordering, sync::Arc};
 
 use crate::{
     encode::{self, Encoder, Encoding, Feature, MOST_BINS},
-    math::{Activation, Sorting, random::Stream},
+    math::{Activation, random::Stream},
     model::Model,
     network::{Architecture, Kind, Layer, Network, Unit},
 };
@@ -66,7 +66,7 @@ impl Student {
                 }
             }
             let mut order = Vec::from_iter(0..uses.len());
-            order.order_by(|&a, &b| uses[b].partial_cmp(&uses[a]).unwrap_or(Ordering::Equal));
+            order.sort_by(|&a, &b| uses[b].partial_cmp(&uses[a]).unwrap_or(Ordering::Equal));
             let (mut taken, mut is_kept) = (0, vec![false; uses.len()]);
             for input in order {
                 is_kept[input] = taken < MOST_FEATURES;

@@ -7,10 +7,7 @@ use super::{
     reservoir::{Reservoir, Tag},
 };
 use crate::{
-    math::{
-        Sorting,
-        random::{Purpose, Stream, mix},
-    },
+    math::random::{Purpose, Stream, mix},
     spec::SplitSpec,
 };
 
@@ -53,7 +50,7 @@ impl Cap {
     /// The commonest strata give way first, down to equal shares; rows that are left over go to the earliest.
     pub fn quotas(self, found: &[u64]) -> Vec<u64> {
         let mut common = found.to_vec();
-        common.order_by(|one, other| other.cmp(one));
+        common.sort_by(|one, other| other.cmp(one));
         let mut left = self.total;
         while let Some(&rarest) = common.last().filter(|&&rarest| rarest <= left / common.len() as u64) {
             left -= rarest;

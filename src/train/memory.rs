@@ -3,7 +3,7 @@
 use super::{Candidate, Problem};
 use crate::{
     Result,
-    math::{Sorting, vector::Lanes},
+    math::vector::Lanes,
     parallel::{Machine, times_in_memory},
     text::{count, counted},
 };
@@ -30,7 +30,7 @@ impl<'a> Footprint<'a> {
     pub fn of<'b>(problem: &'a Problem, candidates: impl Iterator<Item = &'b Candidate>) -> Self {
         let bytes = |it: &Candidate| (it.architecture(problem).lanes() * size_of::<Lanes>()) as f64;
         let mut networks: Vec<f64> = candidates.map(bytes).collect();
-        networks.order_by(|a, b| b.total_cmp(a));
+        networks.sort_by(|a, b| b.total_cmp(a));
         Self { problem, networks }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Footprint<'a> {
             .map(|&(flag, count)| (count as f64, format!("{flag} (now {})", self::count(count))))
             .chain([(weights / ORDINARY_WEIGHTS, "--width and --layers".to_owned())])
             .collect();
-        causes.order_by(|a, b| b.0.total_cmp(&a.0));
+        causes.sort_by(|a, b| b.0.total_cmp(&a.0));
         let networks =
             counted(counts.iter().fold(1u64, |all, &(_, count)| all.saturating_mul(count as u64)), "network");
         let flags: Vec<String> = causes.into_iter().map(|(_, flag)| flag).collect();

@@ -9,7 +9,7 @@ use super::{Encoding, Fitted};
 use crate::{
     encode::{Feature, Statistic, TargetEncoding},
     graph::{Element, Value},
-    math::{Sorting, vector::Lanes},
+    math::vector::Lanes,
     spec::Recipe,
     split::Dataset,
 };
@@ -34,7 +34,7 @@ fn commonest(cells: &[f32], known: usize, fewest: usize) -> Vec<u32> {
     cells.iter().for_each(|&code| rows[known.min(code as usize)] += 1);
     let mut codes: Vec<u32> =
         (0..known as u32).filter(|&code| rows[code as usize] >= fewest.max(FEWEST_CATEGORY_ROWS)).collect();
-    codes.order_by_key(|&code| Reverse(rows[code as usize]));
+    codes.sort_by_key(|&code| Reverse(rows[code as usize]));
     codes.truncate(MOST_CATEGORIES);
     codes.sort_unstable();
     codes

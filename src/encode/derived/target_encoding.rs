@@ -8,7 +8,7 @@ use super::{
     Cells, Derivation, Rule,
     cycle::{days, days_graph},
 };
-use crate::{encode::Encoding, graph::Value, math::Sorting, schema::ColumnKind, spec::TaskKind, split::Dataset};
+use crate::{encode::Encoding, graph::Value, schema::ColumnKind, spec::TaskKind, split::Dataset};
 
 /// Standard errors that are taken off the variance between keys, so that a column of noise gives zeros.
 const DOUBT: f64 = 2.0;
@@ -56,7 +56,7 @@ impl Statistic {
     pub fn of_label(dataset: &Dataset) -> Vec<Self> {
         let rows = &dataset.split.training.kept;
         let mut classes: Vec<usize> = (0..rows.len()).filter(|&class| rows[class] > 0).collect();
-        classes.order_by_key(|&class| Reverse(rows[class]));
+        classes.sort_by_key(|&class| Reverse(rows[class]));
         match dataset.schema.label.task() {
             TaskKind::Multiclass => classes.into_iter().take(MOST_CLASSES).map(Self::Share).collect(),
             _ => vec![Self::Mean],

@@ -1,7 +1,7 @@
 //! Linear steps cost no cells: they are carried along as sums until an activation needs one.
 
 use crate::{
-    math::{Activation, Sorting},
+    math::Activation,
     store::bbnet::{Cell, relu},
 };
 
@@ -24,7 +24,7 @@ impl Sum {
             constant += factor * part.constant;
             terms.extend(part.terms.iter().map(|&(place, weight)| (place, factor * weight)));
         }
-        terms.order_by_key(|&(place, _)| place);
+        terms.sort_by_key(|&(place, _)| place);
         let merged = terms.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|term| term.1).sum()));
         Self { constant, terms: merged.filter(|&(_, weight)| weight != 0.0).collect() }
     }

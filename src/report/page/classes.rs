@@ -7,7 +7,6 @@ use super::{
     figure,
 };
 use crate::{
-    math::Sorting,
     task::{Multiclass, Scored, multiclass},
     text::{exact, percent, readable, rounded, shortened},
 };
@@ -55,7 +54,7 @@ fn hardest(task: &Multiclass, Scored { outputs, truth }: &Scored) -> Markup {
         Some((class, all, counts.get(class)? / all, wrong.min_by(|&a, &b| counts[b].total_cmp(&counts[a]))))
     };
     let mut classes: Vec<_> = counts.iter().enumerate().filter_map(summary).collect();
-    classes.order_by(|a, b| a.2.total_cmp(&b.2));
+    classes.sort_by(|a, b| a.2.total_cmp(&b.2));
     let name = |class: usize| shortened(&task.classes[class]);
     html! {
         .scroll { table.words {
@@ -76,7 +75,7 @@ fn reliability(task: &Multiclass, Scored { outputs, truth }: &Scored) -> Markup 
         [multiclass::scores(outputs)[best], f64::from(best == class), truth.weight(row) * truth.inflation(class)]
     };
     let mut rows: Vec<[f64; 3]> = outputs.chunks(task.classes.len()).enumerate().map(outcome).collect();
-    rows.order_by(|a, b| a[0].total_cmp(&b[0]));
+    rows.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mean = |band: &[[f64; 3]], part: usize| {
         band.iter().map(|row| row[part] * row[2]).sum::<f64>() / band.iter().map(|row| row[2]).sum::<f64>()
     };

@@ -5,7 +5,6 @@ use maud::{Markup, html};
 use super::{cards, errors_of, frame, importance, notices, table};
 use crate::{
     explain::{Difference, Drift, Effect, Importance, Segment},
-    math::Sorting,
     model::Model,
     notice::Notice,
     report::{explanation, model},
@@ -99,7 +98,7 @@ impl EvaluationPage<'_> {
 
     fn segments(&self, segments: &[(Segment, Evaluation)]) -> Markup {
         let mut sizes: Vec<usize> = segments.iter().map(|(segment, _)| segment.rows.len()).collect();
-        sizes.order_by(|a, b| b.cmp(a));
+        sizes.sort_by(|a, b| b.cmp(a));
         let fewest = sizes.get(MOST_SEGMENTS - 1).copied().unwrap_or(0);
         let cells = |(segment, figures): &(Segment, Evaluation)| {
             let own = [("segment", shortened(&segment.name)), ("rows", count(figures.rows))];

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     math::{
-        Sorting, Spread,
+        Spread,
         random::{Purpose, Stream},
     },
     scan::Census,
@@ -83,7 +83,7 @@ pub fn charts(census: &Census, winner: &Row, problem: &Problem, judged: &Scored)
 fn quality_axis(census: &Census, winner: &Row, problem: &Problem, also: f64) -> Axis {
     let by = problem.rank_by;
     let mut figures: Vec<&Figures> = census.sample.iter().flat_map(|curve| &curve.figures).collect();
-    figures.order_by(|a, b| a.compare(b, by));
+    figures.sort_by(|a, b| a.compare(b, by));
     let ends = [figures[0], figures[figures.len() * 19 / 20], &winner.figures].map(|it| it.value(by));
     let (name, label): (_, fn(f64) -> String) = match by {
         RankBy::Error if problem.task.kind() == TaskKind::Regression => ("RMSE", exact),

@@ -7,7 +7,6 @@ use super::{
     figure,
 };
 use crate::{
-    math::Sorting,
     task::{Regression, Rules, Scored},
     text::{count, exact, rounded},
 };
@@ -19,7 +18,7 @@ const BANDS: usize = 10;
 pub fn charts(task: &Regression, Scored { outputs, truth }: &Scored, rows: &str) -> Markup {
     let pair = |(outputs, &target): (&[f32], &f32)| (task.value(outputs), f64::from(target));
     let mut pairs: Vec<(f64, f64)> = outputs.chunks(task.outputs()).zip(&truth.targets).map(pair).collect();
-    pairs.order_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     let dots = || pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_DOTS));
     let shown = if dots().count() < pairs.len() {
         format!("{} of the {rows}", count(dots().count()))

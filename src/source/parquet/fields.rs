@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     frame::CellType,
-    math::Sorting,
     source::{ColumnType, Declared},
     spec::ReadingRules,
 };
@@ -125,7 +124,7 @@ fn with_keys(mut fields: Vec<Field>, keys: &[(String, String)], pandas: &Value, 
     let names = pandas["columns"].as_array().into_iter().flatten().filter_map(|it| it["field_name"].as_str());
     let places: HashMap<&str, usize> = names.map(str::trim).zip(0..).collect();
     if rules >= ReadingRules::V3 && fields.iter().all(|field| places.contains_key(&*field.name)) {
-        fields.order_by_key(|field| places[&*field.name]);
+        fields.sort_by_cached_key(|field| places[&*field.name]);
         fields
             .iter_mut()
             .filter(|it| it.declared == Declared::DisplacedKey)

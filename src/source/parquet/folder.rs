@@ -8,7 +8,7 @@ use std::{
 
 use percent_encoding::percent_decode_str;
 
-use crate::{Error, Result, files::is_same_place, frame::is_parquet_name, math::Sorting};
+use crate::{Error, Result, files::is_same_place, frame::is_parquet_name};
 
 const HIVE_NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 
@@ -65,7 +65,7 @@ fn walk(
     check_unversioned(path)?;
     let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
     let mut names: Vec<_> = entries.map_err(failed)?;
-    names.order_by_key(|name| (natural_key(&name.to_string_lossy()), name.clone()));
+    names.sort_by_cached_key(|name| (natural_key(&name.to_string_lossy()), name.clone()));
     for name in names {
         let (entry, name) = (path.join(&name), name.to_string_lossy());
         let key = name.split_once('=').filter(|_| entry.is_dir());

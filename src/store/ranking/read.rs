@@ -5,7 +5,6 @@ use std::{path::Path, str::FromStr};
 use crate::{
     Error, Result,
     files::display_name,
-    math::Sorting,
     source::{SmallTable, read_small_table},
     spec::{Named, StoredSettings, TaskKind},
     task::{Columns, Figure, Figures, Task},
@@ -42,7 +41,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
             .cure("Keep each scan's ranking in a file of its own; `seedscan merge` joins them."));
         }
     }
-    rows.order_by_key(|row| row.rank);
+    rows.sort_by_key(|row| row.rank);
     Ok(Ranking { rows, columns, settings: StoredSettings::parse(&settings), data, candidates, shard })
 }
 

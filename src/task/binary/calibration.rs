@@ -1,10 +1,7 @@
 //! Whether scores can be read as chances.
 
 use super::is_positive;
-use crate::{
-    math::{Sorting, sigmoid},
-    task::Scored,
-};
+use crate::{math::sigmoid, task::Scored};
 
 const BANDS: usize = 10;
 
@@ -21,7 +18,7 @@ pub struct Band {
 pub fn bands(Scored { outputs, truth }: &Scored) -> Vec<Band> {
     let weight = |row: usize| truth.weight(row) * truth.inflation(is_positive(truth.targets[row]).into());
     let mut order = Vec::from_iter(0..outputs.len());
-    order.order_by(|&a, &b| outputs[a].total_cmp(&outputs[b]));
+    order.sort_by(|&a, &b| outputs[a].total_cmp(&outputs[b]));
     let (all, mut below, mut sums) = (order.iter().map(|&row| weight(row)).sum::<f64>(), 0.0, [Band::default(); BANDS]);
     for tie in order.chunk_by(|&a, &b| outputs[a] == outputs[b]) {
         let (band, score) =

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     Error, Result,
-    math::Sorting,
     notice::Notice,
     spec::{InputSpec, ReadingRules, TaskKind},
     task::multiclass::MOST_CLASSES,
@@ -148,7 +147,7 @@ impl Census {
 
     fn is_counts(&self) -> bool {
         let mut values: Vec<(f64, u64)> = self.values().filter_map(|it| Some((it.number?, it.rows))).collect();
-        values.order_by(|one, other| one.0.total_cmp(&other.0));
+        values.sort_by(|one, other| one.0.total_cmp(&other.0));
         self.prior == Some(Prior::Nothing)
             && self.is_whole()
             && values.len() <= MOST_WHOLE_CLASSES
@@ -244,7 +243,7 @@ impl Census {
         let of_form = |form| self.values().filter(|value| value.form == form).collect::<Vec<_>>();
         let (words, fractions) = (of_form(Form::Word), of_form(Form::Fraction));
         let mut commonest: Vec<&Value> = self.values().collect();
-        commonest.order_by_key(|value| Reverse(value.rows));
+        commonest.sort_by_key(|value| Reverse(value.rows));
         let others = &commonest[2..];
 
         let (is_regression, are_few) = (task == TaskKind::Regression, |values: &[&Value]| values.len() <= PLACES_SHOWN);

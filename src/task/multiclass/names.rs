@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::MOST_CLASSES;
 use crate::{
     Error, Result,
-    math::Sorting,
     notice::Notice,
     task::{
         Label, LabelCell, Skipped,
@@ -84,8 +83,7 @@ impl Names {
         let values = &self.tally.values;
         let number = |place: usize| DecimalMark::Either.parse(&values[place].text).unwrap_or(f64::INFINITY);
         let mut order: Vec<usize> = (0..values.len()).collect();
-        order[self.known..]
-            .order_by(|&a, &b| number(a).total_cmp(&number(b)).then(values[a].text.cmp(&values[b].text)));
+        order[self.known..].sort_by(|&a, &b| number(a).total_cmp(&number(b)).then(values[a].text.cmp(&values[b].text)));
         order
     }
 
@@ -100,7 +98,7 @@ impl Names {
 
     fn classes(&self) -> Vec<Class> {
         let mut classes: Vec<_> = self.settle().into_iter().zip(&self.tally.values).collect();
-        classes.order_by_key(|&(number, _)| number);
+        classes.sort_by_key(|&(number, _)| number);
         classes.into_iter().map(|(_, value)| Class { value: value.text.clone(), rows: value.rows }).collect()
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{first_is_positive, negation::denies, resemble};
 use crate::{
     Error, Result,
-    math::{ByHash, Sorting},
+    math::ByHash,
     notice::Notice,
     spec::{InputSpec, ReadingRules},
     task::{Label, LabelCell, label::tally::is_none, label_key},
@@ -174,7 +174,7 @@ impl Classes {
     /// The values with their counts, the commonest first.
     fn listed_values(&self) -> String {
         let mut values: Vec<&Value> = self.values.iter().collect();
-        values.order_by_key(|value| std::cmp::Reverse(value.rows));
+        values.sort_by_key(|value| std::cmp::Reverse(value.rows));
         let list = listed(values.iter().map(|value| format!("{} ({})", quoted(&value.text), count(value.rows))));
         if self.has_unlisted { format!("{list}, at least") } else { list }
     }
