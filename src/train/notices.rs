@@ -32,7 +32,7 @@ impl Problem {
             .find(|(.., means)| means.first_day.is_some() && means.table.iter().any(|&it| it != 0.0))?;
         let name = &self.dataset.schema.inputs[input].name;
         Some(Notice::Warning(format!(
-            "the model learns from the labels of the same day in {}, so its figures hold only for days that it has seen; \
+            "the model uses target encoding of the day in {}, so its metrics hold only for days that it has seen; \
              for later days, give {}",
             shortened(name),
             flag_with("time-column", name)
@@ -45,7 +45,7 @@ impl Problem {
         let wild = self.dataset.split.learned().map(|row| row as usize).filter(is_wild);
         let (first, rows) = (samples.origins[wild.clone().min()?], counted(wild.count(), "row"));
         Some(Notice::Warning(format!(
-            "the label of {rows}, first of sample {first}, lies far beyond all others; the networks learn it as the \
+            "the label of {rows}, first of sample {first}, lies far beyond all others; training clips it to the \
              nearest other label. Check it"
         )))
     }
