@@ -4,10 +4,6 @@ use numpy::{PyArray1, ndarray::Array2};
 use pyo3::{IntoPyObjectExt, prelude::*, types::PyDict};
 use seedscan::{CellType, Frame};
 
-fn numbers(frame: &Frame, column: usize) -> impl Iterator<Item = f64> {
-    frame.cells(column).map(|cell| cell.parse().unwrap_or(f64::NAN))
-}
-
 /// What `pandas.DataFrame` takes.
 pub fn to_dict<'py>(py: Python<'py>, frame: &Frame) -> PyResult<Bound<'py, PyDict>> {
     let columns = PyDict::new(py);
@@ -19,7 +15,7 @@ pub fn to_dict<'py>(py: Python<'py>, frame: &Frame) -> PyResult<Bound<'py, PyDic
         };
         let values = match (cell_type, integers) {
             (_, Some(integers)) => integers.into_bound_py_any(py)?,
-            (CellType::Number | CellType::Integer, _) => PyArray1::from_iter(py, numbers(frame, place)).into_any(),
+            (CellType::Number | CellType::Integer, _) => PyArray1::from_iter(py, frame.numbers(place)).into_any(),
             _ => Vec::from_iter(cells()).into_bound_py_any(py)?,
         };
         columns.set_item(name, values)?;
@@ -32,7 +28,7 @@ pub fn to_matrix(frame: &Frame) -> Array2<f64> {
     let places = (0..frame.columns().len()).filter(|&place| frame.columns()[place].1 != CellType::Text);
     let mut matrix = Array2::zeros((frame.rows(), places.clone().count()));
     for (mut column, place) in matrix.columns_mut().into_iter().zip(places) {
-        column.iter_mut().zip(numbers(frame, place)).for_each(|(cell, value)| *cell = value);
+        column.iter_mut().zip(frame.numbers(place)).for_each(|(cell, value)| *cell = value);
     }
     matrix
 }

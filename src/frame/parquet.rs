@@ -19,7 +19,7 @@ use parquet::{
     schema::types::Type,
 };
 
-use super::{CellType, Frame};
+use super::{Cell, CellType, Frame};
 use crate::{Error, Result, files::Output, text::quoted};
 
 /// A row group is held in memory until it has this many.
@@ -45,7 +45,7 @@ impl Writer {
         }
         let Some((file, held)) = &mut self.file else { return Ok(()) };
         held.append(frame);
-        if held.cells.len() >= GROUP_CELLS {
+        if held.rows() * held.columns.len() >= GROUP_CELLS {
             write_group(file, held).map_err(|cause| failed(&self.name, cause))?;
         }
         Ok(())
@@ -100,19 +100,19 @@ fn write_group(file: &mut SerializedFileWriter<Output>, held: &mut Frame) -> Par
     while let Some(writer) = group.next_column()? {
         let column = (writer, &*held, place);
         match held.columns[place].1 {
-            CellType::Number => write::<DoubleType>(column, &|cell| fast_float2::parse(cell).ok()),
-            CellType::Integer => write::<Int64Type>(column, &|cell| cell.parse().ok()),
-            CellType::Unsigned => write::<Int64Type>(column, &|cell| cell.parse().ok().map(u64::cast_signed)),
-            CellType::Boolean => write::<BoolType>(column, &|cell| cell.to_ascii_lowercase().parse().ok()),
-            CellType::Day => write::<Int32Type>(column, &|cell| Some(time(cell)?.date().to_epoch_days())),
+            CellType::Number => write::<DoubleType>(column, &|cell| cell.number()),
+            CellType::Integer => write::<Int64Type>(column, &|cell| cell.text().parse().ok()),
+            CellType::Unsigned => write::<Int64Type>(column, &|cell| cell.text().parse().ok().map(u64::cast_signed)),
+            CellType::Boolean => write::<BoolType>(column, &|cell| cell.text().to_ascii_lowercase().parse().ok()),
+            CellType::Day => write::<Int32Type>(column, &|cell| Some(time(cell.text())?.date().to_epoch_days())),
             CellType::Time | CellType::UtcTime => {
-                write::<Int64Type>(column, &|cell| Some(time(cell)?.and_utc().timestamp_micros()))
+                write::<Int64Type>(column, &|cell| Some(time(cell.text())?.and_utc().timestamp_micros()))
             }
-            CellType::Text => write::<ByteArrayType>(column, &|cell| Some(cell.into())),
+            CellType::Text => write::<ByteArrayType>(column, &|cell| Some(cell.text().into())),
         }?;
         place += 1;
     }
-    held.cells = Default::default();
+    *held = Frame::new(Arc::clone(&held.columns));
     group.close().map(drop)
 }
 
@@ -124,15 +124,18 @@ fn time(cell: &str) -> Option<NaiveDateTime> {
 
 fn write<T: DataType>(
     (mut writer, frame, place): (SerializedColumnWriter<'_>, &Frame, usize),
-    parse: &dyn Fn(&str) -> Option<T::T>,
+    parse: &dyn Fn(Cell<&str>) -> Option<T::T>,
 ) -> ParquetResult<()> {
     let unfit = |cell| {
         let (cell, name) = (quoted(cell), quoted(&frame.columns[place].0));
         ParquetError::General(format!("{cell} does not fit the type that column {name} has in the first file"))
     };
-    let levels: Vec<i16> = frame.cells(place).map(|cell| (!cell.is_empty()).into()).collect();
-    let present = frame.cells(place).filter(|cell| !cell.is_empty());
-    let values = present.map(|cell| parse(cell).ok_or_else(|| unfit(cell))).collect::<ParquetResult<Vec<_>>>()?;
+    let (cells, is_present) = (frame.cells[place].iter(), |cell: &Cell<&str>| !matches!(cell, Cell::Text("")));
+    let levels: Vec<i16> = cells.clone().map(|cell| is_present(&cell).into()).collect();
+    let values = cells
+        .filter(is_present)
+        .map(|cell| parse(cell).ok_or_else(|| unfit(cell.text())))
+        .collect::<ParquetResult<Vec<_>>>()?;
     writer.typed::<T>().write_batch(&values, Some(&levels), None)?;
     writer.close()
 }

@@ -22,9 +22,4 @@ impl Texts {
             self.text.len()
         }));
     }
-
-    pub fn append(&mut self, other: &Self) {
-        self.ends.extend(other.ends.iter().map(|end| self.text.len() + end));
-        self.text.push_str(&other.text);
-    }
 }

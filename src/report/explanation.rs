@@ -1,22 +1,22 @@
 //! The tables of `explain`, `drift`, and `evaluate --by` and `--against`.
 
-use super::tables::{COUNTS, cell};
+use super::tables::COUNTS;
 use crate::{
     explain::{Difference, Drift, Effect, Importance, Segment},
-    frame::{CellType, Frame},
+    frame::{Cell, CellType, Frame},
     model::Model,
     task::{Evaluation, Task},
 };
 
 /// Rows of named cells.
-pub type Table = Vec<Vec<(String, String)>>;
+pub type Table = Vec<Vec<(String, Cell)>>;
 
 fn row<const N: usize>(
     texts: [(&str, &str); N],
     figures: impl IntoIterator<Item = (&'static str, Option<f64>)>,
-) -> Vec<(String, String)> {
-    let texts = texts.into_iter().map(|(name, text)| (name.to_owned(), text.to_owned()));
-    texts.chain(figures.into_iter().map(|(name, value)| (name.to_owned(), cell(value)))).collect()
+) -> Vec<(String, Cell)> {
+    let texts = texts.into_iter().map(|(name, text)| (name.to_owned(), Cell::Text(text.to_owned())));
+    texts.chain(figures.into_iter().map(|(name, value)| (name.to_owned(), value.into()))).collect()
 }
 
 pub fn frame(table: &Table) -> Frame {
@@ -39,7 +39,7 @@ pub fn effects(model: &Model, all: &[Effect]) -> Table {
         let input = &model.schema.inputs[*input];
         effects.iter().enumerate().map(move |(place, &effect)| {
             let mut cells = row([("column", &input.name), ("value", &input.text(*value))], [("effect", Some(effect))]);
-            cells.extend(classes.get(place).map(|class| ("class".to_owned(), class.clone())));
+            cells.extend(classes.get(place).map(|class| ("class".to_owned(), Cell::Text(class.clone()))));
             cells
         })
     });

@@ -3,11 +3,11 @@
 use super::{Line, model};
 use crate::{
     Result, export,
-    frame::{CellType, Frame},
+    frame::{Cell, CellType, Frame},
     notice::Notice,
     shrink::{Distillation, Race, Shrunk, Sizes},
     spec::Named,
-    text::{count, counted, exact, listed, shortened},
+    text::{count, counted, listed, shortened},
     train::Rows,
 };
 
@@ -54,21 +54,21 @@ pub fn cells(
     distillation: &Distillation,
     Shrunk { model, dropped, .. }: &Shrunk,
     place: &str,
-) -> Result<Vec<(String, String)>> {
+) -> Result<Vec<(String, Cell)>> {
     let (columns, figures) = (model.task.columns(), &model.history.figures);
     let mut cells = vec![
-        ("model_weights".to_owned(), model.stored_weights().to_string()),
-        ("bytes".to_owned(), export::c_bytes(model)?.to_string()),
-        ("model".to_owned(), place.to_owned()),
+        ("model_weights".to_owned(), Cell::Text(model.stored_weights().to_string())),
+        ("bytes".to_owned(), Cell::Text(export::c_bytes(model)?.to_string())),
+        ("model".to_owned(), Cell::Text(place.to_owned())),
     ];
     for (side, wanted, prefix) in [(Rows::Validation, columns.judged, ""), (Rows::Test, columns.test, "test_")] {
         let Some(figures) = figures.get(&side) else { continue };
-        cells.extend(wanted.iter().map(|&it| (format!("{prefix}{}", it.name()), exact(figures.value(it)))));
+        cells.extend(wanted.iter().map(|&it| (format!("{prefix}{}", it.name()), figures.value(it).into())));
     }
     cells.extend([
-        ("optimistic".to_owned(), u8::from(distillation.is_optimistic).to_string()),
-        ("dims".to_owned(), model::dims(model, &model.members[0])),
-        ("dropped".to_owned(), dropped.join("|")),
+        ("optimistic".to_owned(), Cell::Text(u8::from(distillation.is_optimistic).to_string())),
+        ("dims".to_owned(), Cell::Text(model::dims(model, &model.members[0]))),
+        ("dropped".to_owned(), Cell::Text(dropped.join("|"))),
     ]);
     Ok(cells)
 }

@@ -2,17 +2,15 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use super::tables::cell;
 use crate::{
     Result,
     explain::Reasons,
-    frame::{CellType, Frame, typed_columns},
+    frame::{Cell, CellType, Frame, typed_columns},
     model::{Model, Subset},
     parallel::{Machine, Pending},
     schema::{Chunk, Reader},
     spec::{ReadingRules, TaskKind},
     task::{Shown, Task, multiclass},
-    text::exact,
 };
 
 /// Reasons take long enough that a few rows are worth a job.
@@ -89,21 +87,24 @@ fn filled(mut frame: Frame, Layout { model, shown, reasons }: &Layout, chunk: &C
     let is_unscored = |outputs: &&[f32]| !outputs[..model.task.judged_outputs()].iter().all(|it| it.is_finite());
     let classes = whole_classes(model);
     for (row, outputs) in outputs.chunks_exact(width).enumerate() {
-        frame.push(chunk.copied[row * copied..][..copied].iter().map(|cell| &cell.text));
+        frame.push(chunk.copied[row * copied..][..copied].iter().map(|cell| Cell::Text(&cell.text[..])));
         model.task.predict(outputs, *shown, &mut cells);
         if let Some(classes) = &classes {
-            cells
-                .push(exact(classes.iter().zip(multiclass::scores(outputs)).map(|(class, score)| class * score).sum()));
+            cells.push(
+                classes.iter().zip(multiclass::scores(outputs)).map(|(class, score)| class * score).sum::<f64>().into(),
+            );
         }
         // Only two classes have a cell that stays when an output is no number.
         if model.task.kind() != TaskKind::Binary && is_unscored(&outputs) {
-            cells.fill(String::new());
+            cells.fill(Cell::MISSING);
         }
-        frame.push(cells.drain(..));
+        frame.push(cells.iter().map(Cell::borrowed));
+        cells.clear();
         for (input, effect) in reasons.iter().flat_map(|reasons| reasons.of(model, chunk.inputs.row(row), outputs)) {
             let name = if is_unscored(&outputs) { "" } else { &model.schema.inputs[input].name };
-            frame.push([name, &cell(Some(effect).filter(|_| !is_unscored(&outputs)))]);
+            frame.push([Cell::Text(name), Cell::from(Some(effect).filter(|_| !is_unscored(&outputs))).borrowed()]);
         }
     }
+    frame.print_ahead();
     (frame, outputs.chunks_exact(width).filter(is_unscored).count())
 }

@@ -2,12 +2,11 @@
 
 use crate::{
     Result,
-    frame::{CellType, Frame, typed_columns},
+    frame::{Cell, CellType, Frame, typed_columns},
     model::Ensemble,
     parallel::Workers,
     spec::Named,
     task::{Binary, Evaluation, Multiclass, Scored, Task, binary::Roc, multiclass},
-    text::exact,
     train::Rows,
 };
 
@@ -16,7 +15,7 @@ pub const COUNTS: (CellType, &[&str]) = (CellType::Integer, &["rows", "positives
 
 /// One row. An undefined figure is an empty cell.
 pub fn evaluation(task: &Task, figures: &Evaluation) -> Frame {
-    let cells = task.evaluation_columns(figures).into_iter().map(|(name, value)| (name, cell(value)));
+    let cells = task.evaluation_columns(figures).into_iter().map(|(name, value)| (name, value.into()));
     Frame::of_named(&[cells.collect()], &[COUNTS])
 }
 
@@ -28,7 +27,7 @@ pub fn curve(task: &Binary, scored: &Scored) -> Frame {
         let (confusion, output) = (roc.confusion(cut), roc.cutoff(cut));
         let (fpr, fnr) = confusion.rates(rates, roc.inflation);
         let tpr = confusion.true_positives / confusion.positives();
-        frame.push([task.scale.score(output), fpr, fnr, tpr, output].map(|value| cell(Some(value))));
+        frame.push([task.scale.score(output), fpr, fnr, tpr, output].map(Cell::from).iter().map(Cell::borrowed));
     }
     frame
 }
@@ -39,7 +38,7 @@ pub fn confusion(task: &Multiclass, scored: &Scored, classes: &[String]) -> Fram
         Frame::new([vec![("label".to_owned(), CellType::Text)], typed_columns(task.classes.iter(), &[])].concat());
     for (class, counts) in classes.iter().zip(multiclass::confusion(&scored.outputs, &scored.truth, task.classes.len()))
     {
-        frame.push([class.clone()].into_iter().chain(counts.into_iter().map(exact)));
+        frame.push([Cell::Text(&class[..])].into_iter().chain(counts.into_iter().map(Cell::Number)));
     }
     frame
 }
@@ -62,12 +61,8 @@ pub fn scores(ensemble: &Ensemble, workers: &Workers) -> Result<Frame> {
     let typed = [(CellType::Integer, &["row"][..]), (CellType::Text, &["split"]), task.decision_columns()];
     let mut frame = Frame::new(typed_columns(names, &typed));
     for (row, side, outputs) in lines {
-        frame.push([&dataset.samples.origins[row].to_string(), side.name()]);
-        frame.push(task.score_cells(outputs, dataset.samples.targets[[row, 0]]));
+        frame.push([&dataset.samples.origins[row].to_string(), side.name()].map(Cell::Text));
+        frame.push(task.score_cells(outputs, dataset.samples.targets[[row, 0]]).iter().map(Cell::borrowed));
     }
     Ok(frame)
-}
-
-pub fn cell(value: Option<f64>) -> String {
-    value.filter(|value| value.is_finite()).map(exact).unwrap_or_default()
 }

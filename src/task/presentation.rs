@@ -1,7 +1,10 @@
 //! How a task's results are shown: the columns of its tables, and its words in a summary.
 
 use super::{Evaluation, Figures};
-use crate::{frame::CellType, text::percent};
+use crate::{
+    frame::{Cell, CellType},
+    text::percent,
+};
 
 /// What the cells of a prediction hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,13 +27,13 @@ pub trait Presentation {
     }
 
     /// Adds one row's cells for [`Self::prediction_columns`].
-    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>);
+    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<Cell>);
 
     /// The columns of `--scores` that follow `row` and `split`.
     fn score_columns(&self) -> Vec<String>;
 
     /// One row's cells for them.
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String>;
+    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<Cell>;
 
     /// The figures that people look at first, named and rounded.
     fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)>;

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::{cards, errors_of, frame, importance, notices, table};
 use crate::{
     explain::{Difference, Drift, Effect, Importance, Segment},
+    frame::Cell,
     model::Model,
     notice::Notice,
     report::{explanation, model},
@@ -102,7 +103,10 @@ impl EvaluationPage<'_> {
         let fewest = sizes.get(MOST_SEGMENTS - 1).copied().unwrap_or(0);
         let cells = |(segment, figures): &(Segment, Evaluation)| {
             let own = [("segment", shortened(&segment.name)), ("rows", count(figures.rows))];
-            own.into_iter().chain(self.headline(figures)).map(|(name, cell)| (name.to_owned(), cell)).collect()
+            own.into_iter()
+                .chain(self.headline(figures))
+                .map(|(name, cell)| (name.to_owned(), Cell::Text(cell)))
+                .collect()
         };
         let rows: Vec<_> = segments
             .iter()

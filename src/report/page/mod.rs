@@ -18,6 +18,7 @@ pub use scan::Page;
 pub use sizes::frontier;
 
 use crate::{
+    frame::Cell,
     notice::Notice,
     task::{Scored, Task, binary::ByClass},
     text::readable,
@@ -85,7 +86,7 @@ fn figure(title: &str, chart: Markup, caption: Markup) -> Markup {
 }
 
 /// From rows of named cells, of which there is at least one.
-fn table(rows: &[Vec<(String, String)>]) -> Markup {
+fn table(rows: &[Vec<(String, Cell)>]) -> Markup {
     html! {
         .scroll {
             table {
@@ -93,7 +94,7 @@ fn table(rows: &[Vec<(String, String)>]) -> Markup {
                 @for row in rows {
                     tr {
                         @for (name, cell) in row {
-                            @if WORDS.contains(&&**name) { td.words { (cell) } } @else { td { (readable(cell)) } }
+                            @if WORDS.contains(&&**name) { td.words { (cell.to_string()) } } @else { td { (readable(&cell.to_string())) } }
                         }
                     }
                 }

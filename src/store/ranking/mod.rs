@@ -7,39 +7,41 @@ use std::{fmt, str::FromStr};
 pub use read::read;
 
 use crate::{
-    frame::{CellType, Frame},
+    frame::{Cell, CellType, Frame},
     spec::Named,
-    text::exact,
     train::{RankedRow, Ranking, Row, ShardMark},
 };
 
 /// Each column's name, with its cell in this row.
-pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(String, String)> {
+pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(String, Cell)> {
     let Row { candidate, figures, test, .. } = row;
+    let text = |value: &dyn fmt::Display| Cell::Text(value.to_string());
     let drawn = [
-        ("rank", rank.to_string()),
-        ("seed", candidate.seed.to_string()),
-        ("dims", candidate.dims.to_string()),
-        ("activation", candidate.activation.to_string()),
-        ("density", exact(candidate.density)),
-        ("learning_rate", exact(candidate.learning_rate)),
-        ("weight_decay", exact(candidate.weight_decay)),
-        ("bins", candidate.bins.to_string()),
-        ("lasso", exact(candidate.lasso)),
-        ("architecture", candidate.architecture.to_string()),
-        ("features", candidate.features.to_string()),
-        ("weights", row.weights.to_string()),
-        ("epochs", row.epochs.to_string()),
-        ("best_epoch", row.best_epoch.to_string()),
+        ("rank", text(&rank)),
+        ("seed", text(&candidate.seed)),
+        ("dims", text(&candidate.dims)),
+        ("activation", text(&candidate.activation)),
+        ("density", Cell::Number(candidate.density)),
+        ("learning_rate", Cell::Number(candidate.learning_rate)),
+        ("weight_decay", Cell::Number(candidate.weight_decay)),
+        ("bins", text(&candidate.bins)),
+        ("lasso", Cell::Number(candidate.lasso)),
+        ("architecture", text(&candidate.architecture)),
+        ("features", text(&candidate.features)),
+        ("weights", text(&row.weights)),
+        ("epochs", text(&row.epochs)),
+        ("best_epoch", text(&row.best_epoch)),
     ];
     let mut cells: Vec<_> = drawn.map(|(name, cell)| (name.to_owned(), cell)).to_vec();
-    cells.extend(ranking.columns.judged.iter().map(|&it| (it.name().to_owned(), exact(figures.value(it)))));
+    cells.extend(ranking.columns.judged.iter().map(|&it| (it.name().to_owned(), Cell::Number(figures.value(it)))));
     if let Some(test) = test {
-        cells.extend(ranking.columns.test.iter().map(|&it| (format!("test_{}", it.name()), exact(test.value(it)))));
+        cells.extend(
+            ranking.columns.test.iter().map(|&it| (format!("test_{}", it.name()), Cell::Number(test.value(it)))),
+        );
     }
-    cells.extend([("settings".to_owned(), ranking.settings.to_string()), ("data".to_owned(), ranking.data.clone())]);
-    cells.extend(ranking.candidates.map(|count| ("candidates".to_owned(), count.to_string())));
-    cells.extend(ranking.shard.iter().map(|mark| ("shard".to_owned(), mark.to_string())));
+    cells.extend([("settings".to_owned(), text(&ranking.settings)), ("data".to_owned(), text(&ranking.data))]);
+    cells.extend(ranking.candidates.map(|count| ("candidates".to_owned(), text(&count))));
+    cells.extend(ranking.shard.iter().map(|mark| ("shard".to_owned(), text(&mark))));
     cells
 }
 
@@ -52,7 +54,7 @@ pub fn frame(ranking: &Ranking) -> Frame {
     let is_plain = |it: &RankedRow| (it.row.candidate.architecture, it.row.candidate.features) == Default::default();
     let has_designs =
         ranking.settings.recipe().is_some_and(|it| it.ranks_designs) || !ranking.rows.iter().all(is_plain);
-    let is_shown = |(name, _): &(String, String)| has_designs || !["architecture", "features"].contains(&name.as_str());
+    let is_shown = |(name, _): &(String, Cell)| has_designs || !["architecture", "features"].contains(&name.as_str());
     let rows = ranking.rows.iter().map(|row| cells(ranking, row).into_iter().filter(is_shown).collect());
     Frame::of_named(&Vec::from_iter(rows), &typed)
 }

@@ -2,7 +2,7 @@
 
 use super::{Binary, Scale, evaluation};
 use crate::{
-    frame::CellType,
+    frame::{Cell, CellType},
     spec::{Objective, Target},
     task::{Evaluation, Figure, Figures, Presentation, Shown},
     text::{exact, percent, rounded},
@@ -28,22 +28,24 @@ impl Presentation for Binary {
         (CellType::Integer, &["predicted"])
     }
 
-    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>) {
+    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<Cell>) {
         let score = |&output: &f32| match (output.is_finite(), shown) {
-            (false, _) => String::new(),
-            (true, Shown::Scores) => exact(self.scale.score(output.into())),
-            (true, Shown::Outputs) => exact(output.into()),
+            (false, _) => Cell::MISSING,
+            (true, Shown::Scores) => self.scale.score(output.into()).into(),
+            (true, Shown::Outputs) => f64::from(output).into(),
         };
         let predicted = self.decide(outputs[0]).map_or("", |positive| if positive { "1" } else { "0" });
-        cells.extend([score(&outputs[0]), predicted.to_owned()].into_iter().chain(outputs[1..].iter().map(score)));
+        cells.extend(
+            [score(&outputs[0]), Cell::Text(predicted.to_owned())].into_iter().chain(outputs[1..].iter().map(score)),
+        );
     }
 
     fn score_columns(&self) -> Vec<String> {
         ["label", "score"].map(String::from).to_vec()
     }
 
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
-        vec![target.to_string(), exact(self.scale.score(outputs[0].into()))]
+    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<Cell> {
+        vec![Cell::Text(target.to_string()), self.scale.score(outputs[0].into()).into()]
     }
 
     fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {

@@ -2,16 +2,16 @@
 
 use super::{Multiclass, best, scores, sets};
 use crate::{
-    frame::CellType,
+    frame::{Cell, CellType},
     task::{Evaluation, Figure, Figures, Presentation, Rules, Shown},
-    text::{exact, percent, significant},
+    text::{percent, significant},
 };
 
 impl Multiclass {
-    fn cells(&self, outputs: &[f32], shown: Shown) -> impl Iterator<Item = String> {
+    fn cells(&self, outputs: &[f32], shown: Shown) -> impl Iterator<Item = Cell> {
         let values =
             if shown == Shown::Scores { scores(outputs) } else { outputs.iter().map(|&it| it.into()).collect() };
-        [self.classes[best(outputs)].clone()].into_iter().chain(values.into_iter().map(exact))
+        [Cell::Text(self.classes[best(outputs)].clone())].into_iter().chain(values.into_iter().map(Cell::from))
     }
 
     fn names(&self) -> impl Iterator<Item = String> {
@@ -45,18 +45,20 @@ impl Presentation for Multiclass {
         (CellType::Text, &["label", "predicted", "set"])
     }
 
-    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<String>) {
+    fn predict(&self, outputs: &[f32], shown: Shown, cells: &mut Vec<Cell>) {
         cells.extend(self.cells(outputs, shown));
-        cells.extend(self.least_tail.map(|least| sets::text(&sets::set(&scores(outputs), least), &self.classes)));
+        cells.extend(
+            self.least_tail.map(|least| Cell::Text(sets::text(&sets::set(&scores(outputs), least), &self.classes))),
+        );
     }
 
     fn score_columns(&self) -> Vec<String> {
         ["label".to_owned()].into_iter().chain(self.names()).collect()
     }
 
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
+    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<Cell> {
         let label = self.classes.get(self.class(target)).cloned();
-        [label.unwrap_or_default()].into_iter().chain(self.cells(outputs, Shown::Scores)).collect()
+        [label.map_or(Cell::MISSING, Cell::Text)].into_iter().chain(self.cells(outputs, Shown::Scores)).collect()
     }
 
     fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {

@@ -2,15 +2,16 @@
 
 use super::{Regression, numbers};
 use crate::{
+    frame::Cell,
     spec::Named,
     task::{Evaluation, Figure, Figures, Presentation, Shown},
     text::{exact, percent, rounded},
 };
 
 impl Regression {
-    fn cells(&self, outputs: &[f32]) -> impl Iterator<Item = String> {
+    fn cells(&self, outputs: &[f32]) -> impl Iterator<Item = Cell> {
         let ends = self.interval(outputs).into_iter().flat_map(<[f64; 2]>::from);
-        [self.value(outputs)].into_iter().chain(ends).map(|target| exact(target + self.offset))
+        [self.value(outputs)].into_iter().chain(ends).map(|target| (target + self.offset).into())
     }
 }
 
@@ -26,7 +27,7 @@ impl Presentation for Regression {
         ["predicted"].into_iter().chain(self.reach.iter().flat_map(|_| ["low", "high"])).map(String::from).collect()
     }
 
-    fn predict(&self, outputs: &[f32], _: Shown, cells: &mut Vec<String>) {
+    fn predict(&self, outputs: &[f32], _: Shown, cells: &mut Vec<Cell>) {
         cells.extend(self.cells(outputs));
     }
 
@@ -34,8 +35,8 @@ impl Presentation for Regression {
         [vec!["label".to_owned()], self.prediction_columns()].concat()
     }
 
-    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<String> {
-        [exact(numbers::label(target, self.offset))].into_iter().chain(self.cells(outputs)).collect()
+    fn score_cells(&self, outputs: &[f32], target: f32) -> Vec<Cell> {
+        [numbers::label(target, self.offset).into()].into_iter().chain(self.cells(outputs)).collect()
     }
 
     fn headline(&self, figures: &Figures) -> Vec<(&'static str, String)> {
