@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Measurement, Session, explain::study};
+use super::{Measurement, Session, explain::explained_rows};
 use crate::{
     Error, Evaluation, Frame, Result,
     explain::{self, Difference, Segment},
@@ -69,14 +69,18 @@ impl Session {
     /// One offline page about a measurement, as `evaluate --report` writes it.
     pub fn evaluation_html(&self, measurement: &Measurement, comparison: Option<&Comparison>) -> Result<String> {
         let (Measurement { model, samples, figures, title, notices, .. }, machine) = (measurement, &*self.machine);
-        let (study, inputs) = (study(model, samples), samples.subset.inputs());
+        let (explained_rows, inputs) = (explained_rows(model, samples), samples.subset.inputs());
         // One class alone has no AUC to fall.
         let is_defined = !model.task.is_imported() || figures.auc.is_some();
-        let importance =
-            if is_defined { self.guarded(|| study.importance(&machine.workers, &machine.stop))? } else { Vec::new() };
+        let importance = if is_defined {
+            self.guarded(|| explained_rows.importance(&machine.workers, &machine.stop))?
+        } else {
+            Vec::new()
+        };
         let first = |columns: usize| importance.iter().take(columns).map(|it| it.input);
-        let effects =
-            self.guarded(|| explain::effects(&study, first(DRAWN_COLUMNS).collect(), &machine.workers, &machine.stop))?;
+        let effects = self.guarded(|| {
+            explain::effects(&explained_rows, first(DRAWN_COLUMNS).collect(), &machine.workers, &machine.stop)
+        })?;
         let by_input = |input: usize| {
             let mut segments = explain::segments_of_input(&model.schema.inputs[input], inputs.column(input));
             segments.iter_mut().flat_map(|it| &mut it.rows).for_each(|row| *row = samples.subset.places[*row] as usize);

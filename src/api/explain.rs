@@ -7,7 +7,7 @@ use ndarray::Array2;
 use super::{Event, Model, Samples, Session, Settings};
 use crate::{
     Error, Frame, Result,
-    explain::{self, Importance, Study},
+    explain::{self, ExplainedRows, Importance},
     model::{self, Retention, ScoredSamples, Subset, Summary},
     report::explanation,
     schema::{ColumnProfile, Wanted},
@@ -25,7 +25,7 @@ const DRIFT_ROWS: usize = 50_000;
 /// What a model looks at in some samples.
 #[derive(Clone)]
 pub struct Explanation {
-    study: Arc<Study>,
+    explained_rows: Arc<ExplainedRows>,
     importance: Vec<Importance>,
 }
 
@@ -37,7 +37,7 @@ impl Explanation {
 
     /// What `seedscan explain` prints.
     pub fn frame(&self) -> Frame {
-        explanation::frame(&explanation::importance(&self.study.model, &self.importance))
+        explanation::frame(&explanation::importance(&self.explained_rows.model, &self.importance))
     }
 }
 
@@ -54,23 +54,24 @@ impl Session {
         let scored =
             self.score(&model.inner, samples, settings, Retention { has_outputs: false, rows: HELD_ROWS, by: None })?;
         self.notify(&model.inner.warn_if_seen(&scored));
-        let study = study(&model.inner, &scored);
-        let importance = self.guarded(|| study.importance(&self.machine.workers, &self.machine.stop))?;
+        let explained_rows = explained_rows(&model.inner, &scored);
+        let importance = self.guarded(|| explained_rows.importance(&self.machine.workers, &self.machine.stop))?;
         let figure = if model.inner.task.is_imported() { "the fall in AUC" } else { "the rise in loss" };
-        let rows = format!("{} of {}", count(study.rows()), counted(scored.subset.rows, "row"));
+        let rows = format!("{} of {}", count(explained_rows.rows()), counted(scored.subset.rows, "row"));
         self.say([("importance", format!("{figure} when a column is shuffled, with its 95% interval, on {rows}"))]);
         self.emit(Event::Note(
             "correlated features share their importance, so each may seem to matter less than it does",
         ));
-        Ok(Explanation { study, importance })
+        Ok(Explanation { explained_rows, importance })
     }
 
     /// What `explain --effects` writes.
     pub fn effects(&self, explanation: &Explanation) -> Result<Frame> {
         let inputs = explanation.importance.iter().map(|it| it.input).collect();
-        let effects =
-            self.guarded(|| explain::effects(&explanation.study, inputs, &self.machine.workers, &self.machine.stop))?;
-        Ok(explanation::frame(&explanation::effects(&explanation.study.model, &effects)))
+        let effects = self.guarded(|| {
+            explain::effects(&explanation.explained_rows, inputs, &self.machine.workers, &self.machine.stop)
+        })?;
+        Ok(explanation::frame(&explanation::effects(&explanation.explained_rows.model, &effects)))
     }
 
     /// What `seedscan drift` prints. The samples need no label.
@@ -124,8 +125,11 @@ pub(super) fn by_input(importance: &[Importance]) -> Vec<f64> {
     all
 }
 
-pub(super) fn study(model: &Arc<model::Model>, ScoredSamples { scored, subset, .. }: &ScoredSamples) -> Arc<Study> {
+pub(super) fn explained_rows(
+    model: &Arc<model::Model>,
+    ScoredSamples { scored, subset, .. }: &ScoredSamples,
+) -> Arc<ExplainedRows> {
     let rows: Vec<usize> = subset.places.iter().map(|&place| place as usize).collect();
     let most = (WORK / model.stored_weights()) as usize / model.schema.inputs.len();
-    Study::new(model, &subset.inputs(), &scored.truth.select(&rows), most.clamp(SCORED_ROWS.0, SCORED_ROWS.1))
+    ExplainedRows::new(model, &subset.inputs(), &scored.truth.select(&rows), most.clamp(SCORED_ROWS.0, SCORED_ROWS.1))
 }

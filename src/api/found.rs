@@ -11,7 +11,7 @@ use ndarray::Axis;
 use super::{Model, Ranking, Session, explain::by_input};
 use crate::{
     Error, Frame, Result,
-    explain::{Importance, Study},
+    explain::{ExplainedRows, Importance},
     model::Ensemble,
     notice::Notice,
     parallel::{Stop, Workers},
@@ -45,11 +45,11 @@ pub struct Found {
     pub model: Model,
     /// Why the result may mislead.
     pub warnings: Vec<String>,
-    pub(super) account: Arc<Account>,
+    pub(super) run_record: Arc<RunRecord>,
     importance: OnceLock<Result<Vec<Importance>>>,
 }
 
-pub(super) struct Account {
+pub(super) struct RunRecord {
     pub ranking: train::Ranking,
     pub ensemble: Ensemble,
     /// The sample files.
@@ -104,32 +104,32 @@ pub struct Network {
 }
 
 impl Found {
-    pub(super) fn new(mut account: Account) -> Self {
-        account.findings.extend(account.ensemble.calibration_notices());
-        account.findings.extend(report::model::no_better_than_baseline(&account.ensemble.model));
-        account.findings.extend(report::scan::optimism(&account.ensemble));
+    pub(super) fn new(mut run_record: RunRecord) -> Self {
+        run_record.findings.extend(run_record.ensemble.calibration_notices());
+        run_record.findings.extend(report::model::no_better_than_baseline(&run_record.ensemble.model));
+        run_record.findings.extend(report::scan::optimism(&run_record.ensemble));
         Self {
-            networks: account.ranking.rows.iter().map(Network::new).collect(),
-            model: Model::unnamed(Arc::clone(&account.ensemble.model)),
-            warnings: Notice::warnings([&account.notices[..], &account.findings].concat()),
-            account: Arc::new(account),
+            networks: run_record.ranking.rows.iter().map(Network::new).collect(),
+            model: Model::unnamed(Arc::clone(&run_record.ensemble.model)),
+            warnings: Notice::warnings([&run_record.notices[..], &run_record.findings].concat()),
+            run_record: Arc::new(run_record),
             importance: OnceLock::new(),
         }
     }
 
     /// The ranking, to train from or to merge.
     pub fn ranking(&self) -> Ranking {
-        Ranking::unnamed(self.account.ranking.clone())
+        Ranking::unnamed(self.run_record.ranking.clone())
     }
 
     /// The command line to run next, once the `ranking` and any `model` are saved.
     pub fn next_command(&self, ranking: &Path, model: Option<&Path>) -> String {
-        report::command::next(&self.account.files, &self.account.ensemble.problem.spec, ranking, model)
+        report::command::next(&self.run_record.files, &self.run_record.ensemble.problem.spec, ranking, model)
     }
 
     /// One offline page about a scan.
     pub fn report_html(&self, kept: Kept<'_>) -> Result<String> {
-        let Account { ranking, ensemble, files, scan, notices, .. } = &*self.account;
+        let RunRecord { ranking, ensemble, files, scan, notices, .. } = &*self.run_record;
         let (scan, census) = scan.as_ref().ok_or_else(|| Error::usage("only a scan has a report"))?;
         let notices = &[notices.clone(), self.findings(kept)].concat();
         let saved = match kept {
@@ -153,7 +153,7 @@ impl Found {
     }
 
     fn measure_importance(&self) -> Result<Vec<Importance>> {
-        let ensemble = &self.account.ensemble;
+        let ensemble = &self.run_record.ensemble;
         let (rows, scored) = &ensemble.held_out[&ensemble.fairest_rows()];
         let inputs = ensemble
             .problem
@@ -161,28 +161,29 @@ impl Found {
             .samples
             .inputs
             .select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
-        let mut study = Study::new(&ensemble.scorer, &inputs, &scored.truth, SHUFFLED_ROWS);
+        let mut explained_rows = ExplainedRows::new(&ensemble.scorer, &inputs, &scored.truth, SHUFFLED_ROWS);
         if ensemble.fairest_rows() != Rows::Test {
-            study = study.out_of_fold(ensemble.judges.models(&ensemble.scorer), &ensemble.judges.folds());
+            explained_rows =
+                explained_rows.out_of_fold(ensemble.judges.models(&ensemble.scorer), &ensemble.judges.folds());
         }
-        study.importance(&Workers::start(1)?, &Stop::default())
+        explained_rows.importance(&Workers::start(1)?, &Stop::default())
     }
 
     fn findings(&self, kept: Kept<'_>) -> Vec<Notice> {
-        let objective = self.account.ensemble.problem.spec.objective;
+        let objective = self.run_record.ensemble.problem.spec.objective;
         let warning = match objective.coverage {
             None => "the ranking's cutoffs carry no guarantee: --confidence is for the cutoff of a --model",
             Some(_) => "a ranking holds no sets or intervals: --coverage is for a --model",
         };
         let is_unkept = kept == Kept::Nowhere && objective.is_promise();
-        self.account.findings.iter().cloned().chain(is_unkept.then(|| Notice::Warning(warning.to_owned()))).collect()
+        self.run_record.findings.iter().cloned().chain(is_unkept.then(|| Notice::Warning(warning.to_owned()))).collect()
     }
 }
 
 impl Session {
     /// The model's score for each sample, as `--scores` writes them.
     pub fn scores(&self, found: &Found) -> Result<Frame> {
-        report::tables::scores(&found.account.ensemble, &self.machine.workers)
+        report::tables::scores(&found.run_record.ensemble, &self.machine.workers)
     }
 
     /// Tells the observer the closing lines for a model that was saved at `path`.
@@ -194,7 +195,7 @@ impl Session {
 
     /// Tells the observer the closing lines and warnings of a run.
     pub fn summarise(&self, found: &Found, kept: Kept<'_>) {
-        self.say(found.account.lines.iter().cloned());
+        self.say(found.run_record.lines.iter().cloned());
         match kept {
             Kept::Nowhere => {}
             Kept::InMemory => self.say(report::scan::kept(None, &found.model.inner)),
@@ -204,7 +205,7 @@ impl Session {
     }
 }
 
-impl fmt::Debug for Account {
+impl fmt::Debug for RunRecord {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.ranking.fmt(out)
     }

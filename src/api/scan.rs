@@ -8,7 +8,7 @@ use std::{
 use super::{
     Event, Found, Samples, Session, Settings,
     event::{Goal, Meter},
-    found::Account,
+    found::RunRecord,
 };
 use crate::{
     ErrorKind, Result,
@@ -59,7 +59,7 @@ impl Session {
             lines.extend(report::model::expectation(&ensemble.model));
             lines.extend(report::scan::row("winner", ranking.best(), &scan.problem));
             let files = samples.0.paths().to_vec();
-            Ok(Found::new(Account { ranking, ensemble, files, scan: Some((scan, census)), notices, lines, findings }))
+            Ok(Found::new(RunRecord { ranking, ensemble, files, scan: Some((scan, census)), notices, lines, findings }))
         })
     }
 

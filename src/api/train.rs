@@ -6,7 +6,7 @@ use super::{
     Event, Found, Samples, Session, Settings, Start,
     autosave::Autosave,
     event::{Goal, Meter},
-    found::Account,
+    found::RunRecord,
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -45,7 +45,7 @@ impl Session {
             lines.extend(report::model::expectation(&ensemble.model));
             lines.extend(ranking.rows.iter().map(|it| ("network", report::scan::network(&it.row))));
             let files = samples.0.paths().to_vec();
-            Ok(Found::new(Account { ranking, ensemble, files, scan: None, notices, lines, findings }))
+            Ok(Found::new(RunRecord { ranking, ensemble, files, scan: None, notices, lines, findings }))
         })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ndarray::{Array2, Axis};
 
-use super::Study;
+use super::ExplainedRows;
 use crate::{
     Result,
     model::Distribution,
@@ -24,20 +24,27 @@ pub struct Effect {
 }
 
 /// For each of the `inputs` in turn: its quantiles or its commonest categories, and a missing cell if it has any.
-pub fn effects(study: &Arc<Study>, inputs: Vec<usize>, workers: &Workers, stop: &Stop) -> Result<Vec<Effect>> {
-    let (study, stop) = (Arc::clone(study), stop.clone());
-    let rows = study.donors.select(Axis(0), &Vec::from_iter(0..study.donors.nrows().min(ROWS)));
-    let plain = means(&study, &rows);
+pub fn effects(
+    explained_rows: &Arc<ExplainedRows>,
+    inputs: Vec<usize>,
+    workers: &Workers,
+    stop: &Stop,
+) -> Result<Vec<Effect>> {
+    let (explained_rows, stop) = (Arc::clone(explained_rows), stop.clone());
+    let rows = explained_rows.donors.select(Axis(0), &Vec::from_iter(0..explained_rows.donors.nrows().min(ROWS)));
+    let plain = means(&explained_rows, &rows);
     let all = workers.map_in_order(inputs, move |input| {
-        let found = Distribution::of(study.donors.column(input), &study.model.schema.inputs[input].kind);
+        let found =
+            Distribution::of(explained_rows.donors.column(input), &explained_rows.model.schema.inputs[input].kind);
         let mut values: Vec<f32> = found.common.iter().chain(&found.quantiles).map(|&(value, _)| value).collect();
-        if !matches!(study.model.schema.inputs[input].kind, ColumnKind::Category { .. }) {
+        if !matches!(explained_rows.model.schema.inputs[input].kind, ColumnKind::Category { .. }) {
             values.sort_unstable_by(f32::total_cmp);
         }
         let mut rows = rows.clone();
         let effect = |value: f32| {
             rows.column_mut(input).fill(value);
-            let effects = means(&study, &rows).into_iter().zip(&plain).map(|(mean, plain)| mean - plain).collect();
+            let effects =
+                means(&explained_rows, &rows).into_iter().zip(&plain).map(|(mean, plain)| mean - plain).collect();
             stop.check().map(|()| Effect { input, value, effects })
         };
         values.into_iter().chain((found.missing > 0.0).then_some(f32::NAN)).map(effect).collect::<Result<Vec<_>>>()
@@ -45,7 +52,7 @@ pub fn effects(study: &Arc<Study>, inputs: Vec<usize>, workers: &Workers, stop: 
     Ok(all.concat())
 }
 
-fn means(Study { model, .. }: &Study, rows: &Array2<f32>) -> Vec<f64> {
+fn means(ExplainedRows { model, .. }: &ExplainedRows, rows: &Array2<f32>) -> Vec<f64> {
     let (width, mut sums) = (model.task.judged_outputs(), Vec::new());
     for outputs in model.outputs(rows, width).chunks(width) {
         let explained = model.task.explained(outputs);

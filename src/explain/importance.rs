@@ -15,9 +15,9 @@ use crate::{
 /// Fewer rows than are wanted are shuffled again, up to this many times.
 const MOST_SHUFFLES: usize = 10;
 
-/// The labelled rows that a model is studied on.
+/// The labelled rows that a model is explained on.
 #[derive(Clone)]
-pub struct Study {
+pub struct ExplainedRows {
     pub model: Arc<Model>,
     /// An even sample, from which cells are taken.
     pub(super) donors: Array2<f32>,
@@ -40,7 +40,7 @@ pub struct Importance {
     pub high: f64,
 }
 
-impl Study {
+impl ExplainedRows {
     /// Each column costs the scores of about `most` rows.
     pub fn new(model: &Arc<Model>, inputs: &Array2<f32>, truth: &Truth, most: usize) -> Arc<Self> {
         let class = |row: usize| model.task.class(truth.targets[row]);
@@ -100,19 +100,19 @@ impl Study {
 
     /// The largest first.
     pub fn importance(self: &Arc<Self>, workers: &Workers, stop: &Stop) -> Result<Vec<Importance>> {
-        let (study, stop, plain) = (Arc::clone(self), stop.clone(), self.losses(&self.inputs)?);
+        let (explained_rows, stop, plain) = (Arc::clone(self), stop.clone(), self.losses(&self.inputs)?);
         let mut all = workers.map_in_order((0..self.inputs.ncols()).collect(), move |input| {
-            let (mut inputs, mut rises) = (study.inputs.clone(), vec![0.0; study.rows()]);
-            for shuffle in 0..study.shuffles {
+            let (mut inputs, mut rises) = (explained_rows.inputs.clone(), vec![0.0; explained_rows.rows()]);
+            for shuffle in 0..explained_rows.shuffles {
                 stop.check()?;
-                let mut cells = study.donors.column(input).to_vec();
+                let mut cells = explained_rows.donors.column(input).to_vec();
                 Stream::at(0, Purpose::Shuffling, [input as u64, shuffle as u64]).shuffle(&mut cells);
                 inputs.column_mut(input).iter_mut().zip(cells).for_each(|(cell, other)| *cell = other);
-                for ((rise, loss), plain) in rises.iter_mut().zip(study.losses(&inputs)?).zip(&plain) {
-                    *rise += (loss - plain) / study.shuffles as f64;
+                for ((rise, loss), plain) in rises.iter_mut().zip(explained_rows.losses(&inputs)?).zip(&plain) {
+                    *rise += (loss - plain) / explained_rows.shuffles as f64;
                 }
             }
-            let (rise, error) = study.mean(&rises);
+            let (rise, error) = explained_rows.mean(&rises);
             Ok(Importance { input, rise, low: rise - NORMAL_REACH * error, high: rise + NORMAL_REACH * error })
         })?;
         all.sort_by(|a, b| b.rise.total_cmp(&a.rise));

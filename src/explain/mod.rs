@@ -10,6 +10,6 @@ mod segments;
 pub use comparison::{Difference, compare};
 pub use drift::{Drift, WARNING_ROWS, drift, warn_of_drift};
 pub use effects::{Effect, effects};
-pub use importance::{Importance, Study};
+pub use importance::{ExplainedRows, Importance};
 pub use reasons::Reasons;
 pub use segments::{Segment, segments, segments_of_input};
