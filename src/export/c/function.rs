@@ -88,7 +88,9 @@ impl Writer<'_> {
                 format!("    SEEDSCAN_EACH(i, {count}) if (!i || {from}[i] > {from}[{first}]) {first} = i;\n")
             }
             Op::CumulativeSum => {
-                self.each(operands[0], |x| format!("{own} = i ? {array}[{start} + i - 1] + {x} : {x};"))
+                // A local stays in a register, where reading the last sum back would wait for memory.
+                let sums = self.each(operands[0], |x| format!("{own} = sum += {x};"));
+                format!("    {{\n    {} sum = 0;\n{sums}    }}\n", c_type(self.nodes[place].element))
             }
             Op::ArgSort => {
                 format!("    SEEDSCAN_ARG_SORT({}, ({array} + {start}), {width})\n", self.array(operands[0]))
