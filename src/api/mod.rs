@@ -31,5 +31,7 @@ pub use shrink::Frontier;
 pub use start::Start;
 
 pub use crate::export::{ExportFormat, ExportOptions};
+#[cfg(all(feature = "cli", feature = "parquet"))]
+pub(crate) use crate::source::check_output as check_outside_folder;
 #[cfg(feature = "cli")]
 pub(crate) use crate::store::bbnet::check_tag as check_bbnet_tag;

@@ -28,7 +28,7 @@ impl Context {
             _ if self.session.is_leader() => {
                 #[cfg(feature = "parquet")]
                 for output in &outputs {
-                    inputs.iter().try_for_each(|input| crate::source::check_output(output, input))?;
+                    inputs.iter().try_for_each(|input| crate::api::check_outside_folder(output, input))?;
                 }
                 files::check_outputs(outputs, inputs)
             }

@@ -58,7 +58,7 @@ pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>, read: &[Col
 pub fn warn_of_drift(model: &Model, inputs: &Array2<f32>) -> Option<Notice> {
     let gross = drift(model, model.history.summary.as_ref().filter(|_| !inputs.is_empty())?, inputs, &[])
         .into_iter()
-        .filter(|drift| drift.is_gross);
+        .filter(|drift| drift.is_gross && !model.schema.is_group(drift.input));
     let list = listed(gross.map(|it| format!("{} ({})", shortened(&model.schema.inputs[it.input].name), it.change)));
     (!list.is_empty()).then(|| {
         Notice::Warning(format!(

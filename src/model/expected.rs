@@ -3,7 +3,7 @@
 use super::forecast::Forecast;
 use crate::{
     math::{ByHash, random::mix},
-    spec::{Rates, TaskKind},
+    spec::{Rates, Target, TaskKind},
     task::{Figure, Figures, Scored, Task, binary::ByClass, binomial},
 };
 
@@ -52,9 +52,16 @@ impl Expectation {
         let mut expected = Estimate::new(task, forecast.figures(task, &corrected)?, &ours, &corrected)?;
         // The AUC of the best of many networks is far from a half even on noise, where a half is the best estimate.
         if !beats_baseline && task.kind() == TaskKind::Binary && forecast.is_corrected() {
-            corrected = at_chance(task, forecast);
+            corrected = forecast.corrected_to(task, 0.5, -4.0);
             let figures = forecast.figures(task, &corrected)?;
-            let figures = figures.iter().chain([(Figure::Auc, guessed.value(Figure::Auc))]).collect();
+            // The cutoff holds its rate whether or not there is a signal.
+            let held = match task.objective().map(|it| it.target) {
+                Some(Target::Fpr(_)) => &[Figure::Fpr][..],
+                Some(Target::Fnr(_)) => &[Figure::Fnr],
+                _ => &[],
+            };
+            let (held, auc) = (expected.value.only(held), guessed.only(&[Figure::Auc]));
+            let figures = figures.iter().chain(held.iter()).chain(auc.iter()).collect();
             expected = Estimate::new(task, figures, &ours, &corrected)?.reaching(expected);
         }
         let baseline = Estimate::new(&open, guessed, &theirs, &constant)?;
@@ -76,17 +83,6 @@ impl Expectation {
     }
 }
 
-/// Corrected by as much as leaves an AUC of a half, by bisection.
-fn at_chance(task: &Task, forecast: &Forecast) -> Scored {
-    let (mut low, mut high) = (-4.0_f64, 12.0);
-    for _ in 0..10 {
-        let (middle, it) = (low.midpoint(high), forecast.corrected(low.midpoint(high)));
-        let is_above = task.figures(&it.outputs, &it.truth, None).is_some_and(|it| it.value(Figure::Auc) > 0.5);
-        *if is_above { &mut low } else { &mut high } = middle;
-    }
-    forecast.corrected(low.midpoint(high))
-}
-
 impl Estimate {
     /// Of those of the `figures` that a ranking has, but its cutoff.
     fn new(task: &Task, figures: Figures, replicates: &[Figures], scored: &Scored) -> Option<Self> {
@@ -101,7 +97,8 @@ impl Estimate {
             // A few rows make up much of a loss. A sample that lacks them has both a low figure and a small spread.
             let is_unbounded = exact.is_none() && figure.range().1.is_infinite() && value > 0.0;
             let above = if is_unbounded { reach / (1.0 - reach / value).max(0.5) } else { reach };
-            Some((figure, [value, low.min(value - reach), high.max(value + above)]))
+            let most = if exact.is_some() { 1.0 } else { f64::INFINITY };
+            Some((figure, [value, low.min(value - reach), high.max(value + above).min(most)]))
         };
         let all: Vec<(Figure, [f64; 3])> = wanted.map(ends).collect::<Option<_>>()?;
         let [value, low, high] =

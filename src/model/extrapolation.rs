@@ -23,7 +23,7 @@ impl Model {
     pub(super) fn record_ranges(&mut self, dataset: &Dataset) {
         let inputs = if let Task::Regression(_) = self.task { self.encoder.inputs() } else { 0 };
         for (input, encoding) in self.encoder.columns[..inputs].iter_mut().enumerate() {
-            let Encoding::Number(scaling) = encoding else { continue };
+            let (Encoding::Number(scaling), false) = (encoding, self.schema.is_group(input)) else { continue };
             let cells = dataset.split.learned().map(|row| dataset.samples.inputs[[row as usize, input]]);
             let earlier = scaling.range.unwrap_or([f32::MAX, f32::MIN]);
             let [low, high] = cells.fold(earlier, |[low, high], cell| [low.min(cell), high.max(cell)]);

@@ -44,6 +44,11 @@ impl Forecast {
         Self { pull: vec![0.0; scored.outputs.len()], scored, groups, luck: 0.0, deviations: Vec::new() }
     }
 
+    /// For rows whose labels reached the outputs by an unknown amount, which [`Self::corrected_to`] can take off.
+    pub fn of_leaked(task: &Task, scored: Scored) -> Self {
+        Self { pull: task.residuals(&scored), ..Self::of_fresh(scored, Vec::new()) }
+    }
+
     /// The optimism of a loss is the covariance of outputs and labels (Efron, 2004). So taking a share of each residual off
     /// the outputs removes it from every figure at once.
     pub fn of_judged(task: &Task, scored: Scored, groups: Vec<u64>, selection: Selection) -> Self {
@@ -104,6 +109,17 @@ impl Forecast {
     pub fn corrected(&self, times: f64) -> Scored {
         let outputs = self.scored.outputs.iter().zip(&self.pull).map(|(output, pull)| output - times as f32 * pull);
         Scored { outputs: outputs.collect(), truth: self.scored.truth.clone() }
+    }
+
+    /// Corrected by as much as leaves this `auc`, but at `least` so many times, by bisection.
+    pub fn corrected_to(&self, task: &Task, auc: f64, least: f64) -> Scored {
+        let (mut low, mut high) = (least, least + 16.0);
+        for _ in 0..10 {
+            let (middle, it) = (low.midpoint(high), self.corrected(low.midpoint(high)));
+            let is_above = task.figures(&it.outputs, &it.truth, None).is_some_and(|it| it.value(Figure::Auc) > auc);
+            *if is_above { &mut low } else { &mut high } = middle;
+        }
+        self.corrected(low)
     }
 
     /// What [`Self::corrected`] rows would give the mean of the folds. Their disagreement cannot be taken out, so it is

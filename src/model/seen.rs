@@ -74,7 +74,7 @@ impl Model {
             rows = one_of_each(rows.iter().map(|&row| (row, samples.groups[row], class(row))), self.task.kind());
             let (all, left) = (count(all), count(rows.len()));
             notices.push(Notice::Note(format!(
-                "{left} of the {all} rows are used, one of each group, so the guarantee is for a row taken at random from a new group"
+                "{left} of the {all} rows are used, one of each group, so the guarantee is for a row taken at random from a new group like these"
             )));
         }
         samples.scored = samples.scored.select(&rows);

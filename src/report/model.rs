@@ -118,11 +118,18 @@ pub fn expectation(model: &Model) -> Vec<Line> {
             estimate(&model.task, figures).into_iter().map(|(name, value, ends)| format!("{name} {value} ({ends})"));
         Vec::from_iter(words).join(", ")
     };
-    let rows = model
-        .schema
-        .group
-        .as_ref()
-        .map_or("on new rows".to_owned(), |it| format!("for a new value of {}", shortened(it)));
+    let history = &model.history;
+    let is_ordered = history.settings.as_ref().is_some_and(|it| it.get("split") == Some("ordered"));
+    // Nothing says that the people in another file are new ones.
+    let rows = match &model.schema.group {
+        _ if history.calibrated_on.is_some() && model.task.kind() == TaskKind::Binary => {
+            "on new rows like those that calibrated it".to_owned()
+        }
+        _ if history.trained_on.len() > 1 => "on new rows like those of the validation file".to_owned(),
+        Some(group) => format!("for a new value of {}", shortened(group)),
+        None if is_ordered => "on later rows".to_owned(),
+        None => "on new rows".to_owned(),
+    };
     let verdict = if it.beats_baseline { "" } else { "; the model is not significantly better" };
     let baseline = figures(Rows::Test, &it.baseline.value, &model.task).1;
     let known =

@@ -81,6 +81,11 @@ impl Schema {
         }
     }
 
+    /// Whether an input tells people apart, so that every new row is meant to have a new value.
+    pub fn is_group(&self, input: usize) -> bool {
+        self.group.as_ref() == Some(&self.inputs[input].name)
+    }
+
     pub fn outputs(&self) -> usize {
         self.label.columns().len()
     }

@@ -42,6 +42,8 @@ const PEOPLE: &[&str] = &[
     "user",
     "visitor",
 ];
+/// People too, but those that many rows have in common, so they are no sign of a group.
+const ROLES: &[&str] = &["agent", "driver", "manager", "nurse", "owner", "seller", "teacher"];
 const SERIES: &[&str] = &[
     "branch", "city", "country", "item", "location", "meter", "outlet", "product", "region", "sensor", "series",
     "shop", "site", "sku", "station", "store",
@@ -101,30 +103,34 @@ pub fn names_identifier(name: &str) -> bool {
         )
 }
 
-/// `patient`, `customer_no` and `UserID`, but not `patient_age`.
+/// `patient`, `patientid`, `customer_no` and `UserID`, but not `patient_age`.
 pub fn names_person(name: &str) -> bool {
     match &words(name).iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [person] | [person, "no" | "nr" | "num" | "number" | "code" | "key"] => PEOPLE.contains(person),
+        [person] => PEOPLE.contains(&person.strip_suffix("id").unwrap_or(person)),
+        [person, "no" | "nr" | "num" | "number" | "code" | "key"] => PEOPLE.contains(person),
         words => names_identifier(name) && words.iter().any(|word| PEOPLE.contains(word)),
     }
 }
 
 /// Whether a column holds addresses, phone numbers, UUIDs or people's names, going by some of its `cells`.
 pub fn is_personal(name: &str, cells: &[impl AsRef<str>]) -> bool {
-    let mostly =
-        |test: &dyn Fn(&str) -> bool| cells.iter().filter(|it| test(it.as_ref())).count() * 5 > cells.len() * 4;
+    let count = |test: &dyn Fn(&str) -> bool| cells.iter().filter(|it| test(it.as_ref())).count();
+    let mostly = |test: &dyn Fn(&str) -> bool| count(test) * 5 > cells.len() * 4;
+    // These formats are beyond doubt, and the other cells may all say `none given`.
+    let is_sure = |cell: &str| (is_email(cell) && !cell.contains(' ')) || is_uuid(cell) || is_phone(cell);
     let digits = |cell: &str| cell.bytes().filter(u8::is_ascii_digit).count();
     let has_letters = |cell: &str| cell.chars().filter(|letter| letter.is_alphabetic()).count() > 1;
     let words = words(name);
-    let is_named = |word: &str| word == "name" || PEOPLE.contains(&word);
+    let is_person = |word: &str| PEOPLE.contains(&word) || ROLES.contains(&word);
     let names_name = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [.., "surname" | "forename" | "firstname" | "lastname" | "fullname" | "username"] => true,
-        [.., kind, "name"] => PEOPLE.contains(kind) || ["first", "last", "full", "given", "family"].contains(kind),
+        [.., kind, "name"] => is_person(kind) || ["first", "last", "full", "given", "family"].contains(kind),
         _ => false,
     };
-    [is_email, is_uuid, is_phone, is_street_address, is_ip_address].into_iter().any(|format| mostly(&format))
+    count(&is_sure) * 10 > cells.len()
+        || [is_email, is_street_address, is_ip_address].into_iter().any(|format| mostly(&format))
         || (names_name && mostly(&has_letters))
-        || (matches!(&words[..], [word] if is_named(word)) && mostly(&is_full_name))
+        || (matches!(&words[..], [word] if word == "name" || is_person(word)) && mostly(&is_full_name))
         || (has_word(name, &["address"]) && mostly(&|cell| has_letters(cell) && digits(cell) > 0))
         || (has_word(name, &["phone", "telephone", "tel", "mobile", "fax", "ssn", "iban", "passport"])
             && mostly(&|cell| digits(cell) >= 7 && cell.matches('.').count() != 1 && !is_iso_day(cell)))
@@ -166,10 +172,11 @@ fn is_street_address(cell: &str) -> bool {
     is_numbered && words.len() > 2 && words.iter().any(|word| STREETS.contains(&word.as_str()))
 }
 
-/// `Given Family`, or `Family, Title Given`.
+/// `Given Family`, `given family`, or `Family, Title Given`.
 fn is_full_name(cell: &str) -> bool {
     let capitalised = cell.split_whitespace().filter(|word| word.starts_with(char::is_uppercase)).count();
-    (2..=6).contains(&capitalised) && !cell.contains(|letter: char| letter.is_ascii_digit())
+    let words = if capitalised == 0 { cell.split_whitespace().count() } else { capitalised };
+    (2..=6).contains(&words) && !cell.contains(|letter: char| letter.is_ascii_digit())
 }
 
 /// Whether a column that is named as an identifier is a category all the same: it has few values, or names the series
@@ -180,9 +187,14 @@ pub fn is_category(name: &str, values: usize, cells: u64, has_dates: bool) -> bo
     (has_few && !names_person(name)) || (has_dates && is_series(name, values, cells))
 }
 
+/// `store` and `sensor_id`.
+pub fn names_series(name: &str) -> bool {
+    has_word(name, SERIES) && !names_person(name)
+}
+
 /// Whether a column beside a date names the series of a panel.
-pub fn is_series(name: &str, values: usize, cells: u64) -> bool {
-    let rows = if has_word(name, SERIES) { 2 } else { SERIES_ROWS };
+fn is_series(name: &str, values: usize, cells: u64) -> bool {
+    let rows = if names_series(name) { 2 } else { SERIES_ROWS };
     !names_person(name) && cells >= rows * values as u64
 }
 
@@ -226,6 +238,9 @@ mod tests {
             ("customer", "Given Family"),
             ("lastName", "family"),
             ("patient_name", "family"),
+            ("driver_name", "Given Family"),
+            ("owner", "Given Family"),
+            ("name", "given family"),
         ];
         let others = [
             ("a", "2024-03-01"),
@@ -240,9 +255,11 @@ mod tests {
             ("city", "New York"),
             ("product_name", "Blue Widget"),
             ("name", "setosa"),
+            ("owner", "yes"),
             ("years_at_address", "12"),
         ];
         personal.into_iter().for_each(|(name, cell)| assert!(is_personal(name, &[cell]), "{name} {cell}"));
+        assert!(is_personal("a", &["none given", "none given", "user7@example.org"]));
         others.into_iter().for_each(|(name, cell)| assert!(!is_personal(name, &[cell]), "{name} {cell}"));
     }
 }

@@ -21,11 +21,13 @@ use crate::{
 
 /// How a table is read, in bounded memory.
 pub fn profile(source: &Source<'_>, spec: &InputSpec, group: Option<&str>, stop: &Stop) -> Result<Profile> {
-    let (Reading { mut profile, identifier, .. }, ()) =
+    let (Reading { mut profile, identifiers, .. }, ()) =
         infer(source, &InputSpec { counts_ignored: true, ..spec.clone() }, group, || (), |(), _| stop.check())?;
-    profile.notices.extend(identifier.filter(|_| group.is_none()).map(|it| match spec.rules >= ReadingRules::V3 {
-        true => Notice::Note(format!("the rows of each {} stay on one side of a split", shortened(&it.name))),
-        false => it.warning(),
+    profile.notices.extend(identifiers.first().filter(|_| group.is_none()).map(|it| {
+        match spec.rules >= ReadingRules::V3 {
+            true => Notice::Note(format!("the rows of each {} stay on one side of a split", shortened(&it.name))),
+            false => it.warning(),
+        }
     }));
     Ok(profile)
 }
@@ -93,7 +95,7 @@ impl NewTable<'_> {
     fn conclude(&mut self, spec: &InputSpec) -> Result<Reading> {
         self.reader.inputs.iter_mut().for_each(Input::settle);
         let columns = self.column_profiles();
-        let (identifier, reader) = (self.identifier(&columns), &mut self.reader);
+        let (identifiers, reader) = (self.identifiers(&columns), &mut self.reader);
         let is_input = |&index: &usize| columns[reader.layout.inputs[index]].role != Role::Ignored;
         let used: Vec<usize> = (0..reader.inputs.len()).filter(is_input).collect();
         let left_out = listed(columns.iter().filter_map(|column| {
@@ -125,19 +127,18 @@ impl NewTable<'_> {
             rules: spec.rules,
         };
         let changes = used.len() < reader.inputs.len() || selected.iter().any(|input| input.codes.is_some());
-        Ok(Reading { schema, profile, classes, selected: changes.then_some(selected), identifier })
+        Ok(Reading { schema, profile, classes, selected: changes.then_some(selected), identifiers })
     }
 
-    /// Of those that repeat, a person's comes first.
-    fn identifier(&self, columns: &[ColumnProfile]) -> Option<Identifier> {
-        let repeated = self.inputs().enumerate().filter(|(_, (column, input))| {
+    fn identifiers(&self, columns: &[ColumnProfile]) -> Vec<Identifier> {
+        let mut repeated = Vec::from_iter(self.inputs().enumerate().filter(|(_, (column, input))| {
             matches!(columns[*column].reason, Some(LeftOut::Identifier | LeftOut::Personal))
                 && input.categories().is_some_and(Categories::can_group)
-        });
-        let first = repeated.min_by_key(|(_, (column, input))| {
+        }));
+        repeated.sort_by_key(|(_, (column, input))| {
             (!identifiers::names_person(&input.name), columns[*column].reason != Some(LeftOut::Personal))
         });
-        first.map(|(place, (_, input))| Identifier { name: input.name.clone(), place })
+        repeated.into_iter().map(|(place, (_, input))| Identifier { name: input.name.clone(), place }).collect()
     }
 
     fn column_profiles(&self) -> Vec<ColumnProfile> {

@@ -47,7 +47,13 @@ pub fn read_as(
     reader.check_labels(also_reads_training)?;
     let (profile, classes) = reader.conclude_known();
     let label = if spec.positive.is_empty() || is_matrix { schema.label.clone() } else { reader.labels.reader.label() };
-    Ok(Reading { schema: Schema { label, ..schema.clone() }, profile, classes, selected: None, identifier: None })
+    Ok(Reading {
+        schema: Schema { label, ..schema.clone() },
+        profile,
+        classes,
+        selected: None,
+        identifiers: Vec::new(),
+    })
 }
 
 impl<'a> Reader<'a> {

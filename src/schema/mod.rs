@@ -34,7 +34,7 @@ mod uses;
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};
 pub use dates::minutes;
 pub use fingerprint::{Chain, fingerprint};
-pub use identifiers::{FEW_VALUES, FEWEST_SHARERS, Identifier, is_personal, is_series, names_person};
+pub use identifiers::{FEW_VALUES, FEWEST_SHARERS, Identifier, is_personal, names_person, names_series};
 pub use inference::{infer, profile};
 pub use input::Selected;
 pub use known::{Wanted, read_as};
@@ -53,7 +53,8 @@ pub struct Reading {
     pub classes: Vec<usize>,
     /// The schema's inputs among those of the chunks; `None` if they are the same.
     pub selected: Option<Vec<Selected>>,
-    pub identifier: Option<Identifier>,
+    /// Those that repeat, a person's first.
+    pub identifiers: Vec<Identifier>,
 }
 
 impl Reading {

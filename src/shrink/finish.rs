@@ -11,8 +11,9 @@ use crate::{
     model::{Expectation, Forecast, History, Member, Model, Selection, Summary},
     notice::Notice,
     schema::{ColumnKind, Schema, loose_form},
-    split::{RowKey, SeenRecord},
-    task::{Scored, Task},
+    spec::TaskKind,
+    split::{Dataset, Part, RowKey, SeenRecord},
+    task::{Figure, Scored, Task},
     train::Rows,
 };
 
@@ -62,7 +63,13 @@ impl Shrunk {
         if !held_out.values().flat_map(|scored| &scored.outputs).all(|output| output.is_finite()) {
             return Err(Error::failure("the student's outputs overflow").cure("Try another --seed."));
         }
-        model.task = model.task.calibrated(held_out.get(&Rows::Calibration).unwrap_or(&held_out[&Rows::Validation]))?;
+        model.task = match (held_out.get(&Rows::Calibration), &held_out[&Rows::Validation]) {
+            (Some(calibration), _) => model.task.calibrated(calibration)?,
+            (None, judged) => {
+                let corrected = without_leak(&transfer.distillation, &model, &kept, judged);
+                model.task.calibrated(corrected.as_ref().unwrap_or(judged))?
+            }
+        };
         let figures =
             held_out.iter().filter_map(|(&side, it)| Some((side, model.task.figures(&it.outputs, &it.truth, None)?)));
         let rows: Vec<u32> =
@@ -77,6 +84,28 @@ impl Shrunk {
         let dropped = teacher.schema.inputs.iter().zip(&student.encodings).filter(|(_, encoding)| encoding.is_none());
         Ok(Self { model: Arc::new(model), notices, dropped: dropped.map(|(input, _)| input.name.clone()).collect() })
     }
+}
+
+/// Outputs to choose a cutoff on, where the teacher has passed on labels of the `judged` rows. A student is taken to be
+/// no better than its teacher, so they are corrected down to the AUC that the teacher expects, on the rows that gave it.
+fn without_leak(distillation: &Distillation, student: &Model, kept: &Kept, judged: &Scored) -> Option<Scored> {
+    let Distillation { teacher, problem, is_optimistic, .. } = distillation;
+    let expectation = teacher.history.expectation.as_ref();
+    let auc = expectation
+        .filter(|_| *is_optimistic && student.task.kind() == TaskKind::Binary)?
+        .expected
+        .value
+        .get(Figure::Auc)?;
+    let Dataset { split, samples, fingerprints, .. } = &*problem.dataset;
+    let is_same_table = teacher.history.trained_on.first() == Some(&fingerprints.main);
+    let scored = if is_same_table && teacher.history.figures.contains_key(&Rows::OutOfFold) {
+        let all = Part { rows: split.learned().collect(), ..split.training.clone() };
+        let outputs = student.outputs(&kept.rows(&samples.inputs, &all.rows), student.task.judged_outputs());
+        Scored { outputs, truth: problem.truth_of(&all) }
+    } else {
+        judged.clone()
+    };
+    Some(Forecast::of_leaked(&student.task, scored).corrected_to(&student.task, auc, 0.0))
 }
 
 /// From rows that the teacher has not seen, if there are any.
@@ -153,7 +182,7 @@ fn history(Distillation { teacher, problem, .. }: &Distillation, kept: &Kept) ->
     };
     let mut seen = SeenRecord::of(rows.iter().enumerate().map(key).collect(), None);
     let files = [&dataset.fingerprints.main].into_iter().chain(&dataset.fingerprints.validation_file);
-    let is_whole = |part: &crate::split::Part| part.kept == part.found;
+    let is_whole = |part: &Part| part.kept == part.found;
     let has_same_rows = earlier.settings.as_ref().is_some_and(|it| {
         it.hashes().init.is_none()
             && (is_whole(&dataset.split.training) || it.get("max-samples") == problem.settings.get("max-samples"))

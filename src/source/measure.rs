@@ -49,9 +49,11 @@ pub fn singular(unit: &str) -> &str {
     unit.strip_suffix('s').filter(|stem| stem.len() > 1 && !stem.ends_with('/')).unwrap_or(unit)
 }
 
-/// Letter case matters only between milli and mega.
+/// Letter case matters only between milli and mega, and between bits and bytes.
 pub fn is_same_unit(one: &str, other: &str) -> bool {
-    singular(one).eq_ignore_ascii_case(singular(other)) && one.starts_with('M') == other.starts_with('M')
+    let is_bits = |unit: &str| matches!(unit.strip_prefix(['K', 'M', 'G', 'T']), Some("b" | "bps" | "b/s"));
+    let case = |unit: &str| (unit.starts_with('M'), is_bits(unit));
+    singular(one).eq_ignore_ascii_case(singular(other)) && case(one) == case(other)
 }
 
 /// The seconds in a unit of time.
@@ -124,6 +126,12 @@ mod tests {
         {
             assert_eq!(duration(cell), None, "{cell}");
         }
+    }
+
+    #[test]
+    fn letter_case_matters_only_where_it_changes_the_unit() {
+        assert!([("lb", "LB"), ("gb", "GB"), ("Tbsp", "tbsp")].iter().all(|(one, other)| is_same_unit(one, other)));
+        assert!(![("mW", "MW"), ("Mb", "MB"), ("Mbps", "MBps")].iter().any(|(one, other)| is_same_unit(one, other)));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use ndarray::{ArrayView2, Axis};
+use ndarray::{ArrayView2, Axis, CowArray, Ix2};
 
 use super::{Samples, Split, Validation};
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
         random::{Purpose, Stream, mix},
     },
     notice::Notice,
+    schema::Schema,
     spec::{SplitSpec, TestRule, ValidationRule},
     text::{count, percent},
 };
@@ -34,6 +35,17 @@ pub fn hash_inputs(inputs: impl Iterator<Item = f32>) -> u64 {
     let bits = |input: f32| if input.is_nan() { u32::MAX } else { (input + 0.0).to_bits() };
     let add = |hash: u64, input| (hash.rotate_left(29) ^ u64::from(bits(input))).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     mix(inputs.fold(1, add))
+}
+
+/// Without the inputs whose whole numbers all differ, since copies may have been numbered after they were made.
+pub fn without_row_numbers<'a>(inputs: ArrayView2<'a, f32>, schema: &Schema) -> CowArray<'a, f32, Ix2> {
+    let is_row_number = |input: usize| {
+        let mut seen = ByHash::default();
+        let is_new = |cell: &f32| cell.fract() == 0.0 && seen.insert(mix(cell.to_bits().into()), ()).is_none();
+        !schema.inputs[input].kind.is_date() && inputs.column(input).iter().all(is_new)
+    };
+    let others = Vec::from_iter((0..inputs.ncols()).filter(|&input| !is_row_number(input)));
+    if (1..inputs.ncols()).contains(&others.len()) { inputs.select(Axis(1), &others).into() } else { inputs.into() }
 }
 
 /// For each row that is one of some copies, a hash of its inputs. Empty if rows repeat no more than chance explains.

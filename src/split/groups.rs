@@ -1,12 +1,18 @@
 //! Keeping rows that belong together on one side, where only the whole table shows that they do.
 
+use ndarray::Array1;
+
 use super::{
-    Partition, copies, near_copies, reservoir::Reservoir, splitter::settle_validation, stratifier::Stratifier,
+    Partition, copies,
+    near_copies::{self, Key},
+    reservoir::Reservoir,
+    splitter::settle_validation,
+    stratifier::Stratifier,
 };
 use crate::{
     Error,
     math::{ByHash, random::mix},
-    schema::{self, Chain, Identifier, Reading},
+    schema::{self, Chain, Reading},
     spec::{SplitOrder, SplitSpec, TaskKind},
     text::shortened,
 };
@@ -52,11 +58,11 @@ pub fn fingerprint(groups: &[u64]) -> String {
     schema::fingerprint([chain])
 }
 
-/// Each row's value of the table's identifier, or nothing. The reservoir must not be concluded, since that drops it.
-pub fn identities(reservoir: &Reservoir, reading: &Reading) -> Vec<u64> {
-    let Some(Identifier { place, .. }) = reading.identifier else { return Vec::new() };
+/// The codes of each of the table's identifiers. The reservoir must not be concluded, since that drops them.
+pub fn identities(reservoir: &Reservoir, reading: &Reading) -> Vec<Array1<f32>> {
     // A code below 0 is for a value that found no room.
-    own_where_missing(reservoir.column(place).map(|code| (code >= 0.0).then(|| mix(code as u64))))
+    let codes = |place| reservoir.column(place).map(|code| if code >= 0.0 { code } else { f32::NAN }).collect();
+    reading.identifiers.iter().map(|it| codes(it.place)).collect()
 }
 
 fn own_where_missing(values: impl Iterator<Item = Option<u64>>) -> Vec<u64> {
@@ -67,7 +73,7 @@ fn own_where_missing(values: impl Iterator<Item = Option<u64>>) -> Vec<u64> {
 /// `asked`, with its validation rule resolved; that may change.
 pub fn regroup(
     reservoir: &mut Reservoir,
-    identities: Vec<u64>,
+    identities: &[Array1<f32>],
     reading: &Reading,
     asked: &SplitSpec,
     spec: &mut SplitSpec,
@@ -85,7 +91,10 @@ pub fn regroup(
     let inputs = reservoir.inputs();
     let copies = match (spec.groups_copies, spec.groups_automatically) {
         (true, _) => inputs.rows().into_iter().map(|row| Some(copies::hash_inputs(row.iter().copied()))).collect(),
-        (_, true) => copies::find(inputs, &Vec::from_iter(reservoir.tags.iter().map(|tag| tag.stratum()))),
+        (_, true) => copies::find(
+            copies::without_row_numbers(inputs, &reading.schema).view(),
+            &Vec::from_iter(reservoir.tags.iter().map(|tag| tag.stratum())),
+        ),
         _ => Vec::new(),
     };
     if !copies.is_empty() {
@@ -114,19 +123,19 @@ pub fn regroup(
 fn people(
     reservoir: &Reservoir,
     known: Vec<u64>,
-    identities: Vec<u64>,
+    identities: &[Array1<f32>],
     reading: &Reading,
 ) -> Option<(String, Vec<u64>)> {
     let schema = &reading.schema;
     if !known.is_empty() {
         return schema.group.clone().map(|column| (column, known));
     }
-    if let Some(identifier) = &reading.identifier {
-        return Some((identifier.name.clone(), identities));
-    }
-    let input = near_copies::input(reservoir.inputs(), schema)?;
-    let values = reservoir.column(input).map(|cell| near_copies::value(cell, &schema.inputs[input].kind));
-    Some((schema.inputs[input].name.clone(), own_where_missing(values)))
+    let (inputs, identifiers) = (reservoir.inputs(), reading.identifiers.iter().zip(identities));
+    let identifiers = identifiers.map(|(it, codes)| Key { name: &it.name, cells: codes.view(), input: None });
+    let columns = schema.inputs.iter().zip(inputs.columns()).enumerate();
+    let columns = columns.map(|(input, (it, cells))| Key { name: &it.name, cells, input: Some(input) });
+    let key = near_copies::likeliest(identifiers.chain(columns), inputs, schema)?;
+    Some((key.name.to_owned(), own_where_missing(key.cells.iter().map(|&cell| key.value(cell, schema)))))
 }
 
 /// Parts the rows of a value such as `0` or `guest`, which has far more of them than any person would.

@@ -60,12 +60,12 @@ fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSp
         }
     };
     keep_small_classes(&mut reservoir, spec.group.is_some());
-    let grouping = groups::regroup(&mut reservoir, identities, &main, asked, &mut spec);
+    let grouping = groups::regroup(&mut reservoir, &identities, &main, asked, &mut spec);
     if grouping.is_automatic {
         keep_small_classes(&mut reservoir, true);
     }
     groups::thin_calibration(&mut reservoir, main.schema.label.task());
-    notices.extend(main.identifier.iter().filter(|_| grouping.column.is_none()).map(Identifier::warning));
+    notices.extend(main.identifiers.first().filter(|_| grouping.column.is_none()).map(Identifier::warning));
     // They shape the split, and an identifier is no part of the samples' own hash.
     let groups = if grouping.is_automatic { Some(groups::fingerprint(&reservoir.groups)) } else { groups };
 

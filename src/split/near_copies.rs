@@ -1,10 +1,10 @@
-//! Finding the input whose values are people or the like: the rows of each are near copies in the other inputs.
+//! Finding the column whose values are people or the like: the rows of each are near copies in the other inputs.
 
 use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use crate::{
     math::random::mix,
-    schema::{ColumnKind, FEW_VALUES, Schema, is_series, names_person},
+    schema::{ColumnKind, FEW_VALUES, Schema, names_person, names_series},
 };
 
 /// The cells, the pairs of rows and the other inputs that are looked at, which bound the time.
@@ -14,6 +14,8 @@ const MOST_PAIRS: usize = 200;
 const MOST_INPUTS: usize = 64;
 const RIVALS: usize = 500;
 const FEWEST_PAIRS: usize = 20;
+/// Of a column that is named as a person.
+const FEWEST_PEOPLE: usize = 5;
 /// Of one person, at most.
 const USUAL_ROWS: usize = 30;
 /// An input follows a value if two rows of the value are nearer in it than rows of two values this often. That takes
@@ -33,31 +35,55 @@ struct Triple {
     rows: usize,
 }
 
-/// A many-valued input that is named as a person is taken at its word.
-pub fn input(inputs: ArrayView2<'_, f32>, schema: &Schema) -> Option<usize> {
+/// A column that may tell whose the rows are.
+pub struct Key<'a> {
+    pub name: &'a str,
+    pub cells: ArrayView1<'a, f32>,
+    /// `None` for an identifier, which is no input.
+    pub input: Option<usize>,
+}
+
+impl Key<'_> {
+    /// The value of a cell, unless it is missing or is one of the categories that the schema has no room for.
+    pub fn value(&self, cell: f32, schema: &Schema) -> Option<u64> {
+        let kind = self.input.map(|input| &schema.inputs[input].kind);
+        let is_other = matches!(kind, Some(ColumnKind::Category { values }) if cell as usize == values.len());
+        (!cell.is_nan() && !is_other).then(|| mix((cell + 0.0).to_bits().into()))
+    }
+}
+
+/// Near copies count most, and then a person's name. An identifier, or a many-valued input that is named as a person,
+/// needs no near copies. Of equals, the first is taken.
+pub fn likeliest<'a>(
+    keys: impl Iterator<Item = Key<'a>>,
+    inputs: ArrayView2<'_, f32>,
+    schema: &Schema,
+) -> Option<Key<'a>> {
     let rows = (MOST_CELLS / inputs.ncols()).clamp(1_000, MOST_ROWS).min(inputs.nrows());
     let (inputs, _) = inputs.split_at(Axis(0), rows);
-    let score = |input: usize| {
-        let (column, triples) = (&schema.inputs[input], triples(inputs, schema, input)?);
-        let score = if names_person(&column.name) { Some(2.0) } else { likeness(inputs, schema, input, &triples) };
-        score.map(|score| (score, input))
+    let scored = |key: Key<'a>| {
+        let (values, triples) = triples(inputs, schema, &key).unzip();
+        let (is_person, is_identifier) = (names_person(key.name), key.input.is_none());
+        let likeness = triples.and_then(|triples| likeness(inputs, schema, &key, &triples));
+        // There are more patients than doctors.
+        let people = values.filter(|_| is_person);
+        let score = (likeness.is_some(), is_person, likeness.is_none().then_some(people), is_identifier, likeness);
+        (likeness.is_some() || is_identifier || people > Some(FEW_VALUES)).then_some((score, key))
     };
-    (0..inputs.ncols()).rev().filter_map(score).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, input)| input)
+    keys.filter_map(scored).reduce(|best, it| if it.0 > best.0 { it } else { best }).map(|(_, key)| key)
 }
 
-/// The value of a cell, unless it is missing or is one of the categories that the schema has no room for.
-pub fn value(cell: f32, kind: &ColumnKind) -> Option<u64> {
-    let is_other = matches!(kind, ColumnKind::Category { values } if cell as usize == values.len());
-    (!cell.is_nan() && !is_other).then(|| mix((cell + 0.0).to_bits().into()))
-}
-
-/// `None` unless the input has many whole numbers or categories, which repeat and are no series of a panel.
-fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize) -> Option<Vec<Triple>> {
-    let (cells, kind) = (inputs.column(input), &schema.inputs[input].kind);
-    if kind.is_date() || cells.iter().any(|cell| !cell.is_nan() && cell.fract() != 0.0) {
+/// With the number of values. `None` unless the column has many whole numbers or categories, which repeat and are no
+/// series of a panel.
+fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, key: &Key<'_>) -> Option<(usize, Vec<Triple>)> {
+    let (cells, _) = key.cells.split_at(Axis(0), inputs.nrows());
+    if key.input.is_some_and(|input| schema.inputs[input].kind.is_date())
+        || cells.iter().any(|cell| !cell.is_nan() && cell.fract() != 0.0)
+        || (names_series(key.name) && schema.inputs.iter().any(|input| input.kind.is_date()))
+    {
         return None;
     }
-    let present = cells.iter().enumerate().filter(|&(_, &cell)| value(cell, kind).is_some());
+    let present = cells.iter().enumerate().filter(|&(_, &cell)| key.value(cell, schema).is_some());
     let mut rows: Vec<(i64, u64, usize)> = present.map(|(row, &cell)| (cell as i64, mix(row as u64), row)).collect();
     rows.sort_unstable();
     let values: Vec<_> = rows.chunk_by(|a, b| a.0 == b.0).collect();
@@ -75,15 +101,12 @@ fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize) -> Option
         })
     };
     let triples: Vec<Triple> = values.windows(2).filter_map(triple).collect();
-    let has_dates = schema.inputs.iter().any(|input| input.kind.is_date());
-    if has_dates && is_series(&schema.inputs[input].name, values.len(), rows.len() as u64) {
-        return None;
-    }
     // A column that most rows lack, or fill with one word, says of few rows whose they are.
     let commonest = values.iter().map(|rows| rows.len()).max()?;
-    let repeats = triples.len() >= FEWEST_PAIRS.max(values.len() / 10) && (rows.len() - commonest) * 2 > cells.len();
+    let pairs = if names_person(key.name) { FEWEST_PEOPLE - 1 } else { FEWEST_PAIRS };
+    let repeats = triples.len() >= pairs.max(values.len() / 10) && (rows.len() - commonest) * 2 > cells.len();
     let step = triples.len().div_ceil(MOST_PAIRS);
-    (values.len() > FEW_VALUES && repeats).then(|| triples.into_iter().step_by(step).collect())
+    repeats.then(|| (values.len(), triples.into_iter().step_by(step).collect()))
 }
 
 fn distance(cells: ArrayView1<'_, f32>, kind: &ColumnKind, one: usize, other: usize) -> f64 {
@@ -97,9 +120,9 @@ fn distance(cells: ArrayView1<'_, f32>, kind: &ColumnKind, one: usize, other: us
 }
 
 /// The share of the pairs that are near copies, if most are: most other inputs follow the value, and tell it from others.
-fn likeness(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize, triples: &[Triple]) -> Option<f64> {
+fn likeness(inputs: ArrayView2<'_, f32>, schema: &Schema, key: &Key<'_>, triples: &[Triple]) -> Option<f64> {
     let apart = |other: usize, one, two| distance(inputs.column(other), &schema.inputs[other].kind, one, two);
-    let others = (0..inputs.ncols()).filter(|&other| other != input && !schema.inputs[other].kind.is_date());
+    let others = (0..inputs.ncols()).filter(|&other| Some(other) != key.input && !schema.inputs[other].kind.is_date());
     let (mut varying, mut following) = (0, Vec::new());
     for other in others.step_by(inputs.ncols().div_ceil(MOST_INPUTS)) {
         let gaps = || triples.iter().map(|it| (apart(other, it.row, it.same), apart(other, it.row, it.next)));
@@ -122,8 +145,7 @@ fn likeness(inputs: ArrayView2<'_, f32>, schema: &Schema, input: usize, triples:
     };
     let is_near_copy = |&&Triple { row, same, .. }: &&Triple| {
         let (own, step) = (gap(row, same), inputs.nrows().div_ceil(RIVALS));
-        let strangers =
-            |step| (0..inputs.nrows()).step_by(step).filter(|&it| inputs[[it, input]] != inputs[[row, input]]);
+        let strangers = |step| (0..inputs.nrows()).step_by(step).filter(|&it| key.cells[it] != key.cells[row]);
         // Flights of one route are equal in origin, destination and distance, and so are those of other numbers.
         if own == 0.0 {
             return !strangers(1).any(|other| following.iter().all(|&(it, _)| apart(it, row, other) == 0.0));

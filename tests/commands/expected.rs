@@ -110,6 +110,28 @@ fn simulated_false_positive_rate_is_held_on_average() {
 }
 
 #[test]
+#[ignore = "simulates 20 scans and shrinks their models"]
+fn simulated_student_holds_its_rate_on_the_rows_that_trained_its_teacher() {
+    let folder = Folder::new();
+    let fpr = |rule: u64| {
+        folder.write("s.csv", table(Label::Two, STRENGTHS[rule as usize % 4], rule, 500, 2 * rule));
+        folder.write("new.csv", table(Label::Two, STRENGTHS[rule as usize % 4], rule, 4_000, 2 * rule + 1));
+        folder.ok("scan s.csv --threads 1 --candidates 2 --epochs 9 --fpr 0.05 --model m.json");
+        folder.ok("shrink m.json s.csv --threads 1 --max-weights 400 --model small.json");
+        number(&folder.ok("evaluate small.json new.csv").row(), "fpr")
+    };
+    assert!((mean("fpr of students", (0..20).map(fpr)) - 0.05).abs() < 0.015);
+}
+
+#[test]
+fn the_fewest_rows_give_no_accuracy_below_nothing() {
+    let folder = Folder::new();
+    folder.write("s.csv", table(Label::Three, 0.0, 1, 14, 1));
+    folder.ok("train s.csv --width 4 --epochs 2 --folds 2 --model m.json");
+    assert!(outline(&folder)["expected"]["error_high"].as_f64().unwrap() <= 1.0);
+}
+
+#[test]
 fn noise_is_said_to_be_noise_and_a_signal_is_not() {
     let folder = Folder::new();
     let scan = "scan s.csv --width 4..12 --epochs 9 --candidates 12 --model m.json --report r.html";
@@ -135,9 +157,8 @@ fn a_ranking_counts_the_candidates_that_it_was_chosen_from() {
     assert_eq!(folder.ok(&scan).row()["candidates"], "6");
     folder.ok(&format!("{scan} -o a.csv"));
     folder.ok(&format!("{scan} --seed 77777 -o b.csv"));
-    // Five of the portfolio are in both.
     let merged = folder.ok("merge a.csv b.csv a.csv").rows();
-    assert_eq!((merged[0]["candidates"].as_str(), merged.len()), ("7", 7));
+    assert_eq!((merged[0]["candidates"].as_str(), merged.len()), ("12", 12));
     assert_eq!(folder.ok("train s.csv --from a.csv --model m.json").row()["candidates"], "6");
 }
 
@@ -162,7 +183,10 @@ fn a_tail_of_several_labels_is_learned_and_counted() {
 fn figures_count_a_wild_label_as_it_is() {
     let folder = Folder::new();
     let table = labelled(400, 1, |_, [a, ..]| format!("{a:.3}"));
-    folder.write("s.csv", edited(&table, |line, cells| (line == 9).then(|| cells[2] = "20000".into()).unwrap_or(())));
+    folder.write(
+        "s.csv",
+        edited(&table, |line, cells| cells[2..].iter_mut().filter(|_| line == 9).for_each(|it| *it = "20000".into())),
+    );
     let row = folder.ok("train s.csv --width 8 --epochs 9 --model m.json").row();
     assert!((number(&row, "error") - 1e3).abs() < 1.0 && number(&row, "loss") < 0.1, "{row:?}");
 }
@@ -170,7 +194,7 @@ fn figures_count_a_wild_label_as_it_is() {
 #[test]
 fn importance_is_measured_on_rows_that_did_not_train_their_networks() {
     let folder = Folder::new();
-    folder.write("s.csv", table(Label::Number, 2.0, 6, 100, 1));
+    folder.write("s.csv", table(Label::Number, 2.0, 6, 250, 1));
     // In one block, the networks cannot stop before they know the noise by heart.
     let settings = crate::support::settings("--width 32 --lasso 0 --epochs 60 --block 60 --rank-by loss");
     let session = seedscan::Session::new(Some(1)).unwrap();

@@ -62,7 +62,11 @@ fn a_rare_class_that_was_copied_is_found() {
         cells[6] = ["label", "1", "0"][line.min(1 + usize::from(line > 12))].into()
     });
     for times in [5, 50] {
-        assert!(split(&copied(&rare, |label| if label == "1" { times } else { 1 }), "").contains("copies together"));
+        let table = copied(&rare, |label| if label == "1" { times } else { 1 });
+        let numbered = edited(&table, |line, cells| {
+            cells.insert(0, if line == 0 { "row".into() } else { (line * 37 % 4001).to_string() });
+        });
+        assert!([table, numbered].iter().all(|table| split(table, "").contains("copies together")));
     }
 }
 
@@ -97,6 +101,9 @@ fn a_column_groups_the_rows_by_its_name_its_format_or_its_near_copies() {
     assert!(split(&unlike("case_id", &numbered), "").contains("grouped by case_id"));
     assert!(split(&unlike("patient", &numbered), "").contains("grouped by patient"));
     assert!(split(&unlike("contact", &email), "").contains("grouped by contact"));
+    assert!(split(&unlike("patientid", &numbered), "").contains("grouped by patientid"));
+    assert!(split(&visits("subject", 0..12, 40, numbered), "").contains("grouped by subject"));
+    assert!(!split(&visits("subject", 0..360, 1, |row| numbered(row % 12)), "").contains("grouped"));
     assert!(!split(&unlike("shop", &numbered), "").contains("grouped"));
     // A measurement that the others follow is no person.
     let smooth = edited(&independent(600), |_, cells| {
@@ -108,10 +115,32 @@ fn a_column_groups_the_rows_by_its_name_its_format_or_its_near_copies() {
 }
 
 #[test]
+fn of_several_columns_the_one_with_near_copies_groups_the_rows() {
+    for (first, second) in [("doctor_id", "patient_id"), ("doctor", "patient"), ("doctor_id", "key")] {
+        let table = edited(&visits(second, 0..60, 6, numbered), |line, cells| {
+            cells.insert(0, if line == 0 { first.into() } else { (line * line % 83).to_string() });
+        });
+        assert!(split(&table, "").contains(&format!("grouped by {second}")), "{first}");
+    }
+}
+
+#[test]
+fn rows_from_another_file_are_not_said_to_be_of_new_people() {
+    let folder = Folder::new();
+    folder.write("s.csv", visits("patient_id", 0..80, 3, numbered));
+    folder.write("later.csv", visits("patient_id", 0..80, 12, numbered));
+    folder.ok(QUICK).says("for a new value of patient_id");
+    folder.ok("calibrate m.json later.csv --fpr 0.1 --model n.json");
+    assert!(folder.ok("inspect n.json").out.contains("like those that calibrated it"));
+    folder.ok(&format!("{QUICK} --validation later.csv")).says("like those of the validation file");
+    folder.ok(&format!("{QUICK} --split ordered")).says("on later rows");
+}
+
+#[test]
 fn only_a_name_or_a_format_removes_an_input_and_a_series_is_a_category() {
     let folder = Folder::new();
     let dated = |name: &str| {
-        edited(&visits(name, 0..40, 6, numbered), |line, cells| {
+        edited(&visits(name, 0..40, 14, numbered), |line, cells| {
             cells.insert(1, if line == 0 { "day".into() } else { format!("2024-03-0{}", 1 + line % 6) });
         })
     };
@@ -119,6 +148,7 @@ fn only_a_name_or_a_format_removes_an_input_and_a_series_is_a_category() {
         (visits("patient", 0..40, 6, numbered), true, true),
         (dated("patient_id"), false, true),
         (dated("store_id"), true, false),
+        (dated("animal_id"), true, true),
     ];
     for (table, is_input, is_group) in cases {
         folder.write("s.csv", &table);
@@ -162,4 +192,18 @@ fn a_placeholder_is_nobody() {
     let tested: u32 = line.split(" test").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
     assert!(line.contains("grouped by customer_id") && (160..200).contains(&tested), "{line}");
     assert!(!split(&guests("company"), "").contains("grouped"));
+}
+
+#[test]
+fn a_later_number_for_a_person_is_no_drift_and_widens_no_interval() {
+    let folder = Folder::new();
+    folder.write("s.csv", visits("patient", 0..150, 3, |person| person.to_string()));
+    folder.ok(&format!("{QUICK} --label a --coverage 0.8"));
+    let width = |first: u64| {
+        folder.write("new.csv", visits("patient", 200..300, 1, |person| (first + person - 200).to_string()));
+        let ran = folder.ok("evaluate m.json new.csv");
+        assert!(!ran.err.contains("drift"), "{}", ran.err);
+        number(&ran.row(), "width")
+    };
+    assert!(width(600) < 2.0 * width(0));
 }

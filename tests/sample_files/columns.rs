@@ -76,7 +76,7 @@ fn flags_choose_the_inputs() {
     inspect(clean(), &["--inputs", "1..2"]).is_clean();
     inspect(clean(), &["--ignore", "1..2"]).fails(&["no column is left to be an input"]);
     inspect(clean(), &["--label", "label", "--inputs", "size,label"]).fails(&["another use"]);
-    inspect(clean(), &["--ignore", "size,"]).ends_with(2, &["--ignore has an empty item"]);
+    inspect(clean(), &["--ignore", "size,"]).ends_with(2, &["--ignore", "the list has an empty item"]);
 }
 
 #[test]

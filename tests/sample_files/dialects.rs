@@ -30,6 +30,12 @@ fn a_space_after_each_comma_is_no_delimiter() {
 }
 
 #[test]
+fn the_spaces_in_long_dates_are_no_delimiter() {
+    let row = |row| format!("Thu Nov 21 2024 07:{row:02}:44 GMT+0100 (Central European Standard Time),{}", row % 2);
+    assert_eq!(inspect("when,y\n".to_owned() + &rows(40, row), &[]).json()["files"][0]["delimiter"], "comma");
+}
+
+#[test]
 fn any_other_delimiter_is_named() {
     let table = clean().replace(',', "~");
     inspect(&table, &[]).fails(&["--delimiter"]);

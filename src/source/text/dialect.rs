@@ -99,12 +99,15 @@ fn find_delimiter(records: &mut Records, expected: &Names) -> Result<Delimiter> 
         let numbers = |line: &Line| line.cells.iter().filter(is_number).count();
         let rows = lines.iter().filter(|line| line.cells.len() == width);
         let score = rows.map(|line| 1 + numbers(line)).sum::<usize>() as f64 / lines.len() as f64;
-        if width > 1 && best.is_none_or(|(_, best)| score > best) {
-            best = Some((delimiter, score));
+        // Dates and addresses are full of spaces and numbers, which their header lacks.
+        let is_even = lines.iter().all(|line| line.cells.len() == width);
+        let may_beat = |was_even: bool| delimiter != Delimiter::Spaces || is_even || !was_even;
+        if width > 1 && best.is_none_or(|(_, best, was_even)| score > best && may_beat(was_even)) {
+            best = Some((delimiter, score, is_even));
         }
     }
     match (best, fault) {
-        (Some((delimiter, _)), _) => Ok(delimiter),
+        (Some((delimiter, ..)), _) => Ok(delimiter),
         (None, Some(fault)) => Err(fault),
         (None, None) => Ok(Delimiter::COMMA),
     }
