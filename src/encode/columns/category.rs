@@ -18,11 +18,21 @@ const MOST_CATEGORIES: usize = 64;
 /// A category seen once says nothing that would carry over, and such rows teach the shared feature.
 const FEWEST_CATEGORY_ROWS: usize = 2;
 
-pub fn fit(dataset: &Dataset, recipe: &Recipe, present: &[f32], known: usize, marks_missing: bool) -> Fitted {
+pub fn fit(
+    dataset: &Dataset,
+    recipe: &Recipe,
+    input: usize,
+    present: &[f32],
+    known: usize,
+    marks_missing: bool,
+) -> Fitted {
     let (many, rows) = (recipe.many_categories.filter(|many| known > many.values), dataset.split.training.rows.len());
     let fewest = many.map_or(0, |many| ((rows as f64 * many.share) as usize).max(many.rows));
     let mut statistics = many.map(|_| Statistic::of_label(dataset)).unwrap_or_default();
-    statistics.extend(many.filter(|_| recipe.pools_rare_values).map(|_| Statistic::IsKnown));
+    // Knowing the values of a useless column would only put them in the exports.
+    if many.is_some() && recipe.pools_rare_values && TargetEncoding::has_signal(dataset, input, known) {
+        statistics.push(Statistic::IsKnown);
+    }
     let derived = statistics.into_iter().map(|statistic| TargetEncoding::empty(None, statistic, known));
     (Encoding::Category { codes: commonest(present, known, fewest), marks_missing }, derived.collect())
 }

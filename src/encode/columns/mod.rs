@@ -15,13 +15,13 @@ use crate::{schema::ColumnKind, spec::Recipe, split::Dataset};
 /// An input's own encoding, and the columns that are derived from it.
 pub type Fitted = (Encoding, Vec<(Rule, Encoding)>);
 
-/// From the training rows. Labels take no part, so folds can share the choice.
+/// From the training rows. Labels only decide whether a category gets an is-known indicator, so folds can share the choice.
 pub fn fit(dataset: &Dataset, recipe: &Recipe, input: usize) -> Fitted {
     let present: Vec<f32> = dataset.training_cells(input).filter(|value| !value.is_nan()).collect();
     let marks_missing = present.len() < dataset.split.training.rows.len();
     match &dataset.schema.inputs[input].kind {
         ColumnKind::Number { .. } => (Encoding::Number(Scaling::fit(present, marks_missing)), Vec::new()),
-        ColumnKind::Category { values } => category::fit(dataset, recipe, &present, values.len(), marks_missing),
+        ColumnKind::Category { values } => category::fit(dataset, recipe, input, &present, values.len(), marks_missing),
         ColumnKind::Date { .. } => date::fit(dataset, present, marks_missing),
     }
 }

@@ -8,7 +8,13 @@ use super::{
     Cells, Derivation, Rule,
     cycle::{days, days_graph},
 };
-use crate::{encode::Encoding, graph::Value, schema::ColumnKind, spec::TaskKind, split::Dataset};
+use crate::{
+    encode::Encoding,
+    graph::Value,
+    schema::ColumnKind,
+    spec::TaskKind,
+    split::{Dataset, Samples},
+};
 
 /// Standard errors that are taken off the variance between keys, so that a column of noise gives zeros.
 const DOUBT: f64 = 2.0;
@@ -97,6 +103,18 @@ impl TargetEncoding {
 
     pub fn of(&self, cell: f32) -> f32 {
         self.key(cell).map_or(0.0, |key| self.table[key])
+    }
+
+    /// Whether the label differs between the `known` categories of an input, with all others as one more.
+    pub fn has_signal(dataset: &Dataset, input: usize, known: usize) -> bool {
+        let Samples { inputs, targets, weights, .. } = &dataset.samples;
+        let rows = dataset.split.training.rows.iter().map(|&row| row as usize).map(|row| Labelled {
+            cell: inputs[[row, input]],
+            target: targets[[row, 0]],
+            weight: weights.as_ref().map_or(1.0, |weights| weights[row].into()),
+        });
+        let means = |statistic| Self { first_day: None, statistic, table: vec![0.0; known + 1] }.fitted(rows.clone());
+        Statistic::of_label(dataset).into_iter().flat_map(|it| means(it).table).any(|mean| mean != 0.0)
     }
 
     /// The same keys, with the means of `rows`. Each is drawn towards the mean of all by the ratio of the variance

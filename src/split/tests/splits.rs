@@ -72,7 +72,9 @@ fn a_group_stays_on_one_side_of_every_split() {
     for order in [SplitOrder::Stratified, SplitOrder::Ordered] {
         for rule in [ValidationRule::Fraction(0.2), ValidationRule::Folds(4)] {
             let options = SplitSpec { group: Some("family".into()), validation: rule, ..four_parts(order) };
-            let Split { training, validation, calibration, test } = file.load(&options).unwrap().split;
+            let Dataset { split: Split { training, validation, calibration, test }, samples, .. } =
+                file.load(&options).unwrap();
+            let group = |row: u32| group(samples.origins[row as usize] as usize - 1);
             let mut sides = match validation {
                 Validation::HeldOut(part) => vec![training.rows, part.rows],
                 Validation::Folds(folds) => folds,
@@ -80,7 +82,7 @@ fn a_group_stays_on_one_side_of_every_split() {
             sides.extend([calibration.unwrap().rows, test.unwrap().rows]);
             let mut side_of_group = std::collections::HashMap::new();
             for (side, rows) in sides.iter().enumerate() {
-                assert!(rows.iter().all(|&row| *side_of_group.entry(group(row as usize)).or_insert(side) == side));
+                assert!(rows.iter().all(|&row| *side_of_group.entry(group(row)).or_insert(side) == side));
             }
         }
     }

@@ -20,10 +20,13 @@ fn a_rows_side_never_depends_on_the_cap() {
         for cap in [50, 3_000] {
             let thinned = capped(&file, cap, split.clone());
             assert_eq!((thinned.split.training.rows.len() as u64, &thinned.fingerprints), (cap, &whole.fingerprints));
-            for (part, whole_part) in parts(&thinned).into_iter().zip(parts(&whole)) {
-                let all = origins(&whole, &whole_part.rows);
-                assert!(origins(&thinned, &part.rows).iter().all(|origin| all.binary_search(origin).is_ok()));
-                assert_eq!(part.found, whole_part.found);
+            for (side, (part, whole_part)) in parts(&thinned).into_iter().zip(parts(&whole)).enumerate() {
+                // Calibration takes one of the rows that are left of each group, so there the group's side is compared.
+                let size = if side == 2 && group.is_some() { 3 } else { 1 };
+                let units = |dataset, part: &Part| origins(dataset, &part.rows).into_iter().map(|it| (it - 1) / size);
+                let all = Vec::from_iter(units(&whole, whole_part));
+                assert!(units(&thinned, part).all(|unit| all.binary_search(&unit).is_ok()));
+                assert!(size > 1 || part.found == whole_part.found);
             }
         }
     }
