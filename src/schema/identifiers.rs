@@ -187,14 +187,14 @@ pub fn is_category(name: &str, values: usize, cells: u64, has_dates: bool) -> bo
     (has_few && !names_person(name)) || (has_dates && is_series(name, values, cells))
 }
 
-/// `store` and `sensor_id`.
-pub fn names_series(name: &str) -> bool {
-    has_word(name, SERIES) && !names_person(name)
+/// Whether a column beside a date is a series even if its rows are near copies: `store_id` or `route`, but not `animal_id`.
+pub fn is_surely_series(name: &str, values: usize, cells: u64) -> bool {
+    is_series(name, values, cells) && (has_word(name, SERIES) || !names_identifier(name))
 }
 
 /// Whether a column beside a date names the series of a panel.
 fn is_series(name: &str, values: usize, cells: u64) -> bool {
-    let rows = if names_series(name) { 2 } else { SERIES_ROWS };
+    let rows = if has_word(name, SERIES) { 2 } else { SERIES_ROWS };
     !names_person(name) && cells >= rows * values as u64
 }
 

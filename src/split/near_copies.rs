@@ -4,7 +4,7 @@ use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use crate::{
     math::random::mix,
-    schema::{ColumnKind, FEW_VALUES, Schema, names_person, names_series},
+    schema::{ColumnKind, FEW_VALUES, Schema, is_surely_series, names_person},
 };
 
 /// The cells, the pairs of rows and the other inputs that are looked at, which bound the time.
@@ -79,7 +79,6 @@ fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, key: &Key<'_>) -> Optio
     let (cells, _) = key.cells.split_at(Axis(0), inputs.nrows());
     if key.input.is_some_and(|input| schema.inputs[input].kind.is_date())
         || cells.iter().any(|cell| !cell.is_nan() && cell.fract() != 0.0)
-        || (names_series(key.name) && schema.inputs.iter().any(|input| input.kind.is_date()))
     {
         return None;
     }
@@ -87,6 +86,10 @@ fn triples(inputs: ArrayView2<'_, f32>, schema: &Schema, key: &Key<'_>) -> Optio
     let mut rows: Vec<(i64, u64, usize)> = present.map(|(row, &cell)| (cell as i64, mix(row as u64), row)).collect();
     rows.sort_unstable();
     let values: Vec<_> = rows.chunk_by(|a, b| a.0 == b.0).collect();
+    let has_dates = schema.inputs.iter().any(|input| input.kind.is_date());
+    if has_dates && is_surely_series(key.name, values.len(), rows.len() as u64) {
+        return None;
+    }
     let differ = |one: usize, other: usize| {
         inputs.row(one).iter().zip(inputs.row(other)).any(|(a, b)| a.to_bits() != b.to_bits())
     };

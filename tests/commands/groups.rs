@@ -148,6 +148,7 @@ fn only_a_name_or_a_format_removes_an_input_and_a_series_is_a_category() {
         (visits("patient", 0..40, 6, numbered), true, true),
         (dated("patient_id"), false, true),
         (dated("store_id"), true, false),
+        (dated("route"), true, false),
         (dated("animal_id"), true, true),
     ];
     for (table, is_input, is_group) in cases {
