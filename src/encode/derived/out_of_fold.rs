@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayViewMut1};
 
-use super::{Derived, Rule, Statistic, TargetEncoding, cycle::days, target_encoding::Labelled};
+use super::{Derived, Rule, TargetEncoding, cycle::days, target_encoding::Labelled};
 use crate::{
     encode::Encoder,
     math::random::{Purpose, Stream, mix},
@@ -96,7 +96,9 @@ impl Encoder {
     /// Shows some training rows as if their value of a many-valued category were new, so that a network learns what to
     /// make of a new one.
     fn hide_categories(&self, LabelledRows { dataset, rows, .. }: LabelledRows<'_>, columns: &mut Array2<f32>) {
-        for (_, input, means) in self.target_encodings().filter(|(.., means)| means.statistic == Statistic::IsKnown) {
+        let mut categories = Vec::from_iter(self.target_encodings().filter(|(.., means)| means.first_day.is_none()));
+        categories.dedup_by_key(|&mut (_, input, _)| input);
+        for (_, input, means) in categories.into_iter().filter(|_| dataset.split_spec.pools_rare_values) {
             let share = NEW_SHARE - f64::from(dataset.schema.inputs[input].rare_share);
             let mut stream = Stream::at(dataset.split_spec.seed, Purpose::Resampling, [input as u64, rows[0].into()]);
             for &row in rows.iter().filter(|_| stream.unit() < share) {
