@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -187,8 +188,8 @@ def test_reports_and_the_frontier(tmp_path):
 
 
 def test_every_flag_of_a_scan_is_a_parameter_or_is_about_files(command):
-    words = {word.strip("[],:.") for line in command("scan", "-h").stdout.splitlines() for word in line.split()[:2]}
-    flags = {word[2:].replace("-", "_") for word in words if word.startswith("--")}
+    names = re.findall(r"^ {2}(?:-\w, | {4})--([\w-]+)", command("scan", "--help").stdout, re.MULTILINE)
+    flags = {name.replace("-", "_") for name in names}
     about_files = (
         "output model scores report shard validation test label delimiter decimal skip_lines header no_header encoding"
     )
