@@ -4,7 +4,6 @@ mod compression;
 mod input;
 mod output;
 mod place;
-mod replacement;
 
 pub use compression::plain_name;
 pub use input::{Input, can_reread, display_name, open, read_text};

@@ -6,15 +6,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use atomic_write_file::AtomicWriteFile;
+
 use super::{
     compression::Compressor,
     is_standard,
     place::{Place, is_same_file},
-    replacement::Replacement,
 };
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 64 << 10;
+/// File systems allow 255 bytes, and the temporary name is 8 longer.
+const MOST_NAME_BYTES: usize = 247;
 
 /// A buffered output, compressed if its name ends in `.gz` or `.zst`. A file is replaced by [`Output::finish`], and
 /// left alone if that is never called.
@@ -26,7 +29,7 @@ pub struct Output {
 enum Sink {
     Stdout(io::Stdout),
     Stream(File),
-    Replacement(Replacement),
+    Replacement(AtomicWriteFile),
 }
 
 impl Output {
@@ -66,7 +69,7 @@ impl Sink {
         match Place::of(path)? {
             Place::Stdout => Ok(Self::Stdout(io::stdout())),
             Place::Stream => File::options().append(true).open(path).map(Self::Stream),
-            Place::File(target) => Replacement::create(&target).map(Self::Replacement),
+            Place::File(target) => replacement(&target).map(Self::Replacement),
         }
     }
 
@@ -74,7 +77,7 @@ impl Sink {
         match self {
             Self::Stdout(stdout) => stdout,
             Self::Stream(file) => file,
-            Self::Replacement(replacement) => replacement.file(),
+            Self::Replacement(replacement) => replacement,
         }
     }
 
@@ -94,6 +97,14 @@ impl Write for Sink {
     }
 }
 
+/// A name that is too long would otherwise be found out only at the rename, when the work is done.
+fn replacement(target: &Path) -> io::Result<AtomicWriteFile> {
+    match target.file_name().is_some_and(|name| name.len() > MOST_NAME_BYTES) {
+        true => Err(io::Error::other(format!("its name has over {MOST_NAME_BYTES} bytes"))),
+        false => AtomicWriteFile::open(target),
+    }
+}
+
 /// Writes a whole output at once.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     let mut output = Output::create(path)?;
@@ -104,11 +115,11 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
 /// The same, but only its owner may read the file.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        let mut replacement = Replacement::create(&std::path::absolute(path)?)?;
+        let mut file = replacement(&std::path::absolute(path)?)?;
         #[cfg(unix)]
-        replacement.file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-        replacement.file().write_all(bytes)?;
-        replacement.commit()
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        file.write_all(bytes)?;
+        file.commit()
     };
     write().map_err(|cause| Error::io("write", path, &cause))
 }
@@ -143,7 +154,7 @@ pub fn check_outputs<'a>(
         if taken.contains(&target) {
             return Err(Error::usage(format!("two outputs go to {name}")).cure("Give each its own file."));
         }
-        Replacement::create(&target).map_err(refused)?;
+        replacement(&target).map_err(refused)?;
         taken.push(target);
     }
     Ok(())

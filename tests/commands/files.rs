@@ -116,8 +116,8 @@ mod linux {
     }
 
     #[test]
-    fn a_name_may_be_as_long_as_the_file_system_allows() {
-        let (folder, name) = (Folder::with_model(), "n".repeat(255));
+    fn a_name_that_is_too_long_is_refused_before_the_work() {
+        let (folder, name) = (Folder::with_model(), "n".repeat(247));
         folder.ok(&format!("merge r.csv -o {name}"));
         assert_eq!(folder.read(&name), folder.read("r.csv"));
         folder.fails(&format!("scan absent.csv -o {name}n"), 1, "cannot create");
