@@ -28,7 +28,7 @@ impl Comparison {
     }
 }
 
-pub(super) fn judge(task: &Task, scored: &Scored, segments: Vec<Segment>) -> Vec<(Segment, Evaluation)> {
+pub(super) fn evaluate_segments(task: &Task, scored: &Scored, segments: Vec<Segment>) -> Vec<(Segment, Evaluation)> {
     let figures: Vec<Evaluation> =
         segments.iter().map(|segment| task.evaluate(&scored.select(&segment.rows))).collect();
     segments.into_iter().zip(figures).collect()
@@ -84,7 +84,7 @@ impl Session {
         let by_input = |input: usize| {
             let mut segments = explain::segments_of_input(&model.schema.inputs[input], inputs.column(input));
             segments.iter_mut().flat_map(|it| &mut it.rows).for_each(|row| *row = samples.subset.places[*row] as usize);
-            (model.schema.inputs[input].name.clone(), judge(&model.task, &samples.scored, segments))
+            (model.schema.inputs[input].name.clone(), evaluate_segments(&model.task, &samples.scored, segments))
         };
         let segments = measurement
             .segments

@@ -163,8 +163,8 @@ impl Found {
             .select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
         let mut explained_rows = ExplainedRows::new(&ensemble.scorer, &inputs, &scored.truth, SHUFFLED_ROWS);
         if ensemble.fairest_rows() != Rows::Test {
-            explained_rows =
-                explained_rows.out_of_fold(ensemble.judges.models(&ensemble.scorer), &ensemble.judges.folds());
+            explained_rows = explained_rows
+                .out_of_fold(ensemble.fold_models.models(&ensemble.scorer), &ensemble.fold_models.folds());
         }
         explained_rows.importance(&Workers::start(1)?, &Stop::default())
     }
@@ -175,7 +175,7 @@ impl Found {
             None => "the ranking's cutoffs carry no guarantee: --confidence is for the cutoff of a --model",
             Some(_) => "a ranking holds no sets or intervals: --coverage is for a --model",
         };
-        let is_unkept = kept == Kept::Nowhere && objective.is_promise();
+        let is_unkept = kept == Kept::Nowhere && objective.is_guarantee();
         self.run_record.findings.iter().cloned().chain(is_unkept.then(|| Notice::Warning(warning.to_owned()))).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Event, Model, Samples, Session, Settings, diagnose::judge, explain::HELD_ROWS};
+use super::{Event, Model, Samples, Session, Settings, diagnose::evaluate_segments, explain::HELD_ROWS};
 use crate::{
     Error, Evaluation, Frame, Result, Target,
     explain::{self, Segment},
@@ -113,7 +113,7 @@ impl Session {
                 .find(&column)
                 .map(|it| &model.schema.inputs[it]);
             let found = explain::segments(&column, &cells, input, choices.input.date_format)?;
-            *segments = Some((column, judge(&model.task, &scored.scored, found)));
+            *segments = Some((column, evaluate_segments(&model.task, &scored.scored, found)));
         }
         let files = listed(samples.0.paths().iter().map(|path| files::display_name(path)));
         *title =
@@ -130,7 +130,7 @@ impl Session {
                 .cure("Give one, such as --coverage 0.9."));
         }
         let model = model.with_objective(objective)?;
-        objective.check_promise()?;
+        objective.check_guarantee()?;
         let mut scored = self.score(&model, samples, settings, Retention { has_outputs: true, rows: 0, by: None })?;
         let (withheld, notices) = match objective.target {
             Target::Cutoff(_) => (None, Vec::from_iter(model.warn_if_seen(&scored))),

@@ -49,7 +49,7 @@ impl Model {
         Ok(Array2::from_shape_fn((scores.len(), width), |(row, class)| scores[row][class]))
     }
 
-    /// (rows, judged outputs), row-major.
+    /// (rows, scored outputs), row-major.
     fn outputs(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<f32>> {
         let columns = &self.inner.schema.inputs;
         if inputs.ncols() != columns.len() {
@@ -61,7 +61,7 @@ impl Model {
             return Err(Error::failure(format!("the input at [{row}, {column}] is beyond the limit of 3.4e38"))
                 .cure("Use NaN for a missing value."));
         }
-        Ok(self.inner.outputs(&inputs, self.inner.task.judged_outputs()))
+        Ok(self.inner.outputs(&inputs, self.inner.task.scored_outputs()))
     }
 
     /// Scores each row of samples that need no label, and whose columns are found by name.
@@ -74,13 +74,13 @@ impl Model {
         let mut reader = self.inner.open(&samples.0, &InputSpec::default(), wanted)?;
         let mut outputs = Vec::new();
         while let Some(chunk) = reader.next_chunk(self.inner.chunk_rows(0))? {
-            outputs.extend(self.inner.outputs(&chunk.inputs, self.inner.task.judged_outputs()));
+            outputs.extend(self.inner.outputs(&chunk.inputs, self.inner.task.scored_outputs()));
         }
         Ok(outputs)
     }
 
     fn predictions(&self, outputs: &[f32]) -> Vec<Prediction> {
-        outputs.chunks(self.inner.task.judged_outputs()).map(|outputs| self.inner.task.prediction(outputs)).collect()
+        outputs.chunks(self.inner.task.scored_outputs()).map(|outputs| self.inner.task.prediction(outputs)).collect()
     }
 }
 

@@ -66,7 +66,7 @@ impl Settings {
         self
     }
 
-    /// Judges networks on these samples, as `--validation` does on those of a file.
+    /// Validates networks on these samples, as `--validation` does on those of a file.
     pub fn validation_columns(mut self, columns: impl IntoIterator<Item = (impl Into<String>, Column)>) -> Self {
         self.choices.validation = Some(ValidationRule::Given(held_out(columns)));
         self

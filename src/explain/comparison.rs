@@ -1,4 +1,4 @@
-//! Whether one model is really better than another: both are judged on the same rows, drawn again and again.
+//! Whether one model is really better than another: both are scored on the same rows, drawn again and again.
 
 use crate::{
     Result,

@@ -53,7 +53,7 @@ pub fn effects(
 }
 
 fn means(ExplainedRows { model, .. }: &ExplainedRows, rows: &Array2<f32>) -> Vec<f64> {
-    let (width, mut sums) = (model.task.judged_outputs(), Vec::new());
+    let (width, mut sums) = (model.task.scored_outputs(), Vec::new());
     for outputs in model.outputs(rows, width).chunks(width) {
         let explained = model.task.explained(outputs);
         sums.resize(explained.len(), 0.0);

@@ -121,7 +121,7 @@ impl ExplainedRows {
 
     /// For each row. An imported network has no loss, so there it is the share of the other class that outranks the row.
     fn losses(&self, inputs: &Array2<f32>) -> Result<Vec<f64>> {
-        let (task, width) = (&self.model.task, self.model.task.judged_outputs());
+        let (task, width) = (&self.model.task, self.model.task.scored_outputs());
         let scored = Scored { outputs: self.outputs(inputs, width), truth: self.truth.clone() };
         let losses: Vec<f64> = match task.is_imported() {
             true => binary::placements(&scored).into_iter().map(|placement| 1.0 - placement).collect(),

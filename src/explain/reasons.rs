@@ -36,7 +36,7 @@ impl Reasons {
             row[input] != self.typical[input] && !(row[input].is_nan() && self.typical[input].is_nan())
         };
         let moved: Vec<usize> = (0..row.len()).filter(differs).collect();
-        let (width, place) = (model.task.judged_outputs(), model.task.prediction(outputs).class.unwrap_or(0));
+        let (width, place) = (model.task.scored_outputs(), model.task.prediction(outputs).class.unwrap_or(0));
         let explained = |outputs: &[f32]| model.task.explained(outputs)[place];
         let score = |cells: Vec<f32>| {
             let mixtures = matrix(cells.len() / row.len(), cells);

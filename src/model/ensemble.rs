@@ -6,7 +6,8 @@ use ndarray::Axis;
 
 use super::{
     Expectation, Forecast, History, Model, Summary,
-    judges::{Chosen, Judges, PART_ROWS},
+    fold_models::{Chosen, FoldModels, PART_ROWS},
+    seen::FEWEST_FRESH_ROWS,
     withholding::{many_values, useless_inputs},
 };
 use crate::{
@@ -19,16 +20,13 @@ use crate::{
     train::{self, Outcome, Problem, Rows},
 };
 
-/// Fewer judged rows that are new to the model which training went on from can set no cutoff.
-const FEWEST_FRESH_ROWS: usize = 30;
-
 pub struct Ensemble {
     pub model: Arc<Model>,
     /// The same, but that it still takes the samples' codes if some of their categories were withheld from it.
     pub scorer: Arc<Model>,
     /// The samples that the networks did not train on, with the outputs behind the model's figures.
     pub held_out: BTreeMap<Rows, (Vec<u32>, Scored)>,
-    pub judges: Judges,
+    pub fold_models: FoldModels,
     pub problem: Arc<Problem>,
 }
 
@@ -41,8 +39,8 @@ impl Ensemble {
         parent: Option<&Model>,
         workers: &Workers,
     ) -> Result<Self> {
-        let judges = Judges::new(problem, &Judges::choose(problem, &outcome.winners, workers)?);
-        Self::of(judges, None, outcome.ranking.candidates, parent, workers)
+        let fold_models = FoldModels::new(problem, &FoldModels::choose(problem, &outcome.winners, workers)?);
+        Self::of(fold_models, None, outcome.ranking.candidates, parent, workers)
     }
 
     /// The same, but with the networks trained again if the spec asks for that.
@@ -50,25 +48,25 @@ impl Ensemble {
         if !problem.refits() {
             return Self::interim(problem, outcome, parent, &machine.workers);
         }
-        let chosen = Judges::choose(problem, &outcome.winners, &machine.workers)?;
+        let chosen = FoldModels::choose(problem, &outcome.winners, &machine.workers)?;
         let (whole, refitted) = train::refit(problem, &Vec::from_iter(chosen.iter().map(|it| it.0)), machine)?;
         let refitted: Chosen = refitted.iter().zip(chosen.iter().map(|it| it.1)).collect();
-        let (judges, refitted) = (Judges::new(problem, &chosen), Judges::new(&whole, &refitted));
-        Self::of(judges, Some(refitted), outcome.ranking.candidates, parent, &machine.workers)
+        let (fold_models, refitted) = (FoldModels::new(problem, &chosen), FoldModels::new(&whole, &refitted));
+        Self::of(fold_models, Some(refitted), outcome.ranking.candidates, parent, &machine.workers)
     }
 
-    /// The `judges` give the figures of the judged rows, and any `refitted` networks all else. A ranking of an old recipe
+    /// The `fold_models` give the figures of the validation rows, and any `refitted` networks all else. A ranking of an old recipe
     /// does not count its `candidates`, and so its model expects nothing.
     fn of(
-        judges: Judges,
-        refitted: Option<Judges>,
+        fold_models: FoldModels,
+        refitted: Option<FoldModels>,
         candidates: Option<u64>,
         parent: Option<&Model>,
         workers: &Workers,
     ) -> Result<Self> {
-        let (problem, kept) = (Arc::clone(&judges.problem), refitted.as_ref().unwrap_or(&judges));
+        let (problem, kept) = (Arc::clone(&fold_models.problem), refitted.as_ref().unwrap_or(&fold_models));
         let (dataset, split) = (&problem.dataset, &problem.dataset.split);
-        let judged = Scored { outputs: judges.outputs(workers)?, truth: problem.true_labels().clone() };
+        let validation = Scored { outputs: fold_models.outputs(workers)?, truth: problem.true_labels().clone() };
         let mut model = Model {
             schema: dataset.schema.clone(),
             encoder: kept.problem.encoder.clone(),
@@ -82,9 +80,11 @@ impl Ensemble {
             model.record_ranges(dataset);
         }
         if problem.spec.recipe.pools_rare_values {
-            useless_inputs(&judges, &judged.outputs, workers)?.into_iter().for_each(|input| model.silence(input, &[]));
+            useless_inputs(&fold_models, &validation.outputs, workers)?
+                .into_iter()
+                .for_each(|input| model.silence(input, &[]));
         }
-        let mut held_out = BTreeMap::from([(problem.judged_on(), (judges.rows(), judged))]);
+        let mut held_out = BTreeMap::from([(problem.validated_on(), (fold_models.rows(), validation))]);
         for (side, part) in [(Rows::Calibration, &split.calibration), (Rows::Test, &split.test)] {
             let Some(part) = part else { continue };
             let outputs = outputs(Arc::new(model.clone()), dataset, &part.rows, workers)?;
@@ -94,22 +94,23 @@ impl Ensemble {
             return Err(Error::failure("the model's outputs overflow").cure("Use a lower --learning-rate."));
         }
 
-        let (rows, judged) = &held_out[&problem.judged_on()];
-        let forecast = candidates.map(|it| forecast(&judges, rows, judged, it, workers)).transpose()?.flatten();
+        let (rows, validation) = &held_out[&problem.validated_on()];
+        let forecast =
+            candidates.map(|it| forecast(&fold_models, rows, validation, it, workers)).transpose()?.flatten();
         model.task = match (held_out.get(&Rows::Calibration), &forecast) {
             (Some((_, calibration)), _) => problem.task.calibrated(calibration)?,
             (None, Some((forecast, _))) => {
                 forecast.with_cutoff(problem.task.calibrated(&forecast.scored)?, problem.rank_by)
             }
-            (None, None) => problem.task.calibrated(judged)?,
+            (None, None) => problem.task.calibrated(validation)?,
         };
         let figures = held_out
             .iter()
             .filter_map(|(&side, (_, it))| Some((side, model.task.figures(&it.outputs, &it.truth, None)?)));
         let (fingerprints, figures) = (&dataset.fingerprints, figures.collect());
-        let scorer = Arc::new(model.clone());
         // A model that was saved since has withheld what it had to, by the rows that trained it.
         let is_pooled = parent.map_or(dataset.schema.rules >= ReadingRules::V3, |it| it.history.stored_name.is_none());
+        let scorer = (!is_pooled).then(|| Arc::new(model.clone()));
         let recoded = if is_pooled { Cow::Borrowed(&**dataset) } else { model.withhold(dataset) };
         let is_recoded = matches!(recoded, Cow::Owned(_));
         let earlier = parent.map(|it| if is_recoded { const { &SeenRecord::NONE } } else { &it.history.seen });
@@ -123,16 +124,16 @@ impl Ensemble {
             ..History::default()
         };
         let model = Arc::new(model);
-        let scorer = if is_recoded { scorer } else { Arc::clone(&model) };
-        Ok(Self { model, scorer, held_out, judges, problem: Arc::clone(&problem) })
+        let scorer = scorer.filter(|_| is_recoded).unwrap_or_else(|| Arc::clone(&model));
+        Ok(Self { model, scorer, held_out, fold_models, problem: Arc::clone(&problem) })
     }
 
-    /// The test rows, or else those that the networks were judged on.
+    /// The test rows, or else those that the networks were validated on.
     pub fn fairest_rows(&self) -> Rows {
-        if self.held_out.contains_key(&Rows::Test) { Rows::Test } else { self.problem.judged_on() }
+        if self.held_out.contains_key(&Rows::Test) { Rows::Test } else { self.problem.validated_on() }
     }
 
-    /// What to know about a promise, which was made on the calibration rows.
+    /// What to know about a guarantee, which was made on the calibration rows.
     pub fn calibration_notices(&self) -> Vec<Notice> {
         self.held_out
             .get(&Rows::Calibration)
@@ -144,7 +145,7 @@ impl Ensemble {
     pub fn training_outputs(&self, workers: &Workers) -> Result<Option<Vec<f32>>> {
         let dataset = &self.problem.dataset;
         let scored = || outputs(Arc::clone(&self.scorer), dataset, &dataset.split.training.rows, workers);
-        (self.problem.judged_on() == Rows::Validation).then(scored).transpose()
+        (self.problem.validated_on() == Rows::Validation).then(scored).transpose()
     }
 }
 
@@ -152,28 +153,30 @@ fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Wo
     let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect()).collect();
     let dataset = Arc::clone(dataset);
     let score = move |rows: Vec<usize>| {
-        Ok(model.outputs(&dataset.samples.inputs.select(Axis(0), &rows), model.task.judged_outputs()))
+        Ok(model.outputs(&dataset.samples.inputs.select(Axis(0), &rows), model.task.scored_outputs()))
     };
     Ok(workers.map_in_order(parts, score)?.concat())
 }
 
-/// From those of the judged `rows` that no earlier model has seen, with the places of the ones whose categories are known.
+/// From those of the validation `rows` that no earlier model has seen, with the places of the ones whose categories are known.
 fn forecast(
-    judges: &Judges,
+    fold_models: &FoldModels,
     rows: &[u32],
-    judged: &Scored,
+    validation: &Scored,
     candidates: u64,
     workers: &Workers,
 ) -> Result<Option<(Forecast, Vec<usize>)>> {
-    let Problem { dataset, task, .. } = &*judges.problem;
+    let Problem { dataset, task, .. } = &*fold_models.problem;
     let fresh =
         Vec::from_iter((0..rows.len()).filter(|&place| dataset.stale_rows.binary_search(&rows[place]).is_err()));
-    if fresh.len() < rows.len() && (fresh.len() < FEWEST_FRESH_ROWS || task.calibrated(&judged.select(&fresh)).is_err())
+    if fresh.len() < rows.len()
+        && ((fresh.len() as u64) < FEWEST_FRESH_ROWS || task.calibrated(&validation.select(&fresh)).is_err())
     {
         return Ok(None);
     }
     let groups = rows.iter().map(|&row| dataset.samples.group(row)).collect();
-    let forecast = Forecast::of_judged(task, judged.clone(), groups, judges.selection(candidates, workers)?);
+    let forecast =
+        Forecast::of_validation(task, validation.clone(), groups, fold_models.selection(candidates, workers)?);
     let pooled = dataset.schema.inputs.iter().enumerate().filter_map(|(input, it)| Some((input, many_values(it)?)));
     let pooled: Vec<(usize, usize)> = pooled.collect();
     let is_known =

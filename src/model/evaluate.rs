@@ -7,13 +7,12 @@ use ndarray::Array2;
 use super::{Expectation, Forecast, Model, Subset};
 use crate::{
     Error, Result,
-    math::random::mix,
     notice::Notice,
     parallel::Machine,
     schema::{Copied, Wanted},
     source::Source,
     spec::{InputSpec, TaskKind},
-    split::{Overlap, RowKey, SeenRecord},
+    split::{Overlap, RowKey, SeenRecord, own_group},
     task::{Scored, Truth, uneven_weights},
     text::counted,
     train::Rows,
@@ -61,7 +60,7 @@ impl Model {
         let mut reader = self.open(source, input, Wanted::Labelled { by: kept.by.map(String::from) })?;
         let mut subset = Subset::new(kept.rows, self.schema.inputs.len());
         let mut segments = reader.copied_columns().pop().map(|(name, _)| (name, Vec::new()));
-        let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.judged_outputs());
+        let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.scored_outputs());
         let (mut chunks, mut ours, mut keys) = (0, Vec::new(), Vec::new());
         let mut groups = Vec::new();
         let mut score = |ours: Vec<(usize, Array2<f32>)>| {
@@ -120,7 +119,7 @@ impl Model {
     /// The same networks with a decision rule chosen on these rows. The figures by the old rule are dropped.
     pub fn calibrated(&self, ScoredSamples { scored, fingerprint, groups, .. }: &ScoredSamples) -> Result<Self> {
         if scored.truth.weights.is_some() {
-            self.task.objective().unwrap_or_default().refuse_promise_with("weighted rows")?;
+            self.task.objective().unwrap_or_default().refuse_guarantee_with("weighted rows")?;
         }
         let mut model = Self { task: self.task.calibrated(scored)?, ..self.clone() };
         let figures = model.task.figures(&scored.outputs, &scored.truth, None);
@@ -128,7 +127,8 @@ impl Model {
         model.history.figures = defined.map(|figures| (Rows::Calibration, figures)).into_iter().collect();
         // A new coverage changes none of the figures that are expected, and a new cutoff does.
         if model.task.kind() == TaskKind::Binary {
-            let groups = (0..scored.truth.targets.len()).map(|row| groups.get(row).copied().unwrap_or(mix(row as u64)));
+            let groups =
+                (0..scored.truth.targets.len()).map(|row| groups.get(row).copied().unwrap_or(own_group(row as u64)));
             model.history.expectation =
                 Expectation::of(&model.task, &Forecast::of_fresh(scored.clone(), groups.collect()), &[]);
         }

@@ -86,7 +86,7 @@ impl Expectation {
 impl Estimate {
     /// Of those of the `figures` that a ranking has, but its cutoff.
     fn new(task: &Task, figures: Figures, replicates: &[Figures], scored: &Scored) -> Option<Self> {
-        let wanted = task.columns().judged.iter().filter(|&&it| it != Figure::Cutoff && figures.get(it).is_some());
+        let wanted = task.columns().validation.iter().filter(|&&it| it != Figure::Cutoff && figures.get(it).is_some());
         let ends = |&figure: &Figure| {
             let value = Some(figures.value(figure)).filter(|value| value.is_finite())?;
             let reach = REACH * standard_error(replicates.iter().map(|it| it.value(figure)))?;

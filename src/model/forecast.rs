@@ -51,10 +51,10 @@ impl Forecast {
 
     /// The optimism of a loss is the covariance of outputs and labels (Efron, 2004). So taking a share of each residual off
     /// the outputs removes it from every figure at once.
-    pub fn of_judged(task: &Task, scored: Scored, groups: Vec<u64>, selection: Selection) -> Self {
+    pub fn of_validation(task: &Task, scored: Scored, groups: Vec<u64>, selection: Selection) -> Self {
         let Selection { members, candidates, deviations } = selection;
         let (width, residuals, weights) =
-            (task.judged_outputs(), task.residuals(&scored), task.row_weights(&scored.truth));
+            (task.scored_outputs(), task.residuals(&scored), task.row_weights(&scored.truth));
         let weighed = |cell: usize| weights[cell / width] * f64::from(residuals[cell]);
         // The variance that the labels' noise gives the difference in summed loss between two sets of outputs.
         let variance = |one: &[f32], other: &[f32]| {

@@ -95,7 +95,7 @@ mod tests {
     fn assert_agrees(flags: &[(&str, &str)], label: fn(Vec<f64>) -> Column) -> Model {
         let ((model, inputs), graph) = (scanned(flags, label), Graph::default());
         model.graph(graph.input("inputs", Element::F32, inputs.ncols()));
-        let (nodes, width) = (graph.finish(), model.task.judged_outputs());
+        let (nodes, width) = (graph.finish(), model.task.scored_outputs());
         for (row, outputs) in inputs.rows().into_iter().zip(model.outputs(&inputs, width).chunks(width)) {
             let found = interpreter::run(&nodes, &row.mapv(f64::from).to_vec());
             let expected = expected(&model.task, outputs);

@@ -57,7 +57,7 @@ impl Model {
 
     /// Whether the outputs for `rows` depend on the `inputs`, going by two draws of their training values.
     fn depends_on(&self, inputs: &[usize], rows: &Array2<f32>, summary: &Summary) -> bool {
-        let width = self.task.judged_outputs();
+        let width = self.task.scored_outputs();
         let [one, other] = [1, 2].map(|draw| {
             let mut rows = rows.clone();
             for &input in inputs {

@@ -10,11 +10,11 @@ use crate::{
 };
 
 const OPTIMISTIC: &str = "metrics on them are optimistic; use fresh samples";
-/// Of each class, once the seen rows are left out.
-const FEWEST_FRESH_ROWS: u64 = 30;
+/// Fewer rows than these, once the seen ones are left out, can set no cutoff.
+pub(super) const FEWEST_FRESH_ROWS: u64 = 30;
 
 impl Model {
-    /// Says so if the model cannot tell which rows it has seen. It matters most to a promise.
+    /// Says so if the model cannot tell which rows it has seen. It matters most to a guarantee.
     fn cannot_know(&self, objective: Objective) -> Option<Notice> {
         let seen = &self.history.seen;
         let text = match seen.rows.is_none() && !seen.sketches.is_empty() {
@@ -23,8 +23,8 @@ impl Model {
                 "the model has no full record of the rows that trained it, so it cannot tell whether these are fresh"
             }
         };
-        (!seen.is_reliable()).then(|| match objective.is_promise() {
-            true => Notice::Warning(format!("{text}; {} holds only for fresh rows", objective.promise_flag())),
+        (!seen.is_reliable()).then(|| match objective.is_guarantee() {
+            true => Notice::Warning(format!("{text}; {} holds only for fresh rows", objective.guarantee_flag())),
             false => Notice::Note(text.to_owned()),
         })
     }
@@ -63,13 +63,13 @@ impl Model {
         }
         let withheld = overlap.as_ref().map(|overlap| format!("{}, and were left out", overlap.describe("")));
         let class = |row: usize| self.task.class(samples.scored.truth.targets[row]);
-        if let Some(withheld) = withheld.as_ref().filter(|_| !objective.is_promise()) {
+        if let Some(withheld) = withheld.as_ref().filter(|_| !objective.is_guarantee()) {
             check_enough(objective, [0, 1].map(|it| rows.iter().filter(|&&row| class(row) == it).count() as u64))
                 .map_err(|error| error.at(withheld))?;
         }
         let mut notices =
             Vec::from_iter(withheld.clone().map(Notice::Warning).into_iter().chain(self.cannot_know(objective)));
-        if objective.is_promise() && !samples.groups.is_empty() {
+        if objective.is_guarantee() && !samples.groups.is_empty() {
             let all = rows.len();
             rows = one_of_each(rows.iter().map(|&row| (row, samples.groups[row], class(row))), self.task.kind());
             let (all, left) = (count(all), count(rows.len()));
@@ -112,19 +112,19 @@ impl Model {
         let has_moved = is_same_table && dataset.split_spec.sides() != earlier.split.sides();
         let was_refitted = earlier.refits && !matches!(earlier.split.validation, ValidationRule::Folds(_));
         // On the same split, the validation rows only go on choosing.
-        let are_same_judges = is_same_table && !has_moved && !was_refitted;
+        let has_same_validation = is_same_table && !has_moved && !was_refitted;
         let is_suspect = !is_same_table && self.suspects(dataset);
         let is_blind = self.cannot_know(objective).is_some() && (has_moved || is_suspect);
-        if is_blind && objective.is_promise() {
+        if is_blind && objective.is_guarantee() {
             return Err(self.no_fresh_rows(objective));
         }
 
         let (split, overlap) = (&dataset.split, |rows: &[u32]| self.overlap(dataset, rows));
-        let (side, judged) = match &split.validation {
+        let (side, validation) = match &split.validation {
             Validation::HeldOut(part) => ("validation ", part),
             Validation::Folds(_) => ("out-of-fold ", &split.training),
         };
-        let stale = overlap(&judged.rows).filter(|_| !are_same_judges);
+        let stale = overlap(&validation.rows).filter(|_| !has_same_validation);
         let shares = [
             stale.as_ref().map(|it| it.describe(side)),
             split.test.as_ref().and_then(|it| Some(overlap(&it.rows)?.describe("test "))),
@@ -132,19 +132,19 @@ impl Model {
         let mut warnings = Vec::from_iter(
             shares.into_iter().flatten().map(|share| format!("{share}, so their metrics are optimistic")),
         );
-        let has_own_judges = dataset.fingerprints.validation_file.is_none();
-        if has_moved && has_own_judges {
+        let has_own_validation = dataset.fingerprints.validation_file.is_none();
+        if has_moved && has_own_validation {
             warnings.push(
                 "the split differs from the model's, so some held-out rows trained it and their metrics are optimistic"
                     .to_owned(),
             );
         }
-        let is_unsure = has_own_judges && (is_blind || (is_same_table && was_refitted && stale.is_none()));
+        let is_unsure = has_own_validation && (is_blind || (is_same_table && was_refitted && stale.is_none()));
         if is_unsure && !has_moved {
             warnings.push("many of the held-out rows trained the model, so their metrics are optimistic".to_owned());
         }
         let is_stale = |&(place, _): &(usize, &u32)| is_unsure || stale.as_ref().is_some_and(|it| !it.is_fresh[place]);
-        let stale_rows = judged.rows.iter().enumerate().filter(is_stale).map(|(_, &row)| row).collect();
+        let stale_rows = validation.rows.iter().enumerate().filter(is_stale).map(|(_, &row)| row).collect();
         let seen = split.calibration.as_ref().and_then(|Part { rows, .. }| overlap(rows));
         let withheld = seen.map(|seen| {
             dataset.withhold_from_calibration(&seen, &*self.task);
@@ -158,7 +158,7 @@ impl Model {
 
     fn no_fresh_rows(&self, objective: Objective) -> Error {
         let aim =
-            if objective.is_promise() { objective.promise_flag().to_owned() } else { objective.target.to_string() };
+            if objective.is_guarantee() { objective.guarantee_flag().to_owned() } else { objective.target.to_string() };
         let seen = &self.history.seen;
         let other =
             if seen.rows.is_none() && !seen.sketches.is_empty() { ", or put its .seen file beside it" } else { "" };

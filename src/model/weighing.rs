@@ -1,10 +1,10 @@
-//! Each member's share of a model: greedy selection with replacement (Caruana et al., 2004), by the loss on judged rows.
+//! Each member's share of a model: greedy selection with replacement (Caruana et al., 2004), by the loss on validation rows.
 
 use crate::{task::Figure, train::Problem};
 
-/// More than these are averaged as they are: choosing among them would take long, and fit the judged rows.
+/// More than these are averaged as they are: choosing among them would take long, and fit the validation rows.
 pub const MOST_MEMBERS: usize = 32;
-/// The first members start with a pick each, which keeps a few judged rows from deciding too much.
+/// The first members start with a pick each, which keeps a few validation rows from deciding too much.
 const SURE_MEMBERS: usize = 5;
 const PICKS: usize = 8;
 

@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use ndarray::Array2;
 
-use super::{Model, judges::Judges};
+use super::{Model, fold_models::FoldModels};
 use crate::{
     Result,
     encode::{Encoding, Feature, Rule, Statistic},
@@ -23,12 +23,12 @@ pub fn many_values(input: &InputColumn) -> Option<usize> {
     (values.len() > FEW_VALUES || input.rare_share > 0.0).then_some(values.len())
 }
 
-/// The many-valued inputs without which the judged rows do as well. `outputs` are theirs with every input.
-pub fn useless_inputs(judges: &Judges, outputs: &[f32], workers: &Workers) -> Result<Vec<usize>> {
-    let problem = &judges.problem;
+/// The many-valued inputs without which the validation rows do as well. `outputs` are theirs with every input.
+pub fn useless_inputs(fold_models: &FoldModels, outputs: &[f32], workers: &Workers) -> Result<Vec<usize>> {
+    let problem = &fold_models.problem;
     let (task, weights) = (&problem.task, problem.task.row_weights(&problem.truth));
     let losses = |outputs: &[f32]| -> Vec<f64> {
-        let rows = outputs.chunks(task.judged_outputs()).zip(&problem.truth.targets).zip(&weights);
+        let rows = outputs.chunks(task.scored_outputs()).zip(&problem.truth.targets).zip(&weights);
         rows.map(|((outputs, &target), weight)| weight * task.loss(outputs, target)).collect()
     };
     let (mut plain, mut useless) = (None, Vec::new());
@@ -41,7 +41,7 @@ pub fn useless_inputs(judges: &Judges, outputs: &[f32], workers: &Workers) -> Re
                 hidden.iter().for_each(|&(input, values)| shared.encoder.hide(input, values, row.view_mut()));
             }
         };
-        let without = losses(&judges.outputs_of(&judges.members, hide, workers)?);
+        let without = losses(&fold_models.outputs_of(&fold_models.members, hide, workers)?);
         let with = plain.get_or_insert_with(|| losses(outputs));
         let rises = || without.iter().zip(&*with).map(|(without, with)| without - with);
         let mut means = problem

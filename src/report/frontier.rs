@@ -61,7 +61,7 @@ pub fn cells(
         ("bytes".to_owned(), Cell::Text(export::c_bytes(model)?.to_string())),
         ("model".to_owned(), Cell::Text(place.to_owned())),
     ];
-    for (side, wanted, prefix) in [(Rows::Validation, columns.judged, ""), (Rows::Test, columns.test, "test_")] {
+    for (side, wanted, prefix) in [(Rows::Validation, columns.validation, ""), (Rows::Test, columns.test, "test_")] {
         let Some(figures) = figures.get(&side) else { continue };
         cells.extend(wanted.iter().map(|&it| (format!("{prefix}{}", it.name()), figures.value(it).into())));
     }

@@ -84,7 +84,7 @@ fn columns(Layout { model, reasons, .. }: &Layout, mut copied: Vec<(String, Cell
 fn filled(mut frame: Frame, Layout { model, shown, reasons }: &Layout, chunk: &Chunk) -> (Frame, usize) {
     let (width, copied) = (model.task.outputs(), chunk.copied.len() / chunk.inputs.nrows());
     let (outputs, mut cells) = (model.outputs(&chunk.inputs, width), Vec::new());
-    let is_unscored = |outputs: &&[f32]| !outputs[..model.task.judged_outputs()].iter().all(|it| it.is_finite());
+    let is_unscored = |outputs: &&[f32]| !outputs[..model.task.scored_outputs()].iter().all(|it| it.is_finite());
     let classes = whole_classes(model);
     for (row, outputs) in outputs.chunks_exact(width).enumerate() {
         frame.push(chunk.copied[row * copied..][..copied].iter().map(|cell| Cell::Text(&cell.text[..])));

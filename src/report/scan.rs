@@ -16,7 +16,7 @@ use crate::{
 
 pub fn target(problem: &Problem) -> Line {
     let Problem { spec, rank_by, .. } = problem;
-    let has_objective = problem.task.kind() == TaskKind::Binary || spec.objective.is_promise();
+    let has_objective = problem.task.kind() == TaskKind::Binary || spec.objective.is_guarantee();
     let parts =
         [spec.loss.map(|loss| format!("--loss {}", loss.name())), has_objective.then(|| spec.objective.to_string())];
     (
@@ -61,7 +61,7 @@ pub fn kept(path: Option<&Path>, kept: &Model) -> Vec<Line> {
 }
 
 pub fn optimism(Ensemble { problem, model, .. }: &Ensemble) -> Option<Notice> {
-    let rows = problem.judged_on().name();
+    let rows = problem.validated_on().name();
     let cure = if model.history.expectation.is_some() {
         "the expected metrics correct for that"
     } else {
@@ -78,7 +78,7 @@ pub fn network(Row { candidate, weights, epochs, best_epoch, .. }: &Row) -> Stri
 
 /// A network under `heading`, with its figures.
 pub fn row(heading: &'static str, row: &Row, problem: &Problem) -> Vec<Line> {
-    let sides = [(problem.judged_on(), row.figures)].into_iter().chain(row.test.map(|test| (Rows::Test, test)));
+    let sides = [(problem.validated_on(), row.figures)].into_iter().chain(row.test.map(|test| (Rows::Test, test)));
     [(heading, network(row))]
         .into_iter()
         .chain(sides.map(|(rows, figures)| model::figures(rows, &figures, &problem.task)))

@@ -53,7 +53,7 @@ pub fn scores(ensemble: &Ensemble, workers: &Workers) -> Result<Frame> {
         held_out.chain(training.iter().map(|it| (Rows::Training, &dataset.split.training.rows, it)))
     {
         lines.extend(
-            rows.iter().zip(outputs.chunks(task.judged_outputs())).map(|(&row, outputs)| (row as usize, side, outputs)),
+            rows.iter().zip(outputs.chunks(task.scored_outputs())).map(|(&row, outputs)| (row as usize, side, outputs)),
         );
     }
     lines.sort_by_key(|&(row, ..)| row);

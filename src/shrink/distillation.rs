@@ -1,4 +1,4 @@
-//! The split of the samples for a teacher, and whether a promise can be made again on it.
+//! The split of the samples for a teacher, and whether a guarantee can be made again on it.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub struct Distillation {
 }
 
 impl Distillation {
-    /// `hash` names the teacher. A promise that was not asked for again is dropped if it cannot be kept.
+    /// `hash` names the teacher. A guarantee that was not asked for again is dropped if it cannot be kept.
     pub fn new(
         teacher: &Arc<Model>,
         hash: &str,
@@ -47,14 +47,14 @@ impl Distillation {
         let sides = Spec::new(&earlier, Job::Train)?.split;
         let is_asked = choices.confidence.or(choices.coverage).is_some();
         let mut notices = Vec::new();
-        let dropped = |promise: Objective, why: &str| {
+        let dropped = |guarantee: Objective, why: &str| {
             Notice::Warning(format!(
-                "the teacher's {promise} is dropped: {why}; `seedscan calibrate` makes it again on fresh samples"
+                "the teacher's {guarantee} is dropped: {why}; `seedscan calibrate` makes it again on fresh samples"
             ))
         };
-        let lost = teacher.task.objective().filter(|it| it.is_promise() && !spec.objective.is_promise());
-        notices.extend(lost.map(|promise| dropped(promise, "it does not go with this target")));
-        match keep_promise(teacher, &mut dataset, &spec, &sides, is_asked) {
+        let lost = teacher.task.objective().filter(|it| it.is_guarantee() && !spec.objective.is_guarantee());
+        notices.extend(lost.map(|guarantee| dropped(guarantee, "it does not go with this target")));
+        match keep_guarantee(teacher, &mut dataset, &spec, &sides, is_asked) {
             Err(error) if !is_asked => {
                 notices.push(dropped(spec.objective, error.message()));
                 spec.objective = Objective { coverage: None, confidence: None, ..spec.objective };
@@ -98,7 +98,7 @@ fn may_have_seen(teacher: &Model, dataset: &Dataset, rows: &[u32]) -> bool {
 }
 
 /// Leaves only calibration rows that the teacher has not seen, and fails if they are too few. `earlier` is its split.
-fn keep_promise(
+fn keep_guarantee(
     teacher: &Model,
     dataset: &mut Dataset,
     spec: &Spec,
@@ -107,7 +107,7 @@ fn keep_promise(
 ) -> Result<Option<Notice>> {
     let Some(Part { rows, .. }) = &dataset.split.calibration else { return Ok(None) };
     if dataset.samples.weights.is_some() {
-        spec.objective.refuse_promise_with("--weight")?;
+        spec.objective.refuse_guarantee_with("--weight")?;
     }
     let mut notice = None;
     if teacher.history.seen.is_reliable() {
@@ -124,7 +124,7 @@ fn keep_promise(
         match (is_same_table, is_asked) {
             (true, _) if is_first && sides(earlier) == sides(&dataset.split_spec) => {}
             (false, true) if !teacher.suspects(dataset) => {
-                notice = Some(format!("{doubt}; {} holds only if these are", spec.objective.promise_flag()))
+                notice = Some(format!("{doubt}; {} holds only if these are", spec.objective.guarantee_flag()))
             }
             _ => {
                 return Err(

@@ -22,7 +22,7 @@ pub struct Shrunk {
     pub model: Arc<Model>,
     /// The teacher's inputs that it does without.
     pub dropped: Vec<String>,
-    /// What to know about its promise.
+    /// What to know about its guarantee.
     pub notices: Vec<Notice>,
 }
 
@@ -45,7 +45,7 @@ impl Kept {
 impl Shrunk {
     pub fn new(transfer: &TransferSet, student: &Student) -> Result<Self> {
         let Distillation { teacher, problem, .. } = &*transfer.distillation;
-        let (dataset, width) = (&problem.dataset, problem.task.judged_outputs());
+        let (dataset, width) = (&problem.dataset, problem.task.scored_outputs());
         let (schema, encoder, kept) = columns(&transfer.distillation, student);
         let features = encoder.feature_set();
         let network = student.network.with_features(encoder.features(MOST_BINS, features));
@@ -53,7 +53,7 @@ impl Shrunk {
         let (task, tags) = (problem.task.clone(), teacher.tags.clone());
         let mut model = Model { schema, encoder, members, task, history: History::default(), tags };
 
-        let outputs = transfer.judged_outputs(student.network.view(), width);
+        let outputs = transfer.validation_outputs(student.network.view(), width);
         let mut held_out = BTreeMap::from([(Rows::Validation, Scored { outputs, truth: problem.truth.clone() })]);
         for (side, part) in [(Rows::Calibration, &dataset.split.calibration), (Rows::Test, &dataset.split.test)] {
             let Some(part) = part else { continue };
@@ -65,9 +65,9 @@ impl Shrunk {
         }
         model.task = match (held_out.get(&Rows::Calibration), &held_out[&Rows::Validation]) {
             (Some(calibration), _) => model.task.calibrated(calibration)?,
-            (None, judged) => {
-                let corrected = without_leak(&transfer.distillation, &model, &kept, judged);
-                model.task.calibrated(corrected.as_ref().unwrap_or(judged))?
+            (None, validation) => {
+                let corrected = without_leak(&transfer.distillation, &model, &kept, validation);
+                model.task.calibrated(corrected.as_ref().unwrap_or(validation))?
             }
         };
         let figures =
@@ -86,9 +86,9 @@ impl Shrunk {
     }
 }
 
-/// Outputs to choose a cutoff on, where the teacher has passed on labels of the `judged` rows. A student is taken to be
+/// Outputs to choose a cutoff on, where the teacher has passed on labels of the `validation` rows. A student is taken to be
 /// no better than its teacher, so they are corrected down to the AUC that the teacher expects, on the rows that gave it.
-fn without_leak(distillation: &Distillation, student: &Model, kept: &Kept, judged: &Scored) -> Option<Scored> {
+fn without_leak(distillation: &Distillation, student: &Model, kept: &Kept, validation: &Scored) -> Option<Scored> {
     let Distillation { teacher, problem, is_optimistic, .. } = distillation;
     let expectation = teacher.history.expectation.as_ref();
     let auc = expectation
@@ -100,10 +100,10 @@ fn without_leak(distillation: &Distillation, student: &Model, kept: &Kept, judge
     let is_same_table = teacher.history.trained_on.first() == Some(&fingerprints.main);
     let scored = if is_same_table && teacher.history.figures.contains_key(&Rows::OutOfFold) {
         let all = Part { rows: split.learned().collect(), ..split.training.clone() };
-        let outputs = student.outputs(&kept.rows(&samples.inputs, &all.rows), student.task.judged_outputs());
+        let outputs = student.outputs(&kept.rows(&samples.inputs, &all.rows), student.task.scored_outputs());
         Scored { outputs, truth: problem.truth_of(&all) }
     } else {
-        judged.clone()
+        validation.clone()
     };
     Some(Forecast::of_leaked(&student.task, scored).corrected_to(&student.task, auc, 0.0))
 }
@@ -119,9 +119,9 @@ fn expectation(distillation: &Distillation, task: &Task, held_out: &BTreeMap<Row
         Some(test) => Forecast::of_fresh(held_out[&Rows::Test].clone(), groups(&test.rows)),
         None if *is_optimistic => return None,
         None => {
-            let judged = Scored { truth: problem.true_labels().clone(), ..held_out[&Rows::Validation].clone() };
+            let validation = Scored { truth: problem.true_labels().clone(), ..held_out[&Rows::Validation].clone() };
             let selection = Selection { members: vec![(1.0, Vec::new())], candidates: 1, deviations: Vec::new() };
-            Forecast::of_judged(task, judged, groups(&problem.folds[0].held_out), selection)
+            Forecast::of_validation(task, validation, groups(&problem.folds[0].held_out), selection)
         }
     };
     Expectation::of(task, &forecast, &[])

@@ -46,7 +46,7 @@ impl Student {
         rises.pop();
 
         let figures =
-            task.figures(&transfer.judged_outputs(network.view(), task.judged_outputs()), &problem.truth, None);
+            task.figures(&transfer.validation_outputs(network.view(), task.scored_outputs()), &problem.truth, None);
         let (mut left, mut is_idle) =
             (figures.map_or(0.0, |it| ALLOWANCE * it.value(Figure::Loss)), vec![false; encoder.inputs()]);
         for (rise, input) in rises {

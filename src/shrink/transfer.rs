@@ -27,7 +27,7 @@ pub struct TransferSet {
     pub columns: Array2<f32>,
     targets: Array2<f32>,
     weights: Vec<f32>,
-    judged: u32,
+    validation: u32,
     real: u32,
 }
 
@@ -61,21 +61,21 @@ impl TransferSet {
             all.targets.extend(part.targets);
             all.weights.extend(part.weights);
         }
-        let (rows, judged) = (all.weights.len(), fold.held_out.len() as u32);
+        let (rows, validation) = (all.weights.len(), fold.held_out.len() as u32);
         let (columns, targets) = (matrix(rows, all.cells), matrix(rows, all.targets));
-        Ok(Self { distillation, columns, targets, weights: all.weights, judged, real: real.len() as u32 })
+        Ok(Self { distillation, columns, targets, weights: all.weights, validation, real: real.len() as u32 })
     }
 
     /// The real training rows, and the synthetic ones.
     pub fn rows(&self) -> [usize; 2] {
-        [(self.real - self.judged) as usize, self.weights.len() - self.real as usize]
+        [(self.real - self.validation) as usize, self.weights.len() - self.real as usize]
     }
 
     /// Half the rows are real, or all that there are if none is synthetic.
     pub fn draw(&self, stream: &mut Stream, rows: &mut [u32]) {
         let [real, synthetic] = self.rows();
         let (first, rest) = rows.split_at_mut(if synthetic == 0 { rows.len() } else { rows.len() / 2 });
-        first.fill_with(|| self.judged + stream.below(real) as u32);
+        first.fill_with(|| self.validation + stream.below(real) as u32);
         rest.fill_with(|| self.real + stream.below(synthetic) as u32);
     }
 
@@ -84,19 +84,19 @@ impl TransferSet {
     }
 
     /// (validation rows, `width`), row-major.
-    pub fn judged_outputs(&self, network: View<'_>, width: usize) -> Vec<f32> {
-        network.outputs(&self.columns, &Vec::from_iter(0..self.judged), width)
+    pub fn validation_outputs(&self, network: View<'_>, width: usize) -> Vec<f32> {
+        network.outputs(&self.columns, &Vec::from_iter(0..self.validation), width)
     }
 
     /// How far a network is from the teacher on the validation rows, which no student learns from.
     pub fn distance(&self, network: View<'_>) -> f64 {
         let task = &self.distillation.problem.task;
-        let outputs = self.judged_outputs(network, task.outputs());
+        let outputs = self.validation_outputs(network, task.outputs());
         let targets = self.targets.as_slice().expect("targets are row-major").chunks(task.outputs());
         let rows = outputs.chunks(task.outputs()).zip(targets).zip(&self.weights);
         let sum: f64 =
             rows.map(|((outputs, targets), &weight)| task.soft_loss(outputs, targets) * f64::from(weight)).sum();
-        if sum.is_finite() { sum / f64::from(self.judged) } else { f64::INFINITY }
+        if sum.is_finite() { sum / f64::from(self.validation) } else { f64::INFINITY }
     }
 }
 

@@ -71,7 +71,7 @@ impl Choices {
         earlier.group.take_if(|_| self.group_copies == Some(true));
         earlier.split.take_if(|_| self.time_column.is_some());
         earlier.time_column.take_if(|_| self.split.is_some());
-        earlier.calibration_fraction.take_if(|_| !objective.is_promise());
+        earlier.calibration_fraction.take_if(|_| !objective.is_guarantee());
         earlier.early_stopping = Some(earlier.early_stopping.is_some() && self.epochs.or(self.patience).is_none());
         let (target, rates) = (self.target, self.rates);
         Self { target, rates, ..self.or(earlier) }.with_objective(objective)

@@ -75,7 +75,7 @@ impl Spec {
         let space = Space::new(choices, recipe)?;
         let search = Search::new(choices, recipe, job)?;
         objective.target.check(true)?;
-        objective.check_promise()?;
+        objective.check_guarantee()?;
         let split = split(choices, recipe, job, objective)?;
         let training = Training::new(choices, recipe)?;
         let (loss, task_flags) = (choices.loss, TaskFlags::of(choices));
@@ -108,7 +108,7 @@ fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> 
     if groups_copies && choices.group.is_some() {
         return Err(Error::usage("--group-copies cannot be used with --group").cure("Drop one of the two."));
     }
-    if choices.calibration_fraction.is_some() && !objective.is_promise() {
+    if choices.calibration_fraction.is_some() && !objective.is_guarantee() {
         return Err(Error::usage(
             "--calibration-fraction sets rows aside for --confidence or --coverage, and neither is given",
         )
@@ -117,7 +117,7 @@ fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> 
     let split = SplitSpec {
         validation: choices.validation.clone().unwrap_or_default(),
         test: choices.test.clone().unwrap_or_default(),
-        calibration_fraction: (objective.is_promise())
+        calibration_fraction: (objective.is_guarantee())
             .then(|| choices.calibration_fraction.unwrap_or(recipe.calibration_fraction)),
         order: choices.split.or(choices.time_column.as_ref().map(|_| SplitOrder::Ordered)).unwrap_or_default(),
         time_column: choices.time_column.clone(),

@@ -119,7 +119,7 @@ impl Default for Objective {
 
 impl Objective {
     /// Refuses a guarantee that cannot be given.
-    pub fn check_promise(self) -> Result<()> {
+    pub fn check_guarantee(self) -> Result<()> {
         if self.coverage.is_some_and(|coverage| !(coverage > 0.0 && coverage < 1.0)) {
             return Err(Error::usage("--coverage must lie between 0 and 1").cure("Use a value such as 0.9."));
         }
@@ -128,7 +128,7 @@ impl Objective {
             return Err(Error::usage("--confidence must lie between 0 and 1").cure("Use a value such as 0.95."));
         }
         if self.rates == Rates::All {
-            return self.refuse_promise_with("--rates all");
+            return self.refuse_guarantee_with("--rates all");
         }
         if self.coverage.is_none() && !self.target.held_rate().is_some_and(|rate| rate > 0.0) {
             return Err(Error::usage(format!("--confidence cannot guarantee {}", self.target))
@@ -138,20 +138,20 @@ impl Objective {
     }
 
     /// Whether it says something of new data, and so needs calibration rows.
-    pub fn is_promise(self) -> bool {
+    pub fn is_guarantee(self) -> bool {
         self.confidence.or(self.coverage).is_some()
     }
 
-    /// The flag that makes the promise.
-    pub fn promise_flag(self) -> &'static str {
+    /// The flag that makes the guarantee.
+    pub fn guarantee_flag(self) -> &'static str {
         if self.coverage.is_some() { "--coverage" } else { "--confidence" }
     }
 
-    pub fn refuse_promise_with(self, obstacle: &str) -> Result<()> {
-        if !self.is_promise() {
+    pub fn refuse_guarantee_with(self, obstacle: &str) -> Result<()> {
+        if !self.is_guarantee() {
             return Ok(());
         }
-        Err(Error::usage(format!("{} cannot be used with {obstacle}", self.promise_flag()))
+        Err(Error::usage(format!("{} cannot be used with {obstacle}", self.guarantee_flag()))
             .cure("The guarantee needs independent, unweighted rows, counted in their own class; drop one of the two."))
     }
 }

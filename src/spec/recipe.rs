@@ -15,7 +15,7 @@ pub struct Recipe {
     pub many_categories: Option<ManyCategories>,
     /// Whether training stops when it has stalled, unless the epochs are given.
     pub stops_early: bool,
-    /// Whether a model's members are weighed on the judged rows.
+    /// Whether a model's members are weighed on the validation rows.
     pub weighs_members: bool,
     /// Whether copies, and the rows of one person, stay on one side of the split unasked.
     pub groups_automatically: bool,

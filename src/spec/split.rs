@@ -113,6 +113,11 @@ impl SplitSpec {
         }
     }
 
+    /// Rows that come in order are validated on later ones, whoever they are of.
+    pub fn looks_for_people(&self) -> bool {
+        self.groups_automatically && self.group.is_none() && self.order == SplitOrder::Stratified
+    }
+
     /// All that decides which side a row of the main files is on.
     pub fn sides(&self) -> Self {
         let test = if let TestRule::Given(_) = self.test { TestRule::None } else { self.test.clone() };

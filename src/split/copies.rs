@@ -23,7 +23,7 @@ const FEWEST_CASES: f64 = 30.0;
 /// The share of a class's different rows that must repeat: enough to move a figure, or most if rows repeat by nature too.
 const FEWEST_OF_A_CLASS: f64 = 0.02;
 const MOST_OF_A_CLASS: f64 = 0.3;
-/// The share of the judged rows from which copies could move a figure.
+/// The share of the validation rows from which copies could move a figure.
 const NOTABLE: f64 = 0.05;
 /// A larger table is sampled by its rows' hashes, which keeps copies together.
 const MOST_ROWS: usize = 200_000;
@@ -136,9 +136,9 @@ pub fn warning(samples: &Samples, split: &Split, spec: &SplitSpec) -> Option<Not
             rows.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() <= MOST_COPIES && it[0].1 != it[it.len() - 1].1);
         parted.flatten().filter(|&&(_, side)| side != TRAINING).count() as f64 * one_in as f64
     };
-    let judged = sides.iter().map(|rows| rows.len()).sum::<usize>() as f64;
+    let validation = sides.iter().map(|rows| rows.len()).sum::<usize>() as f64;
     let copies = Some(crossing(&|row| hash_inputs(samples.inputs.row(row).iter().copied())))
-        .filter(|&it| it >= NOTABLE * judged)?;
+        .filter(|&it| it >= NOTABLE * validation)?;
     let (rows, width) = samples.inputs.dim();
     let (mut hashes, mut order) = (vec![0; rows], Vec::from_iter(0..rows));
     for column in 0..width {
@@ -148,7 +148,7 @@ pub fn warning(samples: &Samples, split: &Split, spec: &SplitSpec) -> Option<Not
         }
     }
     let by_chance = crossing(&|row| hashes[row]);
-    (copies - 2.0 * by_chance >= (NOTABLE * judged).max(5.0)).then(|| {
+    (copies - 2.0 * by_chance >= (NOTABLE * validation).max(5.0)).then(|| {
         let cure = match (spec.groups_copies, &spec.group) {
             (false, None) if !spec.groups_automatically => {
                 "--group-copies keeps the copies within the training files on one side"
@@ -158,7 +158,7 @@ pub fn warning(samples: &Samples, split: &Split, spec: &SplitSpec) -> Option<Not
         Notice::Warning(format!(
             "{} held-out rows ({}) have a copy on another side of the split, which can make the metrics optimistic; {cure}",
             count(copies as u64),
-            percent(copies / judged)
+            percent(copies / validation)
         ))
     })
 }

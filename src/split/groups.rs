@@ -65,8 +65,13 @@ pub fn identities(reservoir: &Reservoir, reading: &Reading) -> Vec<Array1<f32>> 
     reading.identifiers.iter().map(|it| codes(it.place)).collect()
 }
 
+/// The group of a row that is in no other.
+pub fn own_group(row: u64) -> u64 {
+    mix(!row)
+}
+
 fn own_where_missing(values: impl Iterator<Item = Option<u64>>) -> Vec<u64> {
-    values.zip(0..).map(|(value, row): (_, u64)| value.unwrap_or(mix(!row))).collect()
+    values.zip(0..).map(|(value, row): (_, u64)| value.unwrap_or(own_group(row))).collect()
 }
 
 /// Gives the concluded reservoir its groups, and moves rows so that each group is on one side. `spec` is what was
@@ -79,11 +84,11 @@ pub fn regroup(
     spec: &mut SplitSpec,
 ) -> Grouping {
     let mut grouping = Grouping { column: spec.group.clone(), ..Grouping::default() };
-    // Rows that come in order are judged on later ones, whoever they are of.
-    let looks_for_people = spec.groups_automatically && spec.order == SplitOrder::Stratified;
     if spec.group.is_none() {
         let known = std::mem::take(&mut reservoir.groups);
-        if looks_for_people && let Some((column, groups)) = people(reservoir, known, identities, reading) {
+        if spec.looks_for_people()
+            && let Some((column, groups)) = people(reservoir, known, identities, reading)
+        {
             (grouping.column, grouping.is_automatic, reservoir.groups) =
                 (Some(column), true, without_placeholders(groups));
         }

@@ -48,7 +48,7 @@ pub fn load_as(
 fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSpec), stop: &Stop) -> Result<Dataset> {
     let (groups, mut notices) = (rows.groups(), main.profile.notices.clone());
     let (mut reservoir, mut spec) = rows.finish(main.classes_in_every_fold());
-    let identities = groups::identities(&reservoir, &main);
+    let identities = if spec.looks_for_people() { groups::identities(&reservoir, &main) } else { Vec::new() };
     reservoir.conclude(&main);
     let time_input = spec.time_column.as_ref().map(|column| timed::input(&main.schema, column)).transpose()?;
     if let Some(input) = time_input {

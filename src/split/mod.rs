@@ -22,7 +22,7 @@ mod thinning;
 mod timed;
 
 pub use copies::hash_inputs;
-pub use groups::{Grouping, one_of_each};
+pub use groups::{Grouping, one_of_each, own_group};
 pub use load::{load, load_as};
 pub use samples::{Dataset, Fingerprints, Part, Samples, Split, Validation};
 

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::Grouping;
+use super::{Grouping, own_group};
 use crate::{
     math::random::mix,
     notice::Notice,
@@ -36,7 +36,7 @@ pub struct Part {
     pub found: Vec<u64>,
 }
 
-/// The rows that candidates are judged on.
+/// The rows that candidates are validated on.
 #[derive(Clone, Debug)]
 pub enum Validation {
     HeldOut(Part),
@@ -74,7 +74,7 @@ pub struct Dataset {
     pub time_input: Option<usize>,
     pub fingerprints: Fingerprints,
     pub notices: Vec<Notice>,
-    /// The judged rows that trained the model which training goes on from, rising.
+    /// The validation rows that trained the model which training goes on from, rising.
     pub stale_rows: Vec<u32>,
     /// How the main files were read. Its notices are among `notices`.
     pub profile: Profile,
@@ -85,7 +85,7 @@ pub struct Dataset {
 impl Samples {
     /// A row that has no group is one of its own.
     pub fn group(&self, row: u32) -> u64 {
-        self.groups.as_ref().and_then(|groups| groups.get(row as usize).copied()).unwrap_or(mix(!u64::from(row)))
+        self.groups.as_ref().and_then(|groups| groups.get(row as usize).copied()).unwrap_or(own_group(row.into()))
     }
 }
 

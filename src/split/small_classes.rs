@@ -30,12 +30,12 @@ pub fn keep_in_training(reservoir: &mut Reservoir, is_grouped: bool) {
 }
 
 pub fn warning(reservoir: &Reservoir, spec: &SplitSpec, label: &Label) -> Option<Notice> {
-    let is_unjudged = |found: &[u64]| match spec.validation {
+    let is_unvalidated = |found: &[u64]| match spec.validation {
         ValidationRule::Folds(folds) => found[Partition::Training as usize] < folds as u64,
         _ => found[Partition::Validation as usize] == 0,
     };
     let trained = reservoir.found.iter().enumerate().filter(|(_, found)| found[Partition::Training as usize] > 0);
-    let classes = listed(trained.filter(|(_, found)| is_unjudged(&found[..])).map(|(class, found)| {
+    let classes = listed(trained.filter(|(_, found)| is_unvalidated(&found[..])).map(|(class, found)| {
         format!("{} ({})", quoted(label.class_name(class)), counted(found.iter().sum::<u64>(), "row"))
     }));
     (!classes.is_empty()).then(|| {

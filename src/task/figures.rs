@@ -17,7 +17,7 @@ named! {
         Fpr = "fpr",
         /// The false negative rate
         Fnr = "fnr",
-        /// What the task is judged by
+        /// What the task is measured by
         Error = "error",
         /// The area under the ROC curve
         Auc = "auc",
@@ -43,7 +43,7 @@ pub struct Figures([Option<f64>; Figure::ALL.len()]);
 /// The figures in a task's ranking, and those that it repeats for test rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Columns {
-    pub judged: &'static [Figure],
+    pub validation: &'static [Figure],
     pub test: &'static [Figure],
 }
 

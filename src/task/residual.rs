@@ -5,10 +5,10 @@ use ndarray::Array2;
 use super::{Binary, LossRows, Scored, Task, Truth};
 
 impl Task {
-    /// For each judged output of each row, the label less the prediction: the direction in which the loss falls.
+    /// For each scored output of each row, the label less the prediction: the direction in which the loss falls.
     pub fn residuals(&self, Scored { outputs, truth }: &Scored) -> Vec<f32> {
         let mut residuals = outputs.clone();
-        for (row, &target) in residuals.chunks_exact_mut(self.judged_outputs()).zip(&truth.targets) {
+        for (row, &target) in residuals.chunks_exact_mut(self.scored_outputs()).zip(&truth.targets) {
             self.soften(row);
             row.iter_mut().for_each(|prediction| *prediction = -*prediction);
             match self {
@@ -31,7 +31,7 @@ impl Task {
         let weights = Vec::from_iter(weights.iter().map(|weight| (weight / mean) as f32));
         let targets = Array2::from_shape_fn((rows, self.label_columns()), |(row, _)| truth.targets[row]);
         let all = LossRows { targets: &targets, weights: &weights, rows: &Vec::from_iter(0..rows as u32), scale: 1.0 };
-        Scored { outputs: self.priors(all)[..self.judged_outputs()].repeat(rows), truth: truth.clone() }
+        Scored { outputs: self.priors(all)[..self.scored_outputs()].repeat(rows), truth: truth.clone() }
     }
 
     fn label_columns(&self) -> usize {

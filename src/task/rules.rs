@@ -13,7 +13,7 @@ pub trait Rules: Presentation {
     fn outputs(&self) -> usize;
 
     /// How many of them, from the first, figures and decisions read.
-    fn judged_outputs(&self) -> usize {
+    fn scored_outputs(&self) -> usize {
         self.outputs()
     }
 
@@ -71,7 +71,7 @@ pub trait Rules: Presentation {
     /// Refuses an objective that does not suit the task. The decision rule stays until [`Rules::calibrated`].
     fn with_objective(&self, objective: Objective) -> Result<Task>;
 
-    /// Refuses too few calibration rows, by class, for the objective's promise.
+    /// Refuses too few calibration rows, by class, for the objective's guarantee.
     fn check_calibration(&self, rows: &[u64]) -> Result<()>;
 
     /// The same task, with its decision rule chosen on these rows.

@@ -1,4 +1,4 @@
-//! What a set of rows really is, against which outputs are judged.
+//! What a set of rows really is, against which outputs are scored.
 
 use crate::{
     notice::Notice,
@@ -22,7 +22,7 @@ pub struct Truth {
 /// Rows with their outputs.
 #[derive(Clone, Debug)]
 pub struct Scored {
-    /// (rows, judged outputs), row-major, and finite.
+    /// (rows, scored outputs), row-major, and finite.
     pub outputs: Vec<f32>,
     pub truth: Truth,
 }

@@ -47,7 +47,7 @@ fn measure(trials: &mut [&mut Trial], executor: Executor<'_>) -> Result<()> {
         Ok(problem.outputs(fold, networks[trial][fold].view(), &problem.folds[fold].held_out[rows]))
     })?;
     let outputs = outputs.concat();
-    let judged = Arc::unwrap_or_clone(networks).into_iter().zip(outputs.chunks(outputs.len() / trials.len()));
-    trials.iter_mut().zip(judged).for_each(|(trial, (networks, outputs))| trial.record(networks, outputs));
+    let validation = Arc::unwrap_or_clone(networks).into_iter().zip(outputs.chunks(outputs.len() / trials.len()));
+    trials.iter_mut().zip(validation).for_each(|(trial, (networks, outputs))| trial.record(networks, outputs));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The rows that one of a candidate's networks trains on and is judged on, and the columns that it sees.
+//! The rows that one of a candidate's networks trains on and is validated on, and the columns that it sees.
 
 use ndarray::Array2;
 

@@ -37,7 +37,7 @@ impl<'a> Footprint<'a> {
     /// A run keeps its last whole block beside the one in training, and a third copy to write a checkpoint.
     pub fn check_run(&self, machine: &Machine) -> Result<()> {
         let members = self.networks.len();
-        let outputs = (members * self.problem.truth.targets.len() * self.problem.task.judged_outputs()) as f64;
+        let outputs = (members * self.problem.truth.targets.len() * self.problem.task.scored_outputs()) as f64;
         let bytes = 3.0 * self.training() + self.model(members) + self.threads(machine) + 8.0 * outputs;
         self.times_in_memory(bytes, ("--ensemble", members)).map(drop)
     }

@@ -8,13 +8,13 @@ use crate::{
 };
 
 impl Problem {
-    /// What reading the samples showed, and whether the judged rows are too few for their figures to mean much.
+    /// What reading the samples showed, and whether the validation rows are too few for their figures to mean much.
     pub fn notices(&self) -> Vec<Notice> {
         let cure = if self.folds.len() > 1 { "add samples" } else { "use --folds 5, or add samples" };
-        let side = self.judged_on().name();
+        let side = self.validated_on().name();
         let (objective, is_ordered) = (self.spec.objective, self.spec.split.order == SplitOrder::Ordered);
-        let drift = (is_ordered && objective.is_promise()).then(|| {
-            let flag = objective.promise_flag();
+        let drift = (is_ordered && objective.is_guarantee()).then(|| {
+            let flag = objective.guarantee_flag();
             Notice::Warning(format!(
                 "{flag} assumes that the rows do not change over time, which an ordered split puts in doubt"
             ))

@@ -92,11 +92,11 @@ impl Problem {
     ) -> Result<Arc<Self>> {
         if let Some(calibration) = &dataset.split.calibration {
             if dataset.samples.weights.is_some() {
-                spec.objective.refuse_promise_with("--weight")?;
+                spec.objective.refuse_guarantee_with("--weight")?;
             }
             task.check_calibration(&calibration.kept)?;
         }
-        let (training, (mut folds, judged)) = (&dataset.split.training, Fold::all(&dataset));
+        let (training, (mut folds, validation)) = (&dataset.split.training, Fold::all(&dataset));
         let (init, keeps_target_encodings) =
             (parent.map(|it| it.hash), parent.is_some_and(|it| it.keeps_target_encodings));
         let labelled = LabelledRows { dataset: &dataset, task: &*task, rows: &training.rows };
@@ -108,7 +108,7 @@ impl Problem {
             LossRows { targets: &dataset.samples.targets, weights: &loss_weights, rows: &training.rows, scale: 1.0 };
 
         let (mut settled, rows) = (spec.clone(), folds[0].training.len());
-        let given = truth(&dataset, &held_out, judged);
+        let given = truth(&dataset, &held_out, validation);
         let truth = winsorised(given.clone(), &task);
         let wild_truth = Some(given).filter(|given| spec.recipe.estimates_errors && given.targets != truth.targets);
         // One wild label would decide any other figure, and the loss is on the winsorised ones.
@@ -192,13 +192,13 @@ impl Problem {
         Dims { inputs: self.dataset.schema.inputs.len(), hidden, outputs: self.task.label_outputs() }
     }
 
-    /// (rows, judged outputs), row-major.
+    /// (rows, scored outputs), row-major.
     pub fn outputs(&self, fold: usize, network: View<'_>, rows: &[u32]) -> Vec<f32> {
-        network.outputs(self.columns(fold), rows, self.task.judged_outputs())
+        network.outputs(self.columns(fold), rows, self.task.scored_outputs())
     }
 
-    /// The rows that candidates are judged on.
-    pub fn judged_on(&self) -> Rows {
+    /// The rows that candidates are validated on.
+    pub fn validated_on(&self) -> Rows {
         if self.folds.len() > 1 { Rows::OutOfFold } else { Rows::Validation }
     }
 
@@ -206,7 +206,7 @@ impl Problem {
         self.wild_truth.as_ref().unwrap_or(&self.truth)
     }
 
-    /// Those of a ranking, for the outputs of the judged rows.
+    /// Those of a ranking, for the outputs of the validation rows.
     pub fn figures(&self, outputs: &[f32]) -> Option<Figures> {
         let winsorised = self.task.figures(outputs, &self.truth, None)?;
         let Some(truth) = &self.wild_truth else { return Some(winsorised) };

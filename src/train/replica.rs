@@ -41,7 +41,7 @@ pub struct Replica {
     /// Among the replicas of its fold.
     pub number: usize,
     pub weights: Vec<Lanes>,
-    /// The running average of the weights, which is what is judged and saved.
+    /// The running average of the weights, which is what is scored and saved.
     pub average: Vec<Lanes>,
     pub moments: Vec<Moments>,
     pub steps: u64,
@@ -149,7 +149,7 @@ impl Replica {
             let miss = problem.task.miss(outputs, problem.dataset.samples.targets[[row as usize, 0]]);
             (miss * f64::from(problem.loss_weights[row as usize]), row)
         };
-        let mut errors: Vec<_> = rows.iter().zip(outputs.chunks(problem.task.judged_outputs())).map(error).collect();
+        let mut errors: Vec<_> = rows.iter().zip(outputs.chunks(problem.task.scored_outputs())).map(error).collect();
         errors.sort_by(|a, b| b.0.total_cmp(&a.0));
         let kept = ((rows.len() as f64 * share).round() as usize).max(plan.problem.batch);
         errors.into_iter().take(kept).map(|(_, row)| row).collect()

@@ -122,7 +122,7 @@ impl Trial {
         self.state.replicas.chunks(self.training().mode.replicas()).map(finished).collect()
     }
 
-    /// Judges [`Trial::networks`] by their outputs for the held-out rows, and keeps them if they are the best yet.
+    /// Scores [`Trial::networks`] by their outputs for the held-out rows, and keeps them if they are the best yet.
     pub(super) fn record(&mut self, networks: Vec<Network>, outputs: &[f32]) {
         let (problem, state) = (&self.plan.problem, &mut self.state);
         let figures = problem.figures(outputs);

@@ -107,7 +107,7 @@ fn means_do_not_cross_a_group() {
 }
 
 #[test]
-fn a_judged_rows_label_changes_no_score() {
+fn a_validation_rows_label_changes_no_score() {
     let folder = Folder::new();
     let table = coded(&labelled(3000, 1, |_, _| String::new()), 100.0, 2);
     let scores = |last: &str| {

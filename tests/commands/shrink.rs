@@ -104,7 +104,7 @@ fn figures_on_rows_that_the_teacher_has_seen_are_marked() {
 }
 
 #[test]
-fn a_promise_is_made_again_on_unseen_rows_or_dropped() {
+fn a_guarantee_is_made_again_on_unseen_rows_or_dropped() {
     let folder = Folder::new();
     folder.write("s.csv", samples(2000, 1));
     folder.ok(&format!("scan s.csv {QUICK} --candidates 2 --fpr 10% --confidence 0.9 --model safe.json"));

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-/// Runs past the rows that the dialect and the column types are judged on.
+/// Runs past the rows that the dialect and the column types are inferred from.
 fn damaged_at(line: usize, row: &str) -> String {
     let table = with_column(1_500, |row| fraction(row / 2));
     let mut lines: Vec<&str> = table.lines().collect();

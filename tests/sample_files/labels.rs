@@ -24,7 +24,7 @@ fn a_two_valued_column_with_the_name_of_a_label_beats_the_last() {
 }
 
 #[test]
-fn the_label_of_a_sorted_file_is_judged_on_every_row() {
+fn the_label_of_a_sorted_file_is_validated_on_every_row() {
     let table = |classes: usize| {
         "class,size,last\n".to_owned()
             + &rows(1_200 * classes, |row| format!("{},{},{}", row / 1_200, fraction(row), row % 2))

@@ -94,10 +94,10 @@ impl Translation {
 
     /// Gives the name of the model to export.
     fn train(&mut self, settings: &mut Settings, files: &Files) -> Result<String> {
-        let judged = flags::validation(settings, files.validation.as_ref())?
+        let validation = flags::validation(settings, files.validation.as_ref())?
             .and(&target::flag(settings)?.unwrap_or_default())
             .flag("--rates", "all");
-        let start = |command| Line::new(command, &files.samples).and(&judged);
+        let start = |command| Line::new(command, &files.samples).and(&validation);
         let candidates = if files.net.is_some() { 1 } else { candidates(settings)? };
         let scan_batches = if candidates > 1 { settings.count(Key::ScanBatches)? } else { None };
         let batches = settings.count(Key::Batches)?;

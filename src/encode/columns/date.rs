@@ -53,7 +53,7 @@ fn cycles(minutes: &[f32]) -> Vec<Cycle> {
     cycles.into_iter().filter_map(|(cycle, is_shown)| is_shown.then_some(cycle)).collect()
 }
 
-/// None where the judged rows come later than the training rows, since they then share no days.
+/// None where the validation rows come later than the training rows, since they then share no days.
 fn day_encodings(dataset: &Dataset, sorted: &[f32]) -> Vec<(Rule, Encoding)> {
     let days: Vec<f64> =
         sorted.chunk_by(|&a, &b| days(a).floor() == days(b).floor()).map(|day| days(day[0]).floor()).collect();

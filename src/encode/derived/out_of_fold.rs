@@ -73,8 +73,8 @@ impl Encoder {
         self
     }
 
-    /// Every sample's columns, for networks that train on `training` and are judged on `held_out`. No row's means have
-    /// seen its own label or that of a judged row. Any other row has the encoder's own.
+    /// Every sample's columns, for networks that train on `training` and are validated on `held_out`. No row's means have
+    /// seen its own label or that of a validation row. Any other row has the encoder's own.
     pub fn derive_unseen(&self, training: LabelledRows<'_>, held_out: &[u32]) -> Array2<f32> {
         let (mut columns, parts) = (self.derive(&training.dataset.samples.inputs).into_owned(), training.inner_folds());
         for (column, input, means) in self.target_encodings() {
@@ -96,9 +96,12 @@ impl Encoder {
     /// Shows some training rows as if their value of a many-valued category were new, so that a network learns what to
     /// make of a new one.
     fn hide_categories(&self, LabelledRows { dataset, rows, .. }: LabelledRows<'_>, columns: &mut Array2<f32>) {
+        if !dataset.split_spec.pools_rare_values {
+            return;
+        }
         let mut categories = Vec::from_iter(self.target_encodings().filter(|(.., means)| means.first_day.is_none()));
         categories.dedup_by_key(|&mut (_, input, _)| input);
-        for (_, input, means) in categories.into_iter().filter(|_| dataset.split_spec.pools_rare_values) {
+        for (_, input, means) in categories {
             let share = NEW_SHARE - f64::from(dataset.schema.inputs[input].rare_share);
             let mut stream = Stream::at(dataset.split_spec.seed, Purpose::Resampling, [input as u64, rows[0].into()]);
             for &row in rows.iter().filter(|_| stream.unit() < share) {

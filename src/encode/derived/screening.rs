@@ -10,7 +10,7 @@ const MOST_INPUTS: usize = 24;
 const MOST_CHOSEN: usize = 8;
 const BINS: usize = 12;
 const BACKFITTING_PASSES: usize = 4;
-/// The most chance that noise gives a column. With folds the judged rows take part in the choice, and this keeps it from
+/// The most chance that noise gives a column. With folds the validation rows take part in the choice, and this keeps it from
 /// flattering their figures.
 const SIGNIFICANCE: f64 = 0.05;
 /// A column and its inverse have the same bins. This much credit for following the label in a line decides between them.

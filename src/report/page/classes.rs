@@ -15,15 +15,15 @@ const MOST_CLASSES: usize = 10;
 const BANDS: usize = 10;
 
 /// `rows` names them, as in "921 test rows".
-pub fn charts(task: &Multiclass, judged: &Scored, rows: &str) -> Markup {
+pub fn charts(task: &Multiclass, scored: &Scored, rows: &str) -> Markup {
     html! {
         @if task.classes.len() <= MOST_CLASSES {
-            (figure("Confusion matrix", matrix(task, judged), html! { "Each row is a true class, and each column a predicted class." }))
+            (figure("Confusion matrix", matrix(task, scored), html! { "Each row is a true class, and each column a predicted class." }))
         }
-        (figure("The hardest classes", hardest(task, judged), html! {
+        (figure("The hardest classes", hardest(task, scored), html! {
             "On the " (rows) ": the classes that are most often missed, and what each is most often confused with."
         }))
-        (figure("Calibration", reliability(task, judged), html! {
+        (figure("Calibration", reliability(task, scored), html! {
             "The same rows, in deciles of the predicted class's score. Calibrated probabilities lie on the diagonal."
         }))
     }

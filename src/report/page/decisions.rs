@@ -47,7 +47,7 @@ pub fn confusion(task: &Binary, Scored { outputs, truth }: &Scored, rows: &str) 
 }
 
 /// The rows must have both classes.
-pub fn charts(task: &Binary, judged @ Scored { outputs, truth }: &Scored) -> Markup {
+pub fn charts(task: &Binary, scored @ Scored { outputs, truth }: &Scored) -> Markup {
     let roc = Roc::new(outputs, truth);
     let cuts = || roc.cuts().map(|cut| roc.confusion(cut).inflated(roc.inflation));
     let chosen = task.cutoff.map(|cutoff| Tally::of(outputs, truth, cutoff.output).confusion.inflated(roc.inflation));
@@ -96,14 +96,14 @@ pub fn charts(task: &Binary, judged @ Scored { outputs, truth }: &Scored) -> Mar
 
     html! {
         (figure("Precision and recall", precision, html! { "The dotted line is the share of positives, " (percent(base)) ", which guessing would give." }))
-        @if task.scale == Scale::LogOdds { (reliability(judged)) }
+        @if task.scale == Scale::LogOdds { (reliability(scored)) }
         (figure("Cost by cutoff", cost, html! { "A false positive costs 1, and a false negative " (exact(ratio)) "; --cost sets that." }))
         (figure("Lift", lift, html! { "The share of positives among the highest scores, divided by their share in all rows." }))
     }
 }
 
-fn reliability(judged: &Scored) -> Markup {
-    let bands = calibration::bands(judged);
+fn reliability(scored: &Scored) -> Markup {
+    let bands = calibration::bands(scored);
     let top = bands.iter().map(|band| band.score.max(band.outcome)).fold(0.0, f64::max);
     let axis = |title| Axis::linear(title, 0.0, top, percent);
     let chart = Chart { x: axis("mean score"), y: axis("share that is positive") };
@@ -118,7 +118,7 @@ fn reliability(judged: &Scored) -> Markup {
         "Calibration",
         chart,
         html! {
-            "Each dot is a decile of the scores. Calibrated probabilities lie on the diagonal; the mean gap is " (percent(calibration::error(judged))) "."
+            "Each dot is a decile of the scores. Calibrated probabilities lie on the diagonal; the mean gap is " (percent(calibration::error(scored))) "."
         },
     )
 }

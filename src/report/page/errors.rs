@@ -18,12 +18,12 @@ use crate::{
 const BARS: usize = 40;
 
 /// `rows` names them, as in "921 test rows". Rates are by class, as the axes of these charts always are.
-pub fn charts(judged: &Scored, task: &Binary, rows: &str) -> Markup {
-    let roc = Roc::new(&judged.outputs, &judged.truth);
+pub fn charts(scored: &Scored, task: &Binary, rows: &str) -> Markup {
+    let roc = Roc::new(&scored.outputs, &scored.truth);
     let rates = || roc.cuts().map(|cut| roc.confusion(cut).rates(Rates::Class, roc.inflation));
     let chosen = task
         .cutoff
-        .map(|it| Tally::of(&judged.outputs, &judged.truth, it.output).confusion.rates(Rates::Class, roc.inflation));
+        .map(|it| Tally::of(&scored.outputs, &scored.truth, it.output).confusion.rates(Rates::Class, roc.inflation));
     let at_cutoff =
         chosen.map(|(fpr, fnr)| format!("{} of negatives and {} of positives are wrong", percent(fpr), percent(fnr)));
     let at_cutoff = at_cutoff.unwrap_or_default();
@@ -38,7 +38,7 @@ pub fn charts(judged: &Scored, task: &Binary, rows: &str) -> Markup {
             @if let Some((fpr, fnr)) = chosen { (plain.dot("chosen", (fpr, 1.0 - fnr), 5.0, &at_cutoff)) }
         },
     );
-    let (classes, finest) = (ByClass::rows(&judged.truth), |rows: u64| (0.5 / rows as f64).min(0.005));
+    let (classes, finest) = (ByClass::rows(&scored.truth), |rows: u64| (0.5 / rows as f64).min(0.005));
     let x = Axis::normal("false positive rate", finest(classes.negative));
     let detailed = Chart { x, y: Axis::normal("false negative rate", finest(classes.positive)) };
     let detailed = detailed.draw(
@@ -51,7 +51,7 @@ pub fn charts(judged: &Scored, task: &Binary, rows: &str) -> Markup {
     html! {
         (figure("ROC curve", plain, html! { "On the " (rows) "." @if chosen.is_some() { " The dot is the cutoff, where " (at_cutoff) "." } }))
         (figure("DET curve", detailed, html! { "The same rows and cutoff, on scales that spread out small rates." }))
-        (figure("Scores by class", histogram(judged, task), html! {
+        (figure("Scores by class", histogram(scored, task), html! {
             "The " (rows) ", " span.key.negative { "negative" } " and " span.key.positive { "positive" }
             ". The dashed line is the cutoff; the end bars hold all that lies beyond."
         }))

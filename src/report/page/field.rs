@@ -20,15 +20,15 @@ use crate::{
 
 const RESAMPLES: usize = 50;
 
-/// `judged` are the rows that the candidates were ranked on.
-pub fn charts(census: &Census, winner: &Row, problem: &Problem, judged: &Scored) -> Markup {
+/// `validation` are the rows that the candidates were ranked on.
+pub fn charts(census: &Census, winner: &Row, problem: &Problem, scored: &Scored) -> Markup {
     let by = problem.rank_by;
     let ranked = census.candidates() - census.diverged();
     let shown = match census.sample.len() as u64 {
         sample if sample < ranked => format!("a random {sample} of the {} candidates", count(ranked)),
         _ => "every candidate".to_owned(),
     };
-    let noise = standard_error(problem, judged);
+    let noise = standard_error(problem, scored);
     let (best, sign) = (winner.figures.value(by), if by == RankBy::Auc { -1.0 } else { 1.0 });
     let is_near = |row: &&Row| sign * (row.figures.value(by) - best) <= noise;
     let smallest = census.frontier.iter().find(is_near).unwrap_or(winner);
@@ -91,16 +91,16 @@ fn quality_axis(census: &Census, winner: &Row, problem: &Problem, also: f64) -> 
         RankBy::Auc => ("AUC", exact),
         RankBy::Loss => ("loss", exact),
     };
-    let title = format!("{} {name}", problem.judged_on().name());
+    let title = format!("{} {name}", problem.validated_on().name());
     Axis::linear(&title, ends.into_iter().fold(also, f64::min), ends.into_iter().fold(also, f64::max), label)
 }
 
 /// Of the figure that ranks, by drawing the rows again with replacement.
-fn standard_error(problem: &Problem, judged: &Scored) -> f64 {
+fn standard_error(problem: &Problem, scored: &Scored) -> f64 {
     let mut stream = Stream::new(0, Purpose::Resampling);
     let resampled = (0..RESAMPLES).filter_map(|_| {
-        let all = judged.truth.targets.len();
-        let Scored { outputs, truth } = judged.select(&(0..all).map(|_| stream.below(all)).collect::<Vec<_>>());
+        let all = scored.truth.targets.len();
+        let Scored { outputs, truth } = scored.select(&(0..all).map(|_| stream.below(all)).collect::<Vec<_>>());
         let figures = problem.task.figures(&outputs, &truth, None)?;
         figures.iter().all(|(_, value)| value.is_finite()).then(|| figures.value(problem.rank_by))
     });

@@ -28,17 +28,17 @@ use crate::{
 const WORDS: [&str; 4] = ["segment", "column", "change", "figure"];
 
 /// The charts that suit a task. `rows` names them, as in "921 test rows".
-fn errors_of(task: &Task, judged: &Scored, rows: &str) -> Markup {
+fn errors_of(task: &Task, scored: &Scored, rows: &str) -> Markup {
     match task {
         Task::Binary(task) => html! {
-            (decisions::confusion(task, judged, rows))
-            @if !matches!(ByClass::rows(&judged.truth), ByClass { negative: 0, .. } | ByClass { positive: 0, .. }) {
-                (errors::charts(judged, task, rows))
-                (decisions::charts(task, judged))
+            (decisions::confusion(task, scored, rows))
+            @if !matches!(ByClass::rows(&scored.truth), ByClass { negative: 0, .. } | ByClass { positive: 0, .. }) {
+                (errors::charts(scored, task, rows))
+                (decisions::charts(task, scored))
             }
         },
-        Task::Multiclass(task) => classes::charts(task, judged, rows),
-        Task::Regression(task) => numbers::charts(task, judged, rows),
+        Task::Multiclass(task) => classes::charts(task, scored, rows),
+        Task::Regression(task) => numbers::charts(task, scored, rows),
     }
 }
 

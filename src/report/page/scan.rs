@@ -37,18 +37,18 @@ impl Page<'_> {
         let files = listed(problem.dataset.profile.files.iter().map(|file| shortened(&file.name)));
         let (side, model) = (self.ensemble.fairest_rows(), &self.ensemble.model);
         let rows = counted(held_out[&side].0.len(), &format!("{} row", side.name()));
-        let judged = &held_out[&side].1;
+        let scored = &held_out[&side].1;
         let shuffled = format!("the {rows}");
         let body = html! {
             (self.expectation())
             (self.verdict(side, &rows))
             (notices(self.notices))
             h2 { "Errors" }
-            .charts { (errors_of(&model.task, judged, &rows)) (importance::charts(model, self.importance, &[], &shuffled)) }
+            .charts { (errors_of(&model.task, scored, &rows)) (importance::charts(model, self.importance, &[], &shuffled)) }
             h2 { "Ranking" }
-                    (ranking(self.ranking, problem.judged_on()))
+                    (ranking(self.ranking, problem.validated_on()))
                     h2 { "Candidates" }
-                    .charts { (field::charts(self.census, self.ranking.best(), problem, &held_out[&problem.judged_on()].1)) }
+                    .charts { (field::charts(self.census, self.ranking.best(), problem, &held_out[&problem.validated_on()].1)) }
                     h2 { "What was read" }
                     (self.reading())
                     h2 { "To repeat this scan" }
@@ -97,7 +97,7 @@ impl Page<'_> {
                     members => { "The average of the best " (members) " of " (candidates) },
                 }
                 @if cutoff.is_some() { ", at its cutoff for " code { (objective) } }
-                @else if objective.is_promise() { ", with " code { (objective) } }
+                @else if objective.is_guarantee() { ", with " code { (objective) } }
                 ", on the " (rows) ":"
             }
             (cards(figures))
@@ -147,7 +147,7 @@ fn spelled_out(name: &'static str) -> &'static str {
     }
 }
 
-fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
+fn ranking(ranking: &Ranking, validated_on: Rows) -> Markup {
     // One table of it all would be too wide for a page.
     const DRAWN: [&str; 8] =
         ["architecture", "features", "activation", "density", "learning_rate", "weight_decay", "bins", "lasso"];
@@ -159,7 +159,7 @@ fn ranking(ranking: &Ranking, judged_on: Rows) -> Markup {
         (part(&|name| !DRAWN.contains(&name) && !["settings", "data", "candidates", "shard"].contains(&name)))
         details { summary { "Hyperparameters of each network" } (part(&|name| DRAWN.contains(&name) || ["rank", "seed"].contains(&name))) }
         p.small {
-            "Each network on its own, on the " (judged_on.name()) " rows unless the column says test."
+            "Each network on its own, on the " (validated_on.name()) " rows unless the column says test."
             @if ranking.rows.len() > MOST_ROWS { " The CSV has all " (count(ranking.rows.len())) " rows." }
         }
     }

@@ -43,7 +43,8 @@ pub fn frontier(distillation: &Distillation, students: &[Shrunk], warnings: &[St
             html! { "On the " (side.name()) " rows" @if is_optimistic { ", which are optimistic at every size" } "." };
         figure(&format!("{} by size", axis(wanted)), chart.draw(&title, marks), caption)
     };
-    let shown = [Figure::Error, Figure::Auc, Figure::Loss].into_iter().filter(|it| task.columns().judged.contains(it));
+    let shown =
+        [Figure::Error, Figure::Auc, Figure::Loss].into_iter().filter(|it| task.columns().validation.contains(it));
     let mut rows =
         students.iter().map(|student| frontier::cells(distillation, student, "")).collect::<Result<Vec<_>>>()?;
     rows.iter_mut().for_each(|row| row.retain(|(name, _)| !["model", "dropped"].contains(&name.as_str())));

@@ -51,7 +51,7 @@ impl StoredCoverage {
     fn objective(stored: Option<Self>, largest: f64) -> Result<(Objective, Option<f64>)> {
         let Some(Self { coverage, confidence, threshold }) = stored else { return Ok((Objective::default(), None)) };
         let objective = Objective { coverage: Some(coverage), confidence, ..Objective::default() };
-        let is_sound = objective.check_promise().is_ok() && (0.0..=largest).contains(&threshold);
+        let is_sound = objective.check_guarantee().is_ok() && (0.0..=largest).contains(&threshold);
         require(is_sound, || "its coverage is out of range".into()).map(|()| (objective, Some(threshold)))
     }
 }

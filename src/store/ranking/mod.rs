@@ -33,7 +33,7 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
         ("best_epoch", text(&row.best_epoch)),
     ];
     let mut cells: Vec<_> = drawn.map(|(name, cell)| (name.to_owned(), cell)).to_vec();
-    cells.extend(ranking.columns.judged.iter().map(|&it| (it.name().to_owned(), Cell::Number(figures.value(it)))));
+    cells.extend(ranking.columns.validation.iter().map(|&it| (it.name().to_owned(), Cell::Number(figures.value(it)))));
     if let Some(test) = test {
         cells.extend(
             ranking.columns.test.iter().map(|&it| (format!("test_{}", it.name()), Cell::Number(test.value(it)))),

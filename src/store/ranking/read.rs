@@ -72,7 +72,7 @@ impl Line<'_> {
             weights: self.whole("weights")?,
             epochs: self.whole("epochs")?,
             best_epoch: self.whole("best_epoch")?,
-            figures: self.figures("", columns.judged)?,
+            figures: self.figures("", columns.validation)?,
             test: has_test.then(|| self.figures("test_", columns.test)).transpose()?,
         };
         Ok(RankedRow { rank: self.whole("rank")?, row })

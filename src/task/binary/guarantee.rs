@@ -12,7 +12,7 @@ use crate::{
 /// A share of the class that is not held. A third of what is got right counts too.
 const NOTABLE_PRICE: f64 = 0.1;
 
-/// A promise that an FPR or FNR holds on new data with some probability.
+/// A guarantee that an FPR or FNR holds on new data with some probability.
 #[derive(Clone, Copy, Debug)]
 pub struct Guarantee {
     target: Target,
@@ -40,7 +40,7 @@ impl Guarantee {
         })
     }
 
-    /// Says when the promise gives up much of what the same rate without it would get right.
+    /// Says when the guarantee gives up much of what the same rate without it would get right.
     pub fn price(self, roc: &Roc, scale: Scale) -> Option<Notice> {
         let (all, is_fpr) = (roc.confusion(0), matches!(self.target, Target::Fpr(_)));
         let right = |cutoff: Cutoff| {

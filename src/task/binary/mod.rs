@@ -35,7 +35,7 @@ const FEWEST_CLASS_ROWS: u64 = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Binary {
-    /// A vector file may have several targets. All are trained, and the first is judged.
+    /// A vector file may have several targets. All are trained, and the first is scored.
     pub outputs: usize,
     pub scale: Scale,
     /// An imported network may have neither.
@@ -45,7 +45,7 @@ pub struct Binary {
 
 impl Binary {
     pub const COLUMNS: Columns = Columns {
-        judged: &[Figure::Cutoff, Figure::Fpr, Figure::Fnr, Figure::Error, Figure::Auc, Figure::Loss],
+        validation: &[Figure::Cutoff, Figure::Fpr, Figure::Fnr, Figure::Error, Figure::Auc, Figure::Loss],
         test: &[Figure::Fpr, Figure::Fnr, Figure::Auc],
     };
 
@@ -78,7 +78,7 @@ impl Rules for Binary {
         self.outputs
     }
 
-    fn judged_outputs(&self) -> usize {
+    fn scored_outputs(&self) -> usize {
         1
     }
 
@@ -205,7 +205,7 @@ impl Rules for Binary {
     fn calibration_notices(&self, Scored { outputs, truth }: &Scored) -> Vec<Notice> {
         let objective = self.objective.unwrap_or_default();
         let note = "a cutoff that just meets a rate misses it on new data about half the time; --confidence 0.95 makes it hold";
-        let is_unguarded = !objective.is_promise() && objective.target.held_rate().is_some();
+        let is_unguarded = !objective.is_guarantee() && objective.target.held_rate().is_some();
         let unresolved = cutoff::unresolved(objective, ByClass::rows(truth), "calibration", "add samples");
         let price =
             Guarantee::of(objective).and_then(|guarantee| guarantee.price(&Roc::new(outputs, truth), self.scale));

@@ -36,7 +36,7 @@ pub struct Multiclass {
 
 impl Multiclass {
     const FIGURES: &[Figure] = &[Figure::Error, Figure::Loss, Figure::Auc];
-    pub const COLUMNS: Columns = Columns { judged: Self::FIGURES, test: Self::FIGURES };
+    pub const COLUMNS: Columns = Columns { validation: Self::FIGURES, test: Self::FIGURES };
 
     /// The classes of a row's set, the likeliest first.
     pub fn set(&self, scores: &[f64]) -> Option<Vec<usize>> {
@@ -158,7 +158,7 @@ impl Rules for Multiclass {
             let tails = sets::tails(&scores(outputs));
             tails.into_iter().find(|&(class, _)| class == self.class(target)).map_or(f64::INFINITY, |(_, tail)| -tail)
         };
-        let rows = self.rows(outputs).zip(&truth.targets).take_while(|_| self.objective.is_promise());
+        let rows = self.rows(outputs).zip(&truth.targets).take_while(|_| self.objective.is_guarantee());
         let threshold =
             coverage::threshold(self.objective, rows.map(score).collect(), "of classes that the model lacks")?;
         Ok(Task::Multiclass(Self { least_tail: threshold.map(|score| -score), ..self.clone() }))

@@ -38,7 +38,7 @@ pub struct Regression {
 
 impl Regression {
     const FIGURES: &[Figure] = &[Figure::Error, Figure::Mae, Figure::R2, Figure::Loss];
-    pub const COLUMNS: Columns = Columns { judged: Self::FIGURES, test: Self::FIGURES };
+    pub const COLUMNS: Columns = Columns { validation: Self::FIGURES, test: Self::FIGURES };
     /// An output that is a logarithm counts only within this far of 0.
     pub const LARGEST_LOG: f32 = 30.0;
 

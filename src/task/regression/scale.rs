@@ -42,7 +42,7 @@ impl LabelScale {
             ))
             .cure("Use another --loss."));
         }
-        let (mut low, mut high) = tame_range(&targets);
+        let (mut low, mut high) = range_without_outliers(&targets);
         let range = f64::from(high) - f64::from(low);
         let (below, above) = (
             &targets[..targets.partition_point(|&it| it < low)],
@@ -85,7 +85,7 @@ impl LabelScale {
 }
 
 /// The ends of `sorted`, short of the first wide gap among its few outermost values on each side.
-fn tame_range(sorted: &[f32]) -> (f32, f32) {
+fn range_without_outliers(sorted: &[f32]) -> (f32, f32) {
     let (last, few) = (sorted.len() - 1, sorted.len().div_ceil(ROWS_PER_WILD));
     if sorted.len() < 10 {
         return (sorted[0], sorted[last]);
