@@ -31,6 +31,7 @@ mod error;
 mod explain;
 mod export;
 mod files;
+mod forest;
 mod frame;
 mod graph;
 #[doc(hidden)]

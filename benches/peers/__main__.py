@@ -53,7 +53,7 @@ def main() -> None:
     parser.add_argument(
         "--sets", nargs="+", default=[], help="for the parts of any task: names of sets, or of folders of them"
     )
-    parser.add_argument("--peers", nargs="*", choices=BOOSTERS, default=list(BOOSTERS), help="for tasks")
+    parser.add_argument("--peers", nargs="*", choices=BOOSTERS, default=["bagged-CatBoost"], help="for tasks")
     parser.add_argument("--flags", default="", help="for tasks: what to add to the scan")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument(

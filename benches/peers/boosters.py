@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import catboost
 import lightgbm
 import pandas as pd
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from .sets import Outcome, TableSet, Task
 
@@ -45,9 +46,6 @@ def fit_catboost(task: Task, learned: Any, held_out: Any, seed: int) -> Any:
     return trees.fit(*learned, cat_features=categories, eval_set=held_out, early_stopping_rounds=100)
 
 
-BOOSTERS: dict[str, Fit] = {"CatBoost": fit_catboost, "LightGBM": fit_lightgbm}
-
-
 def parts(table_set: TableSet, seed: int) -> tuple[Task, Any, Any, Any]:
     """The inputs and labels to learn from, to choose on, and to be judged on."""
     train, test = pd.read_csv(table_set.train), pd.read_csv(table_set.test)
@@ -77,3 +75,25 @@ def run(fit: Fit, table_set: TableSet, seed: int) -> Outcome:
     trees = fit(task, learned, held_out, seed)
     seconds = time.process_time() - started
     return Outcome(error(task, trees, *test), seconds)
+
+
+def run_bagged(fit: Fit, table_set: TableSet, seed: int) -> Outcome:
+    """The mean of five models, each of which stops on one of five folds."""
+    task, learned, held_out, (test, truth) = parts(table_set, seed)
+    inputs, labels = pd.concat([learned[0], held_out[0]]), pd.concat([learned[1], held_out[1]])
+    folds = (KFold if task is Task.NUMBERS else StratifiedKFold)(5, shuffle=True, random_state=seed)
+    started = time.process_time()
+    models = [
+        fit(task, (inputs.iloc[rest], labels.iloc[rest]), (inputs.iloc[fold], labels.iloc[fold]), seed)
+        for rest, fold in folds.split(inputs, labels)
+    ]
+    seconds = time.process_time() - started
+    mean = pd.concat([answers(task, trees, test) for trees in models]).groupby(level=0).mean()
+    return Outcome(task.error(truth, mean), seconds)
+
+
+BOOSTERS: dict[str, Callable[[TableSet, int], Outcome]] = {
+    "bagged-CatBoost": partial(run_bagged, fit_catboost),
+    "CatBoost": partial(run, fit_catboost),
+    "LightGBM": partial(run, fit_lightgbm),
+}

@@ -25,9 +25,7 @@ def compare_tasks(
         if not chosen:
             continue
         ours = [outcome(f"seedscan {seedscan.build()} {flags}", partial(seedscan.learn, flags), it) for it in chosen]
-        theirs = {
-            peer: [outcome(peer, partial(boosters.run, boosters.BOOSTERS[peer]), it) for it in chosen] for peer in peers
-        }
+        theirs = {peer: [outcome(peer, boosters.BOOSTERS[peer], it) for it in chosen] for peer in peers}
         columns = zip(chosen, ours, *theirs.values(), strict=True)
         rows = [[it.name, *(f"{run.error:.4g} ({run.seconds:.1f})" for run in runs)] for it, *runs in columns]
         for peer, runs in theirs.items():

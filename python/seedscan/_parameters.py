@@ -32,6 +32,7 @@ class Parameters(Settings):
     """Those of both estimators."""
 
     auto_group: bool = True
+    timeline: bool = True
     checkpoint: str | PathLike[str] | None = None
     random_state: int | np.random.RandomState | None = None
     n_jobs: int | None = None
@@ -52,8 +53,9 @@ def flags(parameters: Mapping[str, Any], column: Callable[[ColumnName], str]) ->
         given["seed"] = state.randint(2**31)
     elif state is not None:
         given["seed"] = state
-    if not given.pop("auto_group", True):
-        given["no_auto_group"] = True
+    for name in ("auto_group", "timeline"):
+        if not given.pop(name, True):
+            given[f"no_{name}"] = True
     if not given.get("allow_mismatch"):
         given.pop("allow_mismatch", None)
     texts = {name: _text(name, value, column) for name, value in given.items()}

@@ -23,7 +23,7 @@ class Settings:
     epochs: int | str | None = None
     batch: int | str | None = None
     early_stopping: bool | None = None
-    refit: bool = False
+    refit: bool | None = None
     focus: Number = None
     validation_fraction: Number = None
     folds: int | str | None = None
@@ -36,7 +36,10 @@ class Settings:
     split_seed: int | str | None = None
     max_samples: int | str | None = None
     architectures: str | float | Iterable[str | float] | None = None
+    embeddings: str | float | Iterable[str | float] | None = None
     features: str | float | Iterable[str | float] | None = None
+    optimizers: str | float | Iterable[str | float] | None = None
+    label_transforms: str | float | Iterable[str | float] | None = None
     plain: bool = False
     layers: Span = None
     width: Span = None
@@ -55,6 +58,7 @@ class Settings:
     rounds: int | str | None = None
     keep: int | str | None = None
     ensemble: int | str | None = None
+    trees: int | str | None = None
     time: Number = None
     inputs: ColumnName | Sequence[ColumnName] | None = None
     ignore: ColumnName | Sequence[ColumnName] | None = None
@@ -99,6 +103,7 @@ RIVALS = [
     ("fnr", "cutoff"),
     ("cost", "cutoff"),
     ("balance", "no_balance"),
+    ("refit", "no_refit"),
     ("validation_fraction", "folds"),
     ("validation_fraction", "validation"),
     ("folds", "validation"),

@@ -193,10 +193,10 @@ def test_every_flag_of_a_scan_is_a_parameter_or_is_about_files(command):
     about_files = (
         "output model scores report shard validation test label delimiter decimal skip_lines header no_header encoding"
     )
-    renamed = "seed threads quiet no_balance no_auto_group csv help"
+    renamed = "seed threads quiet no_balance no_auto_group no_refit no_timeline csv help"
     parameters = {*SeedscanClassifier().get_params(), *SeedscanRegressor().get_params()}
     assert flags - parameters == {*about_files.split(), *renamed.split()}
-    assert parameters - flags == {"random_state", "n_jobs", "verbose", "auto_group"}
+    assert parameters - flags == {"random_state", "n_jobs", "verbose", "auto_group", "timeline"}
 
 
 @pytest.mark.parametrize("stored", sorted((Path(__file__).parents[2] / "tests/frozen").glob("*/*.json")), ids=str)

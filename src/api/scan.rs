@@ -43,7 +43,11 @@ impl Session {
             let (mut outcome, census) = self.race(&scan)?;
             let is_part = scan.search().shard.is_some() && scan.search().time.is_none();
             outcome.ranking.chosen_from(if is_part { scan.search().seeds.count() } else { census.candidates() });
-            let ensemble = Ensemble::new(&scan.problem, &outcome, None, &self.machine)?;
+            let ensemble =
+                Ensemble::new(&scan.problem, &outcome, None, &self.machine).map_err(|error| match error.kind() {
+                    ErrorKind::Interrupted => error.cure(self.save_partial(&scan, Some(&outcome))),
+                    _ => error,
+                })?;
             let Outcome { mut ranking, winners, warnings: mut findings } = outcome;
 
             let (search, name) = (scan.search(), format!("{} {}", Setup::of_scan(&scan), scan.search().seeds));
@@ -110,10 +114,9 @@ impl Session {
             let (best, finished) =
                 watcher.state.into_inner().map(|(_, best, finished)| (best, finished)).unwrap_or_default();
             self.say(best.iter().flat_map(|row| report::scan::row("best so far", row, &scan.problem)));
-            let saved = match self.save_partial(scan, finished).join(" and ") {
-                files if files.is_empty() => "No ranking was written.".to_owned(),
-                files => format!("What had finished is in {files}."),
-            };
+            let mut outcome = finished.outcome(&scan.problem);
+            outcome.iter_mut().for_each(|it| it.ranking.chosen_from(scan.search().seeds.count().min(BRACKET)));
+            let saved = self.save_partial(scan, outcome.as_ref());
             error.cure(match watcher.log {
                 Some(_) => saved + " Run the same command to go on from the checkpoint.",
                 None => saved + " With --checkpoint DIR, a scan can go on where it stopped.",
@@ -121,15 +124,22 @@ impl Session {
         })
     }
 
-    /// Gives the names of the files that it wrote.
-    fn save_partial(&self, scan: &Scan, finished: Finished) -> Vec<String> {
-        let Some(mut outcome) = finished.outcome(&scan.problem).filter(|_| self.is_leader()) else {
-            return Vec::new();
-        };
-        outcome.ranking.chosen_from(scan.search().seeds.count().min(BRACKET));
-        let Outcome { ranking, winners, .. } = &outcome;
+    /// Says which files it wrote.
+    fn save_partial(&self, scan: &Scan, outcome: Option<&Outcome>) -> String {
+        match outcome
+            .filter(|_| self.is_leader())
+            .map(|it| self.write_partial(scan, it))
+            .unwrap_or_default()
+            .join(" and ")
+        {
+            files if files.is_empty() => "No ranking was written.".to_owned(),
+            files => format!("What had finished is in {files}."),
+        }
+    }
+
+    fn write_partial(&self, scan: &Scan, outcome @ Outcome { ranking, winners, .. }: &Outcome) -> Vec<String> {
         let model = |path| {
-            store::model::save(&Ensemble::interim(&scan.problem, &outcome, None, &self.machine.workers)?.model, path)
+            store::model::save(&Ensemble::interim(&scan.problem, outcome, None, &self.machine.workers)?.model, path)
         };
         let [ranking_path, model_path] = self.partial.each_ref().map(Option::as_deref);
         let saved = [

@@ -10,7 +10,7 @@ use crate::{
     notice::Notice,
     parallel::Machine,
     source::Source,
-    spec::{Choices, Job, Mode, Named, Spec, StoredSettings, Target, TaskFlags, TaskKind},
+    spec::{Choices, Job, Mode, Named, Recipe, Spec, StoredSettings, Target, TaskFlags, TaskKind},
     split, store,
     task::Figure,
     text::counted,
@@ -56,7 +56,7 @@ impl<'a> Start<'a> {
                 Error::usage("--refit trains from seeds, and so cannot be used with --init").cure("Leave it out.")
             );
         }
-        let features: FeatureSet = self.rows(choices)?.iter().map(|it| it.row.candidate.features).collect();
+        let features: FeatureSet = self.rows(choices)?.iter().map(|it| it.row.candidate.design.features).collect();
         let mut earlier = settings.choices().map_err(|error| error.at(name))?;
         let task = earlier.task.unwrap_or(TaskKind::Binary);
         let has = format!("{name} is for");
@@ -87,11 +87,18 @@ impl<'a> Start<'a> {
             earlier = objective.into_iter().fold(earlier, Choices::with_objective);
         }
         // Only seeds can be trained again.
-        earlier.refit.take_if(|_| self.parent().is_some());
-        Spec::new(
-            &Choices { features: Some(vec![features.to_string()]), ..choices.clone() }.inheriting(earlier),
+        let refit = if self.parent().is_some() { Some(false) } else { choices.refit };
+        earlier.trees = match self {
+            Self::Ranking(ranking) => Some(ranking.inner.trees),
+            _ => self.parent().and_then(|model| model.trees.as_ref()).map(|_| Recipe::NEWEST.trees),
+        };
+        let mut spec = Spec::new(
+            &Choices { features: Some(vec![features.to_string()]), refit, ..choices.clone() }.inheriting(earlier),
             Job::Train,
-        )
+        )?;
+        self.parent().inspect(|parent| parent.spare_calibration(&mut spec, choices));
+        spec.search.grows_trees |= self.parent().is_some() && spec.search.trees > 0;
+        Ok(spec)
     }
 
     /// The rows of a ranking that are to be trained.
@@ -118,6 +125,7 @@ impl<'a> Start<'a> {
         let parent = Parent {
             hash: &store::model::fingerprint(model)?,
             keeps_target_encodings: model.keeps_target_encodings(&dataset),
+            goes_on: true,
         };
         let problem = Problem::fitted(dataset.into(), spec, model.encoder.clone(), task, Some(parent));
         problem.map_err(|error| withheld.into_iter().fold(error, Error::at))

@@ -36,8 +36,13 @@ impl Session {
 
             let mut outcome = run.outcome(&self.machine.workers)?;
             start.candidates().into_iter().for_each(|candidates| outcome.ranking.chosen_from(candidates));
+            let ensemble = Ensemble::new(&run.problem, &outcome, start.parent(), &self.machine).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::Interrupted => autosave.interrupted(&run, error),
+                    _ => error,
+                }
+            })?;
             let Run { problem, .. } = run;
-            let ensemble = Ensemble::new(&problem, &outcome, start.parent(), &self.machine)?;
             let Outcome { mut ranking, warnings: mut findings, .. } = outcome;
             findings.extend(start.compare(&settings.choices, &mut ranking)?);
             let is_server = matches!(problem.spec.training.mode, Mode::Server { .. });

@@ -60,7 +60,7 @@ pub struct Args {
 
 impl Selection for Args {
     const PARTS: &[&str] =
-        &["seed", "rank", "ensemble", "Input", "Task", "Target", "Split", "Training", "Blocks", "Search"];
+        &["seed", "rank", "ensemble", "trees", "Input", "Task", "Target", "Split", "Training", "Blocks", "Search"];
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::columns::{category, number};
+use super::columns::{category, number, periodic};
 use crate::math::vector::Lanes;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,14 @@ pub enum Feature {
         slope: f32,
         at_median: f32,
     },
+    /// A wave of the column's `Scaled` feature, which is at the place `scaled`.
+    Periodic {
+        column: usize,
+        scaled: usize,
+        frequency: f32,
+        phase: f32,
+        height: f32,
+    },
     /// 1 where the cell is missing.
     Missing {
         column: usize,
@@ -46,10 +54,15 @@ impl Feature {
         let (Self::Raw { column }
         | Self::Scaled { column, .. }
         | Self::PiecewiseLinear { column, .. }
+        | Self::Periodic { column, .. }
         | Self::Missing { column }
         | Self::Category { column, .. }
         | Self::OtherCategory { column, .. }) = self;
         column
+    }
+
+    pub fn is_embedding(self) -> bool {
+        matches!(self, Self::PiecewiseLinear { .. } | Self::Periodic { .. })
     }
 
     /// This feature for 16 rows, given their columns and the features before it.
@@ -62,6 +75,9 @@ impl Feature {
             }
             Self::PiecewiseLinear { column, from, slope, at_median } => {
                 number::ramp(simd, columns[column].load(simd), from, slope, at_median)
+            }
+            Self::Periodic { scaled, frequency, phase, height, .. } => {
+                periodic::wave(earlier[scaled].load(simd), frequency, phase, height)
             }
             Self::Missing { column } => {
                 let x = columns[column].load(simd);

@@ -2,7 +2,7 @@
 
 use super::{
     Feature,
-    columns::{category, number},
+    columns::{category, number, periodic},
 };
 use crate::graph::{Element, Value, interleave};
 
@@ -41,6 +41,7 @@ impl Feature {
     pub fn graph<'g>(features: &[Self], columns: Value<'g>) -> Value<'g> {
         let (mut raw, mut scaled, mut ramps, mut missing) = (Kind::new(), Kind::new(), Kind::new(), Kind::new());
         let (mut categories, mut present, mut others, mut spans) = (Kind::new(), Kind::new(), Kind::new(), Vec::new());
+        let mut waves = Kind::new();
         for (place, &feature) in features.iter().enumerate() {
             match feature {
                 Self::Raw { column } => raw.push(place, column, []),
@@ -49,6 +50,9 @@ impl Feature {
                 }
                 Self::PiecewiseLinear { column, from, slope, at_median } => {
                     ramps.push(place, column, [from, slope, at_median])
+                }
+                Self::Periodic { scaled: source, frequency, phase, height, .. } => {
+                    waves.push(place, scaled.places.partition_point(|&it| it < source), [frequency, phase, height]);
                 }
                 Self::Missing { column } => missing.push(place, column, []),
                 Self::Category { column, code } => categories.push(place, column, [code as f32]),
@@ -61,14 +65,17 @@ impl Feature {
         }
         let categories = categories.graph(columns, |x, [code]| category::named_graph(x, code));
         let named = categories.as_ref().map(|&(named, _)| named);
+        let scaled = scaled.graph(columns, number::scaled_graph);
+        let waves = scaled.as_ref().and_then(|&(scaled, _)| waves.graph(scaled, periodic::wave_graph));
         let parts = [
             raw.graph(columns, |x, []| x),
-            scaled.graph(columns, number::scaled_graph),
+            scaled,
             missing.graph(columns, |x, []| x.is_nan().cast(Element::F32)),
             categories,
             named.and_then(|named| others.graph(columns, |x, []| category::other_graph(x, named, &spans))),
             present.graph(columns, |x, []| category::named_graph(x, x)),
             ramps.graph(columns, number::ramp_graph),
+            waves,
         ];
         interleave(parts.into_iter().flatten())
     }

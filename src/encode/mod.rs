@@ -1,17 +1,37 @@
 //! From a sample's columns to the features that a network's first layer sees.
 
+mod binned;
 mod columns;
 mod derived;
 mod feature;
 mod graph;
+mod timeline;
 
 use std::sync::Arc;
 
 pub use columns::{Encoding, MOST_BINS, Scaling, features};
-pub use derived::{Derived, FeatureSet, LabelledRows, Rule, Statistic, TargetEncoding};
+pub use derived::{Derived, FeatureSet, LabelledRows, Later, Rule, Statistic, TargetEncoding, Trend};
 pub use feature::Feature;
+pub use timeline::growth;
 
 use crate::{Result, parallel::Machine, schema::Schema, spec::Recipe, split::Dataset};
+
+/// Which of an encoder's features one network takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FeatureSpec {
+    /// The size of each number's embedding.
+    pub bins: usize,
+    pub is_periodic: bool,
+    /// The families of generated columns, and the fold whose training rows chose them.
+    pub generated: FeatureSet,
+    pub fold: u8,
+}
+
+impl FeatureSpec {
+    pub fn of_bins(bins: usize) -> Self {
+        Self { bins, ..Self::default() }
+    }
+}
 
 /// Fitted on training rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,9 +49,7 @@ impl Encoder {
             machine.map(inputs, move |input| Ok(columns::fit(&dataset, recipe, input)))?.into_iter().unzip();
         let mut encoder = Self { columns, derived: Vec::new() };
         for (input, derived) in derived.into_iter().enumerate() {
-            derived
-                .into_iter()
-                .for_each(|(rule, encoding)| encoder.push(Derived { inputs: vec![input], rule }, encoding));
+            derived.into_iter().for_each(|(rule, encoding)| encoder.push(Derived::new(vec![input], rule), encoding));
         }
         Ok(encoder)
     }
@@ -49,8 +67,8 @@ impl Encoder {
         self.columns.len() - self.derived.len()
     }
 
-    pub fn features(&self, bins: usize, set: FeatureSet) -> Vec<Feature> {
-        features(self.columns_in(set), bins)
+    pub fn features(&self, spec: FeatureSpec) -> Vec<Feature> {
+        features(self.columns_in(spec), spec.bins, spec.is_periodic)
     }
 
     fn derived_at(&self, column: usize) -> Option<&Derived> {
@@ -76,12 +94,12 @@ impl Encoder {
     /// Whether each column has an encoding of its kind.
     pub fn suits(&self, schema: &Schema) -> bool {
         let kind = |input: usize| schema.inputs.get(input).map(|input| &input.kind);
-        let has_inputs = |Derived { inputs, rule }: &Derived| {
+        let has_inputs = |Derived { inputs, rule, .. }: &Derived| {
             inputs.iter().map(|&input| kind(input)).collect::<Option<Vec<_>>>().is_some_and(|kinds| rule.suits(&kinds))
         };
         self.columns.len() == schema.inputs.len() + self.derived.len()
             && self.derived.iter().all(has_inputs)
             && self.columns.iter().enumerate().all(|(column, encoding)| encoding.suits(kind(column)))
-            && !self.features(0, FeatureSet::NONE).is_empty()
+            && !self.features(FeatureSpec::default()).is_empty()
     }
 }

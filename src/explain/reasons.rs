@@ -11,7 +11,7 @@ use crate::{
 /// Up to this many columns, every mixture of the two rows is scored.
 const EXACT_COLUMNS: usize = 8;
 /// Beyond that, a row may take this many multiplications, within these numbers of mixtures.
-const WORK: u64 = 12_000_000;
+const WORK: u64 = 24_000_000;
 const MIXTURES: (usize, usize) = (64, 2_048);
 
 pub struct Reasons {
@@ -25,6 +25,8 @@ impl Reasons {
     pub fn new(model: &Model, typical: Vec<f32>, count: usize) -> Self {
         let layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
         let weights: usize = layers.map(|layer| layer.size.inputs * layer.size.units).sum();
+        // A split costs about as much as ten multiplications.
+        let weights = weights + model.trees.as_ref().map_or(0, |it| 10 * it.forest.splits.len());
         let exact = if typical.len() <= EXACT_COLUMNS { 1 << EXACT_COLUMNS } else { 0 };
         let mixtures = (WORK as usize / weights).clamp(MIXTURES.0, MIXTURES.1).max(exact);
         Self { count: count.min(typical.len()), typical, mixtures }

@@ -60,7 +60,7 @@ pub fn folded_in(model: &Model) -> Result<Cow<'_, Model>> {
                 *value = (f64::from(*value) + offset) as f32;
                 value.is_finite()
             }),
-            Encoding::Raw | Encoding::Category { .. } | Encoding::Date { .. } => false,
+            Encoding::Raw | Encoding::Level | Encoding::Category { .. } | Encoding::Date { .. } => false,
         };
         if !is_folded {
             let name = quoted(&input.name);
@@ -70,7 +70,7 @@ pub fn folded_in(model: &Model) -> Result<Cow<'_, Model>> {
         input.kind = ColumnKind::Number { offset: 0.0 };
     }
     for member in &mut model.members {
-        member.network = member.network.with_features(model.encoder.features(member.bins, member.features));
+        member.network = member.network.with_features(model.encoder.features(member.spec));
     }
     Ok(Cow::Owned(model))
 }

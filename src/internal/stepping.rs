@@ -53,7 +53,7 @@ pub fn peak() -> impl FnMut() -> f64 {
 /// An epoch as a scan trains it, on raw inputs: shuffling, gathering, forward, backward and the optimiser.
 pub fn kernels(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>> {
     let plan = plan(dims, activation)?;
-    let (mut replica, mut scratch, mut epoch) = (Replica::new(plan.first_weights(0), 0, 0), plan.scratch(), 0.0);
+    let (mut replica, mut scratch, mut epoch) = (Replica::new(plan.first_weights(0), 0, 0), plan.scratch(0), 0.0);
     Ok(move || {
         epoch += 1.0;
         let ended = replica.advance(&plan, epoch, &mut scratch, &Stop::default());
@@ -64,7 +64,7 @@ pub fn kernels(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use
 /// The same network on `ndarray`'s `dot`, with plain Adam, on batches that are ready.
 pub fn plain(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>> {
     let plan = plan(dims, activation)?;
-    let mut network = Plain::<f32>::new(&plan.network(plan.first_weights(0)));
+    let mut network = Plain::<f32>::new(&plan.folds[0].network(plan.first_weights(0)));
     let samples = &plan.problem.dataset.samples;
     let cut = |matrix: &Array2<f32>| -> Vec<_> {
         matrix.axis_chunks_iter(ndarray::Axis(0), BATCH).map(|it| it.to_owned()).take(BATCHES).collect()
@@ -114,8 +114,7 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let problem = Problem::fitted(dataset.into(), spec, Encoder::raw(dims.inputs), task, None)?;
     let candidate = Candidate {
         seed: 0,
-        architecture: Default::default(),
-        features: Default::default(),
+        design: Default::default(),
         dims,
         activation,
         density: 1.0,

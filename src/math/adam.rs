@@ -75,7 +75,7 @@ fn update_with<S: Simd>(
 }
 
 #[inline(always)]
-fn flush<S: Simd>(value: f32x16<S>, below: f32) -> f32x16<S> {
+pub(super) fn flush<S: Simd>(value: f32x16<S>, below: f32) -> f32x16<S> {
     value.abs().simd_lt(below).select(f32x16::splat(value.simd, 0.0), value)
 }
 

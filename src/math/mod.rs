@@ -8,6 +8,7 @@ pub mod adam;
 mod bloom;
 mod by_hash;
 pub mod elementary;
+pub mod muon;
 pub mod products;
 pub mod random;
 mod spread;

@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, prelude::*};
 
 use super::{
     transpose,
-    vector::{Fused, LANES, Lanes, is_scalar, is_wide},
+    vector::{Fused, LANES, Lanes, is_scalar, is_wide, vectorised},
 };
 
 /// The sizes of a layer's weights.
@@ -106,8 +106,12 @@ fn runs<const V: usize>(lanes: &[Lanes], start: usize, stride: usize, length: us
 }
 
 /// (rows, inputs) × (inputs, units) + biases
+pub fn forward(size: LayerSize, parameters: &[Lanes], inputs: &[Lanes], sums: &mut [Lanes]) {
+    vectorised!(simd => forward_with(simd, size, parameters, inputs, sums));
+}
+
 #[inline(always)]
-pub fn forward<S: Simd>(simd: S, size: LayerSize, parameters: &[Lanes], inputs: &[Lanes], sums: &mut [Lanes]) {
+fn forward_with<S: Simd>(simd: S, size: LayerSize, parameters: &[Lanes], inputs: &[Lanes], sums: &mut [Lanes]) {
     let (weights, biases) = parameters.split_at(size.weight_lanes());
     let groups = inputs.len() / size.inputs;
     let together = if is_wide::<S>() { 2 } else { 1 };
@@ -151,8 +155,12 @@ impl<S: Simd> Blocks<S> for ForwardPanel<'_> {
 }
 
 /// Turns the slopes of the layer below into its deltas: slopes ⊙ ((rows, units) × (units, inputs)).
+pub fn backward(size: LayerSize, parameters: &[Lanes], deltas: &[Lanes], slopes: &mut [Lanes]) {
+    vectorised!(simd => backward_with(simd, size, parameters, deltas, slopes));
+}
+
 #[inline(always)]
-pub fn backward<S: Simd>(simd: S, size: LayerSize, parameters: &[Lanes], deltas: &[Lanes], slopes: &mut [Lanes]) {
+fn backward_with<S: Simd>(simd: S, size: LayerSize, parameters: &[Lanes], deltas: &[Lanes], slopes: &mut [Lanes]) {
     let groups = deltas.len() / size.units;
     cover(simd, &mut Backward { size, weights: parameters, deltas, slopes }, size.inputs, groups);
 }

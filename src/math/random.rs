@@ -26,6 +26,11 @@ pub enum Purpose {
     Shuffling = 17,
     Architecture = 18,
     Features = 19,
+    Embedding = 20,
+    Optimizer = 21,
+    LabelTransform = 22,
+    Trees = 23,
+    LaterRows = 24,
 }
 
 pub struct Stream(ChaCha8Rng);

@@ -5,8 +5,9 @@ use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 use ndarray::Axis;
 
 use super::{
-    Expectation, Forecast, History, Model, Summary,
+    Expectation, Forecast, History, Model, Summary, Widening,
     fold_models::{Chosen, FoldModels, PART_ROWS},
+    later::Backtests,
     seen::FEWEST_FRESH_ROWS,
     withholding::{many_values, useless_inputs},
 };
@@ -14,10 +15,10 @@ use crate::{
     Error, Result,
     notice::Notice,
     parallel::{Machine, Workers},
-    spec::ReadingRules,
-    split::{Dataset, SeenRecord},
+    spec::{ReadingRules, SplitOrder},
+    split::{Dataset, Part, SeenRecord},
     task::Scored,
-    train::{self, Outcome, Problem, Rows},
+    train::{self, Backtest, Outcome, Problem, Rows},
 };
 
 pub struct Ensemble {
@@ -40,26 +41,40 @@ impl Ensemble {
         workers: &Workers,
     ) -> Result<Self> {
         let fold_models = FoldModels::new(problem, &FoldModels::choose(problem, &outcome.winners, workers)?);
-        Self::of(fold_models, None, outcome.ranking.candidates, parent, workers)
+        Self::of(fold_models, None, &[], outcome.ranking.candidates, parent, workers)
     }
 
-    /// The same, but with the networks trained again if the spec asks for that.
+    /// The same, with what takes more training: boosted trees, a refit and backtests.
     pub fn new(problem: &Arc<Problem>, outcome: &Outcome, parent: Option<&Model>, machine: &Machine) -> Result<Self> {
-        if !problem.refits() {
-            return Self::interim(problem, outcome, parent, &machine.workers);
-        }
         let chosen = FoldModels::choose(problem, &outcome.winners, &machine.workers)?;
-        let (whole, refitted) = train::refit(problem, &Vec::from_iter(chosen.iter().map(|it| it.0)), machine)?;
-        let refitted: Chosen = refitted.iter().zip(chosen.iter().map(|it| it.1)).collect();
-        let (fold_models, refitted) = (FoldModels::new(problem, &chosen), FoldModels::new(&whole, &refitted));
-        Self::of(fold_models, Some(refitted), outcome.ranking.candidates, parent, &machine.workers)
+        let mut fold_models = FoldModels::new(problem, &chosen);
+        fold_models.add_trees(machine)?;
+
+        let mut refitted = Vec::new();
+        if problem.refits()
+            && let Some((whole, trained)) =
+                train::refit(problem, &Vec::from_iter(chosen.iter().map(|it| it.0)), machine)?
+        {
+            refitted
+                .push(FoldModels::new(&whole, &Chosen::from_iter(trained.iter().zip(chosen.iter().map(|it| it.1)))));
+        }
+        // No seed rebuilds the networks that came from a parent.
+        let rows = Vec::from_iter(chosen.iter().map(|it| &it.0.row));
+        let backtests = if parent.is_none() { train::backtest(problem, &rows, machine)? } else { Vec::new() };
+        let of_origin =
+            |it: &Backtest| FoldModels::new(&it.problem, &Chosen::from_iter(it.members.iter().map(|it| (it, 1.0))));
+        let mut backtests = Vec::from_iter(backtests.iter().map(of_origin));
+        fold_models.pass_trees_on(&mut refitted, machine)?;
+        fold_models.pass_trees_on(&mut backtests, machine)?;
+        Self::of(fold_models, refitted.pop(), &backtests, outcome.ranking.candidates, parent, &machine.workers)
     }
 
-    /// The `fold_models` give the figures of the validation rows, and any `refitted` networks all else. A ranking of an old recipe
-    /// does not count its `candidates`, and so its model expects nothing.
+    /// The `fold_models` give the figures of the validation rows, and any `refitted` networks all else. A ranking of an
+    /// old recipe does not count its `candidates`, and so its model expects nothing.
     fn of(
         fold_models: FoldModels,
         refitted: Option<FoldModels>,
+        backtests: &[FoldModels],
         candidates: Option<u64>,
         parent: Option<&Model>,
         workers: &Workers,
@@ -71,39 +86,53 @@ impl Ensemble {
             schema: dataset.schema.clone(),
             encoder: kept.problem.encoder.clone(),
             members: kept.members.concat(),
-            task: problem.task.clone(),
+            trees: kept.all_trees(),
+            task: kept.problem.task.clone(),
+            widening: None,
             history: History::default(),
             tags: parent.map(|parent| parent.tags.clone()).unwrap_or_default(),
         };
         model.drop_unused_features();
         if problem.spec.recipe.widens_intervals {
-            model.record_ranges(dataset);
+            model.record_ranges(dataset, !backtests.is_empty() || parent.is_some_and(|it| it.widening.is_some()));
         }
         if problem.spec.recipe.pools_rare_values {
             useless_inputs(&fold_models, &validation.outputs, workers)?
                 .into_iter()
                 .for_each(|input| model.silence(input, &[]));
         }
+        let forecast = candidates.map(|it| forecast(&fold_models, &validation, it, workers)).transpose()?.flatten();
         let mut held_out = BTreeMap::from([(problem.validated_on(), (fold_models.rows(), validation))]);
-        for (side, part) in [(Rows::Calibration, &split.calibration), (Rows::Test, &split.test)] {
-            let Some(part) = part else { continue };
+        let scored = |model: &Model, part: &Part| {
             let outputs = outputs(Arc::new(model.clone()), dataset, &part.rows, workers)?;
-            held_out.insert(side, (part.rows.clone(), Scored { outputs, truth: problem.truth_of(part) }));
-        }
-        if !held_out.values().flat_map(|(_, scored)| &scored.outputs).all(|output| output.is_finite()) {
-            return Err(Error::failure("the model's outputs overflow").cure("Use a lower --learning-rate."));
-        }
-
-        let (rows, validation) = &held_out[&problem.validated_on()];
-        let forecast =
-            candidates.map(|it| forecast(&fold_models, rows, validation, it, workers)).transpose()?.flatten();
-        model.task = match (held_out.get(&Rows::Calibration), &forecast) {
-            (Some((_, calibration)), _) => problem.task.calibrated(calibration)?,
-            (None, Some((forecast, _))) => {
-                forecast.with_cutoff(problem.task.calibrated(&forecast.scored)?, problem.rank_by)
-            }
-            (None, None) => problem.task.calibrated(validation)?,
+            Ok::<_, Error>((part.rows.clone(), Scored { outputs, truth: problem.truth_of(part) }))
         };
+        held_out.extend(
+            split.calibration.as_ref().map(|part| scored(&model, part)).transpose()?.map(|it| (Rows::Calibration, it)),
+        );
+        check_finite(&held_out)?;
+        let calibration = held_out.get(&Rows::Calibration).map(|(_, scored)| scored);
+        let usual = calibration.unwrap_or(&held_out[&problem.validated_on()].1);
+        model.task = match forecast.as_ref().filter(|_| calibration.is_none()) {
+            Some((forecast, _)) => forecast.with_cutoff(model.task.calibrated(&forecast.scored)?, problem.rank_by),
+            None => model.task.calibrated(usual)?,
+        };
+        let (backtests, is_ordered) =
+            (Backtests::of(backtests, &model, workers)?, dataset.split_spec.order == SplitOrder::Ordered);
+        let inherited = parent.and_then(|parent| parent.widening_for(&model.task));
+        model.widening =
+            inherited.map(|it| Widening { times: model.encoder.timeline().map_or(it.times, |(_, times)| times), ..it });
+        if let Some(backtests) = &backtests {
+            model.task = backtests.stricter(&model.task);
+            model.widening = backtests.widening(&model, usual, !is_ordered);
+        }
+        held_out.extend(split.test.as_ref().map(|part| scored(&model, part)).transpose()?.map(|it| (Rows::Test, it)));
+        check_finite(&held_out)?;
+
+        let validated = forecast.and_then(|(forecast, known)| Expectation::of(&model.task, &forecast, &known));
+        let later = backtests.and_then(|it| Expectation::of(&model.task, &it.forecast(), &[]));
+        let known = validated.as_ref().filter(|_| !is_ordered).map(|it| it.expected);
+        let expectation = later.map(|later| Expectation { known, is_backtested: true, ..later }).or(validated);
         let figures = held_out
             .iter()
             .filter_map(|(&side, (_, it))| Some((side, model.task.figures(&it.outputs, &it.truth, None)?)));
@@ -120,7 +149,7 @@ impl Ensemble {
             seen: SeenRecord::of(recoded.keys(split.learned(), &*model.task), earlier),
             summary: Some(Summary::of_learned(&recoded, &*model.task)),
             figures,
-            expectation: forecast.and_then(|(forecast, known)| Expectation::of(&model.task, &forecast, &known)),
+            expectation,
             ..History::default()
         };
         let model = Arc::new(model);
@@ -149,6 +178,13 @@ impl Ensemble {
     }
 }
 
+fn check_finite(held_out: &BTreeMap<Rows, (Vec<u32>, Scored)>) -> Result<()> {
+    match held_out.values().flat_map(|(_, scored)| &scored.outputs).all(|output| output.is_finite()) {
+        true => Ok(()),
+        false => Err(Error::failure("the model's outputs overflow").cure("Use a lower --learning-rate.")),
+    }
+}
+
 fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Workers) -> Result<Vec<f32>> {
     let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect()).collect();
     let dataset = Arc::clone(dataset);
@@ -158,15 +194,14 @@ fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Wo
     Ok(workers.map_in_order(parts, score)?.concat())
 }
 
-/// From those of the validation `rows` that no earlier model has seen, with the places of the ones whose categories are known.
+/// From those of the validation rows that no earlier model has seen, with the places of the ones whose categories are known.
 fn forecast(
     fold_models: &FoldModels,
-    rows: &[u32],
     validation: &Scored,
     candidates: u64,
     workers: &Workers,
 ) -> Result<Option<(Forecast, Vec<usize>)>> {
-    let Problem { dataset, task, .. } = &*fold_models.problem;
+    let (Problem { dataset, task, .. }, rows) = (&*fold_models.problem, fold_models.rows());
     let fresh =
         Vec::from_iter((0..rows.len()).filter(|&place| dataset.stale_rows.binary_search(&rows[place]).is_err()));
     if fresh.len() < rows.len()

@@ -34,13 +34,15 @@ pub struct Expectation {
     /// For rows whose categories the model knows, if that differs.
     pub known: Option<Estimate>,
     pub beats_baseline: bool,
+    /// Whether `expected` is for later rows, and `known` for those of the days that trained the model.
+    pub is_backtested: bool,
 }
 
 impl Expectation {
     /// `known` are the places of the rows with no rare or new category. `None` if the rows are too few for figures.
     pub fn of(task: &Task, forecast: &Forecast, known: &[usize]) -> Option<Self> {
         let (blocks, open) = (Blocks::of(&forecast.groups), task.without_cutoff());
-        let (constant, mut corrected) = (task.constant(&forecast.scored.truth), forecast.corrected(1.0));
+        let (constant, mut corrected) = (forecast.baseline(task), forecast.corrected(1.0));
         let guessed = open.figures(&constant.outputs, &constant.truth, None)?;
         let (ours, theirs) = (blocks.replicates(task, &corrected), blocks.replicates(&open, &constant));
 
@@ -69,7 +71,7 @@ impl Expectation {
             beats_baseline
                 && (known.value.value(Figure::Loss) / expected.value.value(Figure::Loss) - 1.0).abs() >= NOTABLE
         });
-        Some(Self { expected, baseline, known, beats_baseline })
+        Some(Self { expected, baseline, known, beats_baseline, is_backtested: false })
     }
 
     fn known(task: &Task, forecast: &Forecast, rows: &[usize]) -> Option<Estimate> {

@@ -20,10 +20,11 @@ const GROWTH: f64 = 2.0;
 
 impl Model {
     /// Makes a regression's range of each numeric input hold the rows that it learned from.
-    pub(super) fn record_ranges(&mut self, dataset: &Dataset) {
+    pub(super) fn record_ranges(&mut self, dataset: &Dataset, widens_in_time: bool) {
         let inputs = if let Task::Regression(_) = self.task { self.encoder.inputs() } else { 0 };
         for (input, encoding) in self.encoder.columns[..inputs].iter_mut().enumerate() {
-            let (Encoding::Number(scaling), false) = (encoding, self.schema.is_group(input)) else { continue };
+            let is_exempt = self.schema.is_group(input) || (widens_in_time && dataset.timeline == Some(input));
+            let (Encoding::Number(scaling), false) = (encoding, is_exempt) else { continue };
             let cells = dataset.split.learned().map(|row| dataset.samples.inputs[[row as usize, input]]);
             let earlier = scaling.range.unwrap_or([f32::MAX, f32::MIN]);
             let [low, high] = cells.fold(earlier, |[low, high], cell| [low.min(cell), high.max(cell)]);

@@ -35,13 +35,15 @@ pub struct Forecast {
     /// How far choosing has drawn each output towards its row's label.
     pull: Vec<f32>,
     luck: f64,
+    /// The outputs of the baseline, if that may not know these rows.
+    guesses: Option<Vec<f32>>,
     deviations: Vec<Vec<f32>>,
 }
 
 impl Forecast {
     /// For rows that chose nothing.
     pub fn of_fresh(scored: Scored, groups: Vec<u64>) -> Self {
-        Self { pull: vec![0.0; scored.outputs.len()], scored, groups, luck: 0.0, deviations: Vec::new() }
+        Self { pull: vec![0.0; scored.outputs.len()], scored, groups, luck: 0.0, guesses: None, deviations: Vec::new() }
     }
 
     /// For rows whose labels reached the outputs by an unknown amount, which [`Self::corrected_to`] can take off.
@@ -86,7 +88,7 @@ impl Forecast {
         let luck = (LUCK[0] + LUCK[1] * libm::log((candidates as f64 / members.len() as f64).max(1.0))).sqrt();
         let share = if squares > 0.0 { luck * spread / squares } else { 0.0 };
         let pull = residuals.iter().map(|&residual| (share * f64::from(residual)) as f32).collect();
-        Self { scored, groups, pull, luck, deviations }
+        Self { scored, groups, pull, luck, guesses: None, deviations }
     }
 
     pub fn select(&self, rows: &[usize]) -> Self {
@@ -97,8 +99,21 @@ impl Forecast {
             groups: rows.iter().map(|&row| self.groups[row]).collect(),
             pull: cells(&self.pull),
             luck: self.luck,
+            guesses: self.guesses.as_ref().map(cells),
             deviations: self.deviations.iter().map(cells).collect(),
         }
+    }
+
+    pub fn with_guesses(self, guesses: Vec<f32>) -> Self {
+        Self { guesses: Some(guesses), ..self }
+    }
+
+    /// The rows with the outputs of the best constant prediction.
+    pub fn baseline(&self, task: &Task) -> Scored {
+        let truth = &self.scored.truth;
+        // A guess that differs by origin would seem to rank the rows of classes.
+        let guesses = self.guesses.clone().filter(|_| matches!(task, Task::Regression(_)));
+        guesses.map_or_else(|| task.constant(truth), |outputs| Scored { outputs, truth: truth.clone() })
     }
 
     pub fn is_corrected(&self) -> bool {

@@ -10,14 +10,18 @@ impl Model {
         match &self.task {
             Task::Binary(task) => task.graph(outputs),
             Task::Multiclass(task) => task.graph(outputs),
-            Task::Regression(task) => task.graph(outputs, self.error_graph(task, inputs, outputs)),
+            Task::Regression(task) => {
+                let error = self.error_graph(task, inputs, outputs);
+                task.graph(outputs, self.widening.map_or(error, |it| it.graph(task, inputs, outputs, error)));
+            }
         }
     }
 
-    /// The mean of the networks' outputs.
+    /// The mean of the networks' outputs, and of any trees'.
     pub(super) fn outputs_graph<'g>(&self, inputs: Value<'g>) -> Value<'g> {
         let columns = self.encoder.graph(inputs);
-        Value::mean(&Vec::from_iter(self.members.iter().map(|member| member.network.graph(columns))))
+        let outputs = Value::mean(&Vec::from_iter(self.members.iter().map(|member| member.network.graph(columns))));
+        self.trees.as_ref().map_or(outputs, |trees| trees.graph(outputs, columns))
     }
 }
 

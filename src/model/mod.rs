@@ -7,11 +7,13 @@ mod extrapolation;
 mod fold_models;
 mod forecast;
 mod graph;
+mod later;
 mod mismatch;
 mod restart;
 mod seen;
 mod subset;
 mod summary;
+mod trees;
 mod weighing;
 mod withholding;
 
@@ -23,14 +25,17 @@ pub use ensemble::Ensemble;
 pub use evaluate::{Retention, ScoredSamples};
 pub use expected::{Estimate, Expectation};
 pub use forecast::{Forecast, Selection};
+pub use later::Widening;
 pub use subset::Subset;
 pub use summary::{Distribution, Summary};
+pub use trees::Trees;
+use trees::blend;
 
 use crate::{
-    encode::{Encoder, FeatureSet},
+    encode::{Encoder, FeatureSpec},
     network::{Network, average},
     schema::Schema,
-    spec::StoredSettings,
+    spec::{Optimizer, StoredSettings},
     split::SeenRecord,
     task::{Figures, Task},
     train::Rows,
@@ -45,16 +50,18 @@ pub struct Model {
     pub encoder: Encoder,
     /// At least one. Their outputs are averaged.
     pub members: Vec<Member>,
+    pub trees: Option<Trees>,
     pub task: Task,
+    /// For a regression that was backtested.
+    pub widening: Option<Widening>,
     pub history: History,
     pub tags: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
-    /// Its features are `encoder.features(bins, features)`.
-    pub bins: usize,
-    pub features: FeatureSet,
+    /// Its features are those that the encoder gives for this.
+    pub spec: FeatureSpec,
     pub network: Network,
     /// What its last layer was multiplied by, to weigh it among the others.
     pub gain: f32,
@@ -70,6 +77,7 @@ pub struct Origin {
     pub learning_rate: f64,
     pub weight_decay: f64,
     pub lasso: f64,
+    pub optimizer: Optimizer,
     pub best_epoch: u32,
 }
 
@@ -98,23 +106,33 @@ impl Model {
         let mut outputs = self.mean_outputs(inputs, width);
         if let (Task::Regression(task), 2) = (&self.task, width) {
             self.widen(task, inputs, &mut outputs);
+            self.widening.inspect(|it| it.apply(task, inputs, &mut outputs));
         }
         outputs
     }
 
     fn mean_outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
-        let (rows, columns) = (Vec::from_iter(0..inputs.nrows() as u32), self.encoder.derive(inputs));
-        average(self.members.iter().map(|member| member.network.view().outputs(&columns, &rows, width)))
+        self.outputs_of_columns(&self.encoder.derive(inputs), width)
+    }
+
+    /// For inputs that have their derived columns after them. Intervals are not widened.
+    pub fn outputs_of_columns(&self, columns: &Array2<f32>, width: usize) -> Vec<f32> {
+        mean_outputs(self.members.iter().map(|member| &member.network), self.trees.as_ref(), columns, width)
     }
 
     /// Drops the generated columns that only other candidates of the scan took.
     fn drop_unused_features(&mut self) {
-        let used = self.encoder.within(self.members.iter().map(|member| member.features).collect());
-        if used.derived.len() < self.encoder.derived.len() {
+        let mut is_used = vec![false; self.encoder.columns.len()];
+        let of_networks = self.members.iter().flat_map(|it| self.encoder.columns_in(it.spec)).map(|(column, _)| column);
+        let of_trees = self.trees.iter().flat_map(|it| &it.forest.splits).map(|split| split.column);
+        of_networks.chain(of_trees).for_each(|column| is_used[column] = true);
+        let kept = self.encoder.retain_generated(|column| is_used[column]);
+        if kept.len() < is_used.len() {
             self.members
                 .iter_mut()
-                .for_each(|it| it.network = it.network.with_features(used.features(it.bins, it.features)));
-            self.encoder = used;
+                .for_each(|it| it.network = it.network.with_features(self.encoder.features(it.spec)));
+            let splits = self.trees.iter_mut().flat_map(|it| &mut it.forest.splits);
+            splits.for_each(|split| split.column = kept.partition_point(|&column| column < split.column));
         }
     }
 
@@ -128,15 +146,29 @@ impl Model {
     /// Its `model_weights`: every number that a prediction reads, zeros too.
     pub fn stored_weights(&self) -> u64 {
         let networks = self.members.iter().map(|member| member.network.architecture.weights(1.0));
-        let has_ramps = self.members.iter().any(|member| member.bins > 0);
+        let has_ramps = self.members.iter().any(|member| member.spec.bins > 0 && !member.spec.is_periodic);
         let columns = (0..)
             .zip(&self.encoder.columns)
             .map(|(column, it)| it.numbers(has_ramps) + self.encoder.derivation(column));
-        networks.sum::<u64>() + columns.sum::<usize>() as u64
+        let trees = self.trees.as_ref().map_or(0, |it| it.forest.numbers());
+        networks.sum::<u64>() + (columns.sum::<usize>() + trees) as u64
     }
 
     /// Rows enough to be worth a job, and few enough to keep memory flat.
     pub fn chunk_rows(&self, copied: usize) -> usize {
         (CHUNK_CELLS / (self.schema.inputs.len() + self.task.outputs() + copied)).clamp(32, MOST_CHUNK_ROWS)
     }
+}
+
+/// (rows, `width`), row-major.
+fn mean_outputs<'a>(
+    networks: impl Iterator<Item = &'a Network>,
+    trees: Option<&Trees>,
+    columns: &Array2<f32>,
+    width: usize,
+) -> Vec<f32> {
+    let rows = Vec::from_iter(0..columns.nrows() as u32);
+    let mut outputs = average(networks.map(|network| network.view().outputs(columns, &rows, width)));
+    trees.inspect(|it| blend(&mut outputs, &it.forest.outputs(columns), rows.len(), it.share));
+    outputs
 }

@@ -5,33 +5,45 @@ use std::sync::Arc;
 use super::{Member, Model, Origin};
 use crate::{
     Result,
+    encode::FeatureSpec,
     math::Activation,
     network::{Network, Unit},
     parallel::Machine,
-    spec::{Choices, Units},
-    train::{Candidate, Plan, Problem, Run, Trial},
+    spec::{Choices, Embedding, LabelTransform, Optimizer, Units},
+    train::{Candidate, Design, FoldPlan, Plan, Problem, Run, Trial},
 };
 
 /// An imported network has raw inputs and settled weights, so it takes small steps.
-const IMPORTED: Origin =
-    Origin { seed: 0, density: 1.0, learning_rate: 0.001, weight_decay: 0.0, lasso: 0.0, best_epoch: 0 };
+const IMPORTED: Origin = Origin {
+    seed: 0,
+    density: 1.0,
+    learning_rate: 0.001,
+    weight_decay: 0.0,
+    lasso: 0.0,
+    optimizer: Optimizer::AdamW,
+    best_epoch: 0,
+};
 
 impl Model {
     /// A candidate's networks go back to their folds if there are as many; any other network starts every fold.
     /// `choices` may change how each goes on learning.
     pub fn restart(&self, problem: &Arc<Problem>, choices: &Choices, machine: &Machine) -> Result<Run> {
         let folds = problem.folds.len();
-        let siblings = self.members.chunk_by(|a, b| {
-            a.origin.is_some() && a.origin == b.origin && a.network.architecture == b.network.architecture
-        });
+        let siblings = self.members.chunk_by(|a, b| a.origin.is_some() && a.origin == b.origin && shape(a) == shape(b));
         let groups = siblings.flat_map(|siblings| siblings.chunks(if siblings.len() == folds { folds } else { 1 }));
         let plan = |group: &[Member]| {
             let networks: Vec<Network> =
                 group.iter().map(|member| self.trainable(&member.network).with_gain(1.0 / member.gain)).collect();
             let origin = group[0].origin.unwrap_or(IMPORTED);
-            let mask = (group[0].origin.is_none() || origin.density < 1.0).then(|| present_edges(&networks));
             let candidate = describe(&networks[0], &group[0], origin, problem).adjusted(choices);
-            (Plan::of_parts(problem, candidate, Arc::clone(&networks[0].architecture), mask), networks)
+            let of_fold = |(Member { spec, .. }, Network { architecture, .. }): (&Member, &Network)| {
+                let alike = networks.iter().filter(|it| it.architecture == *architecture);
+                let mask =
+                    (group[0].origin.is_none() || origin.density < 1.0).then(|| present_edges(&Vec::from_iter(alike)));
+                FoldPlan::new(*spec, Arc::clone(architecture), mask, origin.optimizer)
+            };
+            let folds = group.iter().zip(&networks).cycle().take(folds).map(of_fold).collect();
+            (Arc::new(Plan { problem: Arc::clone(problem), candidate, folds }), networks)
         };
         let plans: Vec<_> = groups.map(plan).collect();
         Run::check(problem, plans.iter().map(|(plan, _)| &plan.candidate), machine)?;
@@ -51,20 +63,35 @@ impl Model {
     }
 }
 
-fn describe(
-    network: &Network,
-    &Member { bins, features, .. }: &Member,
-    origin: Origin,
-    problem: &Problem,
-) -> Candidate {
-    let Origin { seed, density, learning_rate, weight_decay, lasso, .. } = origin;
-    let architecture = &network.architecture;
-    let dims = problem.dims(architecture.hidden_widths());
+/// All that the folds of one candidate share.
+fn shape(Member { spec, network, .. }: &Member) -> impl PartialEq {
+    (
+        FeatureSpec { fold: 0, ..*spec },
+        network.architecture.kind,
+        Vec::from_iter(network.architecture.layers.iter().map(|it| &it.activations)),
+    )
+}
+
+fn describe(network: &Network, &Member { spec, .. }: &Member, origin: Origin, problem: &Problem) -> Candidate {
+    let (Origin { seed, density, learning_rate, weight_decay, lasso, optimizer, .. }, architecture) =
+        (origin, &network.architecture);
+    let is_log = architecture.link.is_some_and(|link| link.log_ceiling.is_some());
+    let design = Design {
+        architecture: architecture.kind,
+        embedding: if spec.is_periodic { Embedding::Periodic } else { Embedding::Bins },
+        features: spec.generated,
+        optimizer,
+        label_transform: if is_log && problem.task.takes_log_link() {
+            LabelTransform::Log
+        } else {
+            LabelTransform::None
+        },
+    };
+    let (dims, bins) = (problem.dims(architecture.hidden_widths()), spec.bins);
     let activation = architecture.hidden_activation().map_or(Units::Mixed, Units::All);
     Candidate {
         seed,
-        architecture: architecture.kind,
-        features,
+        design: design.with_bins(bins),
         dims,
         activation,
         density,
@@ -93,7 +120,7 @@ fn with_log_odds(network: &Network) -> Network {
 }
 
 /// 1 for every bias, and for every edge that any of the networks has.
-fn present_edges(networks: &[Network]) -> Network {
+fn present_edges(networks: &[&Network]) -> Network {
     let mut mask = Network::zeros(Arc::clone(&networks[0].architecture));
     for network in networks {
         for (present, weights) in mask.parameters.iter_mut().zip(&network.parameters) {

@@ -102,7 +102,7 @@ impl Model {
             let overlap = self.overlap(dataset, &dataset.split.training.rows);
             overlap.is_none_or(|overlap| overlap.seen() * 10 < overlap.is_fresh.len()) && !self.suspects(dataset)
         };
-        self.encoder.target_encodings().next().is_none() || is_fresh()
+        !self.encoder.reads_labels() || is_fresh()
     }
 
     /// Readies a dataset for training on from the model, which had the `earlier` spec. Gives what became of any

@@ -8,7 +8,7 @@ use super::{Model, fold_models::FoldModels};
 use crate::{
     Result,
     encode::{Encoding, Feature, Rule, Statistic},
-    network::Network,
+    forest::Split,
     parallel::Workers,
     schema::{ColumnKind, FEW_VALUES, InputColumn, is_personal},
     split::Dataset,
@@ -16,6 +16,8 @@ use crate::{
 
 /// The standard errors by which hiding a column must raise the loss, if the label's means show nothing in it.
 const SURE_RISE: f64 = 2.0;
+/// No cell has it.
+const NO_CODE: f32 = -1.0;
 
 /// The number of its values, if it is a category that had many before the rare ones were pooled.
 pub fn many_values(input: &InputColumn) -> Option<usize> {
@@ -41,7 +43,7 @@ pub fn useless_inputs(fold_models: &FoldModels, outputs: &[f32], workers: &Worke
                 hidden.iter().for_each(|&(input, values)| shared.encoder.hide(input, values, row.view_mut()));
             }
         };
-        let without = losses(&fold_models.outputs_of(&fold_models.members, hide, workers)?);
+        let without = losses(&fold_models.outputs_of(hide, workers)?);
         let with = plain.get_or_insert_with(|| losses(outputs));
         let rises = || without.iter().zip(&*with).map(|(without, with)| without - with);
         let mut means = problem
@@ -61,16 +63,21 @@ impl Model {
     /// Makes every category of an input count as a new one, but those with the rising codes that are `kept`.
     pub fn silence(&mut self, input: usize, kept: &[u32]) {
         let is_kept = |code: u32| kept.binary_search(&code).is_ok();
-        for derived in self.encoder.derived.iter_mut().filter(|derived| derived.inputs == [input]) {
-            let Rule::TargetEncoding(means) = &mut derived.rule else { continue };
-            means.table.iter_mut().zip(0..).filter(|&(_, code)| !is_kept(code)).for_each(|(mean, _)| *mean = 0.0);
+        for derived in &mut self.encoder.derived {
+            derived.place_of(input).into_iter().for_each(|place| derived.rule.forget(place, &is_kept));
         }
         if let Encoding::Category { codes, .. } = &mut self.encoder.columns[input] {
             codes.retain(|&code| is_kept(code));
         }
+        self.splits_on(input).filter(|split| !is_kept(split.value as u32)).for_each(|split| split.value = NO_CODE);
         self.rebuild(
             |feature| !matches!(feature, Feature::Category { column, code } if column == input && !is_kept(code)),
         );
+    }
+
+    fn splits_on(&mut self, input: usize) -> impl Iterator<Item = &mut Split> {
+        let splits = self.trees.iter_mut().flat_map(|it| &mut it.forest.splits);
+        splits.filter(move |split| split.column == input && split.value != NO_CODE)
     }
 
     /// Gives each network the encoder's features, which stand for those of its own that `stay`.
@@ -81,11 +88,7 @@ impl Model {
                 let mut features = member.network.architecture.features.iter();
                 unit.weights.retain(|_| features.next().is_some_and(|&feature| stays(feature)));
             }
-            member.network = Network::from_units(
-                self.encoder.features(member.bins, member.features),
-                member.network.architecture.kind,
-                &layers,
-            );
+            member.network = member.network.with_units(self.encoder.features(member.spec), &layers);
         }
     }
 
@@ -106,6 +109,8 @@ impl Model {
             if let Encoding::Category { codes, .. } = &mut self.encoder.columns[input] {
                 codes.iter_mut().for_each(|code| *code = kept.partition_point(|it| it < code) as u32);
             }
+            self.splits_on(input)
+                .for_each(|split| split.value = kept.partition_point(|&it| it < split.value as u32) as f32);
             self.rebuild(|_| true);
             recoded.to_mut().keep_categories(input, &kept);
         }

@@ -7,17 +7,19 @@ use crate::{
     encode::Feature,
     math::{Activation, products::LayerSize, vector::LANES},
     spec::edges,
+    task::Link,
 };
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Architecture {
     pub features: Vec<Feature>,
     pub kind: Kind,
     /// The hidden layers, then the output layer.
     pub layers: Vec<Layer>,
+    pub link: Option<Link>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     pub kind: Kind,
     /// Of its matrix, whose units are the sums.
@@ -37,7 +39,11 @@ impl Architecture {
             (inputs, start) = (layer.width(), layer.parameters().end);
             layer
         });
-        Self { layers: layers.collect(), kind, features }
+        Self { layers: layers.collect(), kind, features, link: None }
+    }
+
+    pub fn with_link(self, link: Option<Link>) -> Self {
+        Self { link, ..self }
     }
 
     /// Its biases and edges, if each hidden unit has this share of its edges.
@@ -45,9 +51,9 @@ impl Architecture {
         self.layers.iter().map(|it| (1 + it.edges(it.size.inputs, density) as u64) * it.size.units as u64).sum()
     }
 
-    /// How many features come before those of the piecewise-linear encoding, which are the last.
+    /// How many features come before those of the embedding, which are the last.
     pub fn plain_features(&self) -> usize {
-        self.features.iter().take_while(|feature| !matches!(feature, Feature::PiecewiseLinear { .. })).count()
+        self.features.iter().take_while(|feature| !feature.is_embedding()).count()
     }
 
     pub fn hidden_widths(&self) -> Vec<usize> {

@@ -21,6 +21,7 @@ use crate::{
         random::Stream,
         vector::{LANES, Lanes},
     },
+    task::Link,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +46,7 @@ impl Network {
     }
 
     /// Uniform weights within the `bound` for a layer and its number of inputs. For the first layer that is the number
-    /// of `columns`, since only one of a category's features is on. Piecewise-linear features start at zero, so that a
+    /// of `columns`, since only one of a category's features is on. The features of an embedding start at zero, so that a
     /// network bends a column only where the loss asks for it.
     pub fn random(
         architecture: Arc<Architecture>,
@@ -88,7 +89,17 @@ impl Network {
 
     /// The same network, on as many other features.
     pub fn with_features(&self, features: Vec<Feature>) -> Self {
-        Self::from_units(features, self.architecture.kind, &self.units())
+        self.with_units(features, &self.units())
+    }
+
+    /// One of the same kind, and with the same link.
+    pub fn with_units(&self, features: Vec<Feature>, layers: &[Vec<Unit>]) -> Self {
+        Self::from_units(features, self.architecture.kind, layers).with_link(self.architecture.link)
+    }
+
+    pub fn with_link(mut self, link: Option<Link>) -> Self {
+        Arc::make_mut(&mut self.architecture).link = link;
+        self
     }
 
     pub fn units(&self) -> Vec<Vec<Unit>> {
@@ -106,11 +117,12 @@ impl Network {
     /// The outputs for the encoder's `columns`.
     pub fn graph<'g>(&self, columns: Value<'g>) -> Value<'g> {
         let layers = self.architecture.layers.iter().zip(self.units());
-        layers.fold(Feature::graph(&self.architecture.features, columns), |inputs, (layer, units)| {
+        let outputs = layers.fold(Feature::graph(&self.architecture.features, columns), |inputs, (layer, units)| {
             let biases: Vec<f32> = units.iter().map(|unit| unit.bias).collect();
             let sums = inputs.dense(|input, unit| units[unit].weights[input], &biases);
             layer.kind.graph(inputs, sums.activate_each(&layer.activations))
-        })
+        });
+        self.architecture.link.map_or(outputs, |link| link.graph(outputs, columns))
     }
 
     pub fn weight_mut(&mut self, layer: &Layer, unit: usize, input: usize) -> &mut f32 {
@@ -130,6 +142,9 @@ impl Network {
 
     /// With its outputs, which must be linear unless `gain` is 1, multiplied by that.
     pub fn with_gain(mut self, gain: f32) -> Self {
+        if let Some(link) = self.architecture.link {
+            return self.with_link(Some(Link { gain: link.gain * gain, ..link }));
+        }
         let last = &mut self.parameters[self.architecture.output_layer().parameters()];
         last.iter_mut().flat_map(|lanes| &mut lanes.0).for_each(|weight| *weight *= gain);
         self

@@ -24,6 +24,8 @@ const PASS_GROUPS: usize = PASS_ROWS / LANES;
 pub struct Workspace {
     columns: Vec<Lanes>,
     features: Vec<Lanes>,
+    /// The column that the link reads.
+    levels: Vec<Lanes>,
     layers: Vec<Buffers>,
     deltas_by_row: Vec<Lanes>,
 }
@@ -40,6 +42,7 @@ impl Workspace {
         Self {
             columns: Lanes::zeros(columns),
             features: room(architecture.features.len()),
+            levels: room(1),
             layers: architecture.layers.iter().map(buffers).collect(),
             deltas_by_row: Lanes::zeros(panels * PASS_ROWS),
         }
@@ -99,6 +102,7 @@ impl View<'_> {
             self.forward(room, inputs, rows);
             let Buffers { values, slopes, .. } = &mut room.layers[self.architecture.layers.len() - 1];
             task.deltas(LossRows { rows, ..slice }, &values[..groups * self.architecture.outputs()], slopes);
+            self.architecture.link.inspect(|link| link.backward(slopes, &room.levels[..groups]));
             for (depth, layer) in self.architecture.layers.iter().enumerate().rev() {
                 let (below, own) = room.layers.split_at_mut(depth);
                 let (inputs, below) = match below.last_mut() {
@@ -119,6 +123,9 @@ impl View<'_> {
             layer.kind.forward(self.pass(layer, inputs, groups_for(rows)), own);
             inputs = &own.values;
         }
+        if let (Some(link), Some(last)) = (self.architecture.link, room.layers.last_mut()) {
+            link.apply(&mut last.values, &room.levels[..groups_for(rows)]);
+        }
     }
 
     fn pass<'a>(&'a self, layer: &'a Layer, inputs: &'a [Lanes], groups: usize) -> Pass<'a> {
@@ -137,6 +144,9 @@ impl View<'_> {
                 let first = group * LANES + 4 * four;
                 let lines = [line(first), line(first + 1), line(first + 2), line(first + 3)];
                 transpose::four_lines(simd, lines, four, &mut room.columns);
+            }
+            if let Some(level) = self.architecture.link.and_then(|link| link.level) {
+                room.levels[group] = room.columns[level.column];
             }
             for (place, feature) in features.iter().enumerate() {
                 let value = feature.compute(simd, &room.columns, &values[..place]);

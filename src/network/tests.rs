@@ -2,12 +2,12 @@ use ndarray::{Array2, Zip};
 
 use super::{reference::Plain, *};
 use crate::{
-    encode::{Encoder, FeatureSet},
+    encode::{Encoder, FeatureSpec},
     graph::{Element, Graph, interpreter},
     math::random::{Purpose, Stream},
     spec::{Loss, Named, Objective},
     task::{
-        Binary, LossRows, Multiclass, Regression, Rules, Task,
+        Binary, Level, LossRows, Multiclass, Regression, Rules, Task,
         regression::{ERROR_SHARE, LabelScale},
     },
 };
@@ -44,7 +44,7 @@ impl Case {
             })
             .collect();
         Self {
-            network: Network::from_units(Encoder::raw(dims[0]).features(0, FeatureSet::NONE), kind, &layers),
+            network: Network::from_units(Encoder::raw(dims[0]).features(FeatureSpec::default()), kind, &layers),
             inputs: Array2::from_shape_simple_fn((rows, dims[0]), || draw(1.5, 1.0)),
             targets: Array2::from_shape_simple_fn((rows, dims[dims.len() - 1]), || draw(1.0, 1.0).abs()),
             weights: (0..rows).map(|_| 1.0 + draw(0.5, 1.0)).collect(),
@@ -132,7 +132,8 @@ fn interpreted(network: &Network, inputs: &Array2<f32>) -> Vec<Vec<f32>> {
 }
 
 fn every_task() -> impl Iterator<Item = Task> {
-    let (objective, scale) = (Objective::default(), LabelScale { centre: 0.0, unit: 1.0, low: -99.0, high: 99.0 });
+    let (objective, scale) =
+        (Objective::default(), LabelScale { centre: 0.0, unit: 1.0, low: -99.0, high: 99.0, margins: [0.0; 2] });
     let classes = Multiclass { classes: ["a", "b", "c"].map(String::from).into(), objective, least_tail: None };
     let numbers =
         Loss::ALL.iter().map(move |&(loss, ..)| Regression { loss, offset: 0.0, scale, objective, reach: None });
@@ -193,6 +194,44 @@ fn every_kind_of_layer_has_the_outputs_and_the_gradient_of_its_graph_with_every_
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_link_has_the_outputs_of_its_graph_and_the_gradient_of_its_loss() {
+    const STEP: f32 = 1.0 / 512.0;
+    let scale = LabelScale { centre: 3.0, unit: 1.0, low: 0.0, high: 99.0, margins: [0.0; 2] };
+    let task = Task::Regression(Regression {
+        loss: Loss::Squared,
+        offset: 0.0,
+        scale,
+        objective: Objective::default(),
+        reach: None,
+    });
+    let level = |is_factor| Some(Level { column: 1, is_factor });
+    for (is_log, level) in [(true, None), (false, level(false)), (false, level(true))] {
+        let mut case = Case::new(Kind::PLAIN, &[2, 3, 2], &[Activation::Tanh], 1.0, 19);
+        case.network = case.network.with_link(task.link(is_log, level));
+        case.targets = Array2::from_shape_fn((19, 1), |(row, _)| (1 + row % 5) as f32);
+        let (current, outputs) =
+            (interpreted(&case.network, &case.inputs), case.network.view().outputs(&case.inputs, &case.rows, 2));
+        assert!(outputs.iter().zip(current.concat()).all(|(found, expected)| (found - expected).abs() < 1e-4));
+
+        // A log link minimises Poisson's deviance, times the label's mean.
+        let loss = |value: f64, target: f64| {
+            if is_log { 3.0 * (value - target * libm::log(value)) } else { (value - target) * (value - target) / 2.0 }
+        };
+        let layer = case.network.architecture.output_layer().clone();
+        let [above, below] = [STEP, -STEP].map(|step| {
+            let mut network = case.network.clone();
+            *network.weight_mut(&layer, 0, 1) += step;
+            let rows = interpreted(&network, &case.inputs).into_iter().zip(&case.targets).zip(&case.weights);
+            rows.map(|((it, &target), &weight)| f64::from(weight) * loss(3.0 + f64::from(it[0]), target.into()))
+                .sum::<f64>()
+        });
+        let (found, expected) =
+            (f64::from(*case.gradient_for(&*task).weight_mut(&layer, 0, 1)), (above - below) / f64::from(2.0 * STEP));
+        assert!((found - expected).abs() < 2e-3 * expected.abs().max(1.0), "{found}, not {expected}: {level:?}");
     }
 }
 

@@ -41,7 +41,7 @@ pub fn repeating(files: &[PathBuf], scan: &Scan, census: &Census, model: Option<
         ));
     }
     let is_usual_space = Space::new(&Choices::default(), spec.recipe).is_ok_and(|usual| usual == spec.space);
-    words.extend((!is_usual_space).then(|| spec.space.to_string()));
+    words.extend((!is_usual_space).then(|| spec.space.flags(spec.recipe)));
     words.push(match (&search.seeds, search.time) {
         (seeds, Some(_)) => seeds.first(census.candidates()).to_string(),
         (Seeds::Listed { spans, .. }, None) => {
@@ -51,6 +51,15 @@ pub fn repeating(files: &[PathBuf], scan: &Scan, census: &Census, model: Option<
     });
     words.push(format!("--epochs {}", problem.epochs));
     words.extend(spec.refits.then(|| "--refit".to_owned()));
+    words.extend(
+        (!spec.refits && spec.recipe.follows_time && spec.split.time_column.is_some()).then(|| "--no-refit".to_owned()),
+    );
+    let has_default_trees = search.trees == spec.recipe.trees
+        && is_usual_space
+        && search.grows_trees == (search.ensemble > 1 && search.trees > 0);
+    words.extend(
+        (!has_default_trees && (is_usual_space || search.trees > 0)).then(|| format!("--trees {}", search.trees)),
+    );
     words.extend(search.rounds.map(|rounds| format!("--rounds {rounds}")));
     words.extend((search.keep != Search::KEEP).then(|| format!("--keep {}", search.keep)));
     words.extend(search.shard.map(|shard| format!("--shard {shard}")));

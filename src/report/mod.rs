@@ -9,6 +9,7 @@ pub mod predictions;
 pub mod samples;
 pub mod scan;
 pub mod tables;
+mod timeline;
 
 /// A heading and its text.
 pub type Line = (&'static str, String);

@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use super::Line;
 use crate::{
     encode::FeatureSet,
-    model::{Estimate, Member, Model},
+    model::{Estimate, Member, Model, Trees},
     network::Kind,
     notice::Notice,
     schema::ColumnKind,
-    spec::{Dims, Named, TaskKind},
+    spec::{Dims, Embedding, Named, TaskKind},
     store,
     task::{Figure, Figures, Label, Task},
-    text::{counted, listed, shortened},
+    text::{count, counted, listed, shortened, significant},
     train::Rows,
 };
 
@@ -32,6 +32,10 @@ pub fn describe(model: &Model) -> String {
         1 => ("network", folds[0].clone()),
         alike => ("networks", format!("{alike} of {}", folds[0])),
     }));
+    lines.extend(model.trees.iter().map(|Trees { forest, share }| {
+        ("trees", format!("{} of depth {}, weighted by {share}", count(forest.trees()), forest.depth))
+    }));
+    lines.extend(super::timeline::lines(model));
     lines.extend(model.schema.inputs.iter().map(|input| {
         let kind = match &input.kind {
             ColumnKind::Number { .. } => "number".to_owned(),
@@ -53,8 +57,10 @@ pub fn outline(model: &Model) -> Value {
             "dims": dims(model, member),
             "activation": activation(member),
         "architecture": member.network.architecture.kind.name(),
-            "features": member.features.to_string(),
-            "bins": member.bins,
+            "embedding": embedding(member).name(),
+            "features": member.spec.generated.to_string(),
+            "label_transform": if has_log_link(member) { "log" } else { "none" },
+            "bins": member.spec.bins,
             "weights": member.network.weights(),
             "origin": file["networks"][place]["origin"],
         })
@@ -73,7 +79,10 @@ pub fn outline(model: &Model) -> Value {
         "baseline": expectation["baseline"],
         "known": expectation["known"],
         "beats_baseline": expectation["beats_baseline"],
+        "backtested": expectation["backtested"],
         "group": model.schema.group,
+        "timeline": model.encoder.timeline().map(|(input, _)| &model.schema.inputs[input].name),
+        "trees": model.trees.as_ref().map(|it| json!({"count": it.forest.trees(), "depth": it.forest.depth, "share": significant(it.share.into(), 3)})),
         "figures": file["history"]["figures"],
         "settings": file["history"]["settings"],
         "data": model.history.trained_on.first(),
@@ -97,7 +106,9 @@ pub fn outline(model: &Model) -> Value {
 }
 
 pub fn size(model: &Model) -> String {
-    format!("{}, {}", counted(model.members.len(), "network"), counted(model.stored_weights(), "weight"))
+    let trees =
+        model.trees.as_ref().map(|it| format!(" and {}", counted(it.forest.trees(), "tree"))).unwrap_or_default();
+    format!("{}{trees}, {}", counted(model.members.len(), "network"), counted(model.stored_weights(), "weight"))
 }
 
 /// Each headline figure's name, its value, and its 95% interval.
@@ -118,28 +129,50 @@ pub fn expectation(model: &Model) -> Vec<Line> {
             estimate(&model.task, figures).into_iter().map(|(name, value, ends)| format!("{name} {value} ({ends})"));
         Vec::from_iter(words).join(", ")
     };
-    let history = &model.history;
-    let is_ordered = history.settings.as_ref().is_some_and(|it| it.get("split") == Some("ordered"));
-    // Nothing says that the people in another file are new ones.
-    let rows = match &model.schema.group {
-        _ if history.calibrated_on.is_some() && model.task.kind() == TaskKind::Binary => {
-            "on new rows like those that calibrated it".to_owned()
-        }
-        _ if history.trained_on.len() > 1 => "on new rows like those of the validation file".to_owned(),
-        Some(group) => format!("for a new value of {}", shortened(group)),
-        None if is_ordered => "on later rows".to_owned(),
-        None => "on new rows".to_owned(),
-    };
+    let (rows, known_rows) = (
+        expected_rows(model),
+        if it.is_backtested {
+            "new rows from the days that it has seen"
+        } else {
+            "rows whose categories were seen in training"
+        },
+    );
     let verdict = if it.beats_baseline { "" } else { "; the model is not significantly better" };
     let baseline = figures(Rows::Test, &it.baseline.value, &model.task).1;
-    let known =
-        it.known.map(|known| ("known", format!("{} on rows whose categories were seen in training", words(&known))));
+    let known = it.known.map(|known| ("known", format!("{} on {known_rows}", words(&known))));
     let expected = ("expected", format!("{} {rows}", words(&it.expected)));
     [expected]
         .into_iter()
         .chain(known)
         .chain([("baseline", format!("{baseline} for a constant prediction{verdict}"))])
         .collect()
+}
+
+/// Which rows its `expected` figures are for.
+pub fn expected_rows(model: &Model) -> String {
+    let history = &model.history;
+    let is_ordered = history.settings.as_ref().is_some_and(|it| it.get("split") == Some("ordered"));
+    let group = model.schema.group.as_ref().map(|group| format!("for a new value of {}", shortened(group)));
+    let has_timeline = model.encoder.timeline().is_some() || model.widening.is_some();
+    // Nothing says that the people in another file are new ones.
+    if history.calibrated_on.is_some() && model.task.kind() == TaskKind::Binary {
+        "on new rows like those that calibrated it".to_owned()
+    } else if let Some(horizon) =
+        super::timeline::horizon(model).filter(|_| history.expectation.as_ref().is_some_and(|it| it.is_backtested))
+    {
+        format!("{}on later rows, {horizon}, by backtests", group.map(|it| it + " ").unwrap_or_default())
+    } else if history.trained_on.len() > 1 {
+        "on new rows like those of the validation file".to_owned()
+    } else if is_ordered {
+        group.unwrap_or("on later rows".to_owned())
+    } else {
+        let days = if has_timeline {
+            " from the days that it has seen; with no backtest, it knows nothing of later days"
+        } else {
+            ""
+        };
+        group.unwrap_or("on new rows".to_owned()) + days
+    }
 }
 
 pub fn no_better_than_baseline(model: &Model) -> Option<Notice> {
@@ -174,10 +207,10 @@ fn label(label: &Label) -> String {
 
 fn network(model: &Model, member: &Member) -> String {
     let mut line = shape(model, member);
-    line.extend((member.bins > 0).then(|| format!(", {}", counted(member.bins, "bin"))));
-    line.extend(
-        (member.gain != 1.0).then(|| format!(", weighted by {}", crate::text::significant(member.gain.into(), 3))),
-    );
+    let noun = if member.spec.is_periodic { "wave" } else { "bin" };
+    line.extend((member.spec.bins > 0).then(|| format!(", {}", counted(member.spec.bins, noun))));
+    line.extend(has_log_link(member).then_some(", log link"));
+    line.extend((member.gain != 1.0).then(|| format!(", weighted by {}", significant(member.gain.into(), 3))));
     line.extend(member.origin.map(|origin| format!(", seed {}, epoch {}", origin.seed, origin.best_epoch)));
     line
 }
@@ -186,13 +219,27 @@ pub fn shape(model: &Model, member: &Member) -> String {
     let (mut shape, kind) =
         (format!("{} {}", dims(model, member), activation(member)), member.network.architecture.kind);
     shape.extend((kind != Kind::PLAIN).then(|| format!(" {kind}")));
-    shape.extend((member.features != FeatureSet::NONE).then(|| format!(" with {} features", member.features)));
+    shape.extend(
+        (member.spec.generated != FeatureSet::NONE).then(|| format!(" with {} features", member.spec.generated)),
+    );
     shape
 }
 
 pub fn dims(model: &Model, member: &Member) -> String {
     let hidden = member.network.architecture.hidden_widths();
     Dims { inputs: model.schema.inputs.len(), hidden, outputs: model.task.label_outputs() }.to_string()
+}
+
+fn embedding(Member { spec, .. }: &Member) -> Embedding {
+    match spec.bins {
+        0 => Embedding::None,
+        _ if spec.is_periodic => Embedding::Periodic,
+        _ => Embedding::Bins,
+    }
+}
+
+fn has_log_link(member: &Member) -> bool {
+    member.network.architecture.link.is_some_and(|link| link.log_ceiling.is_some())
 }
 
 fn activation(member: &Member) -> &'static str {

@@ -57,7 +57,12 @@ pub fn kept(path: Option<&Path>, kept: &Model) -> Vec<Line> {
     let private = private.map(|path| {
         ("private", format!("{}: a record of the model's training rows; do not hand this out", path.display()))
     });
-    [("model", place + &model::size(kept))].into_iter().chain(private).chain(model::quality(kept)).collect()
+    [("model", place + &model::size(kept))]
+        .into_iter()
+        .chain(private)
+        .chain(super::timeline::lines(kept))
+        .chain(model::quality(kept))
+        .collect()
 }
 
 pub fn optimism(Ensemble { problem, model, .. }: &Ensemble) -> Option<Notice> {

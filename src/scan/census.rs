@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Schedule;
-use crate::{math::random::mix, spec::RankBy, task::Figures, train::Row};
+use crate::{
+    math::random::mix,
+    spec::RankBy,
+    task::Figures,
+    train::{Design, Row},
+};
 
 const SAMPLED_CANDIDATES: usize = 400;
 
@@ -28,6 +33,7 @@ pub struct RoundCount {
 pub struct LearningCurve {
     pub seed: u64,
     pub weights: u64,
+    pub design: Design,
     /// After each round that it trained in.
     pub figures: Vec<Figures>,
 }
@@ -48,7 +54,12 @@ impl Census {
 
     /// A candidate that has left its bracket. [`Census::trim`] must follow.
     pub(super) fn add(&mut self, row: &Row, figures: Vec<Figures>) {
-        self.sample.push(LearningCurve { seed: row.candidate.seed, weights: row.weights, figures });
+        self.sample.push(LearningCurve {
+            seed: row.candidate.seed,
+            weights: row.weights,
+            design: row.candidate.design,
+            figures,
+        });
         self.frontier.push(row.clone());
     }
 

@@ -6,7 +6,7 @@ use super::{RoundResult, Scan};
 use crate::{
     math::vector::Lanes,
     spec::RankBy,
-    train::{Outcome, Plan, Problem, Ranking, Row, Trained},
+    train::{Outcome, Plan, Problem, Ranking, Row},
 };
 
 const MOST_ROWS: usize = 1_000;
@@ -38,10 +38,7 @@ impl Finished {
     }
 
     pub fn outcome(self, problem: &Arc<Problem>) -> Option<Outcome> {
-        let trained = |(row, folds): (Row, Vec<Vec<Lanes>>)| {
-            let plan = Plan::new(problem, row.candidate.clone());
-            Trained { row, networks: folds.into_iter().map(|fold| plan.network(fold)).collect() }
-        };
+        let trained = |(row, folds): (Row, _)| Plan::new(problem, row.candidate.clone()).trained(row, folds);
         let (rows, winners) = (self.rows.into_iter().map(|(row, ())| row), self.networks.into_iter().map(trained));
         (rows.len() > 0).then(|| Outcome {
             ranking: Ranking::of(problem, rows.collect()),

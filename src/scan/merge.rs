@@ -16,7 +16,8 @@ use crate::{
 pub fn merge(rankings: &[(&str, &Ranking)], keep: Option<usize>, partial: bool) -> Result<(Ranking, Vec<Notice>)> {
     let &(first_name, first) = rankings.first().ok_or_else(|| Error::usage("there are no rankings to merge"))?;
     for (name, ranking) in rankings {
-        let identity = |it: &Ranking| [("samples", it.data.clone()), ("settings", it.settings.to_string())];
+        let identity =
+            |it: &Ranking| [("samples", it.data.clone()), ("settings", it.settings.of_figures().to_string())];
         for ((what, ours), (_, theirs)) in identity(first).into_iter().zip(identity(ranking)) {
             if ours != theirs {
                 return Err(Error::failure(format!(
@@ -52,7 +53,14 @@ pub fn merge(rankings: &[(&str, &Ranking)], keep: Option<usize>, partial: bool) 
     let mut seen = HashSet::new();
     rows.retain(|row| seen.insert(network(row)));
     rows.truncate(keep.or(shards_kept).unwrap_or(usize::MAX));
-    Ok((Ranking { candidates: candidates(rankings), ..first.clone().with_rows(rows) }, notices))
+    Ok((
+        Ranking {
+            candidates: candidates(rankings),
+            trees: rankings.iter().map(|(_, it)| it.trees).min().unwrap_or(0),
+            ..first.clone().with_rows(rows)
+        },
+        notices,
+    ))
 }
 
 /// Of all the scans together, less those that are known to be in several. Every shard has the count of its whole scan.

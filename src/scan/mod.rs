@@ -11,7 +11,7 @@ mod top;
 mod winners;
 
 pub use bracket::{Journal, RoundResult};
-pub use census::Census;
+pub use census::{Census, LearningCurve};
 pub use finished::Finished;
 pub use merge::merge;
 pub use scanner::Scan;

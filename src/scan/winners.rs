@@ -33,9 +33,8 @@ pub fn collect(
     })?);
 
     let trained = |row: &Row| {
-        let plan = Plan::new(problem, row.candidate.clone());
-        let folds = parameters.remove(&row.candidate.seed).into_iter().flatten();
-        Trained { row: row.clone(), networks: folds.map(|fold| plan.network(fold)).collect() }
+        Plan::new(problem, row.candidate.clone())
+            .trained(row.clone(), parameters.remove(&row.candidate.seed).unwrap_or_default())
     };
     Ok(rows.iter().map(trained).collect())
 }

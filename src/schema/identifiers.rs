@@ -112,6 +112,13 @@ pub fn names_person(name: &str) -> bool {
     }
 }
 
+/// `date_of_birth`, `HireDate` and `built`: a date that describes who or what a row is about, and not when it happened.
+pub fn names_attribute_date(name: &str) -> bool {
+    const STEMS: &str = "birth born dob geburt naissance nacimiento nascimento nascita hire hiring join employ founded \
+                         established incorporat built build construct manufactur expir matur retire since";
+    words(name).iter().any(|word| STEMS.split(' ').any(|stem| word.starts_with(stem)) || word.ends_with("birth"))
+}
+
 /// Whether a column holds addresses, phone numbers, UUIDs or people's names, going by some of its `cells`.
 pub fn is_personal(name: &str, cells: &[impl AsRef<str>]) -> bool {
     let count = |test: &dyn Fn(&str) -> bool| cells.iter().filter(|it| test(it.as_ref())).count();

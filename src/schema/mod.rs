@@ -34,7 +34,9 @@ mod uses;
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};
 pub use dates::minutes;
 pub use fingerprint::{Chain, fingerprint};
-pub use identifiers::{FEW_VALUES, FEWEST_SHARERS, Identifier, is_personal, is_surely_series, names_person};
+pub use identifiers::{
+    FEW_VALUES, FEWEST_SHARERS, Identifier, is_personal, is_surely_series, names_attribute_date, names_person,
+};
 pub use inference::{infer, profile};
 pub use input::Selected;
 pub use known::{Wanted, read_as};

@@ -18,7 +18,7 @@ use crate::{
 pub struct Distillation {
     pub teacher: Arc<Model>,
     pub problem: Arc<Problem>,
-    /// The teacher's, unless that takes its inputs unscaled.
+    /// The teacher's, unless that takes its inputs unscaled. Of a trend it has only the growth after the last day.
     pub encoder: Encoder,
     /// Whether the teacher may have learned from the validation rows.
     pub is_optimistic: bool,
@@ -40,9 +40,10 @@ impl Distillation {
             all.validation.take_if(|rule| matches!(rule, ValidationRule::Folds(_)));
             all.validation.get_or_insert(ValidationRule::Fraction(AUTOMATIC_FRACTION));
             all.max_samples.get_or_insert(MaxSamples::Rows(all.recipe().scan_rows));
-            Spec::new(&Choices { max_weights: None, refit: None, ..all }, Job::Train)
+            Spec::new(&Choices { max_weights: None, refit: Some(false), trees: Some(0), ..all }, Job::Train)
         };
         let mut spec = spec(&earlier)?;
+        teacher.spare_calibration(&mut spec, choices);
         let mut dataset = split::load_as(source, &teacher.schema, &spec.input, &spec.split, &machine.stop)?;
         let sides = Spec::new(&earlier, Job::Train)?.split;
         let is_asked = choices.confidence.or(choices.coverage).is_some();
@@ -64,13 +65,14 @@ impl Distillation {
         }
 
         let task = Problem::task(&dataset, &spec, Some(&teacher.task))?;
-        let parent = Parent { hash, keeps_target_encodings: teacher.keeps_target_encodings(&dataset) };
+        let parent = Parent { hash, keeps_target_encodings: teacher.keeps_target_encodings(&dataset), goes_on: false };
         let dataset = Arc::new(dataset);
-        let encoder = match teacher.task.is_imported() {
+        let mut encoder = match teacher.task.is_imported() {
             true => Encoder::fit(&dataset, spec.recipe, machine)?,
             false => teacher.encoder.clone(),
         };
         let problem = Problem::fitted(dataset, spec, encoder.clone(), task, Some(parent))?;
+        encoder.keep_only_growth();
         let is_optimistic = may_have_seen(teacher, &problem.dataset, &problem.folds[0].held_out);
         let test = problem.dataset.split.test.iter().find_map(|test| teacher.overlap(&problem.dataset, &test.rows));
         notices.extend(

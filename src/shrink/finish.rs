@@ -7,8 +7,8 @@ use ndarray::Array2;
 use super::{Distillation, Student, TransferSet};
 use crate::{
     Error, Result,
-    encode::{Derived, Encoder, Encoding, MOST_BINS},
-    model::{Expectation, Forecast, History, Member, Model, Selection, Summary},
+    encode::{Derived, Encoder, Encoding, FeatureSpec, MOST_BINS},
+    model::{Expectation, Forecast, History, Member, Model, Selection, Summary, Widening},
     notice::Notice,
     schema::{ColumnKind, Schema, loose_form},
     spec::TaskKind,
@@ -47,13 +47,20 @@ impl Shrunk {
         let Distillation { teacher, problem, .. } = &*transfer.distillation;
         let (dataset, width) = (&problem.dataset, problem.task.scored_outputs());
         let (schema, encoder, kept) = columns(&transfer.distillation, student);
-        let features = encoder.feature_set();
-        let network = student.network.with_features(encoder.features(MOST_BINS, features));
-        let members = vec![Member { bins: MOST_BINS, features, network, gain: 1.0, origin: None }];
+        let (spec, link) = (
+            FeatureSpec { generated: encoder.feature_set(), ..FeatureSpec::of_bins(MOST_BINS) },
+            problem.task.link(false, encoder.level()),
+        );
+        let network = student.network.with_features(encoder.features(spec)).with_link(link);
+        let members = vec![Member { spec, network, gain: 1.0, origin: None }];
         let (task, tags) = (problem.task.clone(), teacher.tags.clone());
-        let mut model = Model { schema, encoder, members, task, history: History::default(), tags };
+        let mut model =
+            Model { schema, encoder, members, trees: None, task, widening: None, history: History::default(), tags };
 
-        let outputs = transfer.validation_outputs(student.network.view(), width);
+        let outputs = match link {
+            Some(_) => model.outputs(&kept.rows(&dataset.samples.inputs, &problem.folds[0].held_out), width),
+            None => transfer.validation_outputs(student.network.view(), width),
+        };
         let mut held_out = BTreeMap::from([(Rows::Validation, Scored { outputs, truth: problem.truth.clone() })]);
         for (side, part) in [(Rows::Calibration, &dataset.split.calibration), (Rows::Test, &dataset.split.test)] {
             let Some(part) = part else { continue };
@@ -70,6 +77,9 @@ impl Shrunk {
                 model.task.calibrated(corrected.as_ref().unwrap_or(validation))?
             }
         };
+        model.widening = teacher
+            .widening_for(&model.task)
+            .and_then(|it| Some(Widening { input: kept.0.iter().position(|kept| kept.0 == it.input)?, ..it }));
         let figures =
             held_out.iter().filter_map(|(&side, it)| Some((side, model.task.figures(&it.outputs, &it.truth, None)?)));
         let rows: Vec<u32> =
@@ -91,9 +101,11 @@ impl Shrunk {
 fn without_leak(distillation: &Distillation, student: &Model, kept: &Kept, validation: &Scored) -> Option<Scored> {
     let Distillation { teacher, problem, is_optimistic, .. } = distillation;
     let expectation = teacher.history.expectation.as_ref();
+    let expectation = expectation.filter(|_| *is_optimistic && student.task.kind() == TaskKind::Binary)?;
     let auc = expectation
-        .filter(|_| *is_optimistic && student.task.kind() == TaskKind::Binary)?
-        .expected
+        .known
+        .filter(|_| expectation.is_backtested)
+        .unwrap_or(expectation.expected)
         .value
         .get(Figure::Auc)?;
     let Dataset { split, samples, fingerprints, .. } = &*problem.dataset;
@@ -161,9 +173,10 @@ fn columns(Distillation { problem, encoder, .. }: &Distillation, student: &Stude
         }
         columns.push(encoding);
     }
-    let moved = |Derived { inputs, rule }: &Derived| Derived {
+    let moved = |Derived { inputs, rule, folds }: &Derived| Derived {
         inputs: inputs.iter().map(|&input| kept.partition_point(|it| it.0 < input)).collect(),
         rule: rule.clone(),
+        folds: folds.iter().copied().take(1).collect(),
     };
     (schema, Encoder { columns, derived: derived().map(moved).collect() }, Kept(kept))
 }

@@ -146,7 +146,7 @@ impl Pruner<'_> {
         let (knots, codes) = match encoding {
             Encoding::Number(scaling) => (&scaling.knots[..], 0),
             Encoding::Category { codes, .. } => (&[][..], codes.len()),
-            Encoding::Raw | Encoding::Date { .. } => (&[][..], 0),
+            Encoding::Raw | Encoding::Level | Encoding::Date { .. } => (&[][..], 0),
         };
         let first_ramp = places.len() - knots.len().saturating_sub(1);
         for (number, &place) in places.iter().enumerate() {

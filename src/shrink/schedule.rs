@@ -46,7 +46,7 @@ impl Learner for (&DistillSchedule<'_>, &Architecture) {
         network.gradient(room, &*transfer.distillation.problem.task, &transfer.columns, transfer.of(rows), gradient);
     }
 
-    fn steps(&self, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
+    fn steps(&self, _: usize, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
         let DistillSchedule { steps, rate, .. } = *self.0;
         let rate = rate * (number as f64 / WARM_STEPS).min(1.0 - (number - 1) as f64 / steps as f64);
         [(0..self.1.lanes(), Step { kept: (1.0 - rate * WEIGHT_DECAY) as f32, ..Step::new(number, rate) })].into_iter()

@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, sync::Arc};
 
 use crate::{
-    encode::{self, Encoder, Encoding, Feature, MOST_BINS},
+    encode::{self, Encoder, Encoding, Feature, FeatureSpec, MOST_BINS},
     math::{Activation, random::Stream},
     model::Model,
     network::{Architecture, Kind, Layer, Network, Unit},
@@ -52,8 +52,15 @@ impl Student {
     /// Those that every student starts with.
     pub fn first_encodings(teacher: &Model, encoder: &Encoder) -> Vec<Option<Encoding>> {
         let has_knots = |encoding: &&Encoding| matches!(encoding, Encoding::Number(it) if !it.knots.is_empty());
-        let bins = (MOST_RAMPS / encoder.columns.iter().filter(has_knots).count().max(1)).min(FIRST_BINS);
-        let mut encodings = Vec::from_iter(encoder.columns.iter().map(|encoding| Some(encoding.with_bins(bins))));
+        // The generated columns of one fold stand for those of all.
+        let spec = FeatureSpec { generated: encoder.feature_set(), ..FeatureSpec::default() };
+        let bins =
+            (MOST_RAMPS / encoder.columns_in(spec).map(|it| it.1).filter(has_knots).count().max(1)).min(FIRST_BINS);
+        let mut encodings = vec![None; encoder.columns.len()];
+        encoder.columns_in(spec).for_each(|(column, encoding)| encodings[column] = Some(encoding.with_bins(bins)));
+        if let Some((column, _)) = encoder.trend().filter(|(_, trend)| !trend.grows()) {
+            encodings[column] = None;
+        }
 
         let (mut uses, mut counts) = (vec![0.0; encoder.inputs()], vec![0; encoder.inputs()]);
         features(&encodings).iter().flat_map(|it| encoder.inputs_of(it.column())).for_each(|input| counts[input] += 1);
@@ -94,5 +101,5 @@ impl Student {
 }
 
 fn features(encodings: &[Option<Encoding>]) -> Vec<Feature> {
-    encode::features((0..).zip(encodings).filter_map(|(column, it)| Some((column, it.as_ref()?))), MOST_BINS)
+    encode::features((0..).zip(encodings).filter_map(|(column, it)| Some((column, it.as_ref()?))), MOST_BINS, false)
 }

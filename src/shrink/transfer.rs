@@ -1,6 +1,6 @@
 //! The transfer set, which students learn from: real and synthetic rows, with the teacher's outputs as their targets.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use ndarray::Array2;
 
@@ -11,7 +11,7 @@ use crate::{
         logit,
         random::{Purpose, Stream},
     },
-    network::{View, average},
+    network::View,
     parallel::Machine,
     schema::matrix,
     task::LossRows,
@@ -109,13 +109,21 @@ fn label(Distillation { teacher, problem, encoder, .. }: &Distillation, job: Job
         }
         Job::Synthetic(place) => {
             let mut stream = Stream::at(seed, Purpose::SyntheticRows, [place, 0]);
-            let mixer = Mixer::new(columns, &problem.folds[0].training, encoder);
+            // The validation rows of a timeline are the latest, which a student must not miss.
+            let (fold, is_timed) =
+                (&problem.folds[0], encoder.timeline().is_some() && problem.spec.split.time_column.is_some());
+            let rows = if is_timed {
+                Cow::Owned([&fold.training[..], &fold.held_out].concat())
+            } else {
+                Cow::Borrowed(&fold.training)
+            };
+            let mixer = Mixer::new(columns, &rows, &problem.encoder);
             (0..PART_ROWS).map(|_| mixer.add(&mut stream, &mut cells)).collect()
         }
     };
-    let (part, places, width) =
-        (matrix(rows.len(), cells), Vec::from_iter(0..rows.len() as u32), teacher.task.outputs());
-    let mut targets = average(teacher.members.iter().map(|it| it.network.view().outputs(&part, &places, width)));
+    let (mut part, width) = (matrix(rows.len(), cells), teacher.task.outputs());
+    part.rows_mut().into_iter().filter_map(|row| row.into_slice()).for_each(|row| teacher.encoder.hold_level(row));
+    let mut targets = teacher.outputs_of_columns(&part, width);
     if !targets.iter().all(|output| output.is_finite()) {
         return Err(Error::failure("the model has no score for some samples")
             .cure("An imported network cannot take missing or huge values: fill them in, or drop those rows."));

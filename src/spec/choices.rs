@@ -34,6 +34,11 @@ impl Choices {
         self.recipe.unwrap_or(Recipe::NEWEST)
     }
 
+    /// Whether a `--time-column` is given, and is to be the timeline.
+    pub(super) fn follows_time_column(&self) -> bool {
+        self.recipe().follows_time && self.time_column.is_some() && self.no_timeline != Some(true)
+    }
+
     /// How to read a table that no model describes.
     pub fn new_input(&self) -> Result<InputSpec> {
         Ok(InputSpec {
@@ -73,6 +78,7 @@ impl Choices {
         earlier.time_column.take_if(|_| self.split.is_some());
         earlier.calibration_fraction.take_if(|_| !objective.is_guarantee());
         earlier.early_stopping = Some(earlier.early_stopping.is_some() && self.epochs.or(self.patience).is_none());
+        earlier.refit = earlier.refit.or(self.time_column.is_none().then_some(false));
         let (target, rates) = (self.target, self.rates);
         Self { target, rates, ..self.or(earlier) }.with_objective(objective)
     }
@@ -86,6 +92,9 @@ impl Choices {
             ("--min-dims", self.min_dims.is_some()),
             ("--architectures", self.architectures.is_some()),
             ("--features", self.features.is_some()),
+            ("--embeddings", self.embeddings.is_some()),
+            ("--optimizers", self.optimizers.is_some()),
+            ("--label-transforms", self.label_transforms.is_some()),
             ("--plain", self.plain == Some(true)),
             ("--activations", self.activations.is_some()),
             ("--density", self.density.is_some()),

@@ -1,11 +1,13 @@
 //! All that can change a result, as plain data: [`Choices`] and a [`Recipe`]'s defaults make a checked [`Spec`].
 
 mod choices;
+mod design;
 mod dims;
 mod input;
 mod input_flags;
 mod named;
 mod objective;
+mod portfolio;
 mod reading;
 mod recipe;
 mod search;
@@ -21,14 +23,16 @@ mod training;
 pub mod values;
 
 pub use choices::MaxSamples;
+pub use design::{Embedding, LabelTransform, Optimizer};
 pub use dims::{Dims, MOST_LAYERS, MOST_WEIGHTS, edges};
 pub use input::{DateOrder, Delimiter, InputSpec, LineNumbers};
 pub use input_flags::flag_with;
 pub use named::Named;
 pub(crate) use named::named;
 pub use objective::{Objective, RankBy, Rates, Target};
+pub use portfolio::Preset;
 pub use reading::ReadingRules;
-pub use recipe::{Preset, Recipe};
+pub use recipe::Recipe;
 pub use search::{BRACKET, Search, Shard};
 pub use seeds::Seeds;
 pub use setting::{Setting, ValueKind};
@@ -51,6 +55,8 @@ pub struct Spec {
     pub loss: Option<Loss>,
     /// Whether the model's networks are trained again with the validation rows.
     pub refits: bool,
+    /// Whether that is so for a table that turns out too large for folds.
+    pub refits_without_folds: bool,
     task_flags: TaskFlags,
     pub training: Training,
     pub space: Space,
@@ -73,10 +79,14 @@ impl Spec {
         let (recipe, objective) = (choices.recipe(), choices.objective(Objective::default()));
         let input = choices.new_input()?;
         let space = Space::new(choices, recipe)?;
-        let search = Search::new(choices, recipe, job)?;
+        let search = Search::new(choices, recipe, job, &space)?;
         objective.target.check(true)?;
         objective.check_guarantee()?;
-        let split = split(choices, recipe, job, objective)?;
+        let refits = choices.refit.unwrap_or(choices.follows_time_column());
+        let split = split(choices, recipe, job, objective, refits)?;
+        let is_automatic = (&split.validation, split.order) == (&ValidationRule::Automatic, SplitOrder::Stratified);
+        let refits_without_folds =
+            recipe.refits_large_tables && job == Job::Scan && choices.refit.is_none() && is_automatic;
         let training = Training::new(choices, recipe)?;
         let (loss, task_flags) = (choices.loss, TaskFlags::of(choices));
         Ok(Self {
@@ -85,7 +95,8 @@ impl Spec {
             split,
             objective,
             loss,
-            refits: choices.refit.unwrap_or(false),
+            refits,
+            refits_without_folds,
             task_flags,
             training,
             space,
@@ -103,7 +114,7 @@ impl Spec {
 }
 
 /// Gives the split the rows that the objective needs.
-fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> Result<SplitSpec> {
+fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective, refits: bool) -> Result<SplitSpec> {
     let groups_copies = choices.group_copies.unwrap_or(false);
     if groups_copies && choices.group.is_some() {
         return Err(Error::usage("--group-copies cannot be used with --group").cure("Drop one of the two."));
@@ -114,15 +125,19 @@ fn split(choices: &Choices, recipe: &Recipe, job: Job, objective: Objective) -> 
         )
         .cure("Add --confidence 0.95 or --coverage 0.9, or leave it out."));
     }
+    let learns_latest = refits && choices.follows_time_column();
+    // The backtests stand in for calibration rows, which would keep the latest days from the model.
+    let usual_calibration = (!learns_latest).then_some(recipe.calibration_fraction);
     let split = SplitSpec {
         validation: choices.validation.clone().unwrap_or_default(),
         test: choices.test.clone().unwrap_or_default(),
-        calibration_fraction: (objective.is_guarantee())
-            .then(|| choices.calibration_fraction.unwrap_or(recipe.calibration_fraction)),
+        calibration_fraction: choices.calibration_fraction.or(usual_calibration).filter(|_| objective.is_guarantee()),
         order: choices.split.or(choices.time_column.as_ref().map(|_| SplitOrder::Ordered)).unwrap_or_default(),
         time_column: choices.time_column.clone(),
         group: choices.group.clone(),
         groups_copies,
+        finds_timeline: recipe.follows_time && choices.no_timeline != Some(true),
+        learns_latest,
         groups_automatically: recipe.groups_automatically && choices.no_auto_group != Some(true),
         pools_rare_values: recipe.pools_rare_values,
         covers: objective.coverage.is_some(),

@@ -18,10 +18,10 @@ pub trait Named: Copy + PartialEq + 'static {
 
 /// Declares an enum that is [`Named`]. Each variant's one line of documentation is its help.
 macro_rules! named {
-    ($(#[$meta:meta])* pub enum $name:ident { $(#[doc = $help:literal] $variant:ident = $word:literal,)+ }) => {
+    ($(#[$meta:meta])* pub enum $name:ident { $(#[doc = $help:literal] $(#[$mark:meta])? $variant:ident = $word:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name { $(#[doc = $help] $variant,)+ }
+        pub enum $name { $(#[doc = $help] $(#[$mark])? $variant,)+ }
 
         impl $crate::spec::Named for $name {
             const ALL: &[(Self, &str, &str)] = &[$((Self::$variant, $word, $help.trim_ascii()),)+];

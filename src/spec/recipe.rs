@@ -1,10 +1,10 @@
 //! Recipes: tables of defaults. Code reads their entries, and never branches on their number.
 
-use super::{ReadingRules, Span, Units};
+use super::{Embedding, LabelTransform, Optimizer, Preset, ReadingRules, Span, Units, portfolio};
 use crate::math::Activation;
 
-const RELU: Units = Units::All(Activation::Relu);
-const SWISH: Units = Units::All(Activation::Swish);
+pub(super) const RELU: Units = Units::All(Activation::Relu);
+pub(super) const SWISH: Units = Units::All(Activation::Swish);
 
 /// A released recipe never changes, since rankings and checkpoints name it.
 #[derive(Debug, PartialEq)]
@@ -26,8 +26,19 @@ pub struct Recipe {
     pub estimates_errors: bool,
     /// Whether a regression keeps the range of each numeric input, and widens its intervals beyond it.
     pub widens_intervals: bool,
-    /// Whether a ranking has the columns `architecture` and `features` even if all its networks are plain.
+    /// Whether a ranking has the columns of a design even if all its networks are plain.
     pub ranks_designs: bool,
+    /// Whether a table may have a timeline, and a date has only the cycles that its rows can show.
+    pub follows_time: bool,
+    /// Whether a scan that holds validation rows out unasked trains its model on them afterwards.
+    pub refits_large_tables: bool,
+    /// The most boosted trees that a scan's model is averaged with.
+    pub trees: u32,
+    pub architectures: &'static [&'static str],
+    pub embeddings: &'static [Embedding],
+    pub features: &'static [&'static str],
+    pub optimizers: &'static [Optimizer],
+    pub label_transforms: &'static [LabelTransform],
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -51,27 +62,6 @@ pub struct Recipe {
     pub calibration_fraction: f64,
     pub replicas: usize,
     pub sync_every: f64,
-}
-
-/// A candidate's values, before they are clamped to the space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Preset {
-    pub layers: usize,
-    pub width: usize,
-    pub activation: Units,
-    pub bins: usize,
-    pub learning_rate: f64,
-    pub weight_decay: f64,
-    pub lasso: f64,
-}
-
-const fn preset(
-    shape: [usize; 2],
-    activation: Units,
-    bins: usize,
-    [learning_rate, weight_decay, lasso]: [f64; 3],
-) -> Preset {
-    Preset { layers: shape[0], width: shape[1], activation, bins, learning_rate, weight_decay, lasso }
 }
 
 /// A column of more `values` than this has the label's means, and a feature only for each value that has both this
@@ -98,6 +88,14 @@ const FIRST: Recipe = Recipe {
     estimates_errors: false,
     widens_intervals: false,
     ranks_designs: false,
+    follows_time: false,
+    refits_large_tables: false,
+    trees: 0,
+    architectures: &["plain"],
+    embeddings: &[Embedding::Bins],
+    features: &["none"],
+    optimizers: &[Optimizer::AdamW],
+    label_transforms: &[LabelTransform::None],
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
@@ -106,7 +104,7 @@ const FIRST: Recipe = Recipe {
     weight_decay: Span { low: 0.003, high: 0.05 },
     bins: Span { low: 0, high: 32 },
     lasso: Span { low: 0.005, high: 0.3 },
-    portfolio: &[preset([2, 128], RELU, 0, [0.008, 0.02, 0.02])],
+    portfolio: portfolio::FIRST,
     portfolio_period: None,
     survivors: &[10],
     // Small tables need the steps and the noise of small batches.
@@ -131,17 +129,7 @@ const SECOND: Recipe = Recipe {
     activations: &[SWISH, RELU, Units::Mixed],
     weight_decay: Span { low: 0.003, high: 0.1 },
     lasso: Span { low: 0.004, high: 0.3 },
-    // Each was added for what it gave the ones before it, over many tables. They differ most in their lasso.
-    portfolio: &[
-        preset([2, 64], RELU, 16, [0.01, 0.04, 0.1]),
-        preset([3, 48], SWISH, 16, [0.0056, 0.022, 0.012]),
-        preset([3, 80], RELU, 8, [0.012, 0.058, 0.006]),
-        preset([3, 48], SWISH, 24, [0.01, 0.063, 0.2]),
-        preset([2, 64], Units::Mixed, 12, [0.005, 0.065, 0.07]),
-        preset([3, 32], Units::Mixed, 24, [0.012, 0.09, 0.009]),
-        preset([2, 48], SWISH, 0, [0.014, 0.076, 0.28]),
-        preset([2, 96], RELU, 24, [0.005, 0.1, 0.02]),
-    ],
+    portfolio: portfolio::SECOND,
     portfolio_period: Some(10_000),
     survivors: &[10, 6, 5],
     epochs: Steps(&[(0, 81), (50_001, 27), (500_001, 9)]),
@@ -158,12 +146,25 @@ const THIRD: Recipe = Recipe {
     estimates_errors: true,
     widens_intervals: true,
     ranks_designs: true,
+    follows_time: true,
+    refits_large_tables: true,
+    trees: 1_000,
+    // A value that is listed again is drawn more often.
+    architectures: &["plain", "plain", "plain", "residual"],
+    embeddings: &[Embedding::Bins, Embedding::Bins, Embedding::Bins, Embedding::Periodic, Embedding::None],
+    features: &["none", "arithmetic", "crosses", "arithmetic+crosses"],
+    optimizers: &[Optimizer::AdamW, Optimizer::AdamW, Optimizer::AdamW, Optimizer::Muon],
+    label_transforms: &[LabelTransform::None, LabelTransform::Log],
+    portfolio: portfolio::THIRD,
+    survivors: &[10, 9, 7],
     ..SECOND
 };
 
 const RECIPES: &[Recipe] = &[FIRST, SECOND, THIRD];
 
 impl Recipe {
+    /// Its designs are those that a `.bbnet` can hold.
+    pub const PLAIN: &Self = &FIRST;
     pub const NEWEST: &Self = &RECIPES[RECIPES.len() - 1];
 
     /// The place in the portfolio that a seed names, if any.

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, str::FromStr, time::Duration};
 
-use super::{Choices, Job, Recipe, Seeds};
+use super::{Choices, Job, Recipe, Seeds, Space};
 use crate::{
     Error, Result,
     text::{count, counted},
@@ -20,6 +20,10 @@ pub struct Search {
     pub keep: usize,
     /// The candidates whose networks make the model.
     pub ensemble: usize,
+    /// The most boosted trees of each fold that join them.
+    pub trees: u32,
+    /// A model of one network has no trees, though its ranking records them for a later ensemble.
+    pub grows_trees: bool,
     /// No bracket starts after this long.
     pub time: Option<Duration>,
     pub shard: Option<Shard>,
@@ -35,7 +39,7 @@ pub struct Shard {
 impl Search {
     pub const KEEP: usize = 10;
 
-    pub(super) fn new(choices: &Choices, recipe: &'static Recipe, job: Job) -> Result<Self> {
+    pub(super) fn new(choices: &Choices, recipe: &'static Recipe, job: Job, space: &Space) -> Result<Self> {
         let &Choices { rounds, time, shard, .. } = choices;
         // A limit on the size of a network is meant for the model too.
         let usual = if job == Job::Scan && choices.max_weights.is_none() { recipe.scan_ensemble } else { 1 };
@@ -43,9 +47,27 @@ impl Search {
         if !(1..=MOST_MEMBERS).contains(&ensemble) {
             return Err(Error::usage(format!("--ensemble must be from 1 to {MOST_MEMBERS}")));
         }
+        // Whoever shapes the networks means the model to be those networks.
+        let usual = Choices { width: choices.width.and(Some(recipe.width)), ..Choices::default() };
+        let is_usual = Space::new(&usual, recipe).is_ok_and(|usual| usual.to_string() == space.to_string());
+        let trees =
+            choices.trees.unwrap_or(if is_usual || choices.shaping_flag().is_none() { recipe.trees } else { 0 });
+        let grows_trees = trees > 0 && ensemble > 1;
+        if trees > 0 && choices.plain == Some(true) {
+            return Err(Error::usage("--plain cannot be used with --trees").cure("Leave one of them out."));
+        }
         if job == Job::Train {
             let seeds = Seeds::Drawn { first, count: ensemble as u64, recipe };
-            return Ok(Self { seeds, rounds: None, keep: ensemble, ensemble, time: None, shard: None });
+            return Ok(Self {
+                seeds,
+                rounds: None,
+                keep: ensemble,
+                ensemble,
+                trees,
+                grows_trees,
+                time: None,
+                shard: None,
+            });
         }
         let seeds = match &choices.seeds {
             Some(spans) => Seeds::listed(spans)?,
@@ -55,7 +77,9 @@ impl Search {
                 count: choices.candidates.or(time.and(Some(Seeds::MOST))).unwrap_or(recipe.candidates),
             },
         };
-        let search = Self { seeds, rounds, keep: choices.keep.unwrap_or(Self::KEEP), ensemble, time, shard };
+        let grows_trees = grows_trees && seeds.count() > 1;
+        let search =
+            Self { seeds, rounds, keep: choices.keep.unwrap_or(Self::KEEP), ensemble, trees, grows_trees, time, shard };
         search.check(1).map(|()| search)
     }
 

@@ -46,6 +46,11 @@ impl StoredSettings {
         self.0.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
 
+    /// Without what shapes only the model, and no figure of a ranking.
+    pub fn of_figures(&self) -> Self {
+        Self(self.0.iter().filter(|(key, _)| key != "refit").cloned().collect())
+    }
+
     pub fn hashes(&self) -> Hashes<'_> {
         Hashes { validation: self.get("validation"), test: self.get("test"), init: self.get("init") }
     }

@@ -4,11 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, Recipe, Shape};
+use super::{Choices, Embedding, LabelTransform, Named, Optimizer, Recipe, Shape};
 use crate::{Error, Result, math::Activation};
-
-const PLAIN: &str = "plain";
-const NO_FEATURES: &str = "none";
 
 /// A range with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +27,9 @@ pub struct Space {
     /// By name, since only the layers and the encoder know which there are.
     pub architectures: Vec<String>,
     pub features: Vec<String>,
+    pub embeddings: Vec<Embedding>,
+    pub optimizers: Vec<Optimizer>,
+    pub label_transforms: Vec<LabelTransform>,
     pub activations: Vec<Units>,
     pub density: Span<f64>,
     pub learning_rate: Span<f64>,
@@ -42,16 +42,15 @@ pub struct Space {
 
 impl Space {
     pub fn new(choices: &Choices, recipe: &Recipe) -> Result<Self> {
-        let list = |given: &Option<Vec<String>>, flag: &str, plain: &str| match given.clone() {
-            Some(names) if choices.plain == Some(true) && names.iter().any(|name| name != plain) => {
-                Err(Error::usage(format!("--plain cannot be used with --{flag} {}", names.join(",")))
-                    .cure("Leave one of them out; a .bbnet holds only plain networks without generated features."))
-            }
-            names => Ok(names.unwrap_or_else(|| vec![plain.to_owned()])),
-        };
-        Ok(Self {
-            architectures: list(&choices.architectures, "architectures", PLAIN)?,
-            features: list(&choices.features, "features", NO_FEATURES)?,
+        let (plain, is_plain) = (Recipe::PLAIN, choices.plain == Some(true));
+        let usual = if is_plain { plain } else { recipe };
+        let owned = |names: &[&str]| Vec::from_iter(names.iter().map(ToString::to_string));
+        let space = Self {
+            architectures: choices.architectures.clone().unwrap_or_else(|| owned(usual.architectures)),
+            embeddings: choices.embeddings.clone().unwrap_or_else(|| usual.embeddings.to_vec()),
+            features: choices.features.clone().unwrap_or_else(|| owned(usual.features)),
+            optimizers: choices.optimizers.clone().unwrap_or_else(|| usual.optimizers.to_vec()),
+            label_transforms: choices.label_transforms.clone().unwrap_or_else(|| usual.label_transforms.to_vec()),
             shape: Shape::new(choices, recipe)?,
             activations: choices.activations.clone().unwrap_or_else(|| recipe.activations.to_vec()),
             density: choices.density.unwrap_or(Span { low: 1.0, high: 1.0 }),
@@ -61,7 +60,36 @@ impl Space {
 
             lasso: choices.lasso.unwrap_or(recipe.lasso),
             max_weights: choices.max_weights,
-        })
+        };
+        let fits =
+            |name: &String| ["plain", "none", "bins", "adamw", "muon"].iter().any(|it| it.eq_ignore_ascii_case(name));
+        match space.designs().into_iter().find(|(_, names, _)| is_plain && !names.iter().all(fits)) {
+            Some((flag, names, _)) => {
+                Err(Error::usage(format!("--plain cannot be used with --{flag} {}", names.join(",")))
+                    .cure("Leave one of them out; --plain is for networks that a .bbnet can hold."))
+            }
+            None => Ok(space),
+        }
+    }
+
+    /// The flag of each list of designs, its words, and the one word that earlier releases had.
+    fn designs(&self) -> [(&'static str, Vec<String>, &'static str); 5] {
+        fn words<T: Named>(values: &[T]) -> Vec<String> {
+            values.iter().map(|value| value.name().to_owned()).collect()
+        }
+        [
+            ("architectures", self.architectures.clone(), "plain"),
+            ("embeddings", words(&self.embeddings), "bins"),
+            ("features", self.features.clone(), "none"),
+            ("optimizers", words(&self.optimizers), "adamw"),
+            ("label-transforms", words(&self.label_transforms), "none"),
+        ]
+    }
+
+    /// As flags that give it under the `recipe`.
+    pub fn flags(&self, recipe: &Recipe) -> String {
+        let unspoken = self.designs().into_iter().filter(|(_, names, old)| recipe.ranks_designs && *names == [*old]);
+        unspoken.fold(self.to_string(), |flags, (flag, _, old)| format!("{flags} --{flag} {old}"))
     }
 }
 
@@ -73,13 +101,9 @@ impl fmt::Display for Space {
         write!(out, "{shape} --activations {} --density {density}", activations.join(","))?;
         write!(out, " --learning-rate {learning_rate} --weight-decay {weight_decay}")?;
         write!(out, " --bins {bins} --lasso {lasso}")?;
-        // A checkpoint holds this text, and those of earlier releases have neither flag.
-        for (flag, names, plain) in
-            [("architectures", &self.architectures, PLAIN), ("features", &self.features, NO_FEATURES)]
-        {
-            if *names != [plain] {
-                write!(out, " --{flag} {}", names.join(","))?;
-            }
+        // A checkpoint holds this text, and those of earlier releases have none of these flags.
+        for (flag, names, _) in self.designs().into_iter().filter(|(_, names, old)| *names != [*old]) {
+            write!(out, " --{flag} {}", names.join(","))?;
         }
         self.max_weights.iter().try_for_each(|most| write!(out, " --max-weights {most}"))
     }

@@ -23,6 +23,10 @@ pub struct SplitSpec {
     pub order: SplitOrder,
     /// For an ordered split, the column that gives the order in place of the file.
     pub time_column: Option<String>,
+    /// Whether a date or the `time_column` may be the table's timeline.
+    pub finds_timeline: bool,
+    /// Whether the saved model trains on the validation rows of a `time_column` too.
+    pub learns_latest: bool,
     /// A column whose rows of one value stay on one side.
     pub group: Option<String>,
     /// Whether rows with the same inputs stay on one side.
@@ -126,7 +130,15 @@ impl SplitSpec {
         } else {
             self.validation.clone()
         };
-        Self { max_samples: None, target_rate: None, covers: false, test, validation, ..self.clone() }
+        Self {
+            max_samples: None,
+            target_rate: None,
+            covers: false,
+            learns_latest: false,
+            test,
+            validation,
+            ..self.clone()
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

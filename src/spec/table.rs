@@ -5,8 +5,8 @@
 use std::{fmt::Display, time::Duration};
 
 use super::{
-    Dims, HeldOut, InputSpec, Loss, MaxSamples, Mode, ModeName, Named, RankBy, Rates, Recipe, Search, Setting, Shard,
-    Span, Spec, SplitOrder, Target, TaskKind, TestRule, Units, ValidationRule,
+    Dims, Embedding, HeldOut, InputSpec, LabelTransform, Loss, MaxSamples, Mode, ModeName, Named, Optimizer, RankBy,
+    Rates, Recipe, Search, Setting, Shard, Span, Spec, SplitOrder, Target, TaskKind, TestRule, Units, ValidationRule,
     ValueKind::{self, Column, Columns, Count, File, List, Number, Range, Switch, Text},
     setting::settings,
     values::{
@@ -45,6 +45,10 @@ fn unless<T: Named>(usual: T, value: T) -> Option<String> {
 
 fn joined(items: &[impl Display]) -> String {
     Vec::from_iter(items.iter().map(ToString::to_string)).join(",")
+}
+
+fn words<T: Named>(values: &[T]) -> String {
+    joined(&Vec::from_iter(values.iter().map(|value| value.name())))
 }
 
 /// Only two classes have a target.
@@ -121,7 +125,9 @@ settings! {
     }
     refit: bool {
         row(TRAINING, "refit", Switch, "Train the model's networks again, with the validation rows too")
+            .or_else(|_| "with --time-column, and in a scan of a table too large for folds".into())
             .stored(|spec, _| on(spec.refits && spec.recipe.estimates_errors)) => switch;
+        row(TRAINING, "no-refit", Switch, "Keep the validation rows out of the model") => |it| switch(it).map(|it| !it);
     }
     focus: f64 {
         row(TRAINING, "focus", Number("SHARE"), "Between full passes, train on this share of the rows, those with the largest errors")
@@ -160,6 +166,10 @@ settings! {
     time_column: String {
         row(SPLIT, "time-column", Column, "Validate on the latest rows by this column of dates or numbers").common()
             .stored(|spec, _| spec.split.time_column.clone()) => word;
+    }
+    no_timeline: bool {
+        row(SPLIT, "no-timeline", Switch, "Take no date for the time of the rows: follow no trend, and run no backtest")
+            .stored(|spec, _| on(spec.recipe.follows_time && !spec.split.finds_timeline)) => switch;
     }
     group: String {
         row(SPLIT, "group", Column, "Keep the rows that share a value of this column on one side of the split").common()
@@ -215,11 +225,23 @@ settings! {
 
     architectures: Vec<String> {
         row(SPACE, "architectures", List("LIST"), "The kinds of hidden layer; each candidate draws one")
-            .or_else(|_| "plain".into()) => names;
+            .or_else(|recipe| joined(recipe.architectures)) => names;
+    }
+    embeddings: Vec<Embedding> {
+        row(SPACE, "embeddings", List("LIST"), "What numeric columns get beside their value: none, bins or periodic")
+            .or_else(|recipe| words(recipe.embeddings)) => |it| each(it, Named::named);
     }
     features: Vec<String> {
         row(SPACE, "features", List("LIST"), "The kinds of generated feature; each candidate draws one")
-            .or_else(|_| "none".into()) => names;
+            .or_else(|recipe| joined(recipe.features)) => names;
+    }
+    optimizers: Vec<Optimizer> {
+        row(SPACE, "optimizers", List("LIST"), "Any of adamw and muon; each candidate draws one")
+            .or_else(|recipe| words(recipe.optimizers)) => |it| each(it, Named::named);
+    }
+    label_transforms: Vec<LabelTransform> {
+        row(SPACE, "label-transforms", List("LIST"), "Any of none and log, which suits a skewed label; each candidate draws one")
+            .or_else(|recipe| words(recipe.label_transforms)) => |it| each(it, Named::named);
     }
     plain: bool { row(SPACE, "plain", Switch, "Draw only networks that a .bbnet can hold") => switch; }
     layers: Span<usize> { row(SPACE, "layers", Range, "Hidden layers").or_else(|it| it.layers.to_string()) => wholes; }
@@ -246,14 +268,14 @@ settings! {
     }
     max_weights: u64 { row(SPACE, "max-weights", Count("N"), "The most weights that a network may have") => count; }
     bins: Span<usize> {
-        row(SPACE, "bins", Range, "Bins in the piecewise-linear encoding of each numeric column, up to 64")
+        row(SPACE, "bins", Range, "Bins or waves in the embedding of each numeric column, up to 64")
             .or_else(|recipe| recipe.bins.to_string()) => wholes;
     }
     learning_rate: Span<f64> {
-        row(SPACE, "learning-rate", Range, "AdamW's learning rate").or_else(|it| it.learning_rate.to_string()) => reals;
+        row(SPACE, "learning-rate", Range, "The learning rate").or_else(|it| it.learning_rate.to_string()) => reals;
     }
     weight_decay: Span<f64> {
-        row(SPACE, "weight-decay", Range, "AdamW's weight decay").or_else(|it| it.weight_decay.to_string()) => reals;
+        row(SPACE, "weight-decay", Range, "The weight decay").or_else(|it| it.weight_decay.to_string()) => reals;
     }
     lasso: Span<f64> {
         row(SPACE, "lasso", Range, "The L1 penalty on the first layer's weights, which drives those of useless inputs towards 0")
@@ -279,6 +301,10 @@ settings! {
     ensemble: usize {
         row(SCAN, "ensemble", Count("K"), "The most rows of the ranking that the model averages")
             .or_else(|recipe| format!("{}, or 1 with --max-weights", recipe.scan_ensemble)) => positive;
+    }
+    trees: u32 {
+        row(SCAN, "trees", Count("N"), "The most boosted trees to average with an ensemble, in each fold; 0 for none")
+            .or_else(|recipe| format!("{}, or 0 if a flag shapes the networks", recipe.trees)) => whole;
     }
     time: Duration {
         row(SCAN, "time", Number("TIME"), "Start brackets of 100 candidates for this long, such as 90s or 10m, and finish them")

@@ -1,6 +1,8 @@
 //! From a source to a dataset.
 
-use super::{Dataset, Fingerprints, Partition, copies, groups, parts, small_classes, splitter::Splitter, timed};
+use super::{
+    Dataset, Fingerprints, Partition, copies, groups, parts, small_classes, splitter::Splitter, timed, timeline,
+};
 use crate::{
     Error, Result,
     notice::Notice,
@@ -103,6 +105,7 @@ fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSp
     notices.extend(copies::warning(&samples, &split, &spec));
     notices.extend(samples.weights.as_deref().and_then(crate::task::uneven_weights));
     Ok(Dataset {
+        timeline: timeline::find(&schema, &samples, &split, &spec, time_input),
         schema,
         samples,
         split,

@@ -20,6 +20,7 @@ mod stratifier;
 mod tests;
 mod thinning;
 mod timed;
+mod timeline;
 
 pub use copies::hash_inputs;
 pub use groups::{Grouping, one_of_each, own_group};

@@ -12,7 +12,7 @@ impl Dataset {
 
     /// The `keys` that enough training rows share, rising. There is one for each of those rows.
     pub fn shared_keys(&self, keys: impl Iterator<Item = Option<i64>>) -> Vec<i64> {
-        let person = |row: u32| self.samples.groups.as_ref().map_or(row.into(), |groups| groups[row as usize]);
+        let person = |row: u32| self.samples.group(row);
         let rows = keys.zip(&self.split.training.rows);
         let mut pairs: Vec<(i64, u64)> = rows.filter_map(|(key, &row)| Some((key?, person(row)))).collect();
         pairs.sort_unstable();
@@ -36,9 +36,13 @@ impl Dataset {
     }
 
     pub(super) fn pool_rare_values(&mut self) {
+        // A series that starts among the latest rows must have a name by the time that they are learned.
+        let whole = self.split_spec.learns_latest.then(|| self.split.learned_part());
+        let training = whole.map(|whole| std::mem::replace(&mut self.split.training, whole));
         for input in 0..self.schema.inputs.len() {
             self.shared_codes(input).inspect(|codes| self.keep_categories(input, codes));
         }
+        training.into_iter().for_each(|training| self.split.training = training);
     }
 }
 

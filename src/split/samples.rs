@@ -1,6 +1,6 @@
 //! Parsed samples in memory, and their split into parts.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
 use super::{Grouping, own_group};
 use crate::{
@@ -72,6 +72,8 @@ pub struct Dataset {
     pub grouping: Grouping,
     /// The input that ordered the split.
     pub time_input: Option<usize>,
+    /// The input that is the time of the rows.
+    pub timeline: Option<usize>,
     pub fingerprints: Fingerprints,
     pub notices: Vec<Notice>,
     /// The validation rows that trained the model which training goes on from, rising.
@@ -83,6 +85,11 @@ pub struct Dataset {
 }
 
 impl Samples {
+    /// One sample's inputs.
+    pub fn row(&self, row: u32) -> &[f32] {
+        self.inputs.row(row as usize).to_slice().expect("samples are row-major")
+    }
+
     /// A row that has no group is one of its own.
     pub fn group(&self, row: u32) -> u64 {
         self.groups.as_ref().and_then(|groups| groups.get(row as usize).copied()).unwrap_or(own_group(row.into()))
@@ -95,9 +102,57 @@ impl Split {
         let validation = if let Validation::HeldOut(part) = &self.validation { &part.rows[..] } else { &[] };
         self.training.rows.iter().chain(validation).copied()
     }
+
+    /// The same as one part.
+    pub fn learned_part(&self) -> Part {
+        let mut whole = Part { rows: self.learned().collect(), ..self.training.clone() };
+        if let Validation::HeldOut(Part { kept, found, .. }) = &self.validation {
+            let counts = whole.kept.iter_mut().zip(kept).chain(whole.found.iter_mut().zip(found));
+            counts.for_each(|(rows, more)| *rows += more);
+        }
+        whole
+    }
 }
 
 impl Dataset {
+    /// Only some of the rows that are learned from, split anew. A row may be on both sides.
+    pub fn resplit(&self, training: &[u32], held_out: &[u32], task: &dyn Rules) -> Self {
+        let (rows, all) = (Vec::from_iter(training.iter().chain(held_out).map(|&row| row as usize)), &self.samples);
+        fn select<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| values[row]).collect()
+        }
+        let samples = Samples {
+            inputs: all.inputs.select(Axis(0), &rows),
+            targets: all.targets.select(Axis(0), &rows),
+            weights: all.weights.as_ref().map(|weights| select(weights, &rows)),
+            groups: all.groups.as_ref().map(|_| rows.iter().map(|&row| all.group(row as u32)).collect()),
+            origins: select(&all.origins, &rows),
+        };
+        let whole = self.split.learned_part();
+        let part = |rows: std::ops::Range<usize>| {
+            let mut kept = vec![0; whole.kept.len()];
+            rows.clone().for_each(|row| kept[task.class(samples.targets[[row, 0]])] += 1);
+            let found = kept
+                .iter()
+                .zip(whole.found.iter().zip(&whole.kept))
+                .map(|(kept, (found, all))| kept * found / all.max(&1));
+            Part { rows: rows.map(|row| row as u32).collect(), found: found.collect(), kept }
+        };
+        let (training, validation) = (part(0..training.len()), Validation::HeldOut(part(training.len()..rows.len())));
+        Self {
+            schema: self.schema.clone(),
+            split: Split { training, validation, calibration: None, test: None },
+            samples,
+            grouping: self.grouping.clone(),
+            fingerprints: self.fingerprints.clone(),
+            notices: Vec::new(),
+            stale_rows: Vec::new(),
+            profile: self.profile.clone(),
+            split_spec: self.split_spec.clone(),
+            ..*self
+        }
+    }
+
     /// Up to `most` of the rows that are learned from, with the classes in the shares that they had before thinning.
     pub fn representative_rows(&self, most: usize, task: &dyn Rules) -> Vec<usize> {
         let Part { kept, found, .. } = &self.split.training;

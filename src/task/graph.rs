@@ -58,7 +58,7 @@ impl Regression {
     pub fn value_graph<'g>(&self, outputs: Value<'g>) -> Value<'g> {
         let (scale, output) = (self.scale, outputs.gather([0]).cast(Element::F64));
         let scaled = if self.loss == Loss::Poisson { power(output) } else { output };
-        (scaled * scale.unit + scale.centre).clamp(scale.low, scale.high)
+        (scaled * scale.unit + scale.centre).clamp(scale.limits()[0], scale.limits()[1])
     }
 
     pub fn error_graph<'g>(&self, outputs: Value<'g>) -> Value<'g> {

@@ -2,45 +2,49 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
+use super::{Design, Problem};
 use crate::{
     Error, Result,
-    encode::{Feature, FeatureSet, MOST_BINS},
+    encode::{Feature, FeatureSpec, MOST_BINS},
     math::{
         Activation,
         random::{Purpose, Stream},
     },
-    network::{Architecture, Kind},
-    spec::{Choices, Dims, Span, Units},
+    network::Architecture,
+    spec::{Choices, Dims, Embedding, LabelTransform, Span, Units},
     text::exact,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub seed: u64,
-    pub architecture: Kind,
-    /// The generated features that it takes.
-    pub features: FeatureSet,
+    pub design: Design,
     pub dims: Dims,
     pub activation: Units,
     /// The share of each hidden unit's edges that exist.
     pub density: f64,
     pub learning_rate: f64,
     pub weight_decay: f64,
-    /// Of the piecewise-linear encoding that each numeric column gets beside its scaled value.
+    /// The size of the embedding that each numeric column gets beside its scaled value.
     pub bins: usize,
     /// Pulls the first layer's weights to zero, which picks inputs.
     pub lasso: f64,
 }
 
 impl Candidate {
-    /// What its first layer sees.
-    pub fn inputs(&self, problem: &Problem) -> Vec<Feature> {
-        problem.encoder.features(self.bins, self.features)
+    pub fn feature_spec(&self, fold: usize) -> FeatureSpec {
+        let (is_periodic, generated) = (self.design.embedding == Embedding::Periodic, self.design.features);
+        let fold = if generated == Default::default() { 0 } else { fold as u8 };
+        FeatureSpec { bins: self.bins, is_periodic, generated, fold }
     }
 
-    pub fn architecture(&self, problem: &Problem) -> Architecture {
-        let (kind, mut stream) = (self.architecture, Stream::new(self.seed, Purpose::UnitActivations));
+    /// What its first layer sees. Each fold has generated features of its own, and the first stands for all in sizes.
+    pub fn inputs(&self, problem: &Problem) -> Vec<Feature> {
+        problem.encoder.features(self.feature_spec(0))
+    }
+
+    pub fn architecture(&self, problem: &Problem, fold: usize) -> Architecture {
+        let (kind, mut stream) = (self.design.architecture, Stream::new(self.seed, Purpose::UnitActivations));
         let hidden = self.dims.hidden.iter().enumerate().map(|(depth, width)| {
             let sums = width * kind.of_layer(depth, self.dims.hidden.len() + 1).sums_per_unit();
             match self.activation {
@@ -49,17 +53,18 @@ impl Candidate {
             }
         });
         let layers = hidden.chain([vec![Activation::Linear; problem.task.outputs()]]).collect();
-        Architecture::new(self.inputs(problem), kind, layers)
+        let link = problem.task.link(self.design.label_transform == LabelTransform::Log, problem.encoder.level());
+        Architecture::new(problem.encoder.features(self.feature_spec(fold)), kind, layers).with_link(link)
     }
 
     /// Biases and present edges.
     pub fn weights(&self, problem: &Problem) -> u64 {
-        self.architecture(problem).weights(self.density)
+        self.architecture(problem, 0).weights(self.density)
     }
 
     /// What decides the time and the memory: absent edges are stored too.
     pub fn dense_weights(&self, problem: &Problem) -> u64 {
-        self.architecture(problem).weights(1.0)
+        self.architecture(problem, 0).weights(1.0)
     }
 
     /// Brings the way that it learns into the ranges that were given.
@@ -77,6 +82,12 @@ impl Candidate {
     pub fn check(&self, problem: &Problem) -> Result<()> {
         self.dims.check_ends(problem.dims(self.dims.hidden.clone()))?;
         self.dims.check_size(self.inputs(problem).len())?;
+        if self.design.label_transform == LabelTransform::Log && !problem.task.takes_log_link() {
+            return Err(Error::usage(
+                "--label-transforms log is for a skewed label that is never negative, with --loss squared",
+            )
+            .cure("Leave it out, or add none to the list."));
+        }
         let rules = [
             ("density", self.density, self.density > 0.0 && self.density <= 1.0, "above 0, and at most 1"),
             ("learning-rate", self.learning_rate, self.learning_rate > 0.0, "above 0"),

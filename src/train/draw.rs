@@ -2,18 +2,20 @@
 
 use std::str::FromStr;
 
-use super::{Candidate, Problem};
+use super::{Candidate, Design, Problem};
 use crate::{
     Error, Result,
-    encode::{Feature, FeatureSet},
+    encode::{FeatureSet, FeatureSpec},
     math::random::{Purpose, Stream},
     network::Kind,
-    spec::{Dims, Shape, Space, Span},
+    spec::{Dims, Embedding, LabelTransform, Optimizer, Preset, Shape, Space, Span},
     text::{count, quoted, significant},
 };
 
 /// Ramps beyond this many slow a network more than they help it, so wide tables get fewer bins.
 const MOST_RAMPS: usize = 256;
+/// With fewer rows a Muon step takes several times as long as an AdamW step, which its gain does not repay.
+const LEAST_MUON_BATCH: usize = 128;
 
 /// What the names in `--architectures` and `--features` stand for.
 #[derive(Clone)]
@@ -44,11 +46,21 @@ impl Designs {
 impl Problem {
     /// Refuses a space with a corner that cannot be built on these samples.
     pub fn check_space(&self) -> Result<()> {
-        let Designs { architectures, features } = &self.designs;
-        architectures.iter().try_for_each(|&kind| features.iter().try_for_each(|&set| self.check_design(kind, set)))
+        let (Designs { architectures, features }, label_transform) = (&self.designs, self.label_transforms()[0]);
+        let design = |architecture, features| Design { architecture, features, label_transform, ..Design::default() };
+        architectures
+            .iter()
+            .try_for_each(|&kind| features.iter().try_for_each(|&set| self.check_design(design(kind, set))))
     }
 
-    fn check_design(&self, architecture: Kind, features: FeatureSet) -> Result<()> {
+    /// Those of the space that suit the label, if any does.
+    fn label_transforms(&self) -> Vec<LabelTransform> {
+        let all = &self.spec.space.label_transforms;
+        let is_refused = !self.task.takes_log_link() && all.contains(&LabelTransform::None);
+        if is_refused { vec![LabelTransform::None] } else { all.clone() }
+    }
+
+    fn check_design(&self, design: Design) -> Result<()> {
         let space = &self.spec.space;
         if let Shape::Between { min, max } = &space.shape {
             [min, max].into_iter().try_for_each(|dims| dims.check_ends(self.dims(dims.hidden.clone())))?;
@@ -61,14 +73,15 @@ impl Problem {
             lasso: end(space.lasso),
             dims: self.dims(space.shape.largest()),
             seed: 0,
-            architecture,
-            features,
+            design,
             activation: space.activations[0],
         };
         corner(|span| span.low, space.bins.low).check(self)?;
         let largest = corner(|span| span.high, space.bins.high);
         Candidate { dims: Dims { hidden: Vec::new(), ..largest.dims }, ..largest }.check(self)?;
-        largest.dims.check_size(self.encoder.features(self.affordable(largest.bins, features), features).len())?;
+        largest.dims.check_size(
+            Candidate { bins: self.affordable(largest.bins, design.features), ..largest.clone() }.inputs(self).len(),
+        )?;
         match space.max_weights.map(|most| (most, self.shrunk(largest).weights(self))) {
             Some((most, least)) if least > most => Err(Error::usage(format!(
                 "no network fits --max-weights {most}: the smallest of this space has {} weights",
@@ -82,29 +95,35 @@ impl Problem {
     /// The space must have passed [`Problem::check_space`].
     pub fn candidate(&self, seed: u64) -> Candidate {
         let (space, stream) = (&self.spec.space, |purpose| Stream::new(seed, purpose));
-        let Designs { architectures, features } = &self.designs;
-        let architecture = architectures[stream(Purpose::Architecture).below(architectures.len())];
-        let features = features[stream(Purpose::Features).below(features.len())];
-        let Some(preset) = self.spec.recipe.preset(seed).map(|place| self.spec.recipe.portfolio[place]) else {
+        let preset = self.spec.recipe.preset(seed).map(|place| self.spec.recipe.portfolio[place]);
+        let design = self.design(seed, preset);
+        let has_bins = design.embedding != Embedding::None;
+        let affordable = |bins| if has_bins { self.affordable(bins, design.features) } else { 0 };
+        let Some(preset) = preset else {
             let real = |span: Span<f64>, purpose| span.clamp(significant(draw(span, &mut stream(purpose)), 3));
-            let bins = real(Span { low: space.bins.low as f64, high: space.bins.high as f64 }, Purpose::Bins);
+            // Where `none` is an embedding to draw, a range from 0 need not give 0 as well.
+            let (low, high) = (space.bins.low as f64, space.bins.high as f64);
+            let low = if low == 0.0 && space.embeddings.contains(&Embedding::None) {
+                (high / 8.0).max(high.min(2.0))
+            } else {
+                low
+            };
+            let bins = real(Span { low, high }, Purpose::Bins);
             return self.shrunk(Candidate {
                 seed,
-                architecture,
-                features,
+                design,
                 dims: self.dims(space.shape.draw(&mut stream(Purpose::Shape))),
                 activation: space.activations[stream(Purpose::Activation).below(space.activations.len())],
                 density: real(space.density, Purpose::Density),
                 learning_rate: real(space.learning_rate, Purpose::LearningRate),
                 weight_decay: real(space.weight_decay, Purpose::WeightDecay),
-                bins: self.affordable(bins.round() as usize, features),
+                bins: affordable(bins.round() as usize),
                 lasso: real(space.lasso, Purpose::Lasso),
             });
         };
         self.shrunk(Candidate {
             seed,
-            architecture,
-            features,
+            design,
             dims: self.dims(space.shape.nearest(preset)),
             activation: Some(preset.activation)
                 .filter(|it| space.activations.contains(it))
@@ -112,14 +131,50 @@ impl Problem {
             density: space.density.clamp(1.0),
             learning_rate: space.learning_rate.clamp(preset.learning_rate),
             weight_decay: space.weight_decay.clamp(preset.weight_decay),
-            bins: self.affordable(preset.bins, features),
+            bins: affordable(preset.bins),
             lasso: space.lasso.clamp(preset.lasso),
         })
     }
 
+    /// A preset keeps each of its choices that the space has.
+    fn design(&self, seed: u64, preset: Option<Preset>) -> Design {
+        fn pick<T: Copy + PartialEq>(list: &[T], wanted: Option<T>, mut stream: Stream) -> T {
+            wanted.filter(|it| list.contains(it)).unwrap_or(list[stream.below(list.len())])
+        }
+        let (space, stream) = (&self.spec.space, |purpose| Stream::new(seed, purpose));
+        // Bins that were asked for are not drawn away.
+        let mut embeddings = space.embeddings.clone();
+        embeddings.retain(|&it| {
+            it != Embedding::None || space.bins.low == 0 || space.embeddings.iter().all(|&all| all == it)
+        });
+        let mut optimizers = space.optimizers.clone();
+        if preset.is_none() && self.batch < LEAST_MUON_BATCH && optimizers.contains(&Optimizer::AdamW) {
+            optimizers = vec![Optimizer::AdamW];
+        }
+        Design {
+            architecture: pick(
+                &self.designs.architectures,
+                preset.and_then(|it| it.architecture.parse().ok()),
+                stream(Purpose::Architecture),
+            ),
+            embedding: pick(&embeddings, preset.map(|it| it.embedding), stream(Purpose::Embedding)),
+            features: pick(
+                &self.designs.features,
+                preset.and_then(|it| it.features.parse().ok()),
+                stream(Purpose::Features),
+            ),
+            optimizer: pick(&optimizers, preset.map(|it| it.optimizer), stream(Purpose::Optimizer)),
+            label_transform: pick(
+                &self.label_transforms(),
+                preset.map(|it| it.label_transform),
+                stream(Purpose::LabelTransform),
+            ),
+        }
+    }
+
     fn affordable(&self, bins: usize, features: FeatureSet) -> usize {
-        let is_ramp = |feature: &&Feature| matches!(feature, Feature::PiecewiseLinear { .. });
-        let binned_columns = self.encoder.features(1, features).iter().filter(is_ramp).count();
+        let one_each = self.encoder.features(FeatureSpec { generated: features, ..FeatureSpec::of_bins(1) });
+        let binned_columns = one_each.into_iter().filter(|feature| feature.is_embedding()).count();
         let bins = bins.min(MOST_RAMPS.checked_div(binned_columns).unwrap_or(0));
         // A single ramp only repeats the scaled value.
         self.spec.space.bins.clamp(if bins == 1 { 0 } else { bins })
@@ -128,12 +183,12 @@ impl Problem {
     /// Gives up bins, then width, then depth, until the network is within `--max-weights`.
     fn shrunk(&self, mut candidate: Candidate) -> Candidate {
         let space = &self.spec.space;
-        let Some(most) = space.max_weights else { return candidate };
-        while candidate.weights(self) > most && candidate.bins > space.bins.low {
-            candidate.bins = self.affordable(candidate.bins / 2, candidate.features);
+        let is_too_large = |it: &Candidate| space.max_weights.is_some_and(|most| it.weights(self) > most);
+        while is_too_large(&candidate) && candidate.bins > space.bins.low {
+            candidate.bins = self.affordable(candidate.bins / 2, candidate.design.features);
         }
-        while candidate.weights(self) > most && space.shape.shrink(&mut candidate.dims.hidden) {}
-        candidate
+        while is_too_large(&candidate) && space.shape.shrink(&mut candidate.dims.hidden) {}
+        Candidate { design: candidate.design.with_bins(candidate.bins), ..candidate }
     }
 }
 

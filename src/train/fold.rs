@@ -2,12 +2,13 @@
 
 use ndarray::Array2;
 
+use super::Parent;
 use crate::{
     Result,
     encode::{Encoder, LabelledRows},
     parallel::times_in_memory,
     split::{Dataset, Part, Validation},
-    task::Rules,
+    task::Task,
     text::counted,
 };
 
@@ -32,13 +33,13 @@ impl Fold {
         }
     }
 
-    /// Gives each fold its columns. Means that were learned from other rows altogether are `kept` as they are.
+    /// Gives each fold its columns. Means that were learned from other rows altogether stay as the `parent` has them.
     pub(super) fn derive(
         folds: &mut [Self],
         dataset: &Dataset,
-        task: &dyn Rules,
+        task: &Task,
         encoder: &Encoder,
-        kept: bool,
+        parent: Option<Parent<'_>>,
     ) -> Result<()> {
         if encoder.derived.is_empty() {
             return Ok(());
@@ -46,11 +47,13 @@ impl Fold {
         let bytes = folds.len() * dataset.samples.inputs.nrows() * encoder.columns.len() * size_of::<f32>();
         times_in_memory(&format!("encoding the samples for {}", counted(folds.len(), "fold")), bytes as u64)
             .map_err(|error| error.cure("Lower --folds or --max-samples."))?;
-        for Self { training, held_out, columns } in folds {
-            *columns = Some(match kept {
+        for (Self { training, held_out, columns }, fold) in folds.iter_mut().zip(0..) {
+            let training = LabelledRows { dataset, task, rows: training };
+            let columns = columns.insert(match parent.is_some_and(|it| it.keeps_target_encodings) {
                 true => encoder.derive(&dataset.samples.inputs).into_owned(),
-                false => encoder.derive_unseen(LabelledRows { dataset, task, rows: training }, held_out),
+                false => encoder.derive_unseen(training, held_out, parent.is_none().then_some(fold)),
             });
+            encoder.hide_days(training, columns);
         }
         Ok(())
     }

@@ -28,7 +28,7 @@ pub struct Footprint<'a> {
 
 impl<'a> Footprint<'a> {
     pub fn of<'b>(problem: &'a Problem, candidates: impl Iterator<Item = &'b Candidate>) -> Self {
-        let bytes = |it: &Candidate| (it.architecture(problem).lanes() * size_of::<Lanes>()) as f64;
+        let bytes = |it: &Candidate| (it.architecture(problem, 0).lanes() * size_of::<Lanes>()) as f64;
         let mut networks: Vec<f64> = candidates.map(bytes).collect();
         networks.sort_by(|a, b| b.total_cmp(a));
         Self { problem, networks }

@@ -1,6 +1,8 @@
 //! From a seed to a trained network: candidates, the optimiser, epochs, blocks and the three modes.
 
+mod backtest;
 mod candidate;
+mod design;
 mod draw;
 mod executor;
 mod fit;
@@ -14,16 +16,20 @@ mod ranking;
 mod refit;
 mod replica;
 mod run;
+mod trees;
 mod trial;
 
+pub use backtest::{Backtest, backtest};
 pub use candidate::Candidate;
+pub use design::Design;
 pub use executor::Executor;
 pub use memory::Footprint;
 pub use modes::Traffic;
-pub use plan::Plan;
+pub use plan::{FoldPlan, Plan};
 pub use problem::{Parent, Problem, Rows};
 pub use ranking::{Outcome, RankedRow, Ranking, Row, ShardMark, Trained};
 pub use refit::refit;
 pub use replica::{Batch, Learner, Replica, SLICE_ROWS, Scratch};
 pub use run::Run;
+pub use trees::grow_forests;
 pub use trial::{BestEpoch, Trial, TrialState};

@@ -13,11 +13,12 @@ impl Problem {
         let cure = if self.folds.len() > 1 { "add samples" } else { "use --folds 5, or add samples" };
         let side = self.validated_on().name();
         let (objective, is_ordered) = (self.spec.objective, self.spec.split.order == SplitOrder::Ordered);
-        let drift = (is_ordered && objective.is_guarantee()).then(|| {
-            let flag = objective.guarantee_flag();
-            Notice::Warning(format!(
+        let (flag, has_timeline) = (objective.guarantee_flag(), self.dataset.timeline.is_some());
+        let drift = (objective.is_guarantee() && (is_ordered || has_timeline)).then(|| match has_timeline {
+            true => Notice::Note(format!("for later rows, {flag} is estimated by backtests, and is no guarantee")),
+            false => Notice::Warning(format!(
                 "{flag} assumes that the rows do not change over time, which an ordered split puts in doubt"
-            ))
+            )),
         });
         let notices = self.dataset.notices.iter().cloned().chain(self.task.warnings(&self.truth, side, cure));
         let refit = "with folds every row trains already, so --refit does nothing";
@@ -29,6 +30,7 @@ impl Problem {
         let (_, input, _) = self
             .encoder
             .target_encodings()
+            .filter(|_| !self.spec.recipe.follows_time)
             .find(|(.., means)| means.first_day.is_some() && means.table.iter().any(|&it| it != 0.0))?;
         let name = &self.dataset.schema.inputs[input].name;
         Some(Notice::Warning(format!(

@@ -2,27 +2,35 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Candidate, Learner, Problem, Scratch};
+use super::{Candidate, Learner, Problem, Row, Scratch, Trained};
 use crate::{
+    encode::FeatureSpec,
     math::{
         adam::Step,
         random::{Purpose, Stream},
         vector::{self, LANES, Lanes},
     },
     network::{Architecture, Layer, Network, View, Workspace},
+    spec::Optimizer,
     task::LossRows,
 };
 
-/// Ramps have this much lasso beyond the candidate's, which keeps each column's curve simple.
-const RAMP_LASSO: f64 = 0.02;
+/// An embedding has this much lasso beyond the candidate's, which keeps each column's curve simple.
+const EMBEDDING_LASSO: f64 = 0.02;
 
 pub struct Plan {
     pub problem: Arc<Problem>,
     pub candidate: Candidate,
+    /// They differ only in their generated features.
+    pub folds: Vec<FoldPlan>,
+}
+
+pub struct FoldPlan {
+    pub spec: FeatureSpec,
     pub architecture: Arc<Architecture>,
     /// 1 for each bias and present edge, and 0 elsewhere; `None` if all are present.
-    pub mask: Option<Network>,
-    /// All the parameters, in runs that the optimiser treats alike.
+    mask: Option<Network>,
+    /// The parameters that AdamW moves, in runs that it treats alike.
     runs: Vec<(Range<usize>, Role)>,
 }
 
@@ -30,39 +38,32 @@ pub struct Plan {
 enum Role {
     /// First-layer weights of the plain features.
     Inputs,
-    Ramps,
+    Embedding,
     Inner,
     Biases,
 }
 
-impl Plan {
-    pub fn new(problem: &Arc<Problem>, candidate: Candidate) -> Arc<Self> {
-        let architecture = Arc::new(candidate.architecture(problem));
-        let mask = (candidate.density < 1.0).then(|| draw_edges(&architecture, &candidate));
-        Self::of_parts(problem, candidate, architecture, mask)
-    }
-
-    pub fn of_parts(
-        problem: &Arc<Problem>,
-        candidate: Candidate,
+impl FoldPlan {
+    pub fn new(
+        spec: FeatureSpec,
         architecture: Arc<Architecture>,
         mask: Option<Network>,
-    ) -> Arc<Self> {
-        let plain = architecture.plain_features();
-        let mut runs = Vec::new();
+        optimizer: Optimizer,
+    ) -> Self {
+        let (plain, mut runs) = (architecture.plain_features(), Vec::new());
         for (depth, layer) in architecture.layers.iter().enumerate() {
             if depth == 0 {
                 for panel in layer.weights().step_by(layer.size.inputs) {
                     runs.push((panel..panel + plain, Role::Inputs));
-                    runs.push((panel + plain..panel + layer.size.inputs, Role::Ramps));
+                    runs.push((panel + plain..panel + layer.size.inputs, Role::Embedding));
                 }
-            } else {
+            } else if layer.is_output || optimizer == Optimizer::AdamW {
                 runs.push((layer.weights(), Role::Inner));
             }
             runs.push((layer.biases(), Role::Biases));
         }
         runs.retain(|(run, _)| !run.is_empty());
-        Arc::new(Self { problem: Arc::clone(problem), candidate, architecture, mask, runs })
+        Self { spec, architecture, mask, runs }
     }
 
     pub fn view<'a>(&'a self, parameters: &'a [Lanes]) -> View<'a> {
@@ -72,27 +73,50 @@ impl Plan {
     pub fn network(&self, parameters: Vec<Lanes>) -> Network {
         Network { architecture: Arc::clone(&self.architecture), parameters }
     }
+}
+
+impl Plan {
+    pub fn new(problem: &Arc<Problem>, candidate: Candidate) -> Arc<Self> {
+        let of_fold = |fold: usize| {
+            let architecture = Arc::new(candidate.architecture(problem, fold));
+            let mask = (candidate.density < 1.0).then(|| draw_edges(&architecture, &candidate));
+            FoldPlan::new(candidate.feature_spec(fold), architecture, mask, candidate.design.optimizer)
+        };
+        Arc::new(Self {
+            problem: Arc::clone(problem),
+            folds: (0..problem.folds.len()).map(of_fold).collect(),
+            candidate,
+        })
+    }
+
+    /// From each fold's parameters.
+    pub fn trained(&self, row: Row, parameters: Vec<Vec<Lanes>>) -> Trained {
+        Trained {
+            row,
+            networks: self.folds.iter().zip(parameters).map(|(fold, it)| (fold.spec, fold.network(it))).collect(),
+        }
+    }
 
     /// Biases and present edges.
     pub fn weights(&self) -> u64 {
-        self.mask.as_ref().map_or_else(|| self.architecture.weights(1.0), Network::weights)
+        self.folds[0].mask.as_ref().map_or_else(|| self.folds[0].architecture.weights(1.0), Network::weights)
     }
 
-    pub fn scratch(&self) -> Scratch {
-        Scratch::new(&self.architecture, self.problem.encoder.columns.len())
+    pub fn scratch(&self, fold: usize) -> Scratch {
+        Scratch::new(&self.folds[fold].architecture, self.problem.encoder.columns.len())
     }
 
     pub fn first_weights(&self, fold: usize) -> Vec<Lanes> {
         let stream = &mut Stream::at(self.candidate.seed, Purpose::Weights, [fold as u64, 0]);
         let variance = |layer: &Layer, inputs| layer.gain() / layer.edges(inputs, self.candidate.density) as f64;
-        let (architecture, columns) =
-            (Arc::clone(&self.architecture), self.problem.encoder.columns_in(self.candidate.features).count());
+        let FoldPlan { spec, architecture, mask, .. } = &self.folds[fold];
+        let columns = self.problem.encoder.columns_in(*spec).count();
         let mut network =
-            Network::random(architecture, columns, stream, |layer, it| (3.0 * variance(layer, it)).sqrt());
+            Network::random(Arc::clone(architecture), columns, stream, |layer, it| (3.0 * variance(layer, it)).sqrt());
         for (output, &prior) in self.problem.priors.iter().enumerate() {
-            *network.bias_mut(self.architecture.output_layer(), output) = prior;
+            *network.bias_mut(architecture.output_layer(), output) = prior;
         }
-        if let Some(mask) = &self.mask {
+        if let Some(mask) = mask {
             vector::multiply(&mut network.parameters, &mask.parameters);
         }
         network.parameters
@@ -105,15 +129,24 @@ impl Learner for Plan {
         // The rows of an epoch's short last batch count no more than the others.
         let scale = 1.0 / problem.batch.min(problem.folds[0].training.len()) as f32;
         let rows = LossRows { targets: &problem.dataset.samples.targets, weights: &problem.loss_weights, rows, scale };
-        self.view(weights).gradient(room, &*problem.task, problem.columns(fold), rows, gradient);
+        self.folds[fold].view(weights).gradient(room, &*problem.task, problem.columns(fold), rows, gradient);
     }
 
-    fn mask(&self) -> Option<&Network> {
-        self.mask.as_ref()
+    fn mask(&self, fold: usize) -> Option<&Network> {
+        self.folds[fold].mask.as_ref()
+    }
+
+    fn muon_steps(&self, fold: usize, number: u64) -> impl Iterator<Item = (&Layer, Step)> {
+        let Candidate { learning_rate, weight_decay, design, .. } = self.candidate;
+        let inner = self.folds[fold].architecture.layers[1..]
+            .iter()
+            .filter(move |it| !it.is_output && design.optimizer == Optimizer::Muon);
+        let kept = (1.0 - learning_rate * weight_decay) as f32;
+        inner.map(move |layer| (layer, Step { size: learning_rate as f32, kept, ..Step::new(number, learning_rate) }))
     }
 
     /// Biases do not decay.
-    fn steps(&self, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
+    fn steps(&self, fold: usize, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
         let Candidate { learning_rate, weight_decay, lasso, .. } = self.candidate;
         let plain = Step::new(number, learning_rate);
         let decayed = |lasso: f64| Step {
@@ -121,11 +154,11 @@ impl Learner for Plan {
             shrink: (learning_rate * lasso) as f32,
             ..plain
         };
-        let (inputs, ramps, inner) = (decayed(lasso), decayed(lasso + RAMP_LASSO), decayed(0.0));
-        self.runs.iter().map(move |(run, role)| {
+        let (inputs, embedding, inner) = (decayed(lasso), decayed(lasso + EMBEDDING_LASSO), decayed(0.0));
+        self.folds[fold].runs.iter().map(move |(run, role)| {
             let step = match role {
                 Role::Inputs => inputs,
-                Role::Ramps => ramps,
+                Role::Embedding => embedding,
                 Role::Inner => inner,
                 Role::Biases => plain,
             };

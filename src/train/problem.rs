@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{draw::Designs, fold::Fold};
+use super::{Row, draw::Designs, fold::Fold};
 use crate::{
     Result,
-    encode::{Encoder, LabelledRows},
+    encode::{Encoder, FeatureSet, LabelledRows},
     network::View,
     parallel::Machine,
-    spec::{Dims, Hashes, RankBy, Spec, StoredSettings, named},
+    spec::{Dims, Hashes, Objective, RankBy, Spec, StoredSettings, Training, named},
     split::{Dataset, Part, Validation},
     task::{Figure, Figures, LossRows, Task, Truth},
 };
@@ -46,6 +46,8 @@ pub struct Parent<'a> {
     pub hash: &'a str,
     /// Whether its encoder's means stay, or are learned again.
     pub keeps_target_encodings: bool,
+    /// Whether its own networks train on, so that its timeline moves with the rows. A teacher's stays.
+    pub goes_on: bool,
 }
 
 named! {
@@ -67,13 +69,43 @@ named! {
 
 impl Problem {
     pub fn new(dataset: Dataset, spec: Spec, machine: &Machine) -> Result<Arc<Self>> {
-        let (spec, dataset) = (spec.for_task(dataset.schema.label.task())?, Arc::new(dataset));
+        let (mut spec, dataset) = (spec.for_task(dataset.schema.label.task())?, Arc::new(dataset));
+        spec.refits |= spec.refits_without_folds && matches!(dataset.split.validation, Validation::HeldOut(_));
         let setup = format!("{} {}", dataset.fingerprints.main, settings(&dataset, spec.clone(), None));
         machine.cluster.agree("their samples or settings", &setup)?;
-        let (mut encoder, task) = (Encoder::fit(&dataset, spec.recipe, machine)?, Self::task(&dataset, &spec, None)?);
-        let training = LabelledRows { dataset: &dataset, task: &*task, rows: &dataset.split.training.rows };
-        encoder.generate(Designs::of(&spec.space)?.all_features(), training);
+        let task = Self::task(&dataset, &spec, None)?;
+        Self::encoded(dataset, spec, task, machine)
+    }
+
+    fn encoded(dataset: Arc<Dataset>, spec: Spec, task: Task, machine: &Machine) -> Result<Arc<Self>> {
+        let mut encoder = Encoder::fit(&dataset, spec.recipe, machine)?;
+        encoder.add_timeline(LabelledRows { dataset: &dataset, task: &task, rows: &dataset.split.training.rows });
+        let of_trees = spec.search.grows_trees.then(FeatureSet::all);
+        let families = of_trees.into_iter().chain([Designs::of(&spec.space)?.all_features()]).collect();
+        let shared = (Arc::clone(&dataset), task.clone(), encoder.clone(), machine.stop.clone());
+        let by_fold = machine.map(Fold::all(&dataset).0, move |fold: Fold| {
+            let (dataset, task, encoder, stop) = &shared;
+            stop.check()
+                .map(|()| encoder.choose_generated(families, LabelledRows { dataset, task, rows: &fold.training }))
+        })?;
+        encoder.add_generated(by_fold, &dataset);
         Self::fitted(dataset, spec, encoder, task, None)
+    }
+
+    /// For training these `rows` of a scan again, with an encoder of their own, on some of the rows that were learned
+    /// from. Nothing stops them early, and they are measured only at their end.
+    pub(super) fn resplit<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a Row>,
+        [training, held_out]: [&[u32]; 2],
+        machine: &Machine,
+    ) -> Result<Arc<Self>> {
+        let mut spec = self.spec.clone();
+        spec.space.features = vec![rows.map(|row| row.candidate.design.features).collect::<FeatureSet>().to_string()];
+        spec.objective = Objective { coverage: None, confidence: None, ..spec.objective };
+        spec.training =
+            Training { batch: Some(self.batch), block: u32::MAX, early_stopping: Default::default(), ..spec.training };
+        Self::encoded(Arc::new(self.dataset.resplit(training, held_out, &*self.task)), spec, self.task.clone(), machine)
     }
 
     /// `earlier` is that of the model that training goes on from.
@@ -87,21 +119,32 @@ impl Problem {
         dataset: Arc<Dataset>,
         spec: Spec,
         encoder: Encoder,
-        task: Task,
+        mut task: Task,
         parent: Option<Parent<'_>>,
     ) -> Result<Arc<Self>> {
-        if let Some(calibration) = &dataset.split.calibration {
+        let (training, (mut folds, validation)) = (&dataset.split.training, Fold::all(&dataset));
+        if let Some(calibration) =
+            dataset.split.calibration.as_ref().or(spec.objective.is_guarantee().then_some(validation))
+        {
             if dataset.samples.weights.is_some() {
                 spec.objective.refuse_guarantee_with("--weight")?;
             }
             task.check_calibration(&calibration.kept)?;
         }
-        let (training, (mut folds, validation)) = (&dataset.split.training, Fold::all(&dataset));
         let (init, keeps_target_encodings) =
             (parent.map(|it| it.hash), parent.is_some_and(|it| it.keeps_target_encodings));
-        let labelled = LabelledRows { dataset: &dataset, task: &*task, rows: &training.rows };
-        let encoder = if keeps_target_encodings { encoder } else { encoder.with_target_encodings(labelled) };
-        Fold::derive(&mut folds, &dataset, &*task, &encoder, keeps_target_encodings)?;
+        let labelled = LabelledRows { dataset: &dataset, task: &task, rows: &training.rows };
+        let encoder = match parent {
+            None => encoder.with_target_encodings(labelled),
+            Some(Parent { goes_on: false, .. }) if keeps_target_encodings => encoder,
+            Some(Parent { goes_on: false, .. }) => encoder.with_target_encodings(labelled),
+            Some(_) if keeps_target_encodings => encoder.reaching(labelled),
+            Some(_) => encoder.reaching(labelled).refitted(labelled),
+        };
+        if let (Task::Regression(task), Some((_, trend))) = (&mut task, encoder.trend()) {
+            task.scale.margins = trend.margins(task);
+        }
+        Fold::derive(&mut folds, &dataset, &task, &encoder, parent)?;
         let held_out: Vec<u32> = folds.iter().flat_map(|fold| &fold.held_out).copied().collect();
         let loss_weights = loss_weights(&dataset, &task, spec.training.balance);
         let all =
@@ -114,6 +157,9 @@ impl Problem {
         // One wild label would decide any other figure, and the loss is on the winsorised ones.
         let rank_by =
             *settled.training.rank_by.get_or_insert(if wild_truth.is_some() { RankBy::Loss } else { task.rank_by() });
+        let mut priors = task.priors(all);
+        // A level holds the mean.
+        priors[0] = if encoder.level().is_some() { 0.0 } else { priors[0] };
         let batch = *settled.training.batch.get_or_insert(spec.recipe.batch.at(rows));
         Ok(Arc::new(Self {
             designs: Designs::of(&spec.space)?,
@@ -123,7 +169,7 @@ impl Problem {
             settings: settings(&dataset, settled, init),
             truth,
             wild_truth,
-            priors: task.priors(all),
+            priors,
             // Balanced classes stand for no population.
             thinning_shift: if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(training)) },
             dataset,
@@ -140,28 +186,27 @@ impl Problem {
         self.spec.refits && self.folds.len() == 1
     }
 
+    /// Those that are learned from, less any of a class that only a validation file has.
+    pub(super) fn learnable_rows(&self) -> Vec<u32> {
+        let Dataset { split, samples, .. } = &*self.dataset;
+        split
+            .learned()
+            .filter(|&row| split.training.kept[self.task.class(samples.targets[[row as usize, 0]])] > 0)
+            .collect()
+    }
+
     /// The same, but training on the held-out rows too, and never stopping early.
     pub(super) fn with_validation_rows(&self) -> Result<Arc<Self>> {
         let (dataset, task, mut spec) = (Arc::clone(&self.dataset), self.task.clone(), self.spec.clone());
-        spec.training.early_stopping = Default::default();
-        let (mut whole, (mut folds, validation)) = (dataset.split.training.clone(), Fold::all(&dataset));
-        for (rows, more) in
-            whole.kept.iter_mut().zip(&validation.kept).chain(whole.found.iter_mut().zip(&validation.found))
-        {
-            *rows += more;
-        }
-        // A class that only a validation file has cannot be learned.
-        folds[0].training = dataset
-            .split
-            .learned()
-            .filter(|&row| dataset.split.training.kept[task.class(dataset.samples.targets[[row as usize, 0]])] > 0)
-            .collect();
+        (spec.training.early_stopping, spec.training.block) = (Default::default(), u32::MAX);
+        let (whole, (mut folds, _)) = (dataset.split.learned_part(), Fold::all(&dataset));
+        folds[0].training = self.learnable_rows();
         let encoder = self.encoder.clone().with_target_encodings(LabelledRows {
             dataset: &dataset,
-            task: &*task,
+            task: &task,
             rows: &folds[0].training,
         });
-        Fold::derive(&mut folds, &dataset, &*task, &encoder, false)?;
+        Fold::derive(&mut folds, &dataset, &task, &encoder, None)?;
         let thinning_shift = if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(&whole)) };
         let (settings, truth, loss_weights, priors) =
             (self.settings.clone(), self.truth.clone(), self.loss_weights.clone(), self.priors.clone());
@@ -211,6 +256,12 @@ impl Problem {
         let winsorised = self.task.figures(outputs, &self.truth, None)?;
         let Some(truth) = &self.wild_truth else { return Some(winsorised) };
         Some(self.task.figures(outputs, truth, None)?.iter().chain(winsorised.only(&[Figure::Loss]).iter()).collect())
+    }
+
+    /// The part of [`Problem::truth`] that is of one fold.
+    pub fn truth_of_fold(&self, fold: usize) -> Truth {
+        let first: usize = self.folds[..fold].iter().map(|it| it.held_out.len()).sum();
+        self.truth.select(&Vec::from_iter(first..first + self.folds[fold].held_out.len()))
     }
 
     pub fn truth_of(&self, part: &Part) -> Truth {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Candidate, Problem};
 use crate::{
+    encode::FeatureSpec,
     network::Network,
     notice::Notice,
     spec::{RankBy, Shard, StoredSettings},
@@ -29,6 +30,8 @@ pub struct Ranking {
     pub data: String,
     /// How many the rows were chosen from, which tells how much their figures flatter them. Old recipes do not say.
     pub candidates: Option<u64>,
+    /// The most boosted trees that its model has in each fold.
+    pub trees: u32,
     pub shard: Option<ShardMark>,
 }
 
@@ -62,7 +65,7 @@ pub struct ShardMark {
 /// A row with its networks at their best epoch, one for each fold.
 pub struct Trained {
     pub row: Row,
-    pub networks: Vec<Network>,
+    pub networks: Vec<(FeatureSpec, Network)>,
 }
 
 impl Ranking {
@@ -70,7 +73,15 @@ impl Ranking {
     pub fn of(problem: &Problem, rows: Vec<Row>) -> Self {
         let (settings, data) = (problem.settings.clone(), problem.dataset.fingerprints.main.clone());
         let candidates = problem.spec.recipe.estimates_errors.then_some(rows.len() as u64);
-        Self { rows: ranked(rows), columns: problem.task.columns(), settings, data, candidates, shard: None }
+        Self {
+            rows: ranked(rows),
+            columns: problem.task.columns(),
+            settings,
+            data,
+            candidates,
+            trees: problem.spec.search.trees,
+            shard: None,
+        }
     }
 
     /// Records that the rows were chosen from this many.

@@ -1,27 +1,57 @@
-//! Training chosen networks again from their seeds, with the validation rows too.
+//! Training chosen networks again from their seeds, on other rows.
 
 use std::sync::Arc;
 
-use super::{Plan, Problem, Row, Trained, Trial};
-use crate::{Error, Result, parallel::Machine};
+use super::{Executor, Plan, Problem, Row, Trained, Trial, fit::fit};
+use crate::{Error, Result, math::vector::Lanes, parallel::Machine};
 
-/// Each trains for the epochs at which it was best, since no rows are left to tell when to stop.
-pub fn refit(problem: &Problem, winners: &[&Trained], machine: &Machine) -> Result<(Arc<Problem>, Vec<Trained>)> {
-    let whole = problem.with_validation_rows()?;
-    let (shared, stop) = (Arc::clone(&whole), machine.stop.clone());
-    let parameters = machine.map(winners.iter().map(|winner| winner.row.clone()).collect(), move |row: Row| {
-        let mut trial = Trial::new(Plan::new(&shared, row.candidate.clone()), 0);
-        trial.train_until(row.best_epoch, &stop)?;
-        let network = trial.networks().pop().filter(|_| !trial.state.has_diverged);
-        network.map(|network| network.parameters).ok_or_else(|| {
-            Error::failure(format!("seed {} diverged when it was trained again", row.candidate.seed))
-                .cure("Leave --refit out.")
-        })
-    })?;
-    let trained = |(Trained { row, .. }, parameters): (&Trained, _)| Trained {
-        row: row.clone(),
-        networks: vec![Plan::new(&whole, row.candidate.clone()).network(parameters)],
+/// With the validation rows too. A timeline then reaches further, so its columns are fitted anew. `None` if one
+/// diverges, and the networks can as well stay as they are.
+pub fn refit(
+    problem: &Problem,
+    winners: &[&Trained],
+    machine: &Machine,
+) -> Result<Option<(Arc<Problem>, Vec<Trained>)>> {
+    let rows = Vec::from_iter(winners.iter().map(|winner| &winner.row));
+    let whole = match problem.dataset.timeline {
+        Some(_) => {
+            problem.resplit(rows.iter().copied(), [&problem.learnable_rows(), &problem.folds[0].held_out], machine)?
+        }
+        None => problem.with_validation_rows()?,
     };
-    let winners = winners.iter().copied().zip(parameters).map(trained).collect();
-    Ok((whole, winners))
+    let mut trials = Vec::from_iter(rows.iter().map(|row| trial(&whole, row)));
+    fit(&mut trials, Executor::Machine(machine), |_| Ok(()))?;
+    let trained = |(trial, &row): (&Trial, &&Row)| {
+        parameters(trial).map(|it| trial.plan.trained(row.clone(), vec![it])).ok_or(row.candidate.seed)
+    };
+    match trials.iter().zip(&rows).map(trained).collect() {
+        Ok(trained) => Ok(Some((whole, trained))),
+        Err(_) if problem.spec.refits_without_folds => Ok(None),
+        Err(seed) => {
+            Err(Error::failure(format!("seed {seed} diverged when it was trained again")).cure("Give --no-refit."))
+        }
+    }
+}
+
+/// It trains for the epochs at which the row was best, since no rows are left to tell when to stop.
+fn trial(problem: &Arc<Problem>, row: &Row) -> Trial {
+    Trial::new(Plan::new(problem, row.candidate.clone()), row.best_epoch)
+}
+
+fn parameters(trial: &Trial) -> Option<Vec<Lanes>> {
+    trial.networks().pop().filter(|_| !trial.state.has_diverged).map(|network| network.parameters)
+}
+
+/// The same for rows that each have a problem of their own. `None` for one that diverges.
+pub(super) fn retrain(jobs: &[(&Arc<Problem>, &Row)], machine: &Machine) -> Result<Vec<Option<Trained>>> {
+    let (trials, stop) = (Vec::from_iter(jobs.iter().map(|&(problem, row)| trial(problem, row))), machine.stop.clone());
+    let plans = Vec::from_iter(trials.iter().map(|trial| Arc::clone(&trial.plan)));
+    let trained = machine
+        .map(trials, move |mut trial: Trial| trial.train_until(trial.epochs, &stop).map(|()| parameters(&trial)))?;
+    Ok(plans
+        .iter()
+        .zip(jobs)
+        .zip(trained)
+        .map(|((plan, &(_, row)), it)| Some(plan.trained(row.clone(), vec![it?])))
+        .collect())
 }

@@ -9,10 +9,11 @@ use crate::{
     Result,
     math::{
         adam::{self, Moments, Step},
+        muon,
         random::{Purpose, Stream},
         vector::{self, Lanes},
     },
-    network::{Architecture, Network, Workspace},
+    network::{Architecture, Layer, Network, Workspace},
     parallel::Stop,
 };
 
@@ -27,12 +28,17 @@ pub trait Learner {
     fn gradient(&self, weights: &[Lanes], fold: usize, rows: &[u32], room: &mut Workspace, gradient: &mut [Lanes]);
 
     /// 1 for each parameter that may change, and 0 elsewhere; `None` if all may.
-    fn mask(&self) -> Option<&Network> {
+    fn mask(&self, _fold: usize) -> Option<&Network> {
         None
     }
 
     /// What step `number`, from 1, does to each run of parameters.
-    fn steps(&self, number: u64) -> impl Iterator<Item = (Range<usize>, Step)>;
+    fn steps(&self, fold: usize, number: u64) -> impl Iterator<Item = (Range<usize>, Step)>;
+
+    /// The same for the layers whose weights Muon moves, which no run holds.
+    fn muon_steps(&self, _fold: usize, _number: u64) -> impl Iterator<Item = (&Layer, Step)> {
+        std::iter::empty()
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -52,12 +58,14 @@ pub struct Replica {
     /// This epoch's rows. Empty between epochs, and drawn again when it is needed.
     #[serde(skip)]
     pub order: Vec<u32>,
+    #[serde(skip)]
+    pub muon: muon::Room,
 }
 
 #[derive(Clone, Default)]
 pub struct Batch {
     pub rows: Vec<u32>,
-    fold: usize,
+    pub fold: usize,
 }
 
 /// Room for the gradient of a batch.
@@ -91,6 +99,7 @@ impl Replica {
             scratch.compute(learner, &self.weights, &batch, stop)?;
             self.apply(learner, &mut scratch.gradient);
         }
+        self.muon = Default::default();
         Ok(())
     }
 
@@ -115,13 +124,26 @@ impl Replica {
     }
 
     pub fn apply(&mut self, learner: &impl Learner, gradient: &mut [Lanes]) {
-        if let Some(mask) = learner.mask() {
+        if let Some(mask) = learner.mask(self.fold) {
             vector::multiply(gradient, &mask.parameters);
         }
         self.steps += 1;
-        for (run, step) in learner.steps(self.steps) {
+        for (run, step) in learner.steps(self.fold, self.steps) {
             let (moments, weights) = (&mut self.moments[run.clone()], &mut self.weights[run.clone()]);
             adam::update(step, &gradient[run.clone()], moments, weights, &mut self.average[run]);
+        }
+        for (layer, step) in learner.muon_steps(self.fold, self.steps) {
+            let direction =
+                self.muon.direction(layer.size, &gradient[layer.weights()], &mut self.moments[layer.weights()]);
+            let mask = learner.mask(self.fold).map(|mask| &mask.parameters[layer.weights()]);
+            muon::update(
+                step,
+                layer.size,
+                direction,
+                mask,
+                &mut self.weights[layer.weights()],
+                &mut self.average[layer.weights()],
+            );
         }
     }
 
@@ -144,7 +166,7 @@ impl Replica {
     /// The share of `rows` with the largest errors, and at least a batch.
     fn hardest(&self, plan: &Plan, rows: &[u32], share: f64) -> Vec<u32> {
         let problem = &plan.problem;
-        let outputs = problem.outputs(self.fold, plan.view(&self.average), rows);
+        let outputs = problem.outputs(self.fold, plan.folds[self.fold].view(&self.average), rows);
         let error = |(&row, outputs): (&u32, &[f32])| {
             let miss = problem.task.miss(outputs, problem.dataset.samples.targets[[row as usize, 0]]);
             (miss * f64::from(problem.loss_weights[row as usize]), row)

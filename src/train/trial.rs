@@ -72,14 +72,14 @@ impl Trial {
 
     /// Whether a stored state has the shape of this trial's, so that training on from it stays in bounds.
     pub fn could_reach(&self, state: &TrialState) -> bool {
-        let (lanes, problem) = (self.plan.architecture.lanes(), &self.plan.problem);
+        let (lanes, problem) = (|fold: usize| self.plan.folds[fold].architecture.lanes(), &self.plan.problem);
         let fits = |(ours, it): (&Replica, &Replica)| {
             (it.fold, it.number, it.epoch, it.rows_done) == (ours.fold, ours.number, state.epoch, 0)
-                && [it.weights.len(), it.average.len(), it.moments.len()] == [lanes; 3]
+                && [it.weights.len(), it.average.len(), it.moments.len()] == [lanes(ours.fold); 3]
                 && it.hard_rows.iter().all(|&row| (row as usize) < problem.loss_weights.len())
         };
         let is_whole = |best: &BestEpoch| {
-            best.epoch <= state.epoch && best.parameters.iter().map(Vec::len).eq(problem.folds.iter().map(|_| lanes))
+            best.epoch <= state.epoch && best.parameters.iter().map(Vec::len).eq((0..problem.folds.len()).map(lanes))
         };
         state.replicas.len() == self.state.replicas.len()
             && self.state.replicas.iter().zip(&state.replicas).all(fits)
@@ -115,7 +115,8 @@ impl Trial {
     /// Each fold's network as it would be saved now.
     pub(super) fn networks(&self) -> Vec<Network> {
         let finished = |replicas: &[Replica]| {
-            let mut network = self.plan.network(vector::mean(replicas.iter().map(|replica| &replica.average[..])));
+            let mut network = self.plan.folds[replicas[0].fold]
+                .network(vector::mean(replicas.iter().map(|replica| &replica.average[..])));
             network.shift_outputs(self.plan.problem.thinning_shift.iter().copied());
             network
         };
@@ -142,7 +143,12 @@ impl Trial {
         let (best, problem) = (self.state.best.as_ref()?, &self.plan.problem);
         let test = match &problem.dataset.split.test {
             Some(test) => {
-                let folds = best.parameters.iter().map(|fold| problem.outputs(0, self.plan.view(fold), &test.rows));
+                let folds = self
+                    .plan
+                    .folds
+                    .iter()
+                    .zip(&best.parameters)
+                    .map(|(fold, it)| problem.outputs(0, fold.view(it), &test.rows));
                 Some(problem.task.figures(&average(folds), &problem.truth_of(test), Some(&best.figures))?)
             }
             None => None,
@@ -158,7 +164,6 @@ impl Trial {
     }
 
     pub fn trained(&self) -> Option<Trained> {
-        let networks = self.state.best.as_ref()?.parameters.iter().map(|fold| self.plan.network(fold.clone()));
-        Some(Trained { row: self.row()?, networks: networks.collect() })
+        Some(self.plan.trained(self.row()?, self.state.best.as_ref()?.parameters.clone()))
     }
 }

@@ -110,7 +110,10 @@ fn a_day_is_learned_from_unless_the_split_is_by_time() {
     let table = table(6000, 1, 31.0..331.0, ISO, label);
     folder.write("s.csv", &table);
     let random = folder.ok(&format!("{TRAIN} --test-fraction 0.2"));
-    assert!(number(&random.says("only for days that it has seen").says("--time-column when").row(), "test_auc") > 0.75);
+    assert!(
+        number(&random.says("on new rows from the days that it has seen").says("by backtests").row(), "test_auc")
+            > 0.75
+    );
 
     let timed = folder
         .ok(&format!("{TRAIN} --test-fraction 0.2 --time-column when --max-samples 2000 --scores t.csv -o r.csv"));

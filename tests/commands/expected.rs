@@ -134,7 +134,7 @@ fn the_fewest_rows_give_no_accuracy_below_nothing() {
 #[test]
 fn noise_is_said_to_be_noise_and_a_signal_is_not() {
     let folder = Folder::new();
-    let scan = "scan s.csv --width 4..12 --epochs 9 --candidates 12 --model m.json --report r.html";
+    let scan = "scan s.csv --width 4..12 --epochs 9 --candidates 30 --model m.json --report r.html";
     folder.write("s.csv", table(Label::Two, 0.0, 1, 300, 1));
     assert!(number(&folder.ok(scan).says("is not significantly better than the baseline").row(), "auc") > 0.53);
     assert_eq!(outline(&folder)["expected"]["auc"], 0.5);

@@ -11,7 +11,7 @@ fn shards(flags: &str) -> (Folder, String) {
 fn all_the_shards_in_any_order_give_the_single_scan() {
     for flags in ["", "--keep 150 --fpr 0.1 --test-fraction 0.1"] {
         let (folder, whole) = shards(flags);
-        assert!(folder.read("2.csv").lines().next().unwrap().ends_with(",data,candidates,shard"));
+        assert!(folder.read("2.csv").lines().next().unwrap().ends_with(",data,candidates,trees,shard"));
         for order in ["1.csv 2.csv 3.csv", "3.csv 1.csv 2.csv 1.csv"] {
             assert_eq!(folder.ok(&format!("merge {order}")).out, whole);
         }

@@ -68,6 +68,18 @@ fn so_do_the_other_tasks() {
 }
 
 #[test]
+fn so_do_trees_and_backtests() {
+    let folder = Folder::new();
+    folder.write("s.csv", crate::timeline::series(0..400, 1, crate::timeline::line));
+    for flags in ["", "--time-column day"] {
+        let line = format!("scan s.csv --epochs 2 --candidates 6 --coverage 0.9 --model out {flags}");
+        let expected = (folder.ok(&line).says("on later rows").out.clone(), folder.read("out"));
+        let ran = run(&folder, &[(3, &format!("{line} --threads 1"))]).ends_with(0);
+        assert!((ran.out, folder.read("out")) == expected, "{line}");
+    }
+}
+
+#[test]
 fn ranks_may_have_different_numbers_of_threads() {
     let folder = Folder::new();
     let train = "train s.csv --width 8 --epochs 2 --folds 3 --batch 1024 --model m.json";

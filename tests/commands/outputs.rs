@@ -48,8 +48,8 @@ fn networks_that_do_not_fit_in_memory_are_refused_by_their_flag() {
         ("train --mode average --replicas 3000", "Lower --replicas"),
         ("train --folds 100 --ensemble 1000", "Lower --ensemble"),
         ("scan --folds 100 --ensemble 1000 --candidates 1000", "Lower --ensemble"),
-        ("train --layers 2 --width 9900", "Lower --width"),
-        ("scan --layers 2 --width 9900", "Lower --width"),
+        ("train --layers 2 --width 9700", "Lower --width"),
+        ("scan --layers 2 --width 9700", "Lower --width"),
     ] {
         let line = format!("-c 'ulimit -v 3000000; exec \"$0\" {flags} s.csv --threads 2 --model m.json'");
         let ran = Ran::from(folder.program("sh", &line).arg(crate::support::PROGRAM).output().unwrap());

@@ -18,15 +18,17 @@ fn a_recipe_is_inherited() {
 fn the_first_seeds_are_the_portfolio_whatever_the_first_one_is() {
     let folder = Folder::new();
     let lassos = |seed: u64| {
-        let rows = folder.ok(&format!("scan s.csv --epochs 1 --folds 2 --candidates 9 --seed {seed}")).rows();
-        let mut lassos: Vec<String> = rows.iter().map(|row| row["lasso"].clone()).collect();
+        let rows =
+            folder.ok(&format!("scan s.csv --epochs 1 --folds 2 --candidates 13 --keep 13 --seed {seed}")).rows();
+        let mut lassos: Vec<String> =
+            rows.iter().map(|row| format!("{} {}", row["lasso"], row["learning_rate"])).collect();
         lassos.sort();
         lassos.dedup();
         lassos
     };
     let (usual, own, other) = (lassos(0), lassos(2), lassos(42));
-    assert_eq!([usual.len(), own.len(), other.len()], [9; 3]);
-    assert_eq!(usual.iter().filter(|lasso| own.contains(lasso) && other.contains(lasso)).count(), 8);
+    assert_eq!([usual.len(), own.len(), other.len()], [13; 3]);
+    assert_eq!(usual.iter().filter(|lasso| own.contains(lasso) && other.contains(lasso)).count(), 12);
 }
 
 #[test]

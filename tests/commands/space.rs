@@ -112,7 +112,7 @@ fn a_ranking_names_each_design_and_an_old_one_is_plain() {
 #[test]
 fn residual_networks_train_and_are_stored_rebuilt_explained_and_shrunk() {
     let folder = Folder::new();
-    let scan = "scan s.csv --layers 3 --width 6..12 --epochs 9 --validation-fraction 0.25 --candidates 4";
+    let scan = "scan s.csv --layers 3 --width 6..12 --epochs 9 --validation-fraction 0.25 --candidates 6";
     let ranking = folder.ok(&format!("{scan} --architectures plain,residual")).rows();
     assert!(["plain", "residual"].iter().all(|name| ranking.iter().any(|row| row["architecture"] == *name)));
 
@@ -125,6 +125,8 @@ fn residual_networks_train_and_are_stored_rebuilt_explained_and_shrunk() {
     assert_eq!(folder.ok("explain m.json new.csv").row()["column"], "a");
     folder.ok("shrink m.json s.csv --max-weights 150 --model small.json");
     assert!(number(&folder.ok("evaluate small.json new.csv").row(), "auc") > 0.9);
+    folder
+        .ok(&format!("{scan} --architectures residual --features none --embeddings bins --inputs a,b --model m.json"));
     folder.fails("export m.json -o m.bbnet", 1, "cannot hold residual layers");
     folder.fails("scan s.csv --plain --architectures residual", 2, "--plain cannot be used with");
 }
@@ -142,7 +144,7 @@ fn loans(seed: u64, label: fn(f64, f64) -> String) -> String {
 
 #[test]
 fn a_ratio_is_found_stored_rebuilt_explained_and_shrunk() {
-    let (folder, label) = (Folder::new(), |ratio, noise| u8::from(ratio > 0.9 + 0.2 * noise).to_string());
+    let (folder, label) = (Folder::new(), |ratio, noise| u8::from(ratio > 1.8 + 0.4 * noise).to_string());
     folder.write("s.csv", loans(1, label));
     folder.write("new.csv", loans(2, label));
     let scan = "scan s.csv --layers 0 --epochs 9 --validation-fraction 0.25";
@@ -157,7 +159,7 @@ fn a_ratio_is_found_stored_rebuilt_explained_and_shrunk() {
     assert_eq!(folder.read("again.json"), folder.read("m.json"));
 
     // A candidate without them is what it would be in a scan without them.
-    let plain = folder.ok(&format!("{scan} --candidates 8")).rows();
+    let plain = folder.ok(&format!("{scan} --candidates 8 --features none")).rows();
     let mixed = crate::support::rows(&folder.read("r.csv"));
     let without = mixed.iter().find(|row| row["features"] == "none").unwrap();
     assert!(plain.iter().any(|row| row["seed"] == without["seed"] && row["loss"] == without["loss"]));

@@ -38,7 +38,7 @@ fn many_classes_are_learned_predicted_and_measured() {
             .replace("--epochs 9", ""));
     assert!(
         header(&ran.says("multiclass").out)
-            .ends_with("best_epoch,error,loss,auc,test_error,test_loss,test_auc,settings,data,candidates")
+            .ends_with("best_epoch,error,loss,auc,test_error,test_loss,test_auc,settings,data,candidates,trees")
     );
     assert!(ran.row()["dims"].ends_with("x4") && ran.row()["settings"].contains("task=multiclass rank-by=loss"));
     assert_eq!(header(&folder.read("t.csv")), "row,split,label,predicted,score_ant,score_bee,score_cat,score_dog");

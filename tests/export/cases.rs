@@ -119,6 +119,42 @@ impl Case {
         case
     }
 
+    /// Every design, with boosted trees.
+    pub fn designs(flags: &str, label: fn(f64) -> String) -> Self {
+        let designs =
+            "--architectures residual --embeddings periodic --bins 8 --features arithmetic+crosses --trees 60";
+        let case = Self::labelled(mixed_cells, &format!("{designs} --ensemble 2 {flags}"), label);
+        let inspected = case.run("inspect model");
+        assert!(inspected.contains("\nfeature ") && inspected.contains("\ntrees "), "{inspected}");
+        case
+    }
+
+    /// Growing series with a holiday. The new rows come later, some have a new series, and some no date.
+    pub fn timeline() -> Self {
+        let case = Self::new();
+        let row = |row: usize| {
+            let (day, shop) =
+                (chrono::NaiveDate::from_epoch_days(18_000 + row as i32 / 2).unwrap().to_string(), row % 2);
+            let level = (50.0 + row as f64 * [0.01, 0.04][shop]) * if day.ends_with("12-25") { 0.3 } else { 1.0 };
+            let day = if row % 97 == 96 { String::new() } else { day };
+            vec![
+                day,
+                if row > 3_400 { "new".into() } else { format!("s{shop}") },
+                (level * (1.0 + 0.05 * noise(row, 0))).to_string(),
+            ]
+        };
+        let names = || ["day", "shop", "label"].map(String::from).to_vec();
+        case.write_table("train.csv", [names()].into_iter().chain((0..3_000).map(row)));
+        case.write_table(
+            "new.csv",
+            [names()].into_iter().chain((2_900..3_500).map(row)).map(|cells| cells[..2].to_vec()),
+        );
+        case.run("scan train.csv --candidates 2 --epochs 9 --coverage 0.9 --model model");
+        let inspected = case.run("inspect model");
+        assert!(inspected.contains("\nholidays ") && inspected.contains("each value of shop"), "{inspected}");
+        case
+    }
+
     /// Five classes with awkward names, and sets.
     pub fn classes() -> Self {
         Self::labelled(mixed_cells, "--ensemble 2 --coverage 0.9", |amount| {
@@ -200,8 +236,9 @@ impl Case {
         case
     }
 
-    pub fn all() -> [Self; 9] {
+    pub fn all() -> [Self; 10] {
         [
+            Self::designs("", |amount| u8::from(amount > 0.0).to_string()),
             Self::ratios(),
             Self::numbers("--architectures residual --layers 4 --ensemble 3"),
             Self::useless_codes(),
@@ -215,8 +252,11 @@ impl Case {
     }
 
     /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.
-    pub fn other_tasks() -> [(Self, f64); 4] {
+    pub fn other_tasks() -> [(Self, f64); 7] {
         [
+            (Self::designs("", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
+            (Self::designs("--label-transforms log --coverage 0.9", |amount| (amount * amount).to_string()), 1e-4),
+            (Self::timeline(), 30e-4),
             (Self::classes(), 1e-5),
             (Self::amounts("--coverage 0.9", |amount| 1e9 + 100.0 * amount), 88e-4),
             (Self::amounts("--loss huber", |amount| -1e-6 * amount), 0.88e-10),

@@ -2,8 +2,9 @@
 //! kernel and as a graph.
 
 pub(super) mod category;
-mod date;
+pub(super) mod date;
 pub(super) mod number;
+pub(super) mod periodic;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +23,7 @@ pub fn fit(dataset: &Dataset, recipe: &Recipe, input: usize) -> Fitted {
     match &dataset.schema.inputs[input].kind {
         ColumnKind::Number { .. } => (Encoding::Number(Scaling::fit(present, marks_missing)), Vec::new()),
         ColumnKind::Category { values } => category::fit(dataset, recipe, input, &present, values.len(), marks_missing),
-        ColumnKind::Date { .. } => date::fit(dataset, present, marks_missing),
+        ColumnKind::Date { .. } => date::fit(dataset, recipe, input, present, marks_missing),
     }
 }
 
@@ -41,33 +42,45 @@ pub enum Encoding {
         typical: f32,
         marks_missing: bool,
     },
+    /// It has no features: a network's link reads it.
+    Level,
 }
 
-/// Every column's plain features, then the piecewise-linear encoding of each number in up to `bins` bins.
-pub fn features<'a>(columns: impl Iterator<Item = (usize, &'a Encoding)> + Clone, bins: usize) -> Vec<Feature> {
-    let mut features = Vec::new();
-    for (column, encoding) in columns.clone() {
+/// Every column's plain features, then the embedding of each number in up to `bins` bins or waves.
+pub fn features<'a>(
+    columns: impl Iterator<Item = (usize, &'a Encoding)>,
+    bins: usize,
+    is_periodic: bool,
+) -> Vec<Feature> {
+    let (mut features, mut embedding) = (Vec::new(), Vec::new());
+    for (column, encoding) in columns {
         match encoding {
             Encoding::Raw => features.push(Feature::Raw { column }),
-            Encoding::Number(scaling) => features.push(scaling.feature(column)),
+            Encoding::Number(scaling) => {
+                match is_periodic {
+                    true => embedding.extend(periodic::features(
+                        column,
+                        features.len(),
+                        scaling.ramps(column, bins).count(),
+                    )),
+                    false => embedding.extend(scaling.ramps(column, bins)),
+                }
+                features.push(scaling.feature(column));
+            }
             Encoding::Category { codes, .. } => features.extend(category::features(codes, column)),
-            Encoding::Date { .. } => {}
+            Encoding::Date { .. } | Encoding::Level => {}
         }
         features.extend(encoding.marks_missing().then_some(Feature::Missing { column }));
     }
-    for (column, encoding) in columns {
-        if let Encoding::Number(scaling) = encoding {
-            features.extend(scaling.ramps(column, bins));
-        }
-    }
-    features
+    [features, embedding].concat()
 }
 
 impl Encoding {
     /// Whether it is sound, and is for an input of this `kind`, or else for a derived column.
     pub(super) fn suits(&self, kind: Option<&ColumnKind>) -> bool {
         match (self, kind) {
-            (Self::Raw, None | Some(ColumnKind::Number { .. }))
+            (Self::Level, None)
+            | (Self::Raw, None | Some(ColumnKind::Number { .. }))
             | (Self::Date { .. }, Some(ColumnKind::Date { .. })) => true,
             (Self::Number(scaling), None | Some(ColumnKind::Number { .. })) => scaling.is_sound(),
             (Self::Category { codes, .. }, Some(ColumnKind::Category { values })) => {
@@ -80,7 +93,7 @@ impl Encoding {
 
     pub(super) fn marks_missing(&self) -> bool {
         match *self {
-            Self::Raw => false,
+            Self::Raw | Self::Level => false,
             Self::Number(Scaling { marks_missing, .. })
             | Self::Category { marks_missing, .. }
             | Self::Date { marks_missing, .. } => marks_missing,
@@ -106,7 +119,7 @@ impl Encoding {
     /// How many it stores for a prediction.
     pub fn numbers(&self, has_ramps: bool) -> usize {
         match self {
-            Self::Raw => 0,
+            Self::Raw | Self::Level => 0,
             Self::Number(scaling) => 4 + if has_ramps { scaling.knots.len() } else { 0 },
             Self::Category { codes, .. } => codes.len(),
             Self::Date { .. } => 1,

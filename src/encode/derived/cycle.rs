@@ -21,6 +21,9 @@ pub struct Cycle {
     pub high: f64,
     /// Whether the time of day is dropped first.
     pub is_whole: bool,
+    /// Whether a date after `high` is missing, and not held there.
+    #[serde(default)]
+    pub ends: bool,
 }
 
 pub fn days(minutes: f32) -> f64 {
@@ -32,8 +35,16 @@ pub fn days_graph(minutes: Value<'_>) -> Value<'_> {
 }
 
 impl Cycle {
+    /// Whether it is the week or the day.
+    pub fn is_short(self) -> bool {
+        self.period.is_some_and(|period| period <= WEEK_DAYS as f64)
+    }
+
     pub fn of(self, minutes: f32) -> f32 {
         let days = if self.is_whole { days(minutes).floor() } else { days(minutes) } - self.from;
+        if self.ends && days > self.high {
+            return f32::NAN;
+        }
         (self.period.map_or(days, |period| days - period * (days / period).floor()).clamp(self.low, self.high)
             - self.low) as f32
     }
@@ -48,7 +59,8 @@ impl Derivation for Cycle {
         let (minutes, days) = (cells[0], days_graph(cells[0]));
         let days = if self.is_whole { days.floor() } else { days } - self.from;
         let days = self.period.map_or(days, |period| days - (days / period).floor() * period);
-        (days.clamp(self.low, self.high) - self.low).cast(Element::F32).unless(minutes.is_nan(), minutes)
+        let held = (days.clamp(self.low, self.high) - self.low).cast(Element::F32).unless(minutes.is_nan(), minutes);
+        if self.ends { held.unless((-days).less(-self.high), f64::NAN) } else { held }
     }
 
     fn numbers(&self) -> usize {

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Derived, LabelledRows, Rule, screening::Screen};
 use crate::{
-    encode::{Encoder, Encoding, Scaling},
-    schema::{ColumnKind, Schema},
+    encode::{Encoder, Encoding, FeatureSpec, Scaling},
+    schema::Schema,
+    split::Dataset,
 };
 
 const NONE: &str = "none";
@@ -17,10 +18,16 @@ const NONE: &str = "none";
 pub struct Generator {
     /// The word of `--features` that turns them on. Several kinds may share one.
     pub family: &'static str,
-    /// All that could be made from these numeric inputs.
-    pub propose: fn(&[usize]) -> Vec<Derived>,
-    /// From the names of its inputs.
-    pub name: fn(&[&str]) -> String,
+    /// All that could be made.
+    pub propose: fn(&Sources<'_>) -> Vec<Derived>,
+}
+
+/// The inputs that say most about the label of some training rows, the best first.
+pub struct Sources<'a> {
+    pub numbers: Vec<usize>,
+    /// Each with how many codes it has.
+    pub categories: Vec<(usize, usize)>,
+    pub training: LabelledRows<'a>,
 }
 
 /// Some of the families, as a bit for each.
@@ -36,6 +43,11 @@ fn families() -> Vec<&'static str> {
 
 impl FeatureSet {
     pub const NONE: Self = Self(0);
+
+    /// Every family.
+    pub fn all() -> Self {
+        Self((1 << families().len()) - 1)
+    }
 
     /// The words of `--features`.
     pub fn names() -> Vec<&'static str> {
@@ -88,21 +100,42 @@ impl FromStr for FeatureSet {
 }
 
 impl Encoder {
-    /// Adds the best columns of each family. What one family gets does not depend on the others.
-    pub fn generate(&mut self, set: FeatureSet, training: LabelledRows<'_>) {
-        let (inputs, samples) = (&training.dataset.schema.inputs, &training.dataset.samples.inputs);
-        // A column with an offset hardly varies for its size, and its cells are not its values.
-        let is_plain = |&input: &usize| inputs[input].kind == ColumnKind::Number { offset: 0.0 };
-        for family in set.families() {
-            let screen = Screen::new(training, (0..inputs.len()).filter(is_plain).collect());
+    /// The best columns of each family for these rows. What one family gets does not depend on the others.
+    pub fn choose_generated(&self, set: FeatureSet, training: LabelledRows<'_>) -> Vec<Derived> {
+        let Some(screen) = (set != FeatureSet::NONE).then(|| Screen::new(self, training)).flatten() else {
+            return Vec::new();
+        };
+        let sources = screen.sources();
+        let of_family = |family| {
             let generators = Rule::generators().filter(|generator| generator.family == family);
-            let proposals = generators.flat_map(|generator| (generator.propose)(&screen.inputs)).collect();
-            for derived in screen.choose(proposals) {
-                let values = training.rows.iter().map(|&row| derived.of(&samples.row(row as usize).to_vec()));
-                let present: Vec<f32> = values.filter(|value| !value.is_nan()).collect();
-                let marks_missing = present.len() < training.rows.len();
-                self.push(derived, Encoding::Number(Scaling::fit(present, marks_missing)));
+            screen.choose(generators.flat_map(|generator| (generator.propose)(&sources)).collect())
+        };
+        set.families().flat_map(of_family).collect()
+    }
+
+    /// Adds the columns that each fold chose. They follow all others.
+    pub fn add_generated(&mut self, by_fold: Vec<Vec<Derived>>, dataset: &Dataset) {
+        // By family, so that the order within one does not depend on the others.
+        let mut chosen =
+            Vec::from_iter((0..).zip(by_fold).flat_map(|(fold, all)| all.into_iter().map(move |it| (fold, it))));
+        chosen.sort_by_key(|(_, derived)| FeatureSet::of(derived).0);
+        for (fold, derived) in chosen {
+            if let Some(same) =
+                self.derived.iter_mut().find(|it| (&it.inputs, &it.rule) == (&derived.inputs, &derived.rule))
+            {
+                same.folds.push(fold);
+                continue;
             }
+            let rows = &dataset.split.training.rows;
+            let values = rows.iter().map(|&row| derived.of(dataset.samples.row(row)));
+            let present: Vec<f32> = values.filter(|value| !value.is_nan()).collect();
+            let marks_missing = present.len() < rows.len();
+            let encoding = if derived.means().is_some() {
+                Encoding::Raw
+            } else {
+                Encoding::Number(Scaling::fit(present, marks_missing))
+            };
+            self.push(Derived { folds: vec![fold], ..derived }, encoding);
         }
     }
 
@@ -111,22 +144,26 @@ impl Encoder {
         self.derived.iter().map(FeatureSet::of).collect()
     }
 
-    /// The columns that a network with this `set` sees.
-    pub fn columns_in(&self, set: FeatureSet) -> impl Iterator<Item = (usize, &Encoding)> + Clone {
-        self.columns.iter().enumerate().filter(move |&(column, _)| self.derived_at(column).is_none_or(|it| set.has(it)))
+    /// The columns that a network sees.
+    pub fn columns_in(&self, spec: FeatureSpec) -> impl Iterator<Item = (usize, &Encoding)> + Clone {
+        let is_taken =
+            move |it: &Derived| it.folds.is_empty() || (spec.generated.has(it) && it.folds.contains(&spec.fold));
+        self.columns.iter().enumerate().filter(move |&(column, _)| self.derived_at(column).is_none_or(is_taken))
     }
 
-    /// With only those columns.
-    pub fn within(&self, set: FeatureSet) -> Self {
-        let derived = self.derived.iter().filter(|derived| set.has(derived)).cloned().collect();
-        Self { columns: self.columns_in(set).map(|(_, encoding)| encoding.clone()).collect(), derived }
+    /// Drops the generated columns that are not used. Gives the rising places that the others had.
+    pub fn retain_generated(&mut self, is_used: impl Fn(usize) -> bool) -> Vec<usize> {
+        let is_kept = |&column: &usize| self.derived_at(column).is_none_or(|it| it.folds.is_empty() || is_used(column));
+        let kept = Vec::from_iter((0..self.columns.len()).filter(is_kept));
+        let derived = kept.iter().filter_map(|&column| self.derived_at(column)).cloned().collect();
+        *self = Self { columns: kept.iter().map(|&column| self.columns[column].clone()).collect(), derived };
+        kept
     }
 
     /// Of its generated columns, such as `debt / income`.
     pub fn generated_names(&self, schema: &Schema) -> Vec<String> {
-        let name = |Derived { inputs, rule }: &Derived| {
-            Some((rule.generator()?.name)(&Vec::from_iter(inputs.iter().map(|&input| &schema.inputs[input].name[..]))))
-        };
+        let name =
+            |it: &Derived| it.rule.name(&Vec::from_iter(it.inputs.iter().map(|&input| &schema.inputs[input].name[..])));
         self.derived.iter().filter_map(name).collect()
     }
 }

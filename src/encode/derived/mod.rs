@@ -2,22 +2,32 @@
 //!
 //! Each kind has a file, and a line in `rules!`; it is then stored, explained and exported.
 
+mod arithmetic;
+mod cross;
 pub(super) mod cycle;
+mod deviation;
 mod generated;
+pub(super) mod holidays;
+mod later;
 mod out_of_fold;
-mod ratio;
 mod screening;
 mod target_encoding;
+pub(super) mod trend;
 
-use std::{borrow::Cow, ops::Deref};
+use std::{
+    borrow::Cow,
+    ops::{Deref, DerefMut},
+};
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 pub use generated::FeatureSet;
 use generated::Generator;
+pub use later::Later;
 pub use out_of_fold::LabelledRows;
 pub use target_encoding::{Statistic, TargetEncoding};
+pub use trend::Trend;
 
 use super::Encoder;
 use crate::{
@@ -55,13 +65,26 @@ macro_rules! rules {
                 }
             }
         }
+
+        impl DerefMut for Rule {
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                match self {
+                    $(Self::$kind(rule) => rule,)+
+                }
+            }
+        }
     };
 }
 
 rules! {
     Cycle(cycle::Cycle),
     TargetEncoding(TargetEncoding),
-    Ratio(ratio::Ratio),
+    Later(Later),
+    Trend(Trend),
+    Holidays(holidays::Holidays),
+    Arithmetic(arithmetic::Arithmetic),
+    Cross(cross::Cross),
+    Deviation(deviation::Deviation),
 }
 
 pub trait Derivation {
@@ -76,6 +99,19 @@ pub trait Derivation {
 
     /// Whether one that was read from a file is sound, and takes such inputs.
     fn suits(&self, inputs: &[&ColumnKind]) -> bool;
+
+    /// Whether it holds anything about the values of the category that is its input at `place`.
+    fn tells_apart(&self, _place: usize) -> bool {
+        false
+    }
+
+    /// Makes each of those values that is not kept like a new one.
+    fn forget(&mut self, _place: usize, _is_kept: &dyn Fn(u32) -> bool) {}
+
+    /// Of a generated column, from the names of its inputs.
+    fn name(&self, _inputs: &[&str]) -> Option<String> {
+        None
+    }
 
     /// `None` for a kind that an input's own encoding adds.
     fn generator() -> Option<Generator>
@@ -104,9 +140,43 @@ pub struct Derived {
     /// At least one.
     pub inputs: Vec<usize>,
     pub rule: Rule,
+    /// The folds whose training rows chose a generated column.
+    pub folds: Vec<u8>,
 }
 
 impl Derived {
+    pub fn new(inputs: Vec<usize>, rule: Rule) -> Self {
+        Self { inputs, rule, folds: Vec::new() }
+    }
+
+    /// Its place among the inputs of this column.
+    pub fn place_of(&self, input: usize) -> Option<usize> {
+        self.inputs.iter().position(|&it| it == input)
+    }
+
+    /// The label's means, if it has any.
+    fn means(&self) -> Option<&TargetEncoding> {
+        if let Rule::TargetEncoding(means) | Rule::Cross(cross::Cross { means, .. }) = &self.rule {
+            Some(means)
+        } else {
+            None
+        }
+    }
+
+    fn means_mut(&mut self) -> Option<&mut TargetEncoding> {
+        if let Rule::TargetEncoding(means) | Rule::Cross(cross::Cross { means, .. }) = &mut self.rule {
+            Some(means)
+        } else {
+            None
+        }
+    }
+
+    /// What those means go by.
+    fn key(&self, row: &[f32]) -> f32 {
+        let cells = Cells { row, inputs: &self.inputs };
+        if let Rule::Cross(cross) = &self.rule { cross.key(cells) } else { cells.get(0) }
+    }
+
     /// `row` starts with all the inputs.
     pub fn of(&self, row: &[f32]) -> f32 {
         self.rule.apply(Cells { row, inputs: &self.inputs })

@@ -1,5 +1,7 @@
 //! Fitting target encodings, so that no row is encoded with its own label.
 
+use std::borrow::Cow;
+
 use ndarray::{Array2, ArrayViewMut1};
 
 use super::{Derived, Rule, TargetEncoding, cycle::days, target_encoding::Labelled};
@@ -7,7 +9,7 @@ use crate::{
     encode::Encoder,
     math::random::{Purpose, Stream, mix},
     split::Dataset,
-    task::Rules,
+    task::Task,
 };
 
 /// Training rows are encoded in this many parts, each by the means of the others.
@@ -19,24 +21,28 @@ const NEW_SHARE: f64 = 0.1;
 #[derive(Clone, Copy)]
 pub struct LabelledRows<'a> {
     pub dataset: &'a Dataset,
-    pub task: &'a dyn Rules,
+    pub task: &'a Task,
     pub rows: &'a [u32],
 }
 
 impl LabelledRows<'_> {
-    fn labelled(self, input: usize) -> Vec<Labelled> {
-        let samples = &self.dataset.samples;
-        let day = |cell: f32| (!cell.is_nan()).then(|| days(cell).floor() as i64);
-        let pools_days = self.dataset.split_spec.pools_rare_values && self.dataset.schema.inputs[input].kind.is_date();
-        let shared = pools_days.then(|| self.dataset.shared_keys(self.dataset.training_cells(input).map(day)));
+    /// With the keys of a column's means. `targets` has one for each of the rows.
+    pub(super) fn labelled(self, derived: &Derived, targets: &[f32]) -> Vec<Labelled> {
+        let Dataset { samples, split, split_spec, .. } = self.dataset;
+        let cell = |&row: &u32| derived.key(samples.row(row));
+        // A category's rare values were pooled as it was read. Rare days and rare pairs get no mean.
+        let is_day = derived.means().is_some_and(|means| means.first_day.is_some());
+        let key = |cell: f32| (!cell.is_nan()).then(|| if is_day { days(cell).floor() as i64 } else { cell as i64 });
+        let has_rare_keys = (is_day && split_spec.pools_rare_values) || derived.inputs.len() > 1;
+        let shared = has_rare_keys.then(|| self.dataset.shared_keys(split.training.rows.iter().map(cell).map(key)));
         let is_shared =
-            |&cell: &f32| shared.as_ref().zip(day(cell)).is_none_or(|(shared, day)| shared.binary_search(&day).is_ok());
-        let labelled = |row: usize| Labelled {
-            cell: Some(samples.inputs[[row, input]]).filter(is_shared).unwrap_or(f32::NAN),
-            target: self.task.winsorised(samples.targets[[row, 0]]),
-            weight: samples.weights.as_ref().map_or(1.0, |weights| weights[row].into()),
+            |&cell: &f32| shared.as_ref().zip(key(cell)).is_none_or(|(shared, key)| shared.binary_search(&key).is_ok());
+        let labelled = |(row, &target): (&u32, &f32)| Labelled {
+            cell: Some(cell(row)).filter(is_shared).unwrap_or(f32::NAN),
+            target,
+            weight: samples.weights.as_ref().map_or(1.0, |weights| weights[*row as usize].into()),
         };
-        self.rows.iter().map(|&row| labelled(row as usize)).collect()
+        self.rows.iter().zip(targets).map(labelled).collect()
     }
 
     /// A group stays in one part; so does a day if the split is by time, and otherwise a row's copies do.
@@ -57,39 +63,74 @@ impl LabelledRows<'_> {
 impl Encoder {
     /// Each target encoding, with its column and the input that it comes from.
     pub fn target_encodings(&self) -> impl Iterator<Item = (usize, usize, &TargetEncoding)> {
-        (self.inputs()..).zip(&self.derived).filter_map(|(column, Derived { inputs, rule })| match rule {
+        (self.inputs()..).zip(&self.derived).filter_map(|(column, Derived { inputs, rule, .. })| match rule {
             Rule::TargetEncoding(encoding) => Some((column, inputs[0], encoding)),
             _ => None,
         })
     }
 
+    /// Whether any of its columns were fitted to labels.
+    pub fn reads_labels(&self) -> bool {
+        self.derived.iter().any(|it| it.means().is_some() || matches!(it.rule, Rule::Trend(_) | Rule::Holidays(_)))
+    }
+
+    /// What target encodings are the means of: the rows' labels, less any trend.
+    pub(super) fn targets(&self, LabelledRows { dataset, task, rows }: LabelledRows<'_>) -> Vec<f32> {
+        let (samples, level) = (&dataset.samples, self.level());
+        let target = |row: usize| match (task.winsorised(samples.targets[[row, 0]]), task, level) {
+            (target, Task::Regression(task), Some(level)) => {
+                let own = self.derived[level.column - self.inputs()].of(samples.row(row as u32));
+                task.without_level(target, own, level.is_factor)
+            }
+            (target, ..) => target,
+        };
+        rows.iter().map(|&row| target(row as usize)).collect()
+    }
+
     /// With its target encodings learned afresh.
     pub fn with_target_encodings(mut self, training: LabelledRows<'_>) -> Self {
-        for Derived { inputs, rule } in &mut self.derived {
-            if let Rule::TargetEncoding(means) = rule {
-                *means = means.fitted(training.labelled(inputs[0]).into_iter());
-            }
+        let targets = self.targets(training);
+        for derived in self.derived.iter_mut().filter(|derived| derived.means().is_some()) {
+            let labelled = training.labelled(derived, &targets);
+            derived.means_mut().into_iter().for_each(|means| *means = means.fitted(labelled.iter().copied()));
         }
         self
     }
 
+    /// With all that reads labels learned afresh.
+    pub fn refitted(mut self, training: LabelledRows<'_>) -> Self {
+        self.refit_timeline(training);
+        self.with_target_encodings(training)
+    }
+
     /// Every sample's columns, for networks that train on `training` and are validated on `held_out`. No row's means have
-    /// seen its own label or that of a validation row. Any other row has the encoder's own.
-    pub fn derive_unseen(&self, training: LabelledRows<'_>, held_out: &[u32]) -> Array2<f32> {
+    /// seen its own label, and no column has seen that of a validation row. Any other row has the encoder's own.
+    /// Of generated columns, that holds for those of the `fold`, or else for all.
+    pub fn derive_unseen(&self, training: LabelledRows<'_>, held_out: &[u32], fold: Option<u8>) -> Array2<f32> {
         let (mut columns, parts) = (self.derive(&training.dataset.samples.inputs).into_owned(), training.inner_folds());
-        for (column, input, means) in self.target_encodings() {
-            let labelled = training.labelled(input);
-            let mut encode = |without: u64, rows: &mut dyn Iterator<Item = &u32>| {
-                let means =
-                    means.fitted(labelled.iter().zip(&parts).filter(|&(_, &part)| part != without).map(|it| *it.0));
-                rows.for_each(|&row| columns[[row as usize, column]] = means.of(columns[[row as usize, input]]));
-            };
-            encode(INNER_FOLDS, &mut held_out.iter());
-            for own in 0..INNER_FOLDS {
-                encode(own, &mut training.rows.iter().zip(&parts).filter(|&(_, &part)| part == own).map(|it| it.0));
+        let is_whole = training.rows == training.dataset.split.training.rows;
+        let own = if is_whole { Cow::Borrowed(self) } else { Cow::Owned(self.clone().refitted(training)) };
+        for (column, derived) in
+            (self.inputs()..).zip(&own.derived).filter(|&(column, it)| self.derived_at(column) != Some(it))
+        {
+            for &row in training.rows.iter().chain(held_out) {
+                let cells = columns.row_mut(row as usize).into_slice().expect("samples are row-major");
+                cells[column] = derived.of(cells);
             }
         }
-        self.hide_categories(training, &mut columns);
+        let targets = own.targets(training);
+        let is_seen = |it: &Derived| it.folds.is_empty() || fold.is_none_or(|fold| it.folds.contains(&fold));
+        for (column, derived) in (self.inputs()..).zip(&own.derived).filter(|(_, it)| is_seen(it)) {
+            let Some(means) = derived.means() else { continue };
+            let labelled = training.labelled(derived, &targets);
+            for part in 0..INNER_FOLDS {
+                let means = means.fitted(labelled.iter().zip(&parts).filter(|it| *it.1 != part).map(|it| *it.0));
+                for (&row, _) in training.rows.iter().zip(&parts).filter(|it| *it.1 == part) {
+                    columns[[row as usize, column]] = means.of(derived.key(training.dataset.samples.row(row)));
+                }
+            }
+        }
+        own.hide_categories(training, &mut columns);
         columns
     }
 
@@ -114,7 +155,10 @@ impl Encoder {
     pub fn hide(&self, input: usize, known: usize, mut row: ArrayViewMut1<'_, f32>) {
         if !row[input].is_nan() {
             row[input] = known as f32;
-            self.target_encodings().filter(|&(_, from, _)| from == input).for_each(|(column, ..)| row[column] = 0.0);
+            let row = row.into_slice().expect("samples are row-major");
+            for (column, derived) in (self.inputs()..).zip(&self.derived).filter(|(_, it)| it.inputs.contains(&input)) {
+                row[column] = derived.of(row);
+            }
         }
     }
 }

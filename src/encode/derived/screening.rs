@@ -1,128 +1,143 @@
-//! Choosing generated columns by forward selection: each must explain some of what a quick additive model of the
-//! numbers, and of the columns chosen before it, leaves of the label.
+//! Choosing generated columns by how much they gain in a short run of boosted trees, beside the table's own.
 
-use super::{Derived, LabelledRows, Statistic};
-use crate::math::random::mix;
+use ndarray::Axis;
 
-const MOST_ROWS: usize = 5_000;
+use super::{Derived, LabelledRows, generated::Sources};
+use crate::{
+    encode::{Encoder, Encoding, FeatureSpec},
+    forest::{Binned, Booster, Growth},
+    math::random::{Purpose, Stream, mix},
+    schema::{ColumnKind, FEW_VALUES, NumberScale},
+    task::LossRows,
+};
+
+const MOST_ROWS: usize = 4_000;
 /// Proposals grow with the square of the inputs, so only those that say most about the label take part.
-const MOST_INPUTS: usize = 24;
+const MOST_NUMBERS: usize = 12;
+const MOST_CATEGORIES: usize = 8;
+/// Of the table's own columns, this many compete with them.
+const MOST_RIVALS: usize = 48;
 const MOST_CHOSEN: usize = 8;
-const BINS: usize = 12;
-const BACKFITTING_PASSES: usize = 4;
-/// The most chance that noise gives a column. With folds the validation rows take part in the choice, and this keeps it from
-/// flattering their figures.
-const SIGNIFICANCE: f64 = 0.05;
-/// A column and its inverse have the same bins. This much credit for following the label in a line decides between them.
-const LINEAR_CREDIT: f64 = 0.25;
+/// Each chosen column needs this many rows.
+const ROWS_PER_CHOSEN: usize = 60;
+/// To rank the table's own columns, and to rank proposals.
+const TREES: [usize; 2] = [30, 60];
+const SHADOWS: usize = 8;
+/// A proposal's means of the label are cross-fitted in this many parts.
+const PARTS: u32 = 3;
 
-/// Each row's quantile bin, or [`BINS`] if its value is missing.
-type Bins = Vec<u8>;
-
-pub struct Screen {
-    /// The numeric inputs that take part.
-    pub inputs: Vec<usize>,
-    rows: Vec<Vec<f32>>,
-    /// The label, or an indicator of each of its commonest classes.
-    targets: Vec<Vec<f64>>,
-    /// The columns of the additive model.
-    terms: Vec<Bins>,
+pub struct Screen<'a> {
+    encoder: &'a Encoder,
+    training: LabelledRows<'a>,
+    /// Some of the training rows.
+    rows: Vec<u32>,
+    /// The table's own columns, the most useful first.
+    columns: Vec<Binned>,
+    /// How many of them gain more than chance does.
+    useful: usize,
 }
 
-impl Screen {
-    pub fn new(LabelledRows { dataset, task, rows }: LabelledRows<'_>, numbers: Vec<usize>) -> Self {
-        let (samples, mut rows) = (&dataset.samples, Vec::from_iter(rows.iter().map(|&row| row as usize)));
-        rows.sort_by_key(|&row| mix(row as u64));
-        rows.truncate(MOST_ROWS);
-        let target = |statistic: Statistic| {
-            Vec::from_iter(rows.iter().map(|&row| statistic.value(task.winsorised(samples.targets[[row, 0]]))))
+impl<'a> Screen<'a> {
+    /// `None` if no column varies.
+    pub fn new(encoder: &'a Encoder, training: LabelledRows<'a>) -> Option<Self> {
+        let (LabelledRows { dataset, task, .. }, mut rows) = (training, training.rows.to_vec());
+        // A rare class keeps more than its share.
+        let size = |row: u32| {
+            (dataset.split.training.kept[task.class(dataset.samples.targets[[row as usize, 0]])] as f64).sqrt()
         };
-        let targets: Vec<Vec<f64>> = Statistic::of_label(dataset).into_iter().map(target).collect();
-        let rows: Vec<Vec<f32>> = rows.iter().map(|&row| samples.inputs.row(row).to_vec()).collect();
-        let centred = residuals(&targets, &[vec![0; rows.len()]]);
-        let scored = numbers.into_iter().map(|input| {
-            let bins = binned(&Vec::from_iter(rows.iter().map(|row| row[input])));
-            (gain(&bins, &centred), input, bins)
-        });
-        let mut scored: Vec<(f64, usize, Bins)> = scored.collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (inputs, terms) = scored.into_iter().take(MOST_INPUTS).map(|(_, input, bins)| (input, bins)).unzip();
-        Self { inputs, rows, targets, terms }
+        rows.sort_by_cached_key(|&row| ((mix(row.into()) >> 32) as f64 * size(row)) as u64);
+        rows.truncate(MOST_ROWS);
+        rows.sort_unstable();
+        let inputs = dataset.samples.inputs.select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
+        let cells = encoder.clone().with_target_encodings(training).derive(&inputs).into_owned();
+        let columns = encoder.binned(FeatureSpec::default(), &cells, &Vec::from_iter(0..rows.len() as u32));
+        let mut screen = Self { encoder, training, rows, columns: Vec::new(), useful: 0 };
+        let (gains, by_chance) = (!columns.is_empty()).then(|| screen.gains(&columns, TREES[0]))?;
+        let mut gains = Vec::from_iter(gains.into_iter().zip(columns));
+        gains.sort_by(|a, b| b.0.total_cmp(&a.0));
+        gains.truncate(MOST_RIVALS);
+        screen.useful = gains.partition_point(|(gain, _)| *gain > by_chance);
+        screen.columns = gains.into_iter().map(|(_, column)| column).collect();
+        Some(screen)
     }
 
-    /// The best first.
-    pub fn choose(mut self, proposals: Vec<Derived>) -> Vec<Derived> {
-        // Laurent and Massart's bound on the tail of a chi-squared, with Bonferroni's correction.
-        let (tail, degrees) = (libm::log((proposals.len() * self.targets.len()) as f64 / SIGNIFICANCE), BINS as f64);
-        let least_gain = degrees + 2.0 * (degrees * tail).sqrt() + 2.0 * tail;
-        let proposals = proposals.into_iter().map(|derived| {
-            let values = Vec::from_iter(self.rows.iter().map(|row| derived.of(row)));
-            let linearity = self.targets.iter().map(|target| squared_correlation(&values, target)).fold(0.0, f64::max);
-            (derived, binned(&values), 1.0 + LINEAR_CREDIT * linearity)
-        });
-        let (mut proposals, mut chosen): (Vec<_>, Vec<Derived>) = (proposals.collect(), Vec::new());
-        while chosen.len() < MOST_CHOSEN && !proposals.is_empty() {
-            let residuals = residuals(&self.targets, &self.terms);
-            let gains = proposals.iter().map(|(_, bins, credit)| (gain(bins, &residuals), credit)).enumerate();
-            let scores = gains.filter(|(_, (gain, _))| *gain > least_gain).map(|(place, it)| (place, it.0 * it.1));
-            let Some((best, _)) = scores.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
-            let (derived, bins, _) = proposals.remove(best);
-            proposals.retain(|(other, ..)| !other.inputs.iter().all(|input| derived.inputs.contains(input)));
-            self.terms.push(bins);
-            chosen.push(derived);
+    /// Of each of the `columns` beside the table's own, and the most of any shuffled one (after Kursa and Rudnicki, 2010).
+    fn gains(&self, columns: &[Binned], trees: usize) -> (Vec<f64>, f64) {
+        let mut stream = Stream::new(self.training.dataset.split_spec.seed, Purpose::Features);
+        let shadows = Vec::from_iter((0..SHADOWS).map(|_| columns[stream.below(columns.len())].shuffled(&mut stream)));
+        let (count, columns) = (columns.len(), [columns, &shadows, &self.columns].concat());
+        let LabelledRows { dataset, task, .. } = self.training;
+        let weights = vec![1.0; dataset.samples.targets.nrows()];
+        let rows = LossRows { targets: &dataset.samples.targets, weights: &weights, rows: &self.rows, scale: 1.0 };
+        let growth =
+            Growth { depth: 4, learning_rate: 0.2, columns: columns.len().div_ceil(3).clamp(4, 40), rows: 0.5 };
+        let mut booster = Booster::new(&columns, task, rows, growth, stream);
+        (0..trees).for_each(|_| booster.grow());
+        (
+            booster.gains[..count].to_vec(),
+            booster.gains[count..][..SHADOWS].iter().fold(0.0, |most, gain| gain.max(most)),
+        )
+    }
+
+    pub fn sources(&self) -> Sources<'a> {
+        let (dataset, mut best) = (self.training.dataset, Vec::new());
+        for input in self.columns.iter().flat_map(|binned| self.encoder.inputs_of(binned.column)) {
+            best.extend((!best.contains(&input) && dataset.timeline != Some(input)).then_some(input));
         }
+        // The cells of a column with an offset or a scale are not its values.
+        let is_number = |&input: &usize| {
+            let is_useful = self.columns[..self.useful].iter().any(|it| it.column == input);
+            let column = &dataset.schema.inputs[input];
+            (column.kind == ColumnKind::Number { offset: 0.0 } && column.scale == NumberScale::Plain)
+                && is_useful
+                && matches!(&self.encoder.columns[input], Encoding::Number(it) if !it.knots.is_empty())
+        };
+        // An old recipe gives a many-valued category other codes when its model is saved.
+        let category = |&input: &usize| match &dataset.schema.inputs[input].kind {
+            ColumnKind::Category { values } if values.len() <= FEW_VALUES || dataset.split_spec.pools_rare_values => {
+                Some((input, values.len() + 1))
+            }
+            _ => None,
+        };
+        Sources {
+            numbers: best.iter().copied().filter(is_number).take(MOST_NUMBERS).collect(),
+            categories: best.iter().filter_map(category).take(MOST_CATEGORIES).collect(),
+            training: self.training,
+        }
+    }
+
+    /// No row's value has seen its own label.
+    fn values(&self, derived: &Derived, targets: &[f32]) -> Vec<f32> {
+        let samples = &self.training.dataset.samples;
+        let Some(means) = derived.means() else {
+            return self.rows.iter().map(|&row| derived.of(samples.row(row))).collect();
+        };
+        let labelled = LabelledRows { rows: &self.rows, ..self.training }.labelled(derived, targets);
+        let without = |part: u32| {
+            means.fitted(labelled.iter().zip(&self.rows).filter(move |it| it.1 % PARTS != part).map(|it| *it.0))
+        };
+        let parts = Vec::from_iter((0..PARTS).map(without));
+        self.rows.iter().map(|&row| parts[(row % PARTS) as usize].of(derived.key(samples.row(row)))).collect()
+    }
+
+    /// The best first, and no two of the same inputs.
+    pub fn choose(&self, proposals: Vec<Derived>) -> Vec<Derived> {
+        let most = MOST_CHOSEN.min(self.rows.len() / ROWS_PER_CHOSEN);
+        if proposals.is_empty() || most == 0 {
+            return Vec::new();
+        }
+        let targets = self.encoder.targets(LabelledRows { rows: &self.rows, ..self.training });
+        let binned =
+            proposals.iter().enumerate().map(|(place, it)| Binned::of_numbers(place, &self.values(it, &targets)));
+        let (gains, by_chance) = self.gains(&Vec::from_iter(binned), TREES[1]);
+        let mut gains = Vec::from_iter(gains.into_iter().zip(proposals).filter(|(gain, _)| *gain > by_chance));
+        gains.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut chosen: Vec<Derived> = Vec::new();
+        for (_, derived) in gains {
+            let is_new = chosen.iter().all(|other| !other.inputs.iter().all(|input| derived.inputs.contains(input)));
+            chosen.extend(is_new.then_some(derived));
+        }
+        chosen.truncate(most);
         chosen
     }
-}
-
-fn binned(values: &[f32]) -> Bins {
-    let mut sorted: Vec<f32> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-    sorted.sort_unstable_by(f32::total_cmp);
-    let edges: Vec<f32> = (1..BINS).filter_map(|edge| sorted.get(edge * sorted.len() / BINS).copied()).collect();
-    let bin = |value: &f32| if value.is_nan() { BINS } else { edges.partition_point(|edge| edge < value) };
-    values.iter().map(|value| bin(value) as u8).collect()
-}
-
-/// For each bin: its rows, their sum, and the sum of their squares.
-fn moments(bins: &Bins, values: &[f64]) -> [[f64; 3]; BINS + 1] {
-    let mut moments = [[0.0; 3]; BINS + 1];
-    for (&bin, &value) in bins.iter().zip(values) {
-        let [rows, sum, squares] = moments[usize::from(bin)];
-        moments[usize::from(bin)] = [rows + 1.0, sum + value, squares + value * value];
-    }
-    moments
-}
-
-/// What is left of each target once each term has a mean for each of its bins.
-fn residuals(targets: &[Vec<f64>], terms: &[Bins]) -> Vec<Vec<f64>> {
-    let mut residuals = targets.to_vec();
-    for values in &mut residuals {
-        for bins in terms.iter().cycle().take(BACKFITTING_PASSES * terms.len()) {
-            let means = moments(bins, values).map(|[rows, sum, _]| sum / rows);
-            values.iter_mut().zip(bins).for_each(|(value, &bin)| *value -= means[usize::from(bin)]);
-        }
-    }
-    residuals
-}
-
-/// The largest chi-squared of the bins' means of a residual. A bin's variance counts as no less than that of all rows.
-fn gain(bins: &Bins, residuals: &[Vec<f64>]) -> f64 {
-    let chi_squared = |values: &Vec<f64>| {
-        let moments = moments(bins, values);
-        let variance = moments.iter().map(|[.., squares]| squares).sum::<f64>() / values.len() as f64;
-        let terms = moments.into_iter().map(|[rows, sum, squares]| sum * sum / squares.max(rows * variance));
-        terms.filter(|term| term.is_finite()).sum()
-    };
-    residuals.iter().map(chi_squared).fold(0.0, f64::max)
-}
-
-/// Over the rows that have a value. NaN if either never varies.
-fn squared_correlation(values: &[f32], target: &[f64]) -> f64 {
-    let pairs = values.iter().zip(target).filter(|(value, _)| !value.is_nan());
-    let pairs: Vec<(f64, f64)> = pairs.map(|(&value, &target)| (value.into(), target)).collect();
-    let mean =
-        |term: &dyn Fn(f64, f64) -> f64| pairs.iter().map(|&(x, y)| term(x, y)).sum::<f64>() / pairs.len() as f64;
-    let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
-    let covariance = mean(&|x, y| (x - mean_x) * (y - mean_y));
-    covariance * covariance / mean(&|x, _| (x - mean_x) * (x - mean_x)) / mean(&|_, y| (y - mean_y) * (y - mean_y))
 }

@@ -88,6 +88,14 @@ impl Derivation for TargetEncoding {
             && !self.table.is_empty()
             && self.table.iter().all(|it| it.is_finite())
     }
+
+    fn tells_apart(&self, _: usize) -> bool {
+        self.table.iter().any(|&mean| mean != 0.0)
+    }
+
+    fn forget(&mut self, _: usize, is_kept: &dyn Fn(u32) -> bool) {
+        self.table.iter_mut().zip(0..).filter(|&(_, code)| !is_kept(code)).for_each(|(mean, _)| *mean = 0.0);
+    }
 }
 
 impl TargetEncoding {

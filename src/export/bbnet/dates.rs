@@ -9,6 +9,7 @@ use crate::{
     model::Model,
     network::{Network, Unit},
     notice::Notice,
+    task::Link,
     text::{listed, quoted},
 };
 
@@ -45,11 +46,18 @@ pub fn held<'a>(model: &'a Model, notices: &mut Vec<Notice>) -> Cow<'a, Model> {
             *bias += fixed.into_iter().map(|feature| weights[feature] * values[feature]).sum::<f32>();
             *weights = kept.into_iter().map(|feature| weights[feature]).collect();
         }
-        member.network = Network::from_units(
-            held.encoder.features(member.bins, member.features),
-            member.network.architecture.kind,
-            &layers,
-        );
+        // The level at the typical date goes into the value's unit.
+        if let (Some(Link { mean, level: Some(level), gain, .. }), Some([value, ..])) =
+            (member.network.architecture.link, layers.last_mut().map(Vec::as_mut_slice))
+        {
+            let cell = row[[0, level.column]];
+            let (factor, shift) =
+                if level.is_factor { (libm::expf(cell), mean * libm::expm1f(cell)) } else { (1.0, cell) };
+            value.weights.iter_mut().for_each(|weight| *weight *= factor * gain);
+            value.bias = (value.bias * factor + shift) * gain;
+        }
+        member.network =
+            Network::from_units(held.encoder.features(member.spec), member.network.architecture.kind, &layers);
     }
     Cow::Owned(held)
 }

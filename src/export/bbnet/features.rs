@@ -58,7 +58,10 @@ pub fn fold(model: &Model, layers: &mut Vec<Vec<Cell>>) -> Vec<Vec<Sum>> {
         Feature::PiecewiseLinear { column, from, slope, at_median } => {
             columns[column].1.between(bin(column, from, slope)).plus((-at_median).into())
         }
-        Feature::Missing { .. } | Feature::Category { .. } | Feature::OtherCategory { .. } => Sum::default(),
+        Feature::Periodic { .. }
+        | Feature::Missing { .. }
+        | Feature::Category { .. }
+        | Feature::OtherCategory { .. } => Sum::default(),
     };
     model.members.iter().map(|member| member.network.architecture.features.iter().map(sum).collect()).collect()
 }

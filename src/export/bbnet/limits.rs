@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    encode::Encoding,
+    encode::{Encoding, Feature},
     math::logit,
     model::Model,
     network::Kind,
@@ -44,12 +44,23 @@ pub fn check_task(task: &Task, notices: &mut Vec<Notice>) -> Result<()> {
 }
 
 pub fn check_networks(model: &Model) -> Result<()> {
-    let mut layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
+    let architectures = || model.members.iter().map(|member| &member.network.architecture);
     let generated = listed(model.encoder.generated_names(&model.schema).iter().map(|name| quoted(name)));
-    let what = match layers.find(|layer| layer.kind != Kind::PLAIN) {
+    let what = match architectures().flat_map(|it| &it.layers).find(|layer| layer.kind != Kind::PLAIN) {
         Some(layer) => format!("{} layers", layer.kind),
-        None if generated.is_empty() => return Ok(()),
-        None => format!("generated features: {generated}"),
+        None if model.trees.is_some() => "boosted trees".to_owned(),
+        None if !generated.is_empty() => format!("generated features: {generated}"),
+        None if architectures().flat_map(|it| &it.features).any(|it| matches!(it, Feature::Periodic { .. })) => {
+            "a periodic embedding".to_owned()
+        }
+        None if architectures().any(|it| it.link.is_some_and(|link| link.log_ceiling.is_some())) => {
+            "a log link".to_owned()
+        }
+        None if model.encoder.timeline().is_some_and(|(input, _)| !model.schema.inputs[input].kind.is_date()) => {
+            return Err(Error::failure("a .bbnet cannot hold a numeric timeline")
+                .cure("Export to .onnx or .c, or train again with --no-timeline."));
+        }
+        None => return Ok(()),
     };
     Err(Error::failure(format!("a .bbnet cannot hold {what}"))
         .cure("Export to .onnx or .c, or train again with --plain."))

@@ -26,6 +26,9 @@ pub fn text(model: &Model, notices: &mut Vec<Notice>) -> Result<String> {
             Error::failure("a .bbnet takes no dates, and the model has no other input").cure("Export to .onnx or .c.")
         );
     }
+    // What `--plain` would not cure comes first.
+    limits::check_task(&model.task, notices)?;
+    limits::check_columns(model)?;
     limits::check_networks(model)?;
     let net = net(&dates::held(model, notices), notices)?;
     if let Err(excess) = bbnet::check_size(&net.dims()) {
@@ -38,8 +41,6 @@ pub fn text(model: &Model, notices: &mut Vec<Notice>) -> Result<String> {
 }
 
 fn net(model: &Model, notices: &mut Vec<Notice>) -> Result<Net> {
-    limits::check_task(&model.task, notices)?;
-    limits::check_columns(model)?;
     model.tags.iter().try_for_each(|(key, value)| check_tag(key, value))?;
     let cutoff = if let Task::Binary(task) = &model.task { limits::cutoff(task, notices)? } else { None };
 
@@ -69,10 +70,9 @@ fn net(model: &Model, notices: &mut Vec<Notice>) -> Result<Net> {
 /// Adds a layer, whose two ramps keep the value in the label's range.
 fn in_label_units(&Regression { scale, offset, .. }: &Regression, output: &Sum, layers: &mut Vec<Vec<Cell>>) -> Sum {
     let mut layer = Vec::new();
-    let [low, high] =
-        [scale.low, scale.high].map(|end| output.plus(-scale.scaled(end)).through(Activation::Relu, &mut layer));
+    let [low, high] = scale.limits().map(|end| output.plus(-scale.scaled(end)).through(Activation::Relu, &mut layer));
     layers.push(layer);
-    Sum::weighted([(scale.unit, &low), (-scale.unit, &high)]).plus(scale.low + offset)
+    Sum::weighted([(scale.unit, &low), (-scale.unit, &high)]).plus(scale.limits()[0] + offset)
 }
 
 /// The activations of the file's outputs. Every member is left with a linear last layer.

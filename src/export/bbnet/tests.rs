@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    encode::{Encoder, Encoding, FeatureSet, Scaling},
+    encode::{Encoder, Encoding, FeatureSpec, Scaling},
     export::{ExportFormat, export},
     math::random::{Purpose, Stream},
     model::Member,
@@ -44,7 +44,7 @@ fn model(members: &[(usize, &[usize])], outputs: usize) -> Model {
     let mut random = Stream::new(1, Purpose::Weights);
     let mut activations = Activation::ALL.into_iter().cycle();
     let member = |&(bins, hidden): &(usize, &[usize])| {
-        let dims = [&[encoder.features(bins, FeatureSet::NONE).len()], hidden, &[outputs]].concat();
+        let dims = [&[encoder.features(FeatureSpec::of_bins(bins)).len()], hidden, &[outputs]].concat();
         let layer = |(depth, pair): (usize, &[usize])| {
             let mut weight = || (random.unit() as f32 - 0.5) * 3.0 / (pair[0] as f32).sqrt();
             let unit = |_| Unit {
@@ -56,14 +56,15 @@ fn model(members: &[(usize, &[usize])], outputs: usize) -> Model {
         };
         let layers: Vec<_> = dims.windows(2).enumerate().map(layer).collect();
         Member {
-            bins,
-            features: FeatureSet::NONE,
-            network: Network::from_units(encoder.features(bins, FeatureSet::NONE), Kind::PLAIN, &layers),
+            spec: FeatureSpec::of_bins(bins),
+            network: Network::from_units(encoder.features(FeatureSpec::of_bins(bins)), Kind::PLAIN, &layers),
             gain: 1.0,
             origin: None,
         }
     };
     Model {
+        trees: None,
+        widening: None,
         schema: Schema::positional(COLUMNS.len(), outputs),
         members: members.iter().map(member).collect(),
         encoder,
@@ -139,7 +140,7 @@ fn an_offset_is_folded_in() {
     let mut model = model(&[(16, &[20])], 1);
     let scaling = Scaling { knots: (0..=50).map(|knot| knot as f32).collect(), ..scaling_of(&mut model).clone() };
     *scaling_of(&mut model) = Scaling { median: 25.0, scale: 0.1, ..scaling };
-    model.members[0].network = model.members[0].network.with_features(model.encoder.features(16, FeatureSet::NONE));
+    model.members[0].network = model.members[0].network.with_features(model.encoder.features(FeatureSpec::of_bins(16)));
     model.schema.inputs[0].kind = ColumnKind::Number { offset: 4e6 };
     let (mut samples, mut raw) = (samples(), samples());
     for row in 0..samples.nrows() {

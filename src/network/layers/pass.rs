@@ -41,7 +41,7 @@ impl Pass<'_> {
     pub fn activated_sums(self, values: &mut [Lanes], slopes: &mut [Lanes]) {
         let Self { layer, parameters, inputs, groups } = self;
         let values = &mut values[..groups * layer.size.units];
-        vectorised!(simd => products::forward(simd, layer.size, parameters, inputs, values));
+        products::forward(layer.size, parameters, inputs, values);
         // The loss writes the output's deltas over its slopes.
         if !layer.is_output || layer.activations.iter().any(|&it| it != Activation::Linear) {
             vectorised!(simd => activate(simd, &layer.activations, values, slopes));
@@ -57,7 +57,7 @@ impl Pass<'_> {
     /// Multiplies `slopes`, one for each input, by the gradient that comes to it through the weights.
     pub fn backpropagate(self, deltas: &[Lanes], slopes: &mut [Lanes]) {
         let (size, deltas) = (self.layer.size, &deltas[..self.groups * self.layer.size.units]);
-        vectorised!(simd => products::backward(simd, size, self.parameters, deltas, slopes));
+        products::backward(size, self.parameters, deltas, slopes);
     }
 }
 

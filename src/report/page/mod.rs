@@ -3,6 +3,7 @@
 mod chart;
 mod classes;
 mod decisions;
+mod designs;
 mod errors;
 mod evaluation;
 mod field;

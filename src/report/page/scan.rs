@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{cards, errors_of, field, frame, importance, notices, table};
+use super::{cards, designs, errors_of, field, frame, importance, notices, table};
 use crate::{
     explain::Importance,
     model::Ensemble,
@@ -14,7 +14,7 @@ use crate::{
     store,
     task::{Binary, Task},
     text::{count, counted, listed, percent, shortened},
-    train::{Ranking, Rows},
+    train::{Design, Ranking, Rows},
 };
 
 const MOST_ROWS: usize = 50;
@@ -48,7 +48,8 @@ impl Page<'_> {
             h2 { "Ranking" }
                     (ranking(self.ranking, problem.validated_on()))
                     h2 { "Candidates" }
-                    .charts { (field::charts(self.census, self.ranking.best(), problem, &held_out[&problem.validated_on()].1)) }
+                    .charts { (field::charts(self.census, self.ranking.best(), problem, &held_out[&problem.validated_on()].1)) (designs::diagram(self.ranking.best(), problem)) }
+            (designs::comparison(self.census, problem.rank_by))
                     h2 { "What was read" }
                     (self.reading())
                     h2 { "To repeat this scan" }
@@ -61,11 +62,12 @@ impl Page<'_> {
     fn expectation(&self) -> Markup {
         let model = &self.ensemble.model;
         let Some(it) = &model.history.expectation else { return html! {} };
-        let rows = [("expected", Some(it.expected)), ("known categories", it.known), ("baseline", Some(it.baseline))];
+        let known = if it.is_backtested { "known days" } else { "known categories" };
+        let rows = [("expected", Some(it.expected)), (known, it.known), ("baseline", Some(it.baseline))];
         let rows =
             Vec::from_iter(rows.into_iter().filter_map(|(name, it)| Some((name, model::estimate(&model.task, &it?)))));
         html! {
-            p { "Expected on new rows, corrected for the optimism of selecting the best epochs and networks:" }
+            p { "Expected " (model::expected_rows(model)) @if !it.is_backtested { ", corrected for the optimism of selecting the best epochs and networks" } ":" }
             (cards(rows[0].1.iter().map(|(name, value, _)| (spelled_out(name), value.clone()))))
             .scroll { table.words {
                 tr { th {} @for (name, ..) in &rows[0].1 { th { (name) } } }
@@ -96,6 +98,7 @@ impl Page<'_> {
                     1 => { "The best of " (candidates) },
                     members => { "The average of the best " (members) " of " (candidates) },
                 }
+                @if model.trees.is_some() { ", with boosted trees" }
                 @if cutoff.is_some() { ", at its cutoff for " code { (objective) } }
                 @else if objective.is_guarantee() { ", with " code { (objective) } }
                 ", on the " (rows) ":"
@@ -149,15 +152,15 @@ fn spelled_out(name: &'static str) -> &'static str {
 
 fn ranking(ranking: &Ranking, validated_on: Rows) -> Markup {
     // One table of it all would be too wide for a page.
-    const DRAWN: [&str; 8] =
-        ["architecture", "features", "activation", "density", "learning_rate", "weight_decay", "bins", "lasso"];
+    const DRAWN: [&str; 6] = ["activation", "density", "learning_rate", "weight_decay", "bins", "lasso"];
+    let is_drawn = |name: &str| DRAWN.contains(&name) || Design::COLUMNS.iter().any(|column| column.name == name);
     let part = |is_shown: &dyn Fn(&str) -> bool| {
         let cells = |row| store::ranking::cells(ranking, row).into_iter().filter(|(name, _)| is_shown(name)).collect();
         table(&Vec::from_iter(ranking.rows.iter().take(MOST_ROWS).map(cells)))
     };
     html! {
-        (part(&|name| !DRAWN.contains(&name) && !["settings", "data", "candidates", "shard"].contains(&name)))
-        details { summary { "Hyperparameters of each network" } (part(&|name| DRAWN.contains(&name) || ["rank", "seed"].contains(&name))) }
+        (part(&|name| !is_drawn(name) && !["settings", "data", "candidates", "trees", "shard"].contains(&name)))
+        details { summary { "Hyperparameters of each network" } (part(&|name| is_drawn(name) || ["rank", "seed"].contains(&name))) }
         p.small {
             "Each network on its own, on the " (validated_on.name()) " rows unless the column says test."
             @if ranking.rows.len() > MOST_ROWS { " The CSV has all " (count(ranking.rows.len())) " rows." }

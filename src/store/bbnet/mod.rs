@@ -13,7 +13,7 @@ pub use write::text;
 
 use crate::{
     Error, Result,
-    encode::{Encoder, FeatureSet},
+    encode::{Encoder, FeatureSpec},
     math::Activation,
     model::{History, Member, Model},
     network::{Architecture, Kind, Network},
@@ -79,7 +79,7 @@ impl Net {
         let encoder = Encoder::raw(self.inputs);
         let activations = self.layers.iter().map(|cells| cells.iter().map(|cell| cell.activation).collect());
         let architecture =
-            Arc::new(Architecture::new(encoder.features(0, FeatureSet::NONE), Kind::PLAIN, activations.collect()));
+            Arc::new(Architecture::new(encoder.features(FeatureSpec::default()), Kind::PLAIN, activations.collect()));
         let mut network = Network::zeros(Arc::clone(&architecture));
         for (layer, cells) in architecture.layers.iter().zip(self.layers) {
             for (unit, cell) in cells.into_iter().enumerate() {
@@ -93,7 +93,9 @@ impl Net {
         Model {
             schema: Schema::positional(self.inputs, architecture.outputs()),
             encoder,
-            members: vec![Member { bins: 0, features: FeatureSet::NONE, network, gain: 1.0, origin: None }],
+            members: vec![Member { spec: FeatureSpec::default(), network, gain: 1.0, origin: None }],
+            trees: None,
+            widening: None,
             task: Task::Binary(Binary { outputs: architecture.outputs(), scale: Scale::Raw, objective: None, cutoff }),
             history: History::default(),
             tags: self.tags,

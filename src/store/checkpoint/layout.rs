@@ -1,5 +1,7 @@
 //! The records of a log, which are JSON, and the state in a snapshot, whose fields count by their order.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -7,7 +9,6 @@ use super::figures::NamedFigures;
 use crate::{
     math::{adam::Moments, vector::Lanes},
     spec::Units,
-    store::unless_default,
     train::{BestEpoch, Candidate, Replica, Row, TrialState},
 };
 
@@ -69,10 +70,9 @@ pub struct StoredCandidate {
     weight_decay: f64,
     bins: usize,
     lasso: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    architecture: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    features: Option<String>,
+    /// Only what older checkpoints could not have.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    design: BTreeMap<&'static str, String>,
 }
 
 #[derive(Serialize)]
@@ -123,11 +123,11 @@ impl StoredCandidate {
     pub fn of(candidate: &Candidate) -> Self {
         let Candidate { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso, .. } =
             candidate.clone();
-        let (architecture, features) = (unless_default(candidate.architecture), unless_default(candidate.features));
+        let design = candidate.design.unusual().collect();
         let dims = StoredDims { inputs: dims.inputs, hidden: dims.hidden, outputs: dims.outputs };
         let activation =
             if let Units::All(all) = activation { StoredUnits::All(all.name()) } else { StoredUnits::Mixed };
-        Self { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso, architecture, features }
+        Self { seed, dims, activation, density, learning_rate, weight_decay, bins, lasso, design }
     }
 }
 
@@ -181,7 +181,20 @@ impl From<StoredTrial> for TrialState {
                 .into_iter()
                 .map(|[mean, square]| Moments { mean: Lanes(mean), square: Lanes(square) })
                 .collect();
-            Replica { fold, number, weights, average, moments, steps, rows_seen, epoch, rows_done, hard_rows, order }
+            Replica {
+                fold,
+                number,
+                weights,
+                average,
+                moments,
+                steps,
+                rows_seen,
+                epoch,
+                rows_done,
+                hard_rows,
+                order,
+                muon: Default::default(),
+            }
         };
         let best = best.map(|(epoch, figures, folds)| BestEpoch {
             epoch,

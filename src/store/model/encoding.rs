@@ -11,11 +11,12 @@ use crate::{
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum StoredEncoding {
     Raw,
+    Level,
     Number(StoredScaling),
     Category { codes: Vec<u32>, marks_missing: bool },
     Date { typical: f32, marks_missing: bool },
 }
-convert!(enum Encoding <=> StoredEncoding { Raw, Category { codes, marks_missing }, Date { typical, marks_missing }; Number });
+convert!(enum Encoding <=> StoredEncoding { Raw, Level, Category { codes, marks_missing }, Date { typical, marks_missing }; Number });
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredScaling {
@@ -36,6 +37,8 @@ pub struct StoredDerived {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     more_inputs: Vec<usize>,
     rule: StoredRule,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    folds: Vec<u8>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,7 +60,7 @@ struct StoredMeans {
 }
 
 impl From<Derived> for StoredDerived {
-    fn from(Derived { inputs, rule }: Derived) -> Self {
+    fn from(Derived { inputs, rule, folds }: Derived) -> Self {
         let rule = match rule {
             Rule::TargetEncoding(TargetEncoding { first_day, statistic, table }) => {
                 let class = if let Statistic::Share(class) = statistic { Some(class) } else { None };
@@ -65,12 +68,12 @@ impl From<Derived> for StoredDerived {
             }
             rule => StoredRule::AsDeclared(rule),
         };
-        Self { input: inputs[0], more_inputs: inputs[1..].to_vec(), rule }
+        Self { input: inputs[0], more_inputs: inputs[1..].to_vec(), rule, folds }
     }
 }
 
 impl From<StoredDerived> for Derived {
-    fn from(StoredDerived { input, more_inputs, rule }: StoredDerived) -> Self {
+    fn from(StoredDerived { input, more_inputs, rule, folds }: StoredDerived) -> Self {
         let rule = match rule {
             StoredRule::Means(StoredMeans { first_day, class, is_known, table }) => {
                 let statistic =
@@ -79,7 +82,7 @@ impl From<StoredDerived> for Derived {
             }
             StoredRule::AsDeclared(rule) => rule,
         };
-        Self { inputs: [vec![input], more_inputs].concat(), rule }
+        Self { inputs: [vec![input], more_inputs].concat(), rule, folds }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct StoredExpectation {
     baseline: StoredEstimate,
     known: Option<StoredEstimate>,
     beats_baseline: bool,
+    #[serde(default)]
+    backtested: bool,
 }
 
 /// `auc`, `auc_low`, `auc_high` and so on.
@@ -49,13 +51,29 @@ impl From<StoredEstimate> for Estimate {
 }
 
 impl From<&Expectation> for StoredExpectation {
-    fn from(&Expectation { expected, baseline, known, beats_baseline }: &Expectation) -> Self {
-        Self { expected: expected.into(), baseline: baseline.into(), known: known.map(Into::into), beats_baseline }
+    fn from(
+        &Expectation { expected, baseline, known, beats_baseline, is_backtested: backtested }: &Expectation,
+    ) -> Self {
+        Self {
+            expected: expected.into(),
+            baseline: baseline.into(),
+            known: known.map(Into::into),
+            beats_baseline,
+            backtested,
+        }
     }
 }
 
 impl From<StoredExpectation> for Expectation {
-    fn from(StoredExpectation { expected, baseline, known, beats_baseline }: StoredExpectation) -> Self {
-        Self { expected: expected.into(), baseline: baseline.into(), known: known.map(Into::into), beats_baseline }
+    fn from(
+        StoredExpectation { expected, baseline, known, beats_baseline, backtested: is_backtested }: StoredExpectation,
+    ) -> Self {
+        Self {
+            expected: expected.into(),
+            baseline: baseline.into(),
+            known: known.map(Into::into),
+            beats_baseline,
+            is_backtested,
+        }
     }
 }

@@ -12,8 +12,14 @@ use super::{
     history::StoredHistory,
     networks::{StoredNetwork, members},
     task::StoredTask,
+    trees::StoredTrees,
 };
-use crate::{Error, Result, model::Model, schema::Schema, task::Task};
+use crate::{
+    Error, Result,
+    model::{Model, Widening},
+    schema::Schema,
+    task::Task,
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct File {
@@ -31,10 +37,14 @@ pub struct File {
     #[serde(default)]
     derived: Vec<StoredDerived>,
     pub networks: Vec<StoredNetwork>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trees: Option<StoredTrees>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    widening: Option<Widening>,
 }
 
 impl File {
-    pub fn of(Model { schema, encoder, members, task, history, tags }: &Model) -> Self {
+    pub fn of(Model { schema, encoder, members, trees, task, widening, history, tags }: &Model) -> Self {
         let (task, binary) = match task {
             Task::Binary(task) => (None, Some(task)),
             Task::Multiclass(task) => (Some(task.into()), None),
@@ -52,6 +62,8 @@ impl File {
             encoding: encoder.columns.iter().cloned().map(Into::into).collect(),
             derived: encoder.derived.iter().cloned().map(Into::into).collect(),
             networks: members.iter().map(StoredNetwork::of).collect(),
+            trees: trees.as_ref().map(StoredTrees::of),
+            widening: *widening,
         }
     }
 
@@ -63,6 +75,7 @@ impl File {
             (None, None) => return Err(Error::failure("it has neither a task nor a scale")),
         };
         let (members, history) = (members(self.networks, &schema, &encoder, &task)?, self.history.into_history()?);
-        Ok(Model { members, schema, encoder, task, history, tags: self.tags })
+        let trees = self.trees.map(|it| it.into_trees(&schema, &encoder, &task)).transpose()?;
+        Ok(Model { members, trees, widening: self.widening, schema, encoder, task, history, tags: self.tags })
     }
 }

@@ -10,6 +10,7 @@ mod networks;
 mod seen;
 mod summary;
 mod task;
+mod trees;
 
 use std::{
     io::{Read, Write},
@@ -81,6 +82,7 @@ pub fn parse(text: &str) -> Result<Model> {
     let checked = |mut model: Model| {
         model.history.stored_name = (format < NEWEST_FORMAT).then(|| stored_name(text));
         let is_sound = model.history.summary.as_ref().is_none_or(|summary| summary.suits(&model.schema));
+        require(model.widening.is_none_or(|it| it.suits(&model)), || "its widening is out of range".into())?;
         require(is_sound, || "its summary does not fit its input columns".into()).map(|()| model)
     };
     model.and_then(checked).map_err(|error| error.at("the model is inconsistent").cure(cure))
@@ -123,6 +125,7 @@ fn stored_name(text: &str) -> String {
 /// The file without its weights, and with each network's origin.
 pub fn outline(model: &Model) -> Value {
     let mut file = File::of(model);
+    file.trees = None;
     file.networks.iter_mut().for_each(|network| network.layers.clear());
     serde_json::json!(file)
 }

@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result,
-    encode::Encoder,
+    encode::{Encoder, FeatureSpec},
     math::Activation,
     model::{Member, Origin},
     network::{Kind, Network, Unit},
     schema::Schema,
-    spec::MOST_LAYERS,
+    spec::{MOST_LAYERS, Optimizer},
     store::model::{convert, require},
     store::unless_default,
-    task::Task,
+    task::{Link, Task},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -26,8 +26,16 @@ pub struct StoredNetwork {
     /// The generated features that it takes, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     features: Option<String>,
+    /// The fold that chose them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fold: Option<u8>,
     bins: usize,
-    /// It is in the layers already.
+    /// Whether the bins are waves.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    periodic: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    link: Option<Link>,
+    /// It is in the layers or the link already.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     gain: Option<f32>,
     pub layers: Vec<StoredLayer>,
@@ -40,9 +48,20 @@ struct StoredOrigin {
     learning_rate: f64,
     weight_decay: f64,
     lasso: f64,
+    #[serde(default)]
+    optimizer: StoredOptimizer,
     best_epoch: u32,
 }
-convert!(struct Origin <=> StoredOrigin { seed, density, learning_rate, weight_decay, lasso, best_epoch });
+convert!(struct Origin <=> StoredOrigin { seed, density, learning_rate, weight_decay, lasso, optimizer, best_epoch });
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredOptimizer {
+    #[default]
+    AdamW,
+    Muon,
+}
+convert!(enum Optimizer <=> StoredOptimizer { AdamW, Muon });
 
 /// Each list has one item for each unit.
 #[derive(Serialize, Deserialize)]
@@ -74,8 +93,11 @@ impl StoredNetwork {
         Self {
             origin: member.origin.map(Into::into),
             architecture: unless_default(member.network.architecture.kind),
-            features: unless_default(member.features),
-            bins: member.bins,
+            features: unless_default(member.spec.generated),
+            fold: Some(member.spec.fold).filter(|&fold| fold > 0),
+            bins: member.spec.bins,
+            periodic: member.spec.is_periodic,
+            link: member.network.architecture.link,
             gain: Some(member.gain).filter(|&gain| gain != 1.0),
             layers,
         }
@@ -84,8 +106,10 @@ impl StoredNetwork {
     pub fn into_member(self, encoder: &Encoder, task: &Task) -> Result<Member> {
         let (depth, outputs) = (self.layers.len(), task.outputs());
         require((1..=MOST_LAYERS + 1).contains(&depth), || format!("it has {depth} layers"))?;
-        let (kind, set): (Kind, _) = (named("architecture", self.architecture)?, named("features", self.features)?);
-        let features = encoder.features(self.bins, set);
+        let (kind, generated): (Kind, _) =
+            (named("architecture", self.architecture)?, named("features", self.features)?);
+        let spec = FeatureSpec { bins: self.bins, is_periodic: self.periodic, generated, fold: self.fold.unwrap_or(0) };
+        let features = encoder.features(spec);
         let (mut layers, mut inputs) = (Vec::new(), features.len());
         for (number, layer) in (1..).zip(self.layers) {
             let units = layer.into_units(inputs).map_err(|error| error.at(format!("layer {number}")))?;
@@ -97,11 +121,14 @@ impl StoredNetwork {
         require(inputs == outputs, || format!("it has {inputs} outputs, and the label has {outputs}"))?;
         let is_linear = layers[depth - 1].iter().all(|unit| unit.activation == Activation::Linear);
         require(is_linear || task.is_imported(), || "log-odds need a linear output".into())?;
-        let network = Network::from_units(features, kind, &layers);
+        require(self.link.is_none_or(|link| link.suits(task, encoder.columns.len())), || {
+            "its link is out of range".into()
+        })?;
+        let network = Network::from_units(features, kind, &layers).with_link(self.link);
         require(network.is_finite(), || "a weight is too large".into())?;
         let gain = self.gain.unwrap_or(1.0);
         require((1e-6..1e6).contains(&gain), || "its gain is out of range".into())?;
-        Ok(Member { bins: self.bins, features: set, network, gain, origin: self.origin.map(Into::into) })
+        Ok(Member { spec, network, gain, origin: self.origin.map(Into::into) })
     }
 }
 

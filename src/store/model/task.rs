@@ -39,8 +39,10 @@ pub struct StoredScale {
     unit: f64,
     low: f64,
     high: f64,
+    #[serde(default)]
+    margins: [f64; 2],
 }
-convert!(struct LabelScale <=> StoredScale { centre, unit, low, high });
+convert!(struct LabelScale <=> StoredScale { centre, unit, low, high, margins });
 
 impl StoredCoverage {
     fn of(Objective { coverage, confidence, .. }: Objective, threshold: Option<f64>) -> Option<Self> {

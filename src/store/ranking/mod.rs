@@ -9,7 +9,7 @@ pub use read::read;
 use crate::{
     frame::{Cell, CellType, Frame},
     spec::Named,
-    train::{RankedRow, Ranking, Row, ShardMark},
+    train::{Design, RankedRow, Ranking, Row, ShardMark},
 };
 
 /// Each column's name, with its cell in this row.
@@ -26,13 +26,12 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
         ("weight_decay", Cell::Number(candidate.weight_decay)),
         ("bins", text(&candidate.bins)),
         ("lasso", Cell::Number(candidate.lasso)),
-        ("architecture", text(&candidate.architecture)),
-        ("features", text(&candidate.features)),
-        ("weights", text(&row.weights)),
-        ("epochs", text(&row.epochs)),
-        ("best_epoch", text(&row.best_epoch)),
     ];
-    let mut cells: Vec<_> = drawn.map(|(name, cell)| (name.to_owned(), cell)).to_vec();
+    let design = Design::COLUMNS.iter().map(|column| (column.name, text(&(column.get)(&candidate.design))));
+    let trained =
+        [("weights", text(&row.weights)), ("epochs", text(&row.epochs)), ("best_epoch", text(&row.best_epoch))];
+    let mut cells =
+        Vec::from_iter(drawn.into_iter().chain(design).chain(trained).map(|(name, cell)| (name.to_owned(), cell)));
     cells.extend(ranking.columns.validation.iter().map(|&it| (it.name().to_owned(), Cell::Number(figures.value(it)))));
     if let Some(test) = test {
         cells.extend(
@@ -41,20 +40,24 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
     }
     cells.extend([("settings".to_owned(), text(&ranking.settings)), ("data".to_owned(), text(&ranking.data))]);
     cells.extend(ranking.candidates.map(|count| ("candidates".to_owned(), text(&count))));
+    cells.extend(
+        (ranking.candidates.is_some() || ranking.trees > 0).then(|| ("trees".to_owned(), text(&ranking.trees))),
+    );
     cells.extend(ranking.shard.iter().map(|mark| ("shard".to_owned(), text(&mark))));
     cells
 }
 
 pub fn frame(ranking: &Ranking) -> Frame {
+    let designs = Vec::from_iter(Design::COLUMNS.iter().map(|column| column.name));
     let typed = [
         (CellType::Unsigned, &["seed"][..]),
-        (CellType::Integer, &["rank", "bins", "weights", "epochs", "best_epoch", "candidates"]),
-        (CellType::Text, &["dims", "activation", "architecture", "features", "settings", "data", "shard"]),
+        (CellType::Integer, &["rank", "bins", "weights", "epochs", "best_epoch", "candidates", "trees"]),
+        (CellType::Text, &["dims", "activation", "settings", "data", "shard"]),
+        (CellType::Text, &designs),
     ];
-    let is_plain = |it: &RankedRow| (it.row.candidate.architecture, it.row.candidate.features) == Default::default();
-    let has_designs =
-        ranking.settings.recipe().is_some_and(|it| it.ranks_designs) || !ranking.rows.iter().all(is_plain);
-    let is_shown = |(name, _): &(String, Cell)| has_designs || !["architecture", "features"].contains(&name.as_str());
+    let has_designs = ranking.settings.recipe().is_some_and(|it| it.ranks_designs)
+        || ranking.rows.iter().any(|it| it.row.candidate.design.unusual().next().is_some());
+    let is_shown = |(name, _): &(String, Cell)| has_designs || !designs.contains(&name.as_str());
     let rows = ranking.rows.iter().map(|row| cells(ranking, row).into_iter().filter(is_shown).collect());
     Frame::of_named(&Vec::from_iter(rows), &typed)
 }

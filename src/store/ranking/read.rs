@@ -9,7 +9,7 @@ use crate::{
     spec::{Named, StoredSettings, TaskKind},
     task::{Columns, Figure, Figures, Task},
     text::{exact, quoted},
-    train::{Candidate, RankedRow, Ranking, Row},
+    train::{Candidate, Design, RankedRow, Ranking, Row},
 };
 
 /// One line, whose cells are looked up by the name of their column.
@@ -30,6 +30,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
     let (settings, data) = (first.words("settings")?, first.words("data")?);
     let shard = first.has("shard").then(|| first.parsed("shard")).transpose()?;
     let candidates = first.has("candidates").then(|| first.whole("candidates")).transpose()?;
+    let trees = if first.has("trees") { first.whole("trees")? } else { 0 };
     for line in lines.skip(1) {
         rows.push(line.row(columns)?);
         let its_shard = line.has("shard").then(|| line.parsed("shard")).transpose()?;
@@ -42,7 +43,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
         }
     }
     rows.sort_by_key(|row| row.rank);
-    Ok(Ranking { rows, columns, settings: StoredSettings::parse(&settings), data, candidates, shard })
+    Ok(Ranking { rows, columns, settings: StoredSettings::parse(&settings), data, candidates, trees, shard })
 }
 
 impl Line<'_> {
@@ -54,17 +55,21 @@ impl Line<'_> {
     }
 
     fn row(&self, columns: Columns) -> Result<RankedRow> {
+        let (seed, bins, mut design) = (self.whole("seed")?, self.whole("bins")?, Design::default());
+        // Older rankings lack these columns.
+        for column in Design::COLUMNS.iter().filter(|column| self.has(column.name)) {
+            self.cell(column.name, |cell| (column.set)(&mut design, cell))?;
+        }
         let candidate = Candidate {
-            seed: self.whole("seed")?,
+            seed,
             dims: self.parsed("dims")?,
             activation: self.parsed("activation")?,
             density: self.real("density")?,
             learning_rate: self.real("learning_rate")?,
             weight_decay: self.real("weight_decay")?,
-            bins: self.whole("bins")?,
+            bins,
             lasso: self.real("lasso")?,
-            architecture: self.parsed_or_default("architecture")?,
-            features: self.parsed_or_default("features")?,
+            design: design.with_bins(bins),
         };
         let has_test = columns.test.iter().any(|figure| self.has(&format!("test_{}", figure.name())));
         let row = Row {
@@ -101,7 +106,7 @@ impl Line<'_> {
         self.place(column).is_some()
     }
 
-    fn cell<T>(&self, column: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<T> {
+    fn cell<T>(&self, column: &str, read: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
         let place = self.place(column).ok_or_else(|| {
             Error::failure(format!("{} has no column {column}, so it is not a whole ranking", self.file))
                 .cure("Give a ranking that `seedscan scan` wrote, with all its columns.")
@@ -121,11 +126,6 @@ impl Line<'_> {
 
     fn parsed<T: FromStr<Err = String>>(&self, column: &str) -> Result<T> {
         self.cell(column, str::parse)
-    }
-
-    /// For a column that older rankings lack.
-    fn parsed_or_default<T: Default + FromStr<Err = String>>(&self, column: &str) -> Result<T> {
-        if self.has(column) { self.parsed(column) } else { Ok(T::default()) }
     }
 
     /// `1.23457E+09` has lost digits, so only a fraction of zeros is let through.

@@ -46,10 +46,11 @@ impl Regression {
         libm::exp(output.clamp(-Self::LARGEST_LOG, Self::LARGEST_LOG).into())
     }
 
-    /// As a target. It never leaves the range of the labels that were learned from.
+    /// As a target. Only a trend takes it beyond the range of the labels that were learned from.
     pub fn value(&self, outputs: &[f32]) -> f64 {
         let scaled = if self.loss == Loss::Poisson { Self::power(outputs[0]) } else { outputs[0].into() };
-        (self.scale.centre + self.scale.unit * scaled).clamp(self.scale.low, self.scale.high)
+        let [low, high] = self.scale.limits();
+        (self.scale.centre + self.scale.unit * scaled).clamp(low, high)
     }
 
     /// How far the value tends to be from the truth, on rows like this one.

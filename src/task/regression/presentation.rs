@@ -56,7 +56,8 @@ impl Presentation for Regression {
 
     fn meaning(&self) -> (&'static str, String) {
         let [low, high] = [self.scale.low, self.scale.high].map(|end| exact(numbers::label(end as f32, self.offset)));
-        ("value", format!("from {low} to {high}, by --loss {}", self.loss.name()))
+        let beyond = if self.scale.margins == [0.0; 2] { "" } else { ", or beyond with the trend" };
+        ("value", format!("from {low} to {high}{beyond}, by --loss {}", self.loss.name()))
     }
 
     fn rule(&self) -> Option<(&'static str, String)> {

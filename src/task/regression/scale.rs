@@ -22,6 +22,8 @@ pub struct LabelScale {
     /// The range of the labels that are not wild.
     pub low: f64,
     pub high: f64,
+    /// How far below and above that range a trend may take a prediction.
+    pub margins: [f64; 2],
 }
 
 impl LabelScale {
@@ -69,11 +71,16 @@ impl LabelScale {
             Loss::Poisson => (-offset, spread.mean() + offset),
             _ => ((spread.mean() as f32).into(), spread.deviation()),
         };
-        Ok(Self { centre, unit, low: low.into(), high: high.into() })
+        Ok(Self { centre, unit, low: low.into(), high: high.into(), margins: [0.0; 2] })
     }
 
     pub fn scaled(self, target: f64) -> f64 {
         (target - self.centre) / self.unit
+    }
+
+    /// The lowest and the highest prediction.
+    pub fn limits(self) -> [f64; 2] {
+        [self.low - self.margins[0], self.high + self.margins[1]]
     }
 
     pub fn is_sound(self) -> bool {
@@ -81,6 +88,7 @@ impl LabelScale {
         [self.centre, self.unit, self.low, self.high].into_iter().all(fits)
             && self.unit >= LEAST_UNIT
             && self.low <= self.high
+            && self.margins.into_iter().all(|margin| margin >= 0.0 && fits(margin))
     }
 }
 

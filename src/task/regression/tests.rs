@@ -42,7 +42,7 @@ fn the_kernel_gives_the_slope_of_each_loss_in_the_same_bits_at_every_level() {
 
 #[test]
 fn the_figures_are_those_of_their_definitions() {
-    let scale = LabelScale { centre: 10.0, unit: 2.0, low: 0.0, high: 14.0 };
+    let scale = LabelScale { centre: 10.0, unit: 2.0, low: 0.0, high: 14.0, margins: [0.0; 2] };
     let task = Regression { scale, reach: Some(1.0), ..task(Loss::Squared, &[0.0, 1.0]) };
     // The values are 10, 12 and, at the end of the range, 14; each interval reaches 2.
     let truth = Truth { targets: vec![9.0, 15.0, 12.0], ..Truth::default() };

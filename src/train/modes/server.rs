@@ -25,6 +25,7 @@ pub struct Traffic {
 
 struct Entry {
     plan: Arc<Plan>,
+    fold: usize,
     goal: f64,
     master: Mutex<Replica>,
 }
@@ -34,6 +35,7 @@ pub fn advance(trials: &mut [&mut Trial], staleness: u64, executor: Executor<'_>
     for trial in trials.iter() {
         let entry = |replica: &Replica| Entry {
             plan: Arc::clone(&trial.plan),
+            fold: replica.fold,
             goal: trial.goal().into(),
             master: Mutex::new(replica.clone()),
         };
@@ -68,7 +70,7 @@ impl Entry {
 
     /// One hold of the lock pushes a gradient, takes the next batch and pulls fresh weights.
     fn serve(&self, staleness: u64, stop: &Stop, traffic: &mut Traffic) -> Result<()> {
-        let (mut scratch, mut batch, mut weights) = (self.plan.scratch(), Batch::default(), Vec::new());
+        let (mut scratch, mut batch, mut weights) = (self.plan.scratch(self.fold), Batch::default(), Vec::new());
         let mut master = self.lock(traffic)?;
         while master.next_batch(&self.plan, self.goal, &mut batch) {
             weights.clone_from(&master.weights);

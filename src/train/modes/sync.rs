@@ -23,7 +23,8 @@ pub fn advance(trials: &mut [&mut Trial], goal: impl Fn(&Trial) -> f64, executor
     } else {
         let stop = executor.stop();
         executor.map(jobs, move |(plan, mut replica, goal)| {
-            replica.advance(&plan, goal, &mut plan.scratch(), &stop).map(|()| replica)
+            let mut scratch = plan.scratch(replica.fold);
+            replica.advance(&plan, goal, &mut scratch, &stop).map(|()| replica)
         })
     };
     let mut replicas = Vec::into_iter(replicas?);
@@ -35,13 +36,13 @@ fn share_batches(plan: &Arc<Plan>, mut replica: Replica, goal: f64, executor: Ex
     // Memory goes round from step to step: fresh pages for each slice would cost a tenth of the time.
     let (mut batch, mut slices, idle) = (Batch::default(), Vec::new(), unbounded::<Scratch>());
     while replica.next_batch(plan, goal, &mut batch) {
-        slices.resize_with(batch.slices(), || Lanes::zeros(plan.architecture.lanes()));
+        slices.resize_with(batch.slices(), || Lanes::zeros(replica.weights.len()));
         let weights = Arc::new(mem::take(&mut replica.weights));
         let shared = (Arc::clone(plan), Arc::clone(&weights), batch.clone(), idle.clone(), executor.stop());
         slices = executor.map(slices.into_iter().enumerate().collect(), move |(number, spare)| {
             let (plan, weights, batch, (give_back, idle), stop) = &shared;
             stop.check()?;
-            let mut scratch = idle.try_recv().unwrap_or_else(|_| plan.scratch());
+            let mut scratch = idle.try_recv().unwrap_or_else(|_| plan.scratch(batch.fold));
             scratch.compute_slice(&**plan, weights, batch, number);
             let gradient = mem::replace(&mut scratch.gradient, spare);
             give_back.send(scratch).ok();

@@ -1,0 +1,195 @@
+//! The members of a model by fold, which can score each validation row without having learned from it.
+
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
+
+use super::{Member, Model, Origin, Trees, forecast::Selection, mean_outputs, trees, weighing};
+use crate::{
+    Result,
+    encode::LabelledRows,
+    forest::Forest,
+    network::{Network, average},
+    parallel::{Machine, Workers},
+    train::{Candidate, Problem, Trained, grow_forests},
+};
+
+/// A few rows at a time, so that the members' outputs are never all held.
+pub const PART_ROWS: usize = 512;
+/// More folds' deviations than these add nothing to a forecast.
+const MOST_DEVIATIONS: usize = 5;
+
+pub struct FoldModels {
+    pub problem: Arc<Problem>,
+    /// For each candidate, one for each fold.
+    pub members: Vec<Vec<Member>>,
+    /// For each fold, if the model has any.
+    pub trees: Vec<Trees>,
+}
+
+/// Candidates with their gains, which average 1.
+pub type Chosen<'a> = Vec<(&'a Trained, f32)>;
+
+impl FoldModels {
+    pub fn new(problem: &Arc<Problem>, chosen: &[(&Trained, f32)]) -> Self {
+        let members = |&(Trained { row, networks }, gain): &(&Trained, f32)| {
+            let Candidate { seed, density, learning_rate, weight_decay, lasso, design, .. } = row.candidate;
+            let (optimizer, best_epoch) = (design.optimizer, row.best_epoch);
+            let origin = Some(Origin { seed, density, learning_rate, weight_decay, lasso, optimizer, best_epoch });
+            networks
+                .iter()
+                .map(|(spec, it)| Member { spec: *spec, network: it.clone().with_gain(gain), gain, origin })
+                .collect()
+        };
+        Self { problem: Arc::clone(problem), members: chosen.iter().map(members).collect(), trees: Vec::new() }
+    }
+
+    /// Grows a forest for each fold, and keeps them if they lower the validation loss.
+    pub fn add_trees(&mut self, machine: &Machine) -> Result<()> {
+        let Some(forests) = grow_forests(&[&self.problem], None, machine)? else { return Ok(()) };
+        if let Some(share) =
+            trees::best_share(&self.problem, &self.outputs(&machine.workers)?, &self.forest_outputs(&forests))
+        {
+            self.trees = forests.into_iter().map(|forest| Trees { forest, share }).collect();
+        }
+        Ok(())
+    }
+
+    /// Gives `others`, which have one fold each, forests as large as its own, with the same share.
+    pub fn pass_trees_on(&self, others: &mut [Self], machine: &Machine) -> Result<()> {
+        let (Some(all), false) = (self.all_trees(), others.is_empty()) else { return Ok(()) };
+        let problems = Vec::from_iter(others.iter().map(|it| &it.problem));
+        let forests = grow_forests(&problems, Some(all.forest.trees() / self.trees.len()), machine)?;
+        others
+            .iter_mut()
+            .zip(forests.into_iter().flatten())
+            .for_each(|(it, forest)| it.trees = vec![Trees { forest, share: all.share }]);
+        Ok(())
+    }
+
+    /// The mean of the folds' forests.
+    pub fn all_trees(&self) -> Option<Trees> {
+        let share = self.trees.first()?.share;
+        Some(Trees { share, forest: Forest::mean(&Vec::from_iter(self.trees.iter().map(|it| it.forest.clone()))) })
+    }
+
+    fn forest_outputs<'a>(&self, forests: impl IntoIterator<Item = &'a Forest>) -> Vec<f32> {
+        let of_fold = |(fold, forest): (usize, &Forest)| {
+            let rows = Vec::from_iter(self.problem.folds[fold].held_out.iter().map(|&row| row as usize));
+            forest.outputs(&self.problem.columns(fold).select(Axis(0), &rows))
+        };
+        forests.into_iter().enumerate().flat_map(of_fold).collect()
+    }
+
+    /// Weighs the winners, and leaves out those that get no share.
+    pub fn choose<'a>(problem: &Arc<Problem>, winners: &'a [Trained], workers: &Workers) -> Result<Chosen<'a>> {
+        if !problem.spec.recipe.weighs_members || !(2..=weighing::MOST_MEMBERS).contains(&winners.len()) {
+            return Ok(winners.iter().map(|winner| (winner, 1.0)).collect());
+        }
+        let outputs = winners.iter().map(|winner| Self::new(problem, &[(winner, 1.0)]).outputs(workers));
+        let shares = weighing::shares(problem, &outputs.collect::<Result<Vec<_>>>()?);
+        let kept = shares.iter().filter(|&&share| share > 0.0).count() as f64;
+        let shared = winners.iter().zip(shares).filter(|&(_, share)| share > 0.0);
+        Ok(shared.map(|(it, share)| (it, (share * kept) as f32)).collect())
+    }
+
+    /// Each fold's held-out rows in turn.
+    pub fn rows(&self) -> Vec<u32> {
+        self.problem.folds.iter().flat_map(|fold| &fold.held_out).copied().collect()
+    }
+
+    /// The fold of each of those rows.
+    pub fn folds(&self) -> Vec<usize> {
+        self.problem.folds.iter().enumerate().flat_map(|(number, fold)| vec![number; fold.held_out.len()]).collect()
+    }
+
+    /// For those rows.
+    pub fn outputs(&self, workers: &Workers) -> Result<Vec<f32>> {
+        self.outputs_of(|_| (), workers)
+    }
+
+    /// The same, with each part of the rows' columns changed by `edit` first.
+    pub fn outputs_of(
+        &self,
+        edit: impl Fn(&mut Array2<f32>) + Clone + Send + Sync + 'static,
+        workers: &Workers,
+    ) -> Result<Vec<f32>> {
+        let of_fold = |fold: usize| {
+            let (problem, edit) = (Arc::clone(&self.problem), edit.clone());
+            let columns = move |rows: &[usize]| {
+                let mut columns = problem.columns(fold).select(Axis(0), rows);
+                edit(&mut columns);
+                columns
+            };
+            self.mean(fold, &self.problem.folds[fold].held_out, columns, workers)
+        };
+        Ok((0..self.problem.folds.len()).map(of_fold).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn mean(
+        &self,
+        fold: usize,
+        rows: &[u32],
+        columns: impl Fn(&[usize]) -> Array2<f32> + Send + Sync + 'static,
+        workers: &Workers,
+    ) -> Result<Vec<f32>> {
+        let networks: Vec<Network> = self.members.iter().map(|folds| folds[fold].network.clone()).collect();
+        let (trees, width) = (self.trees.get(fold).cloned(), self.problem.task.scored_outputs());
+        let score = move |rows: Vec<usize>| Ok(mean_outputs(networks.iter(), trees.as_ref(), &columns(&rows), width));
+        let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect());
+        Ok(workers.map_in_order(parts.collect(), score)?.concat())
+    }
+
+    /// The first members stand for all in a large ensemble.
+    pub fn selection(&self, candidates: u64, workers: &Workers) -> Result<Selection> {
+        let shown = &self.members[..self.members.len().min(weighing::MOST_MEMBERS)];
+        let gains: f32 = shown.iter().map(|folds| folds[0].gain).sum();
+        let share = self.trees.first().map_or(0.0, |it| it.share);
+        let member = |folds: &Vec<Member>| {
+            let alone = Self { problem: Arc::clone(&self.problem), members: vec![folds.clone()], trees: Vec::new() };
+            let (outputs, gain) = (alone.outputs(workers)?, folds[0].gain);
+            Ok((f64::from(gain / gains * (1.0 - share)), outputs.into_iter().map(|output| output / gain).collect()))
+        };
+        let mut members: Vec<(f64, Vec<f32>)> = shown.iter().map(member).collect::<Result<_>>()?;
+        if share > 0.0 {
+            let (mut outputs, forest) =
+                (members[0].1.clone(), self.forest_outputs(self.trees.iter().map(|it| &it.forest)));
+            trees::blend(&mut outputs, &forest, self.problem.truth.targets.len(), 1.0);
+            members.push((share.into(), outputs));
+        }
+        Ok(Selection { members, candidates, deviations: self.deviations(workers)? })
+    }
+
+    /// A row that trained all the folds but one shows their disagreement much as a new row would.
+    fn deviations(&self, workers: &Workers) -> Result<Vec<Vec<f32>>> {
+        let (folds, rows) = (self.problem.folds.len(), self.rows());
+        if folds == 1 {
+            return Ok(Vec::new());
+        }
+        let of_fold = |fold: usize| {
+            let problem = Arc::clone(&self.problem);
+            let columns = move |rows: &[usize]| {
+                problem.encoder.derive(&problem.dataset.samples.inputs.select(Axis(0), rows)).into_owned()
+            };
+            self.mean(fold, &rows, columns, workers)
+        };
+        let mut outputs = (0..folds).map(of_fold).collect::<Result<Vec<_>>>()?;
+        let mean = average(outputs.iter().cloned());
+        outputs.truncate(MOST_DEVIATIONS);
+        outputs.iter_mut().for_each(|cells| cells.iter_mut().zip(&mean).for_each(|(cell, mean)| *cell -= mean));
+        Ok(outputs)
+    }
+
+    /// For each fold, the `model` as it would be if only that fold had trained.
+    pub fn models(&self, model: &Model) -> Vec<Model> {
+        let Problem { dataset, encoder, task, folds, .. } = &*self.problem;
+        let of_fold = |fold: usize| Model {
+            schema: dataset.schema.clone(),
+            encoder: encoder.clone().refitted(LabelledRows { dataset, task, rows: &folds[fold].training }),
+            members: self.members.iter().map(|folds| folds[fold].clone()).collect(),
+            trees: self.trees.get(fold).cloned(),
+            ..model.clone()
+        };
+        (0..folds.len()).map(of_fold).collect()
+    }
+}

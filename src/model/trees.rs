@@ -1,0 +1,48 @@
+//! Boosted trees as a part of a model, and their share of it.
+
+use crate::{forest::Forest, graph::Value, task::Figure, train::Problem};
+
+/// Validation rows are scored by one fold's networks, which gain more than trees from joining the other folds'.
+const TRUST: f32 = 0.6;
+const SHARES: [f32; 8] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trees {
+    pub forest: Forest,
+    /// Of each output that stands for the label. The networks have the rest, and all of any other.
+    pub share: f32,
+}
+
+/// Both are row-major, and those of the `forest` may have fewer for each row.
+pub fn blend(outputs: &mut [f32], forest: &[f32], rows: usize, share: f32) {
+    for (outputs, forest) in
+        outputs.chunks_mut((outputs.len() / rows.max(1)).max(1)).zip(forest.chunks((forest.len() / rows.max(1)).max(1)))
+    {
+        outputs.iter_mut().zip(forest).for_each(|(output, other)| *output += (other - *output) * share);
+    }
+}
+
+/// A part of the share with the least loss on the validation rows, given their outputs. `None` if that is none.
+pub fn best_share(problem: &Problem, networks: &[f32], forest: &[f32]) -> Option<f32> {
+    let loss = |share: f32| {
+        let mut outputs = networks.to_vec();
+        blend(&mut outputs, forest, problem.truth.targets.len(), share);
+        problem.task.figures(&outputs, &problem.truth, None).map_or(f64::INFINITY, |it| it.value(Figure::Loss))
+    };
+    let best = [0.0].into_iter().chain(SHARES).map(|share| (loss(share), share)).min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, share)| (share * TRUST * 100.0).round() / 100.0).filter(|&share| share > 0.0)
+}
+
+impl Trees {
+    /// What [`blend`] makes of the networks' `outputs`.
+    pub(super) fn graph<'g>(&self, outputs: Value<'g>, columns: Value<'g>) -> Value<'g> {
+        let forest = self.forest.graph(columns);
+        let own = outputs.gather(0..forest.width);
+        let blended = own + (forest - own) * f64::from(self.share);
+        if forest.width < outputs.width {
+            Value::concatenate(&[blended, outputs.gather(forest.width..outputs.width)])
+        } else {
+            blended
+        }
+    }
+}
