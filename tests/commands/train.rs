@@ -72,6 +72,10 @@ fn a_damaged_ranking_is_refused_or_noticed() {
     folder.fails(with(2, "4x90000x90000x1"), 2, "beyond the limit");
     folder.fails(with(23, "recipe=3 batch=7"), 1, "from another scan");
     folder.ok(with(1, "12345")).says("did not repeat its metrics");
+    for column in ["label_transform", "trees"] {
+        folder.write("bad.csv", folder.read("r.csv").replacen(column, "other", 1));
+        folder.fails("train s.csv --from bad.csv --model out.json", 1, &format!("has no column {column}"));
+    }
     folder.fails("train s.csv --from s.csv --model out.json", 1, "has no column seed");
     folder.fails("train s.csv --from r.csv --rank 9 --ensemble 3 --model out.json", 1, "it has 10 rows");
     folder.fails("train s.csv --from r.csv --width 5 --model out.json", 2, "--width cannot be used with --from");

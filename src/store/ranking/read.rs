@@ -30,7 +30,7 @@ pub fn read(path: &Path) -> Result<Ranking> {
     let (settings, data) = (first.words("settings")?, first.words("data")?);
     let shard = first.has("shard").then(|| first.parsed("shard")).transpose()?;
     let candidates = first.has("candidates").then(|| first.whole("candidates")).transpose()?;
-    let trees = if first.has("trees") { first.whole("trees")? } else { 0 };
+    let trees = if first.has("trees") || first.needs_design()? { first.whole("trees")? } else { 0 };
     for line in lines.skip(1) {
         rows.push(line.row(columns)?);
         let its_shard = line.has("shard").then(|| line.parsed("shard")).transpose()?;
@@ -47,17 +47,26 @@ pub fn read(path: &Path) -> Result<Ranking> {
 }
 
 impl Line<'_> {
-    fn task(&self) -> Result<TaskKind> {
-        let settings = StoredSettings::parse(
+    fn settings(&self) -> Result<StoredSettings> {
+        Ok(StoredSettings::parse(
             &self.has("settings").then(|| self.words("settings")).transpose()?.unwrap_or_default(),
-        );
+        ))
+    }
+
+    /// Whether its recipe always writes a design and trees. To assume a missing column would give another model.
+    fn needs_design(&self) -> Result<bool> {
+        Ok(self.settings()?.recipe().is_some_and(|recipe| recipe.ranks_designs))
+    }
+
+    fn task(&self) -> Result<TaskKind> {
+        let settings = self.settings()?;
         settings.get("task").map_or(Ok(TaskKind::Binary), |task| self.cell("settings", |_| TaskKind::named(task)))
     }
 
     fn row(&self, columns: Columns) -> Result<RankedRow> {
         let (seed, bins, mut design) = (self.whole("seed")?, self.whole("bins")?, Design::default());
-        // Older rankings lack these columns.
-        for column in Design::COLUMNS.iter().filter(|column| self.has(column.name)) {
+        let has_design = Design::COLUMNS.iter().any(|column| self.has(column.name)) || self.needs_design()?;
+        for column in Design::COLUMNS.iter().filter(|_| has_design) {
             self.cell(column.name, |cell| (column.set)(&mut design, cell))?;
         }
         let candidate = Candidate {
