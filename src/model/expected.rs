@@ -9,9 +9,9 @@ use crate::{
 
 /// The jackknife leaves out each of this many blocks of groups in turn.
 const BLOCKS: usize = 20;
-/// Standard errors on each side of a 95% interval: Student's 2.09 for so many blocks, and a third more for what the
+/// Standard errors on each side of a 95% interval: Student's 2.09 for so many blocks, and half as much again for what the
 /// jackknife cannot see, which is that other rows would have trained other networks.
-const REACH: f64 = 2.8;
+const REACH: f64 = 3.1;
 /// To beat the baseline, a model must lead by this many standard errors, with its optimism taken off so many times. On
 /// noise the optimism is larger than elsewhere.
 const LEAD: f64 = 2.1;

@@ -12,6 +12,8 @@ use crate::{
 /// The standard errors of luck that choosing leaves in the loss are the root of the first, plus the second times the
 /// logarithm of the candidates for each member. Both were fitted to simulated tables.
 const LUCK: [f64; 2] = [0.6, 0.25];
+/// Added to the first for an ensemble, which has also chosen its members' weights and its share of trees.
+const ENSEMBLE_LUCK: f64 = 0.6;
 /// The standard error of a candidate's summed loss against its rivals', in nats, where no other member shows it.
 const USUAL_SPREAD: f64 = 5.0;
 /// The part of the luck that moves a rate at the cutoff besides, when networks were ranked by that very cutoff.
@@ -85,7 +87,8 @@ impl Forecast {
                 (between / (1.0 - members.iter().map(|(share, _)| share * share).sum::<f64>())).sqrt()
             }
         };
-        let luck = (LUCK[0] + LUCK[1] * libm::log((candidates as f64 / members.len() as f64).max(1.0))).sqrt();
+        let least = LUCK[0] + if members.len() > 1 { ENSEMBLE_LUCK } else { 0.0 };
+        let luck = (least + LUCK[1] * libm::log((candidates as f64 / members.len() as f64).max(1.0))).sqrt();
         let share = if squares > 0.0 { luck * spread / squares } else { 0.0 };
         let pull = residuals.iter().map(|&residual| (share * f64::from(residual)) as f32).collect();
         Self { scored, groups, pull, luck, guesses: None, deviations }

@@ -254,7 +254,7 @@ impl Case {
     /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.
     pub fn other_tasks() -> [(Self, f64); 7] {
         [
-            (Self::designs("", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
+            (Self::designs("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
             (Self::designs("--label-transforms log --coverage 0.9", |amount| (amount * amount).to_string()), 1e-4),
             (Self::timeline(), 30e-4),
             (Self::classes(), 1e-5),

@@ -13,8 +13,12 @@ use crate::graph::{Binary, Element, Node, Op, Reduction, Unary};
 pub fn text(nodes: &[Node], constants: &mut Constants) -> String {
     let plan = Plan::new(nodes);
     let (mut fields, mut numbers, mut body) = (String::new(), String::new(), String::new());
-    for ((kind, name), length) in ARRAYS.iter().zip(plan.lengths).filter(|&(_, length)| length > 0) {
-        body += &format!("    {kind} {name}[{length}];\n");
+    for (array, ((kind, name), length)) in ARRAYS.iter().zip(plan.lengths).enumerate().filter(|it| it.1.1 > 0) {
+        // A compiler may not see that what a branch sets is read only in that branch, and would warn.
+        let has_branch = (0..nodes.len()).any(|place| {
+            array_of(nodes[place].element) == array && plan.starts[place].and(plan.conditions[place]).is_some()
+        });
+        body += &format!("    {kind} {name}[{length}]{};\n", if has_branch { " = {0}" } else { "" });
     }
     let mut writer =
         Writer { nodes, plan, constants, tables: HashMap::new(), counted: HashSet::new(), locals: Vec::new() };
