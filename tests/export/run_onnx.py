@@ -33,7 +33,7 @@ def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
 
 def read_times(path: str, columns: list[str]) -> list[list[int]]:
     def seconds(cell: str) -> int:
-        return int(datetime.datetime.fromisoformat(cell + "Z").timestamp()) if cell else -(2**63)
+        return int(datetime.datetime.fromisoformat(cell).replace(tzinfo=datetime.UTC).timestamp()) if cell else -(2**63)
 
     with open(path, newline="", encoding="utf-8") as file:
         return [[seconds(row[column]) for column in columns] for row in csv.DictReader(file)]
