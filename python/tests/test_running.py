@@ -58,7 +58,7 @@ def test_only_verbose_prints(capfd):
     SeedscanRegressor(verbose=1, **QUICK).fit(FRAME, LABELS["spend"])
     printed = capfd.readouterr()
     assert printed.out == "" and all(word in printed.err for word in ("samples", "progress", "winner"))
-    assert re.search(r"\nmodel +\d+ networks?,", printed.err)
+    assert re.search(r"\nmodel +\d+ networks?( and [\d,]+ trees?)?,", printed.err)
 
 
 def test_threads_and_checkpoints_change_no_result(tmp_path, capfd):
