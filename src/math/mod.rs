@@ -32,3 +32,9 @@ pub fn softplus(x: f64) -> f64 {
 pub fn logit(probability: f64) -> f64 {
     libm::log(probability / (1.0 - probability))
 }
+
+/// There is at least one value.
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_unstable_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}

@@ -57,13 +57,14 @@ impl FoldModels {
 
     /// Gives `others`, which have one fold each, forests as large as its own, with the same share.
     pub fn pass_trees_on(&self, others: &mut [Self], machine: &Machine) -> Result<()> {
-        let (Some(all), false) = (self.all_trees(), others.is_empty()) else { return Ok(()) };
+        let (Some(&Trees { share, .. }), false) = (self.trees.first(), others.is_empty()) else { return Ok(()) };
+        let trees: usize = self.trees.iter().map(|it| it.forest.trees()).sum();
         let problems = Vec::from_iter(others.iter().map(|it| &it.problem));
-        let forests = grow_forests(&problems, Some(all.forest.trees() / self.trees.len()), machine)?;
+        let forests = grow_forests(&problems, Some(trees / self.trees.len()), machine)?;
         others
             .iter_mut()
             .zip(forests.into_iter().flatten())
-            .for_each(|(it, forest)| it.trees = vec![Trees { forest, share: all.share }]);
+            .for_each(|(it, forest)| it.trees = vec![Trees { forest, share }]);
         Ok(())
     }
 

@@ -75,13 +75,12 @@ fn shape(Member { spec, network, .. }: &Member) -> impl PartialEq {
 fn describe(network: &Network, &Member { spec, .. }: &Member, origin: Origin, problem: &Problem) -> Candidate {
     let (Origin { seed, density, learning_rate, weight_decay, lasso, optimizer, .. }, architecture) =
         (origin, &network.architecture);
-    let is_log = architecture.link.is_some_and(|link| link.log_ceiling.is_some());
     let design = Design {
         architecture: architecture.kind,
         embedding: if spec.is_periodic { Embedding::Periodic } else { Embedding::Bins },
         features: spec.generated,
         optimizer,
-        label_transform: if is_log && problem.task.takes_log_link() {
+        label_transform: if architecture.has_log_link() && problem.task.takes_log_link() {
             LabelTransform::Log
         } else {
             LabelTransform::None

@@ -42,6 +42,10 @@ impl Architecture {
         Self { layers: layers.collect(), kind, features, link: None }
     }
 
+    pub fn has_log_link(&self) -> bool {
+        self.link.is_some_and(|link| link.log_ceiling.is_some())
+    }
+
     pub fn with_link(self, link: Option<Link>) -> Self {
         Self { link, ..self }
     }

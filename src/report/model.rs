@@ -59,7 +59,7 @@ pub fn outline(model: &Model) -> Value {
         "architecture": member.network.architecture.kind.name(),
             "embedding": embedding(member).name(),
             "features": member.spec.generated.to_string(),
-            "label_transform": if has_log_link(member) { "log" } else { "none" },
+            "label_transform": if member.network.architecture.has_log_link() { "log" } else { "none" },
             "bins": member.spec.bins,
             "weights": member.network.weights(),
             "origin": file["networks"][place]["origin"],
@@ -209,7 +209,7 @@ fn network(model: &Model, member: &Member) -> String {
     let mut line = shape(model, member);
     let noun = if member.spec.is_periodic { "wave" } else { "bin" };
     line.extend((member.spec.bins > 0).then(|| format!(", {}", counted(member.spec.bins, noun))));
-    line.extend(has_log_link(member).then_some(", log link"));
+    line.extend(member.network.architecture.has_log_link().then_some(", log link"));
     line.extend((member.gain != 1.0).then(|| format!(", weighted by {}", significant(member.gain.into(), 3))));
     line.extend(member.origin.map(|origin| format!(", seed {}, epoch {}", origin.seed, origin.best_epoch)));
     line
@@ -236,10 +236,6 @@ fn embedding(Member { spec, .. }: &Member) -> Embedding {
         _ if spec.is_periodic => Embedding::Periodic,
         _ => Embedding::Bins,
     }
-}
-
-fn has_log_link(member: &Member) -> bool {
-    member.network.architecture.link.is_some_and(|link| link.log_ceiling.is_some())
 }
 
 fn activation(member: &Member) -> &'static str {

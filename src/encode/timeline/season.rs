@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::{
-    kalman::{DIFFUSE, Observation, Smoothing},
+    kalman::{DIFFUSE, Observation, Smoothing, Step},
     selection::LEVEL_VARIANCES,
 };
 
@@ -52,19 +52,14 @@ impl Season {
         let mut best = (f64::INFINITY, Vec::new());
         for (level, slope) in LEVEL_VARIANCES.into_iter().flat_map(|level| [(level, 0.0), (level, 1e4)]) {
             let smoothing = Smoothing { level, slope, first_slope: DIFFUSE, ..Smoothing::CONSTANT };
-            let whitened = |series: &[Observation]| {
-                Vec::from_iter(smoothing.filter(series).iter().map(|it| it.innovation / it.variance.sqrt()))
-            };
+            let whitened = |steps: &[Step]| Vec::from_iter(steps.iter().map(|it| it.innovation / it.variance.sqrt()));
             let of_wave = |wave: &Vec<f64>| {
-                whitened(&Vec::from_iter(series.iter().zip(wave).map(|(it, &value)| Observation { value, ..*it })))
+                let observed = Vec::from_iter(series.iter().zip(wave).map(|(it, &value)| Observation { value, ..*it }));
+                whitened(&smoothing.filter(&observed))
             };
-            let (targets, terms) = (whitened(series), Vec::from_iter(waves.iter().map(of_wave)));
-            let spread: f64 = smoothing
-                .filter(series)
-                .iter()
-                .filter(|it| it.variance.is_finite())
-                .map(|it| libm::log(it.variance))
-                .sum();
+            let steps = smoothing.filter(series);
+            let (targets, terms) = (whitened(&steps), Vec::from_iter(waves.iter().map(of_wave)));
+            let spread: f64 = steps.iter().filter(|it| it.variance.is_finite()).map(|it| libm::log(it.variance)).sum();
             for &harmonics in &choices {
                 let (coefficients, squares) = least_squares(&terms[..2 * harmonics], &targets);
                 // Hurvich and Tsai's correction, for short series.

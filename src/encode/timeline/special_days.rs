@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::adjustment::Adjustment;
-use crate::encode::derived::{
-    cycle::days,
-    holidays::{Calendar, Holiday, Holidays},
+use crate::{
+    encode::derived::{
+        cycle::days,
+        holidays::{Calendar, Holiday, Holidays},
+    },
+    math::median,
 };
 
 const MOST_HOLIDAYS: usize = 40;
@@ -18,11 +21,6 @@ const LEAST_SCORE: f64 = 4.5;
 const WEEKDAY_DOUBT: f64 = 0.9;
 /// Good Friday to Easter Monday, Ascension and Whit Monday.
 const AFTER_EASTER: [i16; 6] = [-2, -1, 0, 1, 39, 50];
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
-}
 
 /// `origin` is the day that the rows' cells count from.
 pub fn find(rows: &Adjustment, origin: i64) -> Option<Holidays> {

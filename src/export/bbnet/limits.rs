@@ -53,9 +53,7 @@ pub fn check_networks(model: &Model) -> Result<()> {
         None if architectures().flat_map(|it| &it.features).any(|it| matches!(it, Feature::Periodic { .. })) => {
             "a periodic embedding".to_owned()
         }
-        None if architectures().any(|it| it.link.is_some_and(|link| link.log_ceiling.is_some())) => {
-            "a log link".to_owned()
-        }
+        None if architectures().any(|it| it.has_log_link()) => "a log link".to_owned(),
         None if model.encoder.timeline().is_some_and(|(input, _)| !model.schema.inputs[input].kind.is_date()) => {
             return Err(Error::failure("a .bbnet cannot hold a numeric timeline")
                 .cure("Export to .onnx or .c, or train again with --no-timeline."));

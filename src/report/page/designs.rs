@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use super::figure;
 use crate::{
+    math::median,
     network::Kind,
     scan::{Census, LearningCurve},
     spec::{Embedding, LabelTransform, Named, RankBy},
@@ -31,9 +32,7 @@ pub fn comparison(census: &Census, by: RankBy) -> Markup {
     }
     let rounds = census.rounds.len();
     let first = |curves: &[&LearningCurve]| {
-        let mut values = Vec::from_iter(curves.iter().map(|curve| curve.figures[0].value(by)));
-        values.sort_by(f64::total_cmp);
-        significant(values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]), 4)
+        significant(median(curves.iter().map(|curve| curve.figures[0].value(by)).collect()), 4)
     };
     let best = |curves: &[&LearningCurve]| {
         let best = curves.iter().filter_map(|curve| curve.figures.last()).min_by(|a, b| a.compare(b, by));

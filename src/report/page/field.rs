@@ -20,7 +20,7 @@ use crate::{
 
 const RESAMPLES: usize = 50;
 
-/// `validation` are the rows that the candidates were ranked on.
+/// `scored` are the rows that the candidates were ranked on.
 pub fn charts(census: &Census, winner: &Row, problem: &Problem, scored: &Scored) -> Markup {
     let by = problem.rank_by;
     let ranked = census.candidates() - census.diverged();
