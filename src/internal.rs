@@ -4,4 +4,4 @@
 pub use crate::cli::run as run_command_line;
 pub mod loading;
 pub mod stepping;
-pub use crate::{frame::as_written, parallel::contain_panic};
+pub use crate::{frame::as_written, parallel::contain_panic, source::stays_sparse};

@@ -41,6 +41,7 @@ mod model;
 mod network;
 mod notice;
 mod parallel;
+mod ragged;
 mod report;
 mod scan;
 mod schema;

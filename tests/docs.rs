@@ -21,6 +21,17 @@ fn folder() -> Folder {
     std::os::unix::fs::symlink(Path::new(ROOT).join("data"), folder.path("data")).unwrap();
     folder.write("samples.csv", samples(200, 3));
     folder.write("fresh.csv", samples(1000, 4));
+    let review = |line: usize, cells: &mut Vec<String>| {
+        let (verdict, thing) =
+            (if cells[4] == "yes" { "a superb" } else { "an awful" }, ["kettle", "lid", "lamp"][line % 3]);
+        let text = if line == 0 {
+            "review".to_owned()
+        } else {
+            format!("{verdict} {} {thing} of size {}", cells[3], line % 7)
+        };
+        *cells = vec![text, cells[4].clone()];
+    };
+    folder.write("reviews.csv", edited(&samples(300, 6), review));
     let vectors = edited(&samples(200, 5), |_, cells| {
         let label = u8::from(cells[4] == "yes");
         *cells = vec![format!("{0}\t{1}\t{1}\t{0}\t{2}\t{label}", cells[0], cells[1], cells[3].len())];

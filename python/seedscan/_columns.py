@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from scipy import sparse
 
 from . import _native
 from ._listener import warn
@@ -28,11 +29,14 @@ class Inputs:
     def __init__(self, X: Any) -> None:
         self.matrix: NDArray[Any] | None = None
         self.index: pd.Index | None = None
+        self.sparse: Any = None
         self.labels: list[Hashable] = []
         if isinstance(X, np.ndarray) and X.dtype.names:
             X = pd.DataFrame(X)
         if isinstance(X, pd.DataFrame):
             self._table, self.index, self.labels = X, X.index, list(X.columns)
+        elif sparse.issparse(X) and X.ndim == 2:
+            self._table = self.sparse = _canonical(X)
         elif hasattr(X, "__arrow_c_stream__") and len(getattr(X, "shape", "xy")) == 2:
             self._table = pa.table(_without_int128(X))
             self.labels = self._table.column_names
@@ -49,6 +53,8 @@ class Inputs:
 
     def add_to(self, samples: _native.Samples, names: Sequence[str], unused: Container[str] = ()) -> None:
         """May leave out the `unused` columns."""
+        if self.sparse is not None and self.matrix is None:
+            self.matrix = self.sparse.toarray()
         if self.matrix is not None and self.matrix.dtype in (np.float64, np.float32, np.int64):
             samples.add_matrix(names, np.require(self.matrix, requirements="A"))
             return
@@ -60,10 +66,31 @@ class Inputs:
                 plain = _plain(column, name or str(place), truths)
                 add_column(samples, name, plain, are_categories=pa.types.is_dictionary(column.type))
 
+    def stays_sparse(self) -> bool:
+        """By the same rule as a file."""
+        return self.sparse is not None and _native.stays_sparse(self.width, self.rows, self.sparse.nnz)
+
+    def add_as_sparse(self, samples: _native.Samples, name: str) -> None:
+        rows = _canonical(np.asarray(self._table, dtype=np.float64)) if self.sparse is None else self.sparse
+        with np.errstate(over="ignore"):
+            values = rows.data.astype(np.float32)
+        samples.add_sparse(name, rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32), values)
+
     def _column(self, place: int) -> pa.Array:
         if isinstance(self._table, pa.Table):
             return self._table.column(place).combine_chunks()
         return _arrow(self._table.iloc[:, place] if self.matrix is None else self.matrix[:, place])
+
+
+def _canonical(X: Any) -> Any:
+    """By rows, with each cell once. The caller's matrix stays as it is."""
+    if X.dtype.kind == "c":
+        raise ValueError("Complex data not supported\n  Give the real and the imaginary part as two columns.")
+    rows = sparse.csr_matrix(X)
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return rows
 
 
 def _without_int128(X: Any) -> Any:
@@ -75,10 +102,6 @@ def _without_int128(X: Any) -> Any:
 
 
 def _matrix(X: Any) -> NDArray[Any]:
-    if hasattr(X, "tocsr"):
-        raise ValueError(
-            "X is sparse, and only dense input is supported\n  Give X.toarray(), or the categories unencoded."
-        )
     matrix = np.ma.filled(X.astype(float), np.nan) if np.ma.is_masked(X) else np.asarray(X)
     if matrix.dtype.kind == "U" and not isinstance(X, np.ndarray):
         # Lists that mix numbers and text.

@@ -26,7 +26,7 @@ from ._listener import Listener
 from ._model import Model, working
 from ._parameters import Parameters
 from ._results import Frontier, Report, Scan
-from ._settings import ColumnName
+from ._settings import COLUMN_LISTS, ONE_COLUMN, ColumnName
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -69,7 +69,7 @@ class Estimator(Parameters, BaseEstimator):
 
         Parameters
         ----------
-        X : pandas or Polars frame, Arrow table, or matrix
+        X : pandas or Polars frame, Arrow table, or dense or sparse matrix
             Numbers, categories, text, booleans and dates, with missing cells.
         y : one value for each row, by position
         sample_weight : likewise, or one for all
@@ -84,7 +84,9 @@ class Estimator(Parameters, BaseEstimator):
         labels = self._labels(y, inputs)
         names = self._class_names(labels)
         rows = Labelled(inputs, self._label(labels, names), sample_weight, groups)
-        layout, listener = Layout.of(rows, y), Listener(bool(self.verbose))
+        names_columns = any(self.get_params().get(name) is not None for name in [*ONE_COLUMN, *COLUMN_LISTS])
+        may_stay_sparse = not (names_columns or self.plain or self.recipe not in (None, 3, "3"))
+        layout, listener = Layout.of(rows, y, may_stay_sparse), Listener(bool(self.verbose))
         parameters = self.get_params() | self._task(labels) | self._held_out(eval_set, test_set, names)
         with working(layout, rows, parameters, listener) as work:
             found = work.scan(layout.labelled(rows, has_header=layout.is_named))
@@ -113,6 +115,8 @@ class Estimator(Parameters, BaseEstimator):
         model = self._fitted()
         if self._scan is None:
             raise AttributeError("only fit gives feature_importances_; explain(X, y) measures those of this model")
+        if model.layout.sparse_width is not None:
+            raise AttributeError("sparse columns are one input; terms(X, y) gives the effect of each")
         by_name = dict(zip(model.inputs, self._scan.importances, strict=True))
         return np.array([by_name.get(name, 0.0) for name in model.layout.features])
 
@@ -171,12 +175,17 @@ class Estimator(Parameters, BaseEstimator):
     def explain(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
         """Each column's importance with its 95% interval, best on rows that the model has not seen."""
         with self._working(self._labelled(X, y, sample_weight)) as (work, model, samples):
-            return pd.DataFrame(work.explain(model, samples, False))
+            return pd.DataFrame(work.explain(model, samples, "importance"))
 
     def effects(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
         """The mean effect of each column's values on the output, as `seedscan explain --effects` writes it."""
         with self._working(self._labelled(X, y, sample_weight)) as (work, model, samples):
-            return pd.DataFrame(work.explain(model, samples, True))
+            return pd.DataFrame(work.explain(model, samples, "effects"))
+
+    def terms(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
+        """The effect of each term of a text, or of each sparse column, as `seedscan explain --terms` writes it."""
+        with self._working(self._labelled(X, y, sample_weight)) as (work, model, samples):
+            return pd.DataFrame(work.explain(model, samples, "terms"))
 
     def reasons(self, X: Any, count: int = 3, *, reference: Any = None) -> pd.DataFrame:
         """For each row, the `count` columns that moved its output most, and by how much.
@@ -239,7 +248,7 @@ class Estimator(Parameters, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -261,8 +270,12 @@ class Estimator(Parameters, BaseEstimator):
         for stale in ("feature_names_in_", "ranking_", "notes_"):
             if hasattr(self, stale):
                 delattr(self, stale)
-        self._model, self._scan, self.n_features_in_ = model, None, len(model.layout.features)
-        if model.layout.is_named:
+        self._model, self._scan, self.n_features_in_ = (
+            model,
+            None,
+            model.layout.sparse_width or len(model.layout.features),
+        )
+        if model.layout.is_named and model.layout.sparse_width is None:
             self.feature_names_in_ = np.array(model.layout.given or model.layout.features, dtype=object)
 
     def _with(self, native: _native.Model) -> Self:

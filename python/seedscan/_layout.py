@@ -36,19 +36,25 @@ class Layout:
     group: str | None = None
     #: The names of the features as the caller spelled them, if they are known.
     given: list[str] | None = None
+    #: If all columns are one sparse input: how many they are, or 0 if a loaded model does not know.
+    sparse_width: int | None = None
 
     @classmethod
-    def of(cls, rows: Labelled, label: object) -> Layout:
+    def of(cls, rows: Labelled, label: object, may_stay_sparse: bool) -> Layout:
         """For a new model. A series keeps its own name."""
-        features, is_named = _cleaned(rows.inputs.names or [""] * rows.inputs.width), rows.inputs.names is not None
+        sparse_width = rows.inputs.width if may_stay_sparse and rows.inputs.stays_sparse() else None
         given = {"weight": rows.sample_weight, "group": rows.groups, "label": label}
+        if sparse_width is None:
+            features, is_named = _cleaned(rows.inputs.names or [""] * rows.inputs.width), rows.inputs.names is not None
+        else:
+            features, is_named = ["features"], True
         extras = {role: values for role, values in given.items() if values is not None}
         names = {role: f"column{place}" for place, role in enumerate(extras, len(features) + 1)}
         for role, values in extras.items() if is_named else ():
             own = getattr(values, "name", None)
             names[role] = (own.strip() if isinstance(own, str) else "") or role
         return cls(
-            features, is_named, names["label"], names.get("weight"), names.get("group"), rows.inputs.names
+            features, is_named, names["label"], names.get("weight"), names.get("group"), rows.inputs.names, sparse_width
         ).beside(rows)
 
     def beside(self, rows: Labelled) -> Layout:
@@ -72,12 +78,11 @@ class Layout:
 
     def names(self, inputs: Inputs) -> list[str]:
         """Columns are matched by name if both sides have names, and otherwise by position."""
-        if self.is_named and inputs.names:
+        if self.is_named and inputs.names and self.sparse_width is None:
             return _cleaned(inputs.names)
-        if inputs.width != len(self.features):
-            raise ValueError(
-                f"X has {inputs.width} features, but seedscan is expecting {len(self.features)} features as input"
-            )
+        width = len(self.features) if self.sparse_width is None else self.sparse_width or inputs.width
+        if inputs.width != width:
+            raise ValueError(f"X has {inputs.width} features, but seedscan is expecting {width} features as input")
         return self.features
 
     def column(self, inputs: Inputs, given: ColumnName) -> str:
@@ -93,12 +98,12 @@ class Layout:
 
     def unlabelled(self, inputs: Inputs, unused: Container[str]) -> _native.Samples:
         samples = _native.Samples()
-        inputs.add_to(samples, self.names(inputs), unused)
+        self._add(inputs, samples, self.names(inputs), unused)
         return samples
 
     def labelled(self, rows: Labelled, has_header: bool = True) -> _native.Samples:
         samples, count = _native.Samples(), rows.inputs.rows
-        rows.inputs.add_to(samples, self.names(rows.inputs) if has_header else [""] * rows.inputs.width)
+        self._add(rows.inputs, samples, self.names(rows.inputs) if has_header else [""] * rows.inputs.width)
         weights = np.asarray(1.0 if rows.sample_weight is None else rows.sample_weight)
         weights = weights.astype(np.float64) if weights.dtype == bool else weights
         weights = np.full(count, weights) if weights.ndim == 0 else weights
@@ -107,6 +112,12 @@ class Layout:
                 add_column(samples, name if has_header else "", plain_column(vector(values, argument, count), argument))
         add_column(samples, self.label if has_header else "", rows.label, are_classes=True)
         return samples
+
+    def _add(self, inputs: Inputs, samples: _native.Samples, names: list[str], unused: Container[str] = ()) -> None:
+        if self.sparse_width is None:
+            inputs.add_to(samples, names, unused)
+        else:
+            inputs.add_as_sparse(samples, names[0])
 
 
 def _cleaned(names: list[str]) -> list[str]:

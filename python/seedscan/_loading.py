@@ -25,7 +25,11 @@ def load(path: str | PathLike[str]) -> SeedscanClassifier | SeedscanRegressor:
     others = {*labels, stored["weight"], *groups} - {column["name"] for column in stored["inputs"]}
     is_named = any(name != f"column{place}" for place, name in enumerate(stored["columns"], 1))
     features = [name for name in stored["columns"] if name not in others]
-    model = Model(native, Layout(features, is_named, labels[0], stored["weight"], groups[0] if groups else None))
+    is_sparse = len(features) == 1 and stored["inputs"][0]["kind"] == "sparse"
+    layout = Layout(
+        features, is_named, labels[0], stored["weight"], groups[0] if groups else None, None, 0 if is_sparse else None
+    )
+    model = Model(native, layout)
 
     estimator = SeedscanRegressor() if stored["task"] == "regression" else SeedscanClassifier()
     estimator._adopt(model)

@@ -40,6 +40,7 @@ class Settings:
     features: str | float | Iterable[str | float] | None = None
     optimizers: str | float | Iterable[str | float] | None = None
     label_transforms: str | float | Iterable[str | float] | None = None
+    text_encodings: str | float | Iterable[str | float] | None = None
     plain: bool = False
     layers: Span = None
     width: Span = None
@@ -63,6 +64,7 @@ class Settings:
     inputs: ColumnName | Sequence[ColumnName] | None = None
     ignore: ColumnName | Sequence[ColumnName] | None = None
     categorical: ColumnName | Sequence[ColumnName] | None = None
+    text: ColumnName | Sequence[ColumnName] | None = None
     date_format: str | None = None
     weight: ColumnName | None = None
     missing: str | float | Iterable[str | float] | None = None
@@ -81,6 +83,7 @@ COLUMN_LISTS = [
     "inputs",
     "ignore",
     "categorical",
+    "text",
 ]
 SPANS = [
     "layers",

@@ -28,6 +28,11 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
+    fn stays_sparse(columns: usize, rows: usize, entries: usize) -> bool {
+        seedscan::internal::stays_sparse(columns, rows, entries)
+    }
+
+    #[pyfunction]
     fn run_command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
         py.detach(|| seedscan::internal::run_command_line(arguments))
     }

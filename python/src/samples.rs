@@ -7,7 +7,7 @@ use arrow_array::{
 };
 use arrow_pyarrow::PyArrowType;
 use arrow_schema::{DataType, TimeUnit};
-use numpy::PyReadonlyArray2;
+use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::{exceptions::PyValueError, prelude::*};
 use seedscan::Column;
 
@@ -47,6 +47,24 @@ impl Samples {
         for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
             self.0.push((field.name().clone(), py.detach(|| column(array, are_classes, are_categories))?));
         }
+        Ok(())
+    }
+
+    /// From the three arrays of a CSR matrix.
+    fn add_sparse(
+        &mut self,
+        name: String,
+        starts: PyReadonlyArray1<'_, u64>,
+        places: PyReadonlyArray1<'_, u32>,
+        values: PyReadonlyArray1<'_, f32>,
+    ) -> PyResult<()> {
+        let (places, values) = (places.as_slice()?, values.as_slice()?);
+        let row = |ends: &[u64]| {
+            let span = ends[0] as usize..ends[1] as usize;
+            Some(places.get(span.clone())?.iter().copied().zip(values.get(span)?.iter().copied()))
+        };
+        let rows: Option<Vec<_>> = starts.as_slice()?.windows(2).map(row).collect();
+        self.0.push((name, Column::sparse(rows.ok_or_else(|| PyValueError::new_err("the sparse matrix is damaged"))?)));
         Ok(())
     }
 

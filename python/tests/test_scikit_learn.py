@@ -3,7 +3,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-import sklearn
 from conftest import QUICK, customers
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
@@ -16,8 +15,10 @@ from sklearn.utils.estimator_checks import check_classifiers_train, check_estima
 
 from seedscan import SeedscanClassifier, SeedscanRegressor
 
-WEIGHTS = {"check_sample_weight_equivalence_on_dense_data": "repeated rows change the split and the batches"}
-SPARSE = {"check_sample_weight_equivalence_on_sparse_data": "1.6 runs it though the estimator takes no sparse input"}
+WEIGHTS = {
+    f"check_sample_weight_equivalence_on_{kind}_data": "repeated rows change the split and the batches"
+    for kind in ("dense", "sparse")
+}
 CUTOFF = {"check_classifiers_train": "two classes are told apart by the chosen cutoff, and not at 0.5"}
 
 
@@ -26,7 +27,6 @@ CUTOFF = {"check_classifiers_train": "two classes are told apart by the chosen c
     ("estimator", "excused"), [(SeedscanClassifier(), WEIGHTS | CUTOFF), (SeedscanRegressor(), WEIGHTS)]
 )
 def test_the_estimator_checks(estimator, excused):
-    excused = excused | SPARSE if sklearn.__version__.startswith("1.6.") else excused
     results = check_estimator(estimator, expected_failed_checks=excused)
     assert {result["check_name"] for result in results if result["status"] == "xfail"} == set(excused)
 

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use ndarray::Array2;
-
 use super::{Event, Model, Samples, Session, Settings};
 use crate::{
     Error, Frame, Result,
     explain::{self, ExplainedRows, Importance},
     model::{self, Retention, ScoredSamples, Subset, Summary},
+    ragged::Inputs,
     report::explanation,
     schema::{ColumnProfile, Wanted},
     spec::InputSpec,
@@ -74,6 +73,12 @@ impl Session {
         Ok(explanation::frame(&explanation::effects(&explanation.explained_rows.model, &effects)))
     }
 
+    /// What `explain --terms` writes.
+    pub fn terms(&self, Explanation { explained_rows, .. }: &Explanation) -> Result<Frame> {
+        Model::unnamed(Arc::clone(&explained_rows.model)).require_terms()?;
+        Ok(explanation::frame(&explanation::terms(&explained_rows.model, &explain::term_effects(explained_rows))))
+    }
+
     /// What `seedscan drift` prints. The samples need no label.
     pub fn drift(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Frame> {
         let summary = model.inner.history.summary.as_ref().ok_or_else(|| {
@@ -100,7 +105,7 @@ impl Session {
         model: &Model,
         samples: &Samples<'_>,
         settings: &Settings,
-    ) -> Result<(Array2<f32>, Vec<ColumnProfile>)> {
+    ) -> Result<(Inputs, Vec<ColumnProfile>)> {
         let wanted = Wanted::Inputs { copy: Vec::new() };
         // Drift is there to describe a mismatch.
         let spec = InputSpec { allows_mismatch: true, ..settings.choices.input.clone() };

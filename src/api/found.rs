@@ -6,8 +6,6 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use ndarray::Axis;
-
 use super::{Model, Ranking, Session, explain::by_input};
 use crate::{
     Error, Frame, Result,
@@ -155,12 +153,7 @@ impl Found {
     fn measure_importance(&self) -> Result<Vec<Importance>> {
         let ensemble = &self.run_record.ensemble;
         let (rows, scored) = &ensemble.held_out[&ensemble.fairest_rows()];
-        let inputs = ensemble
-            .problem
-            .dataset
-            .samples
-            .inputs
-            .select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
+        let inputs = ensemble.problem.dataset.samples.inputs_of(rows);
         let mut explained_rows = ExplainedRows::new(&ensemble.scorer, &inputs, &scored.truth, SHUFFLED_ROWS);
         if ensemble.fairest_rows() != Rows::Test {
             explained_rows = explained_rows

@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use super::{ExportFormat, ExportOptions, Session, session::pretty};
 use crate::{
-    Result, export, files, model, report,
+    Error, Result, export, files, model, report,
     schema::ColumnKind,
     spec::{Named, TaskKind},
     store,
@@ -68,7 +68,7 @@ impl Model {
         self.inner.schema.inputs.iter().map(|input| input.name.as_str()).collect()
     }
 
-    /// The number that stands for `text` in a text column of [`Model::inputs`]; `None` for any other column.
+    /// The number that stands for `text` in a categorical column of [`Model::inputs`]; `None` for any other column.
     pub fn category_code(&self, input: usize, text: &str) -> Option<f64> {
         match &self.inner.schema.inputs.get(input)?.kind {
             ColumnKind::Category { values } => {
@@ -78,7 +78,7 @@ impl Model {
                 };
                 Some(exact.or_else(read).map_or(values.len() as f64, f64::from))
             }
-            ColumnKind::Number { .. } | ColumnKind::Date { .. } => None,
+            ColumnKind::Number { .. } | ColumnKind::Date { .. } | ColumnKind::Ragged(_) => None,
         }
     }
 
@@ -105,6 +105,11 @@ impl Model {
 
     pub(super) fn lacks_cutoff(&self) -> bool {
         self.inner.task.kind() == TaskKind::Binary && self.cutoff().is_none()
+    }
+
+    pub(crate) fn require_terms(&self) -> Result<()> {
+        let refusal = || Error::usage("--terms is for a model of text or of sparse columns").cure("Use --effects.");
+        self.inner.schema.ragged_inputs().next().map(drop).ok_or_else(refusal)
     }
 
     /// Refuses a `flag` that is for other `tasks` than the model's.

@@ -51,6 +51,7 @@ impl Model {
 
     /// (rows, scored outputs), row-major.
     fn outputs(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<f32>> {
+        self.inner.schema.refuse_ragged()?;
         let columns = &self.inner.schema.inputs;
         if inputs.ncols() != columns.len() {
             let (takes, given) = (columns.len(), inputs.ncols());
@@ -61,7 +62,7 @@ impl Model {
             return Err(Error::failure(format!("the input at [{row}, {column}] is beyond the limit of 3.4e38"))
                 .cure("Use NaN for a missing value."));
         }
-        Ok(self.inner.outputs(&inputs, self.inner.task.scored_outputs()))
+        Ok(self.inner.outputs(&inputs.into(), self.inner.task.scored_outputs()))
     }
 
     /// Scores each row of samples that need no label, and whose columns are found by name.
@@ -181,7 +182,8 @@ impl Session {
             subset.add(&chunk.inputs);
             first.push(chunk);
         }
-        let inputs = if first.is_empty() { Array2::zeros((1, model.schema.inputs.len())) } else { subset.inputs() };
+        let inputs =
+            if first.is_empty() { Array2::zeros((1, model.schema.inputs.len())).into() } else { subset.inputs() };
         Ok(Summary::of(&inputs, &model.schema).with_medians(&model.encoder).typical_row())
     }
 }

@@ -29,6 +29,9 @@ pub struct Args {
     /// Write the mean effect of each column's values on the output
     #[arg(long, value_name = "OUT")]
     effects: Option<PathBuf>,
+    /// Write the effect of each term of a text, or of each sparse column
+    #[arg(long, value_name = "OUT")]
+    terms: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags<Self>,
 }
@@ -38,12 +41,17 @@ impl Selection for Args {
 }
 
 pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {
-    context.check_files([&args.output].into_iter().chain(&args.effects), args.files.iter().chain([&args.model]))?;
+    context.check_files(
+        [&args.output].into_iter().chain(&args.effects).chain(&args.terms),
+        args.files.iter().chain([&args.model]),
+    )?;
     let (model, samples) = (Model::load(&args.model)?, Samples::from_files(&args.files));
+    args.terms.iter().try_for_each(|_| model.require_terms())?;
     let explanation = session.explain(&model, &samples, &args.flags.settings)?;
     context
         .outputs()
         .table(&args.output, || Ok(explanation.frame()))
         .table(&args.effects, || session.effects(&explanation))
+        .table(&args.terms, || session.terms(&explanation))
         .write()
 }

@@ -14,7 +14,7 @@ impl Encoder {
                 Encoding::Category { codes, .. } if column < self.inputs() => {
                     Some(Binned::of_categories(column, &cells, codes))
                 }
-                Encoding::Date { .. } | Encoding::Level => None,
+                Encoding::Date { .. } | Encoding::Ragged { .. } | Encoding::Level => None,
                 _ => Some(Binned::of_numbers(column, &cells)),
             }
         };

@@ -5,16 +5,25 @@ mod columns;
 mod derived;
 mod feature;
 mod graph;
+mod ragged;
 mod timeline;
 
 use std::sync::Arc;
 
 pub use columns::{Encoding, MOST_BINS, Scaling, features};
-pub use derived::{Derived, FeatureSet, LabelledRows, Later, Rule, Statistic, TargetEncoding, Trend};
+pub use derived::{
+    BagFeature, BagSource, Derived, FeatureSet, LabelledRows, Later, Rule, Statistic, TargetEncoding, Trend,
+};
 pub use feature::Feature;
 pub use timeline::growth;
 
-use crate::{Result, parallel::Machine, schema::Schema, spec::Recipe, split::Dataset};
+use crate::{
+    Result,
+    parallel::Machine,
+    schema::Schema,
+    spec::{Recipe, TextEncoding},
+    split::Dataset,
+};
 
 /// Which of an encoder's features one network takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,9 +31,10 @@ pub struct FeatureSpec {
     /// The size of each number's embedding.
     pub bins: usize,
     pub is_periodic: bool,
-    /// The families of generated columns, and the fold whose training rows chose them.
+    /// The families of generated columns, and the fold whose training rows chose them and any single terms.
     pub generated: FeatureSet,
     pub fold: u8,
+    pub text: TextEncoding,
 }
 
 impl FeatureSpec {
@@ -44,13 +54,14 @@ pub struct Encoder {
 impl Encoder {
     /// Its target encodings are all zero as yet. Columns are divided among threads and ranks.
     pub fn fit(dataset: &Arc<Dataset>, recipe: &'static Recipe, machine: &Machine) -> Result<Self> {
-        let (inputs, dataset) = ((0..dataset.schema.inputs.len()).collect(), Arc::clone(dataset));
+        let (inputs, shared, dataset) = ((0..dataset.schema.inputs.len()).collect(), dataset, Arc::clone(dataset));
         let (columns, derived): (Vec<_>, Vec<_>) =
             machine.map(inputs, move |input| Ok(columns::fit(&dataset, recipe, input)))?.into_iter().unzip();
         let mut encoder = Self { columns, derived: Vec::new() };
         for (input, derived) in derived.into_iter().enumerate() {
             derived.into_iter().for_each(|(rule, encoding)| encoder.push(Derived::new(vec![input], rule), encoding));
         }
+        encoder.add_ragged(shared);
         Ok(encoder)
     }
 

@@ -1,10 +1,11 @@
 //! How far each column of some rows is from the rows that trained a model.
 
-use ndarray::{Array2, ArrayView1};
+use ndarray::{Array1, ArrayView1};
 
 use crate::{
     model::{Distribution, Model, Summary},
     notice::Notice,
+    ragged::{Inputs, Vocabulary},
     schema::{ColumnKind, ColumnProfile, FEW_VALUES, FEWEST_SHARERS, InputColumn},
     text::{listed, percent, quoted, shortened, significant},
 };
@@ -34,14 +35,17 @@ struct Gap {
 }
 
 /// The largest first. The profiles of the `read` columns, if there are any, name values that the model does not know.
-pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>, read: &[ColumnProfile]) -> Vec<Drift> {
+pub fn drift(model: &Model, summary: &Summary, inputs: &Inputs, read: &[ColumnProfile]) -> Vec<Drift> {
     // By Dvoretzky, Kiefer and Wolfowitz, for three gaps in each column.
     let rarely = (libm::log(6.0 * inputs.ncols() as f64 / FALSE_ALARMS) / 2.0).sqrt();
     let time = model.history.settings.as_ref().and_then(|settings| settings.get("time-column"));
     let column = |(input, cells): (usize, ArrayView1<'_, f32>)| {
         let (column, trained) = (&model.schema.inputs[input], &summary.columns[input]);
         let is_time = time.is_some_and(|name| name.eq_ignore_ascii_case(&column.name));
-        let (mut gaps, aside) = gaps(column, trained, summary.rows.into(), cells, is_time);
+        let (mut gaps, aside) = match column.kind.vocabulary() {
+            Some(vocabulary) => (term_gaps(vocabulary, trained, summary.rows.into(), inputs, input), None),
+            None => gaps(column, trained, summary.rows.into(), cells, is_time),
+        };
         let unknown = read.get(input).and_then(|it| it.commonest_unknown.as_ref());
         gaps.extend(category_gap(column, trained, summary.rows.into(), cells, unknown));
         let is_gross = gaps.iter().any(|gap| gap.width - rarely * gap.noise > GROSS);
@@ -55,7 +59,7 @@ pub fn drift(model: &Model, summary: &Summary, inputs: &Array2<f32>, read: &[Col
     all
 }
 
-pub fn warn_of_drift(model: &Model, inputs: &Array2<f32>) -> Option<Notice> {
+pub fn warn_of_drift(model: &Model, inputs: &Inputs) -> Option<Notice> {
     let gross = drift(model, model.history.summary.as_ref().filter(|_| !inputs.is_empty())?, inputs, &[])
         .into_iter()
         .filter(|drift| drift.is_gross && !model.schema.is_group(drift.input));
@@ -117,6 +121,26 @@ fn category_gap(
         change: format!("more are new or rare values: {}, where {} are expected", percent(new), percent(expected)),
     });
     all_new.filter(|gap| share < 0.5 && gap.width - gap.noise > one_value.width - one_value.noise).or(Some(one_value))
+}
+
+/// Of a ragged input: in its missing cells, in how many known terms a cell has, and in its commonest words.
+fn term_gaps(vocabulary: &Vocabulary, trained: &Distribution, rows: f64, inputs: &Inputs, input: usize) -> Vec<Gap> {
+    let sizes = (0..inputs.nrows()).map(|row| inputs.bag(row, input).map_or(f32::NAN, |bag| bag.indices.len() as f32));
+    let (column, of_sizes) = (
+        InputColumn::new("", ColumnKind::Number { offset: 0.0 }),
+        Distribution { common: Vec::new(), ..trained.clone() },
+    );
+    let (mut all, _) = gaps(&column, &of_sizes, rows, Array1::from_iter(sizes).view(), false);
+    all.iter_mut().skip(1).for_each(|gap| gap.change.insert_str(0, "the count of known terms is "));
+    let present = inputs.bags(input).count() as f64;
+    all.extend(trained.common.iter().filter(|_| present > 0.0).map(|&(term, then)| {
+        let now = inputs.bags(input).filter(|bag| bag.value(term as u32) != 0.0).count() as f64 / present;
+        let (way, term) = (if now > then.into() { "more" } else { "fewer" }, quoted(&vocabulary.name(term as usize)));
+        let change = format!("{way} have {term}: {}, and {} in training", percent(now), percent(then.into()));
+        // The widest of many gaps is wider than one.
+        Gap { width: (now - f64::from(then)).abs(), noise: 1.5 * noise(present, rows), change }
+    }));
+    all
 }
 
 /// With a change that is no drift, if there is one.

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, Axis};
-
 use super::ExplainedRows;
 use crate::{
     Result,
-    model::Distribution,
+    model::{Distribution, Model},
     parallel::{Stop, Workers},
+    ragged::Inputs,
     schema::ColumnKind,
 };
 
@@ -24,14 +23,16 @@ pub struct Effect {
 }
 
 /// For each of the `inputs` in turn: its quantiles or its commonest categories, and a missing cell if it has any.
+/// A ragged input has the effects of its terms instead.
 pub fn effects(
     explained_rows: &Arc<ExplainedRows>,
-    inputs: Vec<usize>,
+    mut inputs: Vec<usize>,
     workers: &Workers,
     stop: &Stop,
 ) -> Result<Vec<Effect>> {
     let (explained_rows, stop) = (Arc::clone(explained_rows), stop.clone());
-    let rows = explained_rows.donors.select(Axis(0), &Vec::from_iter(0..explained_rows.donors.nrows().min(ROWS)));
+    let rows = explained_rows.donors.select_rows(0..explained_rows.donors.nrows().min(ROWS));
+    inputs.retain(|&input| explained_rows.model.schema.inputs[input].kind.vocabulary().is_none());
     let plain = means(&explained_rows, &rows);
     let all = workers.map_in_order(inputs, move |input| {
         let found =
@@ -52,12 +53,15 @@ pub fn effects(
     Ok(all.concat())
 }
 
-fn means(ExplainedRows { model, .. }: &ExplainedRows, rows: &Array2<f32>) -> Vec<f64> {
-    let (width, mut sums) = (model.task.scored_outputs(), Vec::new());
-    for outputs in model.outputs(rows, width).chunks(width) {
-        let explained = model.task.explained(outputs);
+fn means(ExplainedRows { model, .. }: &ExplainedRows, rows: &Inputs) -> Vec<f64> {
+    mean_explained(model, &model.outputs(rows, model.task.scored_outputs()))
+}
+
+pub(super) fn mean_explained(model: &Model, outputs: &[f32]) -> Vec<f64> {
+    let (rows, mut sums) = (outputs.chunks(model.task.scored_outputs()), Vec::new());
+    for explained in rows.clone().map(|outputs| model.task.explained(outputs)) {
         sums.resize(explained.len(), 0.0);
-        sums.iter_mut().zip(explained).for_each(|(sum, output)| *sum += output / rows.nrows() as f64);
+        sums.iter_mut().zip(explained).for_each(|(sum, output)| *sum += output / rows.len() as f64);
     }
     sums
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, Axis};
-
 use crate::{
     Error, Result,
     math::random::{Purpose, Stream, mix},
     model::Model,
     parallel::{Stop, Workers},
+    ragged::Inputs,
     task::{NORMAL_REACH, Scored, Truth, binary},
 };
 
@@ -20,9 +19,9 @@ const MOST_SHUFFLES: usize = 10;
 pub struct ExplainedRows {
     pub model: Arc<Model>,
     /// An even sample, from which cells are taken.
-    pub(super) donors: Array2<f32>,
+    pub(super) donors: Inputs,
     /// Those that are scored. A rare class keeps more than its share, and `truth` makes up for that.
-    inputs: Array2<f32>,
+    inputs: Inputs,
     truth: Truth,
     shuffles: usize,
     /// The places of the scored rows among those that were given.
@@ -42,7 +41,7 @@ pub struct Importance {
 
 impl ExplainedRows {
     /// Each column costs the scores of about `most` rows.
-    pub fn new(model: &Arc<Model>, inputs: &Array2<f32>, truth: &Truth, most: usize) -> Arc<Self> {
+    pub fn new(model: &Arc<Model>, inputs: &Inputs, truth: &Truth, most: usize) -> Arc<Self> {
         let class = |row: usize| model.task.class(truth.targets[row]);
         let (mut order, mut found) = (Vec::from_iter(0..inputs.nrows()), Vec::<usize>::new());
         order.sort_by_key(|&row| mix(row as u64 + 1));
@@ -60,12 +59,12 @@ impl ExplainedRows {
         let inflation =
             (0..found.len()).map(|class| truth.inflation(class) * found[class] as f64 / f64::max(kept[class], 1.0));
         let truth = Truth { inflation: inflation.collect(), ..truth.select(&rows) };
-        let donors = inputs.select(Axis(0), &order[..order.len().min(most)]);
+        let donors = inputs.select_rows(order.iter().copied().take(most));
         let shuffles = (most / rows.len()).clamp(1, MOST_SHUFFLES);
         Arc::new(Self {
             model: Arc::clone(model),
             donors,
-            inputs: inputs.select(Axis(0), &rows),
+            inputs: inputs.select_rows(rows.iter().copied()),
             truth,
             shuffles,
             places: rows,
@@ -80,13 +79,13 @@ impl ExplainedRows {
         Arc::new(Self { folds, ..Arc::unwrap_or_clone(self) })
     }
 
-    fn outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
+    fn outputs(&self, inputs: &Inputs, width: usize) -> Vec<f32> {
         if self.folds.is_empty() {
             return self.model.outputs(inputs, width);
         }
         let mut all = vec![0.0; inputs.nrows() * width];
         for (model, rows) in self.folds.iter().filter(|(_, rows)| !rows.is_empty()) {
-            let outputs = model.outputs(&inputs.select(Axis(0), rows), width);
+            let outputs = model.outputs(&inputs.select_rows(rows.iter().copied()), width);
             rows.iter()
                 .zip(outputs.chunks(width))
                 .for_each(|(row, outputs)| all[row * width..][..width].copy_from_slice(outputs));
@@ -120,7 +119,7 @@ impl ExplainedRows {
     }
 
     /// For each row. An imported network has no loss, so there it is the share of the other class that outranks the row.
-    fn losses(&self, inputs: &Array2<f32>) -> Result<Vec<f64>> {
+    fn losses(&self, inputs: &Inputs) -> Result<Vec<f64>> {
         let (task, width) = (&self.model.task, self.model.task.scored_outputs());
         let scored = Scored { outputs: self.outputs(inputs, width), truth: self.truth.clone() };
         let losses: Vec<f64> = match task.is_imported() {

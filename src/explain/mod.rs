@@ -6,6 +6,7 @@ mod effects;
 mod importance;
 mod reasons;
 mod segments;
+mod terms;
 
 pub use comparison::{Difference, compare};
 pub use drift::{Drift, WARNING_ROWS, drift, warn_of_drift};
@@ -13,3 +14,4 @@ pub use effects::{Effect, effects};
 pub use importance::{ExplainedRows, Importance};
 pub use reasons::Reasons;
 pub use segments::{Segment, segments, segments_of_input};
+pub use terms::{TermEffect, term_effects};

@@ -5,6 +5,7 @@ use ndarray::ArrayView1;
 use crate::{
     math::random::{Purpose, Stream},
     model::Model,
+    ragged::Inputs,
     schema::matrix,
 };
 
@@ -33,7 +34,8 @@ impl Reasons {
     }
 
     /// Inputs with their effects, the largest in size first. `outputs` are the row's own.
-    pub fn of(&self, model: &Model, row: ArrayView1<'_, f32>, outputs: &[f32]) -> Vec<(usize, f64)> {
+    pub fn of(&self, model: &Model, (inputs, row): (&Inputs, usize), outputs: &[f32]) -> Vec<(usize, f64)> {
+        let row = inputs.row(row);
         let differs = |&input: &usize| {
             row[input] != self.typical[input] && !(row[input].is_nan() && self.typical[input].is_nan())
         };
@@ -41,7 +43,7 @@ impl Reasons {
         let (width, place) = (model.task.scored_outputs(), model.task.prediction(outputs).class.unwrap_or(0));
         let explained = |outputs: &[f32]| model.task.explained(outputs)[place];
         let score = |cells: Vec<f32>| {
-            let mixtures = matrix(cells.len() / row.len(), cells);
+            let mixtures = inputs.with_cells(matrix(cells.len() / row.len(), cells));
             model.outputs(&mixtures, width).chunks(width).map(explained).collect::<Vec<f64>>()
         };
         let parts = match moved.len() {

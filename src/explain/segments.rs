@@ -29,6 +29,7 @@ pub struct Segment {
 pub fn segments_of_input(input: &InputColumn, cells: ArrayView1<'_, f32>) -> Vec<Segment> {
     match input.kind {
         ColumnKind::Category { .. } => by_text(cells.iter().map(|&cell| (!cell.is_nan()).then(|| input.text(cell)))),
+        ColumnKind::Ragged(_) => by_text(cells.iter().map(|cell| (!cell.is_nan()).then(|| "(present)".to_owned()))),
         ColumnKind::Number { .. } => by_number(cells.iter().map(|&cell| cell.into()), |cell| input.text(cell as f32)),
         ColumnKind::Date { origin, .. } => {
             by_day(cells.iter().map(|&minutes| origin as f64 + 60.0 * f64::from(minutes)))
@@ -46,7 +47,7 @@ pub fn segments(
     let present = || cells.iter().filter(|cell| !cell.is_missing);
     let (is_category, known) = match input.map(|input| &input.kind) {
         Some(&ColumnKind::Date { style, .. }) => (false, Some(style)),
-        kind => (matches!(kind, Some(ColumnKind::Category { .. })), None),
+        kind => (matches!(kind, Some(ColumnKind::Category { .. } | ColumnKind::Ragged(_))), None),
     };
     let is_code = |cell: &Copied| {
         cell.text.len() > 1 && cell.text.starts_with('0') && cell.text.bytes().all(|it| it.is_ascii_digit())

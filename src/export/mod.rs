@@ -5,6 +5,7 @@ mod c;
 mod offsets;
 mod onnx;
 mod spellings;
+mod symbols;
 mod unused;
 
 use crate::{

@@ -24,7 +24,8 @@ pub fn subtracted<'g>(schema: &Schema, inputs: Value<'g>) -> Value<'g> {
     if schema.inputs.iter().all(|input| offset(input) == 0.0) {
         return inputs;
     }
-    (inputs.cast(Element::F64) - inputs.graph.vector(Element::F64, schema.inputs.iter().map(offset))).cast(Element::F32)
+    let offsets = (0..inputs.width).map(|place| schema.inputs.get(place).map_or(0.0, offset));
+    (inputs.cast(Element::F64) - inputs.graph.vector(Element::F64, offsets)).cast(Element::F32)
 }
 
 pub fn warn_of_blur(model: &Model) -> Option<Notice> {
@@ -60,7 +61,11 @@ pub fn folded_in(model: &Model) -> Result<Cow<'_, Model>> {
                 *value = (f64::from(*value) + offset) as f32;
                 value.is_finite()
             }),
-            Encoding::Raw | Encoding::Level | Encoding::Category { .. } | Encoding::Date { .. } => false,
+            Encoding::Raw
+            | Encoding::Level
+            | Encoding::Category { .. }
+            | Encoding::Date { .. }
+            | Encoding::Ragged { .. } => false,
         };
         if !is_folded {
             let name = quoted(&input.name);

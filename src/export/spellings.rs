@@ -53,5 +53,8 @@ pub fn limits(model: &Model, format: ExportFormat, is_named: bool) -> Vec<Notice
         ],
         ExportFormat::Bbnet => [None, None],
     };
-    notes.into_iter().flatten().map(Notice::Note).collect()
+    let of_text = names(&|kind| kind.vocabulary().is_some_and(|it| it.is_text())).filter(|_| format == ExportFormat::Onnx).map(|names| {
+        format!("no standard operator takes a string apart, so give {names} as a matrix of code points, padded with zeros")
+    });
+    notes.into_iter().chain([of_text]).flatten().map(Notice::Note).collect()
 }

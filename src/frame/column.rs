@@ -22,6 +22,7 @@ pub enum Values {
     Texts(Texts),
     Categories(Texts),
     Classes(Texts),
+    Sparse(Vec<Vec<(u32, f32)>>),
 }
 
 fn texts(values: impl IntoIterator<Item: AsRef<str>>) -> Texts {
@@ -81,12 +82,19 @@ impl Column {
         Self(Values::Classes(texts(values)))
     }
 
+    /// All the columns of a sparse matrix, as one input: for each row, the place from 0 and the value of each cell that
+    /// is not zero. NaN counts as zero.
+    pub fn sparse(rows: impl IntoIterator<Item = impl IntoIterator<Item = (u32, f32)>>) -> Self {
+        Self(Values::Sparse(rows.into_iter().map(Vec::from_iter).collect()))
+    }
+
     pub(crate) fn rows(&self) -> usize {
         match &self.0 {
             Values::Numbers(values) | Values::Dates(values) | Values::Days(values) | Values::ZonedDates(values, _) => {
                 values.len()
             }
             Values::Integers(values) => values.len(),
+            Values::Sparse(rows) => rows.len(),
             Values::Texts(values) | Values::Categories(values) | Values::Classes(values) => values.len(),
         }
     }
@@ -98,7 +106,7 @@ impl Column {
             Values::Dates(_) => CellType::Time,
             Values::Days(_) => CellType::Day,
             Values::ZonedDates(..) => CellType::UtcTime,
-            Values::Texts(_) | Values::Categories(_) | Values::Classes(_) => CellType::Text,
+            Values::Texts(_) | Values::Categories(_) | Values::Classes(_) | Values::Sparse(_) => CellType::Text,
         }
     }
 

@@ -8,9 +8,12 @@ pub mod adam;
 mod bloom;
 mod by_hash;
 pub mod elementary;
+pub mod halves;
 pub mod muon;
+mod octets;
 pub mod products;
 pub mod random;
+pub mod sparse;
 mod spread;
 pub mod transpose;
 pub mod vector;
@@ -18,6 +21,7 @@ pub mod vector;
 pub use activation::Activation;
 pub use bloom::Bloom;
 pub use by_hash::ByHash;
+pub use octets::Octets;
 pub use spread::Spread;
 
 pub fn sigmoid(log_odds: f64) -> f64 {

@@ -31,6 +31,9 @@ pub enum Purpose {
     LabelTransform = 22,
     Trees = 23,
     LaterRows = 24,
+    TextEncoding = 25,
+    Components = 26,
+    Typos = 27,
 }
 
 pub struct Stream(ChaCha8Rng);

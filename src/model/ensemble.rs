@@ -2,8 +2,6 @@
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
-use ndarray::Axis;
-
 use super::{
     Expectation, Forecast, History, Model, Summary, Widening,
     fold_models::{Chosen, FoldModels, PART_ROWS},
@@ -48,6 +46,7 @@ impl Ensemble {
     pub fn new(problem: &Arc<Problem>, outcome: &Outcome, parent: Option<&Model>, machine: &Machine) -> Result<Self> {
         let chosen = FoldModels::choose(problem, &outcome.winners, &machine.workers)?;
         let mut fold_models = FoldModels::new(problem, &chosen);
+        let precision = fold_models.round(&machine.workers)?;
         fold_models.add_trees(machine)?;
 
         let mut refitted = Vec::new();
@@ -55,8 +54,10 @@ impl Ensemble {
             && let Some((whole, trained)) =
                 train::refit(problem, &Vec::from_iter(chosen.iter().map(|it| it.0)), machine)?
         {
-            refitted
-                .push(FoldModels::new(&whole, &Chosen::from_iter(trained.iter().zip(chosen.iter().map(|it| it.1)))));
+            refitted.push(
+                FoldModels::new(&whole, &Chosen::from_iter(trained.iter().zip(chosen.iter().map(|it| it.1))))
+                    .rounded(precision),
+            );
         }
         // No seed rebuilds the networks that came from a parent.
         let rows = Vec::from_iter(chosen.iter().map(|it| &it.0.row));
@@ -189,7 +190,7 @@ fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Wo
     let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect()).collect();
     let dataset = Arc::clone(dataset);
     let score = move |rows: Vec<usize>| {
-        Ok(model.outputs(&dataset.samples.inputs.select(Axis(0), &rows), model.task.scored_outputs()))
+        Ok(model.outputs(&dataset.samples.inputs.select_rows(rows), model.task.scored_outputs()))
     };
     Ok(workers.map_in_order(parts, score)?.concat())
 }

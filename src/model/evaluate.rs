@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use ndarray::Array2;
-
 use super::{Expectation, Forecast, Model, Subset};
 use crate::{
     Error, Result,
     notice::Notice,
     parallel::Machine,
+    ragged::Inputs,
     schema::{Copied, Wanted},
     source::Source,
     spec::{InputSpec, TaskKind},
@@ -63,7 +62,7 @@ impl Model {
         let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.scored_outputs());
         let (mut chunks, mut ours, mut keys) = (0, Vec::new(), Vec::new());
         let mut groups = Vec::new();
-        let mut score = |ours: Vec<(usize, Array2<f32>)>| {
+        let mut score = |ours: Vec<(usize, Inputs)>| {
             let model = Arc::clone(self);
             let job = move |(place, inputs)| Ok((place, model.outputs(&inputs, width)));
             machine.workers.map_in_order(ours, job).map(|outputs| scored.extend(outputs))
@@ -71,10 +70,10 @@ impl Model {
         while let Some(chunk) = reader.next_chunk(self.chunk_rows(0))? {
             machine.stop.check()?;
             truth.targets.extend(chunk.targets.column(0));
-            let rows = chunk.inputs.rows().into_iter().zip(chunk.targets.column(0));
+            let rows = (0..).zip(chunk.targets.column(0));
             let rows = rows.take_while(|_| self.history.seen != SeenRecord::NONE);
             groups.extend(&chunk.groups);
-            keys.extend(rows.map(|(inputs, &target)| RowKey::of(inputs.iter().copied(), target, &*self.task)));
+            keys.extend(rows.map(|(row, &target)| RowKey::of(chunk.inputs.contents(row), target, &*self.task)));
             if let Some(weights) = chunk.weights {
                 truth.weights.get_or_insert_default().extend(weights);
             }

@@ -3,12 +3,11 @@
 //! Such a row takes the error of the nearest row within the range, plus the change in the value since there, plus more
 //! for its distance. Its value stays as the networks give it.
 
-use ndarray::Array2;
-
 use super::Model;
 use crate::{
     encode::Encoding,
     graph::{Element, Reduction, Unary, Value},
+    ragged::Inputs,
     schema::matrix,
     spec::Loss,
     split::Dataset,
@@ -43,7 +42,7 @@ impl Model {
     }
 
     /// Replaces the error output of each row of `inputs` that lies beyond a range.
-    pub(super) fn widen(&self, task: &Regression, inputs: &Array2<f32>, outputs: &mut [f32]) {
+    pub(super) fn widen(&self, task: &Regression, inputs: &Inputs, outputs: &mut [f32]) {
         let (ranges, mut beyond, mut edges) = (self.ranges(), Vec::new(), Vec::new());
         for (row, cells) in inputs.rows().into_iter().enumerate() {
             let overshoot = |&(input, [low, high, scale]): &(usize, [f32; 3])| {
@@ -60,7 +59,7 @@ impl Model {
         if beyond.is_empty() {
             return;
         }
-        let edges = self.mean_outputs(&matrix(beyond.len(), edges), 2);
+        let edges = self.mean_outputs(&inputs.with_cells(matrix(beyond.len(), edges)), 2);
         for ((row, distance), edge) in beyond.into_iter().zip(edges.chunks(2)) {
             let outputs = &mut outputs[2 * row..][..2];
             let error = task.error(edge) + (task.value(outputs) - task.value(edge)).abs() + growth(task) * distance;

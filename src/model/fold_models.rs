@@ -6,11 +6,13 @@ use ndarray::{Array2, Axis};
 
 use super::{Member, Model, Origin, Trees, forecast::Selection, mean_outputs, trees, weighing};
 use crate::{
-    Result,
+    Error, Result,
     encode::LabelledRows,
     forest::Forest,
-    network::{Network, average},
+    math::halves,
+    network::{Network, Precision, average},
     parallel::{Machine, Workers},
+    task::Figure,
     train::{Candidate, Problem, Trained, grow_forests},
 };
 
@@ -18,6 +20,10 @@ use crate::{
 pub const PART_ROWS: usize = 512;
 /// More folds' deviations than these add nothing to a forecast.
 const MOST_DEVIATIONS: usize = 5;
+/// The share by which rounding may raise one fold's loss. In the mean of the folds most of that cancels.
+const ROUNDING_COST: f64 = 0.003;
+/// An ensemble of fewer weights makes a small file as it is.
+const FEWEST_ROUNDED: u64 = 20_000;
 
 pub struct FoldModels {
     pub problem: Arc<Problem>,
@@ -42,6 +48,36 @@ impl FoldModels {
                 .collect()
         };
         Self { problem: Arc::clone(problem), members: chosen.iter().map(members).collect(), trees: Vec::new() }
+    }
+
+    /// Rounds an ensemble's weights as far as its validation loss allows.
+    pub fn round(&mut self, workers: &Workers) -> Result<Option<Precision>> {
+        let weights: u64 = self.members.iter().flatten().map(|it| it.network.architecture.weights(1.0)).sum();
+        if !self.problem.spec.recipe.rounds_ensembles || self.members.len() == 1 || weights < FEWEST_ROUNDED {
+            return Ok(None);
+        }
+        let loss = |it: &Self| {
+            let figures = it.problem.task.figures(&it.outputs(workers)?, &it.problem.truth, None);
+            Ok::<_, Error>(figures.map_or(f64::INFINITY, |it| it.value(Figure::Loss)))
+        };
+        let most = loss(self)? * (1.0 + ROUNDING_COST);
+        for precision in [Precision::Octets, Precision::Halves] {
+            let rounded = self.rounded(Some(precision));
+            if loss(&rounded)? <= most {
+                *self = rounded;
+                return Ok(Some(precision));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn rounded(&self, precision: Option<Precision>) -> Self {
+        let member = |it: &Member| Member {
+            network: precision.map_or_else(|| it.network.clone(), |to| it.network.rounded(to)),
+            ..*it
+        };
+        let members = self.members.iter().map(|folds| folds.iter().map(member).collect()).collect();
+        Self { problem: Arc::clone(&self.problem), members, trees: self.trees.clone() }
     }
 
     /// Grows a forest for each fold, and keeps them if they lower the validation loss.
@@ -71,7 +107,8 @@ impl FoldModels {
     /// The mean of the folds' forests.
     pub fn all_trees(&self) -> Option<Trees> {
         let share = self.trees.first()?.share;
-        Some(Trees { share, forest: Forest::mean(&Vec::from_iter(self.trees.iter().map(|it| it.forest.clone()))) })
+        let forest = Forest::mean(&Vec::from_iter(self.trees.iter().map(|it| it.forest.clone())));
+        Some(Trees { share, forest: Forest { leaves: halves::rounded(&forest.leaves), ..forest } })
     }
 
     fn forest_outputs<'a>(&self, forests: impl IntoIterator<Item = &'a Forest>) -> Vec<f32> {
@@ -170,7 +207,7 @@ impl FoldModels {
         let of_fold = |fold: usize| {
             let problem = Arc::clone(&self.problem);
             let columns = move |rows: &[usize]| {
-                problem.encoder.derive(&problem.dataset.samples.inputs.select(Axis(0), rows)).into_owned()
+                problem.encoder.derive(&problem.dataset.samples.inputs.select_rows(rows.iter().copied())).into_owned()
             };
             self.mean(fold, &rows, columns, workers)
         };

@@ -27,7 +27,6 @@ impl Model {
 
 #[cfg(test)]
 mod tests {
-    use ndarray::Array2;
 
     use super::*;
     use crate::{
@@ -63,7 +62,7 @@ mod tests {
     }
 
     /// The model of a small scan with these flags, and new rows for it.
-    fn scanned(flags: &[(&str, &str)], label: fn(Vec<f64>) -> Column) -> (Model, Array2<f32>) {
+    fn scanned(flags: &[(&str, &str)], label: fn(Vec<f64>) -> Column) -> (Model, crate::ragged::Inputs) {
         let small = [("candidates", "2"), ("ensemble", "2"), ("epochs", "3"), ("width", "8"), ("bins", "2..6")];
         let settings = small.iter().chain(flags).try_fold(Settings::default(), |it, (flag, value)| it.set(flag, value));
         let found = table(1_000, 1.0, label).scan(&settings.unwrap()).unwrap();

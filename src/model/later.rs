@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::{Forecast, Model, fold_models::FoldModels};
@@ -62,7 +62,7 @@ impl Backtests {
         for origin in origins {
             let (problem, rows) = (&origin.problem, origin.rows());
             let (dataset, Truth { targets, weights, .. }) = (&problem.dataset, problem.true_labels().clone());
-            let cells = dataset.samples.inputs.select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
+            let cells = dataset.samples.inputs_of(&rows);
             let last = times.position(dataset.training_cells(input).fold(f32::MIN, f32::max));
             let guess = problem.task.constant(&problem.truth_of(&dataset.split.training)).outputs;
             all.guesses.extend(guess[..problem.task.scored_outputs()].repeat(rows.len()));

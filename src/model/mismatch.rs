@@ -1,11 +1,10 @@
 //! Opening samples for a model, and refusing those that it would only seem to score.
 
-use ndarray::Array2;
-
 use super::{Model, Summary};
 use crate::{
     Result,
     math::{Spread, random::mix},
+    ragged::Inputs,
     schema::{Reader, Wanted, mismatch_error},
     source::Source,
     spec::InputSpec,
@@ -45,7 +44,7 @@ impl Model {
     }
 
     /// Those that have no value in any of the `rows`, though nearly all training rows had one.
-    fn blank_inputs(&self, rows: &Array2<f32>) -> Vec<usize> {
+    fn blank_inputs(&self, rows: &Inputs) -> Vec<usize> {
         let was_complete: Vec<bool> = match &self.history.summary {
             Some(summary) => summary.columns.iter().map(|column| column.missing <= FEW_MISSING).collect(),
             None => self.complete_columns().collect(),
@@ -56,7 +55,11 @@ impl Model {
     }
 
     /// Whether the outputs for `rows` depend on the `inputs`, going by two draws of their training values.
-    fn depends_on(&self, inputs: &[usize], rows: &Array2<f32>, summary: &Summary) -> bool {
+    fn depends_on(&self, inputs: &[usize], rows: &Inputs, summary: &Summary) -> bool {
+        // A summary has no texts to draw.
+        if inputs.iter().any(|&input| self.schema.inputs[input].kind.vocabulary().is_some()) {
+            return true;
+        }
         let width = self.task.scored_outputs();
         let [one, other] = [1, 2].map(|draw| {
             let mut rows = rows.clone();

@@ -34,6 +34,7 @@ use trees::blend;
 use crate::{
     encode::{Encoder, FeatureSpec},
     network::{Network, average},
+    ragged::Inputs,
     schema::Schema,
     spec::{Optimizer, StoredSettings},
     split::SeenRecord,
@@ -102,7 +103,7 @@ pub struct History {
 
 impl Model {
     /// The first `width` outputs of every row: (rows, width), row-major.
-    pub fn outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
+    pub fn outputs(&self, inputs: &Inputs, width: usize) -> Vec<f32> {
         let mut outputs = self.mean_outputs(inputs, width);
         if let (Task::Regression(task), 2) = (&self.task, width) {
             self.widen(task, inputs, &mut outputs);
@@ -111,7 +112,7 @@ impl Model {
         outputs
     }
 
-    fn mean_outputs(&self, inputs: &Array2<f32>, width: usize) -> Vec<f32> {
+    fn mean_outputs(&self, inputs: &Inputs, width: usize) -> Vec<f32> {
         self.outputs_of_columns(&self.encoder.derive(inputs), width)
     }
 

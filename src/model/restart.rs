@@ -79,6 +79,7 @@ fn describe(network: &Network, &Member { spec, .. }: &Member, origin: Origin, pr
         architecture: architecture.kind,
         embedding: if spec.is_periodic { Embedding::Periodic } else { Embedding::Bins },
         features: spec.generated,
+        text_encoding: spec.text,
         optimizer,
         label_transform: if architecture.has_log_link() && problem.task.takes_log_link() {
             LabelTransform::Log

@@ -1,8 +1,10 @@
 //! An even share of rows that stream by, in bounded memory. Which are kept depends only on their places.
 
-use ndarray::Array2;
-
-use crate::{math::random::mix, schema::matrix};
+use crate::{
+    math::random::mix,
+    ragged::{Inputs, Ragged},
+    schema::matrix,
+};
 
 const MOST_CELLS: usize = 16_000_000;
 
@@ -16,21 +18,22 @@ pub struct Subset {
     /// Of those that are kept, from 0.
     pub places: Vec<u64>,
     cells: Vec<f32>,
+    ragged: Ragged,
 }
 
 impl Subset {
     /// It keeps all the rows, or from half of `most` up.
     pub fn new(most: usize, columns: usize) -> Self {
         let most = most.min(MOST_CELLS / columns).max(2);
-        Self { most, threshold: u64::MAX, rows: 0, places: Vec::new(), cells: Vec::new() }
+        Self { most, threshold: u64::MAX, rows: 0, places: Vec::new(), cells: Vec::new(), ragged: Ragged::default() }
     }
 
-    pub fn add(&mut self, inputs: &Array2<f32>) {
+    pub fn add(&mut self, inputs: &Inputs) {
         let width = inputs.ncols();
         for (row, place) in (0..inputs.nrows()).zip(self.rows..) {
             if mix(!place) <= self.threshold {
                 self.places.push(place);
-                self.cells.extend(inputs.row(row));
+                self.ragged.copy_row(inputs, row, &mut self.cells);
             }
             if self.places.len() > self.most {
                 self.threshold /= 2;
@@ -38,21 +41,21 @@ impl Subset {
                 let kept = self.cells.chunks(width).zip(&self.places).filter(|(_, place)| is_kept(place));
                 self.cells = kept.flat_map(|(cells, _)| cells).copied().collect();
                 self.places.retain(is_kept);
+                self.ragged = self.ragged.compacted(&mut self.cells, width);
             }
         }
         self.rows += inputs.nrows() as u64;
     }
 
     /// No more than `most` of them, as evenly spread.
-    pub fn first(&self, most: usize) -> Array2<f32> {
+    pub fn first(&self, most: usize) -> Inputs {
         let mut rows = Vec::from_iter(0..self.places.len());
         rows.sort_by_key(|&row| mix(!self.places[row]));
         rows.truncate(most);
-        let width = self.cells.len() / self.places.len().max(1);
-        matrix(rows.len(), rows.iter().flat_map(|&row| &self.cells[row * width..][..width]).copied().collect())
+        self.inputs().select_rows(rows)
     }
 
-    pub fn inputs(&self) -> Array2<f32> {
-        matrix(self.places.len(), self.cells.clone())
+    pub fn inputs(&self) -> Inputs {
+        Inputs { cells: matrix(self.places.len(), self.cells.clone()), ragged: self.ragged.clone().into() }
     }
 }

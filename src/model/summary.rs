@@ -1,9 +1,10 @@
 //! How each input was spread in training: what drift is measured from, and the typical row that reasons start from.
 
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::ArrayView1;
 
 use crate::{
     encode::{Encoder, Encoding},
+    ragged::{Inputs, Vocabulary},
     schema::{ColumnKind, Schema},
     split::Dataset,
     task::Rules,
@@ -50,16 +51,18 @@ impl Summary {
         };
         self.rows > 0 && self.columns.len() == schema.inputs.len() && self.columns.iter().all(is_sound)
     }
-    pub fn of(inputs: &Array2<f32>, schema: &Schema) -> Self {
-        let columns =
-            inputs.columns().into_iter().zip(&schema.inputs).map(|(cells, input)| Distribution::of(cells, &input.kind));
+    pub fn of(inputs: &Inputs, schema: &Schema) -> Self {
+        let columns = schema.inputs.iter().enumerate().map(|(input, it)| match it.kind.vocabulary() {
+            Some(vocabulary) => Distribution::of_bags(inputs, input, vocabulary),
+            None => Distribution::of(inputs.column(input), &it.kind),
+        });
         Self { rows: inputs.nrows() as u32, columns: columns.collect() }
     }
 
     /// Of the rows that trained or chose a model.
     pub fn of_learned(dataset: &Dataset, task: &dyn Rules) -> Self {
         Self::of(
-            &dataset.samples.inputs.select(Axis(0), &dataset.representative_rows(Self::MOST_ROWS, task)),
+            &dataset.samples.inputs.select_rows(dataset.representative_rows(Self::MOST_ROWS, task)),
             &dataset.schema,
         )
     }
@@ -96,12 +99,21 @@ impl Distribution {
         let typical = present.get(present.len() / 2).copied();
         common.retain(|&(_, share)| share >= DOMINANT && !kind.is_date());
         present.retain(|cell| common.iter().all(|(value, _)| value != cell));
-        let last = present.len().checked_sub(1);
-        let values = (0..=QUANTILES).filter_map(|step| Some(present[step * last? / QUANTILES]));
-        let reached = |value| (value, present.partition_point(|&cell| cell <= value) as f32 / present.len() as f32);
-        let mut quantiles: Vec<_> = values.map(reached).collect();
-        quantiles.dedup();
-        Self { missing, typical, common, quantiles, timeless: kind.timeless_share(&present) }
+        Self { missing, typical, common, quantiles: quantiles(&present), timeless: kind.timeless_share(&present) }
+    }
+
+    /// Its commonest words or sparse columns, and the quantiles of how many known terms a cell has. None is typical.
+    fn of_bags(inputs: &Inputs, input: usize, vocabulary: &Vocabulary) -> Self {
+        let bags = inputs.bags(input);
+        let mut present = Vec::from_iter(bags.clone().map(|bag| bag.indices.len() as f32));
+        let share = |term: usize| {
+            bags.clone().filter(|bag| bag.value(term as u32) != 0.0).count() as f32 / bags.clone().count().max(1) as f32
+        };
+        let words = (0..vocabulary.len()).filter(|&term| !vocabulary.is_fragment(term)).take(MOST_CATEGORIES);
+        let missing = 1.0 - present.len() as f32 / inputs.nrows().max(1) as f32;
+        present.sort_unstable_by(f32::total_cmp);
+        let common = words.map(|term| (term as f32, share(term))).collect();
+        Self { missing, typical: None, common, quantiles: quantiles(&present), timeless: None }
     }
 
     /// The least and the greatest number.
@@ -109,4 +121,13 @@ impl Distribution {
         let values = || self.common.iter().chain(&self.quantiles).map(|&(value, _)| value);
         values().reduce(f32::min).zip(values().reduce(f32::max))
     }
+}
+
+fn quantiles(sorted: &[f32]) -> Vec<(f32, f32)> {
+    let last = sorted.len().checked_sub(1);
+    let values = (0..=QUANTILES).filter_map(|step| Some(sorted[step * last? / QUANTILES]));
+    let reached = |value| (value, sorted.partition_point(|&cell| cell <= value) as f32 / sorted.len() as f32);
+    let mut quantiles: Vec<_> = values.map(reached).collect();
+    quantiles.dedup();
+    quantiles
 }

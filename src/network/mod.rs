@@ -17,7 +17,7 @@ use crate::{
     encode::Feature,
     graph::Value,
     math::{
-        Activation,
+        Activation, Octets, halves,
         random::Stream,
         vector::{LANES, Lanes},
     },
@@ -29,6 +29,13 @@ pub struct Network {
     pub architecture: Arc<Architecture>,
     /// Layer after layer, as `math::products` lays them out. Lanes past a layer's last unit stay zero.
     pub parameters: Vec<Lanes>,
+}
+
+/// What the weights of hidden layers are rounded to, so that a file holds them in less room. All others have 16 bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Precision {
+    Halves,
+    Octets,
 }
 
 /// One unit, spelled out for files, for pruning and for the plain reference.
@@ -148,6 +155,20 @@ impl Network {
         let last = &mut self.parameters[self.architecture.output_layer().parameters()];
         last.iter_mut().flat_map(|lanes| &mut lanes.0).for_each(|weight| *weight *= gain);
         self
+    }
+
+    pub fn rounded(&self, precision: Precision) -> Self {
+        let mut layers = self.units();
+        for (layer, units) in self.architecture.layers.iter().zip(&mut layers) {
+            let biases = halves::rounded(&Vec::from_iter(units.iter().map(|unit| unit.bias)));
+            let weights = halves::rounded(&Vec::from_iter(units.iter().flat_map(|unit| &unit.weights).copied()));
+            for ((unit, bias), weights) in units.iter_mut().zip(biases).zip(weights.chunks(layer.size.inputs)) {
+                let has_octets = precision == Precision::Octets && !layer.is_output;
+                (unit.bias, unit.weights) =
+                    (bias, if has_octets { Octets::nearest(weights).values() } else { weights.to_vec() });
+            }
+        }
+        self.with_units(self.architecture.features.clone(), &layers)
     }
 
     /// Biases, and edges that are not zero.

@@ -2,7 +2,7 @@
 
 use super::tables::COUNTS;
 use crate::{
-    explain::{Difference, Drift, Effect, Importance, Segment},
+    explain::{Difference, Drift, Effect, Importance, Segment, TermEffect},
     frame::{Cell, CellType, Frame},
     model::Model,
     task::{Evaluation, Task},
@@ -20,7 +20,10 @@ fn row<const N: usize>(
 }
 
 pub fn frame(table: &Table) -> Frame {
-    Frame::of_named(table, &[COUNTS, (CellType::Text, &["column", "value", "class", "change", "segment", "figure"])])
+    Frame::of_named(
+        table,
+        &[COUNTS, (CellType::Text, &["column", "value", "term", "class", "change", "segment", "figure"])],
+    )
 }
 
 pub fn importance(model: &Model, all: &[Importance]) -> Table {
@@ -32,18 +35,27 @@ pub fn importance(model: &Model, all: &[Importance]) -> Table {
         .collect()
 }
 
-/// Many classes have a row for each.
-pub fn effects(model: &Model, all: &[Effect]) -> Table {
+/// Many classes have a row for each. `what` is the name and the cell of the column after `column`.
+fn effect_rows(model: &Model, input: usize, what: (&str, &str), effects: &[f64]) -> Table {
     let classes = if let Task::Multiclass(task) = &model.task { &task.classes[..] } else { &[] };
-    let rows = all.iter().flat_map(|Effect { input, value, effects }| {
-        let input = &model.schema.inputs[*input];
-        effects.iter().enumerate().map(move |(place, &effect)| {
-            let mut cells = row([("column", &input.name), ("value", &input.text(*value))], [("effect", Some(effect))]);
-            cells.extend(classes.get(place).map(|class| ("class".to_owned(), Cell::Text(class.clone()))));
-            cells
-        })
-    });
-    rows.collect()
+    let cells = |(place, &effect): (usize, &f64)| {
+        let mut cells = row([("column", &model.schema.inputs[input].name), what], [("effect", Some(effect))]);
+        cells.extend(classes.get(place).map(|class| ("class".to_owned(), Cell::Text(class.clone()))));
+        cells
+    };
+    effects.iter().enumerate().map(cells).collect()
+}
+
+pub fn effects(model: &Model, all: &[Effect]) -> Table {
+    let value = |it: &Effect| model.schema.inputs[it.input].text(it.value);
+    all.iter().flat_map(|it| effect_rows(model, it.input, ("value", &value(it)), &it.effects)).collect()
+}
+
+pub fn terms(model: &Model, all: &[TermEffect]) -> Table {
+    let name = |it: &TermEffect| {
+        model.schema.inputs[it.input].kind.vocabulary().map(|all| all.name(it.term)).unwrap_or_default()
+    };
+    all.iter().flat_map(|it| effect_rows(model, it.input, ("term", &name(it)), &it.effects)).collect()
 }
 
 pub fn drift(model: &Model, all: &[Drift]) -> Table {

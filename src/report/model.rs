@@ -9,7 +9,7 @@ use crate::{
     network::Kind,
     notice::Notice,
     schema::ColumnKind,
-    spec::{Dims, Embedding, Named, TaskKind},
+    spec::{Dims, Embedding, Named, TaskKind, TextEncoding},
     store,
     task::{Figure, Figures, Label, Task},
     text::{count, counted, listed, shortened, significant},
@@ -40,6 +40,8 @@ pub fn describe(model: &Model) -> String {
         let kind = match &input.kind {
             ColumnKind::Number { .. } => "number".to_owned(),
             ColumnKind::Date { .. } => "date".to_owned(),
+            ColumnKind::Ragged(it) if it.is_text() => format!("text ({})", counted(it.len(), "term")),
+            ColumnKind::Ragged(it) => format!("sparse ({})", counted(it.len(), "column")),
             ColumnKind::Category { values } => format!("category ({})", listed(values.iter().map(|v| shortened(v)))),
         };
         ("input", format!("{}: {kind}", shortened(&input.name)))
@@ -60,6 +62,7 @@ pub fn outline(model: &Model) -> Value {
             "embedding": embedding(member).name(),
             "features": member.spec.generated.to_string(),
             "label_transform": if member.network.architecture.has_log_link() { "log" } else { "none" },
+            "text_encoding": member.spec.text.name(),
             "bins": member.spec.bins,
             "weights": member.network.weights(),
             "origin": file["networks"][place]["origin"],
@@ -90,6 +93,11 @@ pub fn outline(model: &Model) -> Value {
         "model_weights": model.stored_weights(),
         "networks": networks.collect::<Vec<_>>(),
     });
+    // The terms themselves are for `explain --terms`.
+    for (input, vocabulary) in model.schema.ragged_inputs() {
+        let stored = &file["schema"]["inputs"][input];
+        outline["inputs"][input] = json!({"name": stored["name"], "kind": stored["kind"], "terms": vocabulary.len()});
+    }
     let objective = model.task.objective().unwrap_or_default();
     let own = match &model.task {
         Task::Binary(_) => vec![
@@ -209,6 +217,7 @@ fn network(model: &Model, member: &Member) -> String {
     let mut line = shape(model, member);
     let noun = if member.spec.is_periodic { "wave" } else { "bin" };
     line.extend((member.spec.bins > 0).then(|| format!(", {}", counted(member.spec.bins, noun))));
+    line.extend((member.spec.text != TextEncoding::None).then(|| format!(", text as {}", member.spec.text.name())));
     line.extend(member.network.architecture.has_log_link().then_some(", log link"));
     line.extend((member.gain != 1.0).then(|| format!(", weighted by {}", significant(member.gain.into(), 3))));
     line.extend(member.origin.map(|origin| format!(", seed {}, epoch {}", origin.seed, origin.best_epoch)));

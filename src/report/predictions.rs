@@ -100,7 +100,7 @@ fn filled(mut frame: Frame, Layout { model, shown, reasons }: &Layout, chunk: &C
         }
         frame.push(cells.iter().map(Cell::borrowed));
         cells.clear();
-        for (input, effect) in reasons.iter().flat_map(|reasons| reasons.of(model, chunk.inputs.row(row), outputs)) {
+        for (input, effect) in reasons.iter().flat_map(|reasons| reasons.of(model, (&chunk.inputs, row), outputs)) {
             let name = if is_unscored(&outputs) { "" } else { &model.schema.inputs[input].name };
             frame.push([Cell::Text(name), Cell::from(Some(effect).filter(|_| !is_unscored(&outputs))).borrowed()]);
         }

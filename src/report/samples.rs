@@ -69,7 +69,13 @@ fn samples(profile: &Profile) -> String {
     let missing: u64 = inputs().map(|column| column.missing).sum();
     let mut line = format!("{}, {}", counted(profile.rows, "row"), counted(inputs().count(), "input"));
     let (categories, dates) = (with_role(Role::Category).count(), with_role(Role::Date).count());
-    let kinds = [(categories, format!("{} categorical", text::count(categories))), (dates, counted(dates, "date"))];
+    let texts = with_role(Role::Text).count();
+    let kinds = [
+        (categories, format!("{} categorical", text::count(categories))),
+        (dates, counted(dates, "date")),
+        (texts, counted(texts, "text")),
+        (with_role(Role::Sparse).count(), "sparse".to_owned()),
+    ];
     let kinds = listed(kinds.into_iter().filter_map(|(columns, text)| (columns > 0).then_some(text)));
     if !kinds.is_empty() {
         line += &format!(" ({kinds})");
@@ -135,6 +141,8 @@ pub fn role(role: Role) -> &'static str {
         Role::Number => "number",
         Role::Category => "category",
         Role::Date => "date",
+        Role::Text => "text",
+        Role::Sparse => "sparse",
         Role::Label => "label",
         Role::Weight => "weight",
         Role::Group => "group",
@@ -149,6 +157,7 @@ pub fn values(column: &ColumnProfile) -> String {
             let unit = if column.unit.is_empty() { String::new() } else { format!(", written with {}", column.unit) };
             format!("{} to {}{unit}", text::exact(low), text::exact(high))
         }
+        (_, _, Some(distinct)) if column.role == Role::Text => counted(distinct, "value"),
         (_, _, Some(distinct)) => {
             let shown: Vec<String> = column.commonest.iter().map(|value| shortened(value)).collect();
             format!(

@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     math::random::hash_bytes,
+    ragged::Terms,
     source::{Cell, Vote, is_impossible_date, like_band, like_date, like_short_code},
     spec::{AUTOMATIC_FOLDS, ReadingRules},
     task::{LabelReader, label_key},
@@ -31,7 +32,7 @@ const SHOWN_CELLS: u64 = 15;
 /// Words for a missing cell that may be values: no garage, or North America.
 const WORDS: [&str; 2] = ["None", "NA"];
 /// The code of a value that finds no room in a dictionary that is still growing. Those of [`WORDS`] are below it.
-const OTHER: f32 = -1.0;
+pub const OTHER: f32 = -1.0;
 
 /// How the categories of a new table are read.
 #[derive(Clone, Copy)]
@@ -178,9 +179,9 @@ impl Categories {
     }
 
     /// At the end of a new table. A word is a value if the column has another way to say that a cell is `missing`.
-    pub fn settle_words(&mut self, missing: &mut Occurrences) {
+    pub fn settle_words(&mut self, missing: &mut Occurrences, is_text: bool) {
         let ways = self.words.iter().filter(|word| word.found.cells > 0).count() + usize::from(missing.cells > 0);
-        let may_be_value = ways > 1 && !self.are_dates() && !self.are_distinct();
+        let may_be_value = ways > 1 && !is_text && !self.are_dates() && !self.are_distinct();
         let is_code = |entry: &Entry| entry.text.len() == 2 && entry.text.bytes().all(|byte| byte.is_ascii_uppercase());
         let are_codes = self.entries().iter().all(is_code);
         for word in self.words.iter_mut().filter(|word| word.found.cells > 0) {
@@ -202,6 +203,16 @@ impl Categories {
     /// What the column's hash has left out.
     pub fn complete(&self, chain: &mut Chain) {
         self.kept_words().for_each(|word| chain.add_chain(word.places));
+    }
+
+    /// Of the cell that got this code, read as a text; `None` if it would be missing there.
+    pub fn text_hash(&mut self, code: f32, cell: Cell<'_>) -> Option<u64> {
+        let hash = || Terms::raw(&cell.category()).hash();
+        match code {
+            OTHER => Some(hash()),
+            ..OTHER => None,
+            _ => Some(*self.dictionary.entries[code as usize].text_hash.get_or_insert_with(hash)),
+        }
     }
 
     pub fn entries(&self) -> &[Entry] {

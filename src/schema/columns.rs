@@ -1,10 +1,11 @@
 //! How the cells of a table become samples. A model stores this, to read new files the same way.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use super::{FEWEST_SHARERS, NumberScale, minutes};
 use crate::{
     Error, Result,
+    ragged::Vocabulary,
     source::{DAY_SECONDS, DateStyle, USUAL_MISSING, time_text},
     spec::ReadingRules,
     task::Label,
@@ -50,6 +51,8 @@ pub enum ColumnKind {
     Category { values: Vec<String> },
     /// Minutes from `origin`, a midnight in seconds since 1970.
     Date { origin: i64, style: DateStyle },
+    /// Text, or all the sparse columns of a table as one. A cell is a handle to its terms.
+    Ragged(Arc<Vocabulary>),
 }
 
 /// How the columns of a new file are found.
@@ -86,6 +89,10 @@ impl Schema {
         self.group.as_ref() == Some(&self.inputs[input].name)
     }
 
+    pub fn ragged_inputs(&self) -> impl Iterator<Item = (usize, &Vocabulary)> + Clone {
+        self.inputs.iter().enumerate().filter_map(|(input, it)| Some((input, it.kind.vocabulary()?)))
+    }
+
     pub fn outputs(&self) -> usize {
         self.label.columns().len()
     }
@@ -106,7 +113,9 @@ impl Schema {
         }
         self.label.check()?;
         match self.inputs.iter().find(|input| !(input.kind.is_sound() && input.scale.is_sound())) {
-            Some(input) => refuse(format!("input {} has a bad offset or repeats a category", quoted(&input.name))),
+            Some(input) => {
+                refuse(format!("input {} has a bad offset, or repeats a category or a term", quoted(&input.name)))
+            }
             None => Ok(()),
         }
     }
@@ -123,6 +132,7 @@ impl InputColumn {
         match self.kind {
             ColumnKind::Number { offset } => (self.scale.apply(value) - offset) as f32,
             ColumnKind::Category { .. } => value as f32,
+            ColumnKind::Ragged(_) => f32::NAN,
             ColumnKind::Date { origin, .. } => minutes(value, origin),
         }
     }
@@ -137,6 +147,7 @@ impl InputColumn {
                 let digits = if self.scale == NumberScale::Logarithmic { 4 } else { 15 };
                 exact(significant(self.scale.invert(cell.to_string().parse().unwrap_or(0.0) + offset), digits))
             }
+            ColumnKind::Ragged(_) => String::new(),
             ColumnKind::Date { origin, .. } => time_text(origin + 60 * cell.round() as i64),
         }
     }
@@ -157,6 +168,10 @@ impl InputColumn {
 }
 
 impl ColumnKind {
+    pub fn vocabulary(&self) -> Option<&Vocabulary> {
+        if let Self::Ragged(vocabulary) = self { Some(vocabulary) } else { None }
+    }
+
     pub fn is_date(&self) -> bool {
         matches!(self, Self::Date { .. })
     }
@@ -174,6 +189,7 @@ impl ColumnKind {
     fn is_sound(&self) -> bool {
         match self {
             Self::Number { offset } => offset.is_finite(),
+            Self::Ragged(vocabulary) => vocabulary.is_sound(),
             Self::Date { style, .. } => {
                 (0..=9_999).contains(&style.last_year)
                     && style.usual_time.is_none_or(|it| (0..DAY_SECONDS).contains(&it))

@@ -26,6 +26,8 @@ pub struct Entry {
     pub hash: u64,
     /// What stands for it in a fingerprint, once it has had a cell.
     pub number: Option<u64>,
+    /// The same, if the column turns out to be text.
+    pub text_hash: Option<u64>,
     pub found: Occurrences,
 }
 
@@ -117,6 +119,12 @@ impl Dictionary {
         if self.joins_spellings {
             self.codes.entry(Self::plain_hash(text)).or_insert(code);
         }
-        self.entries.push(Entry { text: text.to_owned(), hash, number: None, found: Occurrences::default() });
+        self.entries.push(Entry {
+            text: text.to_owned(),
+            hash,
+            number: None,
+            text_hash: None,
+            found: Occurrences::default(),
+        });
     }
 }

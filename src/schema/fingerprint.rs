@@ -31,6 +31,12 @@ impl Chain {
         self.add((value + 0.0).to_bits() | u64::from(value.is_nan()).wrapping_neg());
     }
 
+    /// `None` is missing.
+    #[inline]
+    pub fn add_hash(&mut self, hash: Option<u64>) {
+        self.add(hash.unwrap_or(u64::MAX));
+    }
+
     pub fn add_chain(&mut self, other: Self) {
         self.add(other.0);
     }

@@ -4,7 +4,7 @@ use super::{
     Chunk, ColumnProfile, Identifier, Profile, Reading, Role, Schema,
     categories::Categories,
     identifiers,
-    input::{Input, Values},
+    input::{Input, Selected, Values},
     new_table::NewTable,
     profile::LeftOut,
     remarks,
@@ -93,7 +93,8 @@ impl NewTable<'_> {
     }
 
     fn conclude(&mut self, spec: &InputSpec) -> Result<Reading> {
-        self.reader.inputs.iter_mut().for_each(Input::settle);
+        let has_dates = self.reader.inputs.iter().any(|input| input.dates().is_some());
+        self.reader.inputs.iter_mut().for_each(|input| input.settle(has_dates));
         let columns = self.column_profiles();
         let (identifiers, reader) = (self.identifiers(&columns), &mut self.reader);
         let is_input = |&index: &usize| columns[reader.layout.inputs[index]].role != Role::Ignored;
@@ -106,14 +107,16 @@ impl NewTable<'_> {
             let left_out = if left_out.is_empty() { left_out } else { format!("; left out: {left_out}") };
             return Err(Error::failure(format!("no column is left to be an input{left_out}"))
                 .at(reader.name())
-                .cure("Name the inputs with --inputs."));
+                .cure("Name the inputs with --inputs, and give --text for a column whose words or letters count."));
         }
         let (mut profile, classes) = reader.conclude(&reader.layout.names_of(&reader.layout.labels), columns, &used);
         if !left_out.is_empty() {
             profile.notices.push(Notice::Note(format!("left out {left_out}; --inputs overrides this")));
         }
         let kept: Vec<&Input> = used.iter().map(|&index| &reader.inputs[index]).collect();
-        profile.notices.extend(remarks::of_new(&kept));
+        profile.notices.extend(remarks::of_new(&Vec::from_iter(
+            kept.iter().copied().filter(|input| input.vocabulary().is_none()),
+        )));
         let (inputs, selected): (_, Vec<_>) = used.iter().map(|&index| reader.inputs[index].conclude(index)).unzip();
         let schema = Schema {
             inputs,
@@ -126,7 +129,7 @@ impl NewTable<'_> {
             decimal_mark: spec.decimal.or(kept.iter().find_map(|input| input.decimal_mark)),
             rules: spec.rules,
         };
-        let changes = used.len() < reader.inputs.len() || selected.iter().any(|input| input.codes.is_some());
+        let changes = used.len() < reader.inputs.len() || selected.iter().any(Selected::changes_cells);
         Ok(Reading { schema, profile, classes, selected: changes.then_some(selected), identifiers })
     }
 
@@ -181,10 +184,12 @@ impl NewTable<'_> {
             let (name, flag, is_input) =
                 (shortened(&input.name), argument(&flag_list([&*input.name])), profiles[place].role != Role::Ignored);
             warnings.extend(match &input.values {
-                Values::Categories(categories) if is_input && categories.others > 0 => Some(format!(
-                    "{name} has too many values to count, so {} were taken as rare; --ignore {flag} leaves it out",
-                    counted(categories.others, "cell")
-                )),
+                Values::Categories(categories) if is_input && categories.others > 0 && input.vocabulary().is_none() => {
+                    Some(format!(
+                        "{name} has too many values to count, so {} were taken as rare; --ignore {flag} leaves it out",
+                        counted(categories.others, "cell")
+                    ))
+                }
                 Values::Numbers(numbers) if is_input && numbers.vanishes() => {
                     Some(format!("{name} varies by under 1e-38, which is lost; scale it up or take its logarithm"))
                 }

@@ -1,18 +1,21 @@
 //! One input column: turns its cells into `f32`, and keeps what is needed to judge it afterwards.
 
-use std::slice::ChunksMut;
+use std::{slice::ChunksMut, sync::Arc};
 
 use super::{
     ColumnKind, InputColumn, Schema,
-    categories::{Categories, CategoryRules},
+    categories::{Categories, CategoryRules, OTHER},
     dates::Dates,
     fingerprint::Chain,
     numbers::Numbers,
     profile::LeftOut,
+    ragged,
     strata::{Occurrences, Stratum},
+    texts,
 };
 use crate::{
     Error,
+    ragged::{Bag, Ragged, Terms, Vocabulary},
     source::{Batch, Cell, ColumnType, conversion},
     spec::DateOrder,
     text::DecimalMark,
@@ -26,6 +29,10 @@ pub struct Input {
     pub values: Values,
     pub missing: Occurrences,
     chain: Chain,
+    /// Whether its categories are texts. Unless a flag says, they tell at the end, or when they find no more room.
+    pub is_text: Option<bool>,
+    /// The hash of its cells as texts, while they may be.
+    text_chain: Chain,
     /// The currency, `%` or other unit of its numbers, once that is known, and one that came later and does not go with it.
     pub unit: Option<String>,
     pub other_unit: Option<String>,
@@ -40,6 +47,7 @@ pub enum Values {
     Numbers(Box<Numbers>),
     Categories(Box<Categories>),
     Dates(Box<Dates>),
+    Ragged(Arc<Vocabulary>),
     /// Every cell so far was missing; the first that is not decides. Holds the number of columns that may need a
     /// dictionary.
     Unknown(usize, CategoryRules),
@@ -56,8 +64,20 @@ pub struct Rows<'a> {
 
 impl Input {
     pub fn new(name: &str, values: Values) -> Self {
-        let (missing, chain, unit, other_unit, decimal_mark, first_word) = Default::default();
-        Self { name: name.to_owned(), values, missing, chain, unit, other_unit, decimal_mark, first_word }
+        let chain = Chain::default();
+        let (missing, unit, other_unit, decimal_mark, first_word) = Default::default();
+        Self {
+            name: name.to_owned(),
+            values,
+            missing,
+            chain,
+            is_text: Some(false),
+            text_chain: chain,
+            unit,
+            other_unit,
+            decimal_mark,
+            first_word,
+        }
     }
 
     /// Categories, unless they turn out to be numbers after all, which `first_word` then complains of.
@@ -77,18 +97,20 @@ impl Input {
             }
             ColumnKind::Number { offset } => Values::Numbers(Numbers::known(*offset, *scale, schema.rules).into()),
             ColumnKind::Category { values } => Values::Categories(Categories::known(values, *rare_share, schema)),
+            ColumnKind::Ragged(vocabulary) => Values::Ragged(Arc::clone(vocabulary)),
         };
         Self { unit: Some(unit.clone()), ..Self::new(name, values) }
     }
 
     /// Sets each sample's input, the first of each row of `inputs`; NaN is missing. Fails with the number of samples
-    /// before a cell that is no fit number.
+    /// before a cell that is no fit number. Bags go into the ragged `block`, where this is the input `own`.
     pub fn read(
         &mut self,
         samples: &Rows<'_>,
         place: usize,
         inputs: ChunksMut<'_, f32>,
         values: &mut Vec<f64>,
+        (block, own): (&mut Ragged, usize),
     ) -> Result<(), usize> {
         let &Rows { batch, rows, strata, stratum_count } = samples;
         let cell = |sample: usize| batch.cell(rows[sample], place);
@@ -97,6 +119,15 @@ impl Input {
             for ((row, value), &stratum) in inputs.zip(values).zip(strata) {
                 row[0] = value;
                 value.is_nan().then(|| self.missing.add(stratum));
+            }
+            return Ok(());
+        }
+        if let Values::Ragged(vocabulary) = &self.values {
+            for (sample, row) in inputs.enumerate().take(rows.len()) {
+                let read = ragged::read(vocabulary, cell(sample)).map_err(|()| sample)?;
+                self.chain.add_hash(read.as_ref().map(|&(_, hash)| hash));
+                read.is_none().then(|| self.missing.add(strata[sample]));
+                row[0] = read.map_or(f32::NAN, |(bag, _)| block.push(own, bag));
             }
             return Ok(());
         }
@@ -140,10 +171,13 @@ impl Input {
             return Ok(());
         }
         for ((&row, &stratum), inputs) in rows.iter().zip(strata).zip(inputs) {
-            let code = match &mut self.values {
+            let mut code = match &mut self.values {
                 Values::Categories(categories) => categories.add(batch.cell(row, place), stratum, &mut self.chain),
                 _ => None,
             };
+            if self.is_text != Some(false) {
+                code = self.add_text(code, batch.cell(row, place), |bag| block.push(own, bag));
+            }
             inputs[0] = code.unwrap_or_else(|| {
                 self.missing.add(stratum);
                 self.chain.add_missing();
@@ -151,6 +185,29 @@ impl Input {
             });
         }
         Ok(())
+    }
+
+    /// Gives the cell's `code`, or else the handle that `keep` gives a text for which the dictionary has no room.
+    fn add_text(&mut self, code: Option<f32>, cell: Cell<'_>, keep: impl FnOnce(Bag) -> f32) -> Option<f32> {
+        let (Values::Categories(categories), Some(own)) = (&mut self.values, code) else {
+            self.text_chain.add_missing();
+            return code;
+        };
+        self.text_chain.add_hash(categories.text_hash(own, cell));
+        let is_text = || texts::is_text(categories.entries());
+        let is_kept = own == OTHER && *self.is_text.get_or_insert_with(is_text);
+        Some(if is_kept { keep(Terms::raw(&cell.category())) } else { own })
+    }
+
+    fn is_text(&self) -> bool {
+        self.is_text == Some(true) && self.categories().is_some()
+    }
+
+    pub fn vocabulary(&self) -> Option<Arc<Vocabulary>> {
+        match &self.values {
+            Values::Ragged(vocabulary) => Some(Arc::clone(vocabulary)),
+            _ => self.is_text().then(|| Arc::new(Vocabulary::RawText)),
+        }
     }
 
     fn decide(&mut self, cell: Cell<'_>, samples_before: u64, dictionaries: usize, rules: CategoryRules) {
@@ -163,14 +220,22 @@ impl Input {
     }
 
     /// At the end of a new table.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, has_dates: bool) {
         if let Values::Categories(categories) = &mut self.values {
-            categories.settle_words(&mut self.missing);
+            let entries = categories.entries();
+            let is_text = *self.is_text.get_or_insert_with(|| {
+                let is_other = || categories.are_dates() || (has_dates && texts::are_series(entries));
+                texts::is_text(entries) && !is_other()
+            });
+            categories.settle_words(&mut self.missing, is_text);
         }
     }
 
     /// The hash of all its cells.
     pub fn chain(&self) -> Chain {
+        if self.is_text() {
+            return self.text_chain;
+        }
         let mut chain = self.chain;
         self.categories().inspect(|categories| categories.complete(&mut chain));
         chain
@@ -203,6 +268,7 @@ impl Input {
     pub fn left_out(&self, rows: u64, gaps: u64) -> Option<LeftOut> {
         let (cells, is_complete) = (rows - self.missing.cells, self.missing.cells == 0);
         match &self.values {
+            _ if cells > 0 && self.vocabulary().is_some() => None,
             Values::Numbers(numbers) if cells > 0 => {
                 let (low, high) = numbers.range().filter(|_| is_complete)?;
                 let counts = cells >= FEWEST_ROWS && numbers.steps + gaps >= cells && numbers.steps * 2 > cells;
@@ -232,7 +298,7 @@ impl Input {
         match &self.values {
             Values::Numbers(numbers) => can_tell && numbers.separates_strata(),
             Values::Categories(categories) => can_tell && categories.separate_strata(rows.iter().sum()),
-            Values::Dates(_) | Values::Unknown(..) => false,
+            Values::Dates(_) | Values::Ragged(_) | Values::Unknown(..) => false,
         }
     }
 
@@ -241,16 +307,23 @@ impl Input {
         match &self.values {
             Values::Numbers(numbers) => numbers.resembles_label(),
             Values::Categories(categories) => categories.resemble_label(),
-            Values::Dates(_) | Values::Unknown(..) => false,
+            Values::Dates(_) | Values::Ragged(_) | Values::Unknown(..) => false,
         }
     }
 
     /// The final form of the input that has this `place` in a chunk.
     pub fn conclude(&self, place: usize) -> (InputColumn, Selected) {
+        if let Some(vocabulary) = self.vocabulary() {
+            let texts = self.categories().into_iter().flat_map(|it| it.entries()).map(|entry| Terms::raw(&entry.text));
+            return (
+                InputColumn::new(&self.name, ColumnKind::Ragged(vocabulary)),
+                Selected { place, codes: None, texts: Some(texts.collect()) },
+            );
+        }
         let (kind, codes) = match &self.values {
             Values::Numbers(numbers) => (ColumnKind::Number { offset: numbers.offset }, None),
             Values::Dates(dates) => (dates.kind(), None),
-            Values::Unknown(..) => (ColumnKind::Number { offset: 0.0 }, None),
+            Values::Unknown(..) | Values::Ragged(_) => (ColumnKind::Number { offset: 0.0 }, None),
             Values::Categories(categories) => {
                 let (values, codes) = categories.remembered();
                 (ColumnKind::Category { values }, Some(codes))
@@ -258,7 +331,7 @@ impl Input {
         };
         let (unit, scale) =
             (self.unit.clone().unwrap_or_default(), self.numbers().map(|it| it.scale).unwrap_or_default());
-        (InputColumn { unit, scale, ..InputColumn::new(&self.name, kind) }, Selected { place, codes })
+        (InputColumn { unit, scale, ..InputColumn::new(&self.name, kind) }, Selected { place, codes, texts: None })
     }
 }
 
@@ -266,10 +339,22 @@ impl Input {
 pub struct Selected {
     place: usize,
     /// The final code of each one in a chunk. Negative ones count from the end.
-    pub(super) codes: Option<Vec<f32>>,
+    codes: Option<Vec<f32>>,
+    /// For a ragged input, what each code in a chunk stands for. Its other cells are handles.
+    texts: Option<Vec<Bag>>,
 }
 
 impl Selected {
+    pub(super) fn changes_cells(&self) -> bool {
+        self.codes.is_some() || self.texts.is_some()
+    }
+
+    /// For a ragged input: its bag in a `row` of a chunk's inputs, unless that is missing.
+    pub fn bag<'a>(&'a self, row: &[f32], block: &'a Ragged) -> Option<Option<&'a Bag>> {
+        let (texts, cell) = (self.texts.as_ref()?, row[self.place]);
+        Some(if cell >= 0.0 { texts.get(cell as usize) } else { block.get(cell) })
+    }
+
     /// Its final value in a `row` of a chunk's inputs.
     #[inline]
     pub fn of(&self, row: &[f32]) -> f32 {

@@ -1,7 +1,5 @@
 //! Reading a table the way a model's schema says.
 
-use ndarray::Array2;
-
 use super::{
     Chunk, ColumnKind, ColumnProfile, Matching, Profile, Reader, Reading, Role, Schema,
     input::Input,
@@ -13,6 +11,7 @@ use crate::{
     Error, Result,
     frame::{CellType, Column},
     notice::Notice,
+    ragged::{Inputs, Ragged},
     source::{Expected, Names, Source},
     spec::InputSpec,
     task::LabelReader,
@@ -136,16 +135,16 @@ impl<'a> Reader<'a> {
     }
 
     /// The inputs of the first `rows`, which are still to be given out, in chunks of up to `max_rows`.
-    pub fn preview(&mut self, rows: usize, max_rows: usize) -> Result<Array2<f32>> {
-        let (mut read, mut inputs) = (0, Vec::new());
+    pub fn preview(&mut self, rows: usize, max_rows: usize) -> Result<Inputs> {
+        let (mut read, mut inputs, mut ragged) = (0, Vec::new(), Ragged::default());
         while read < rows
             && let Some(chunk) = self.read_known(max_rows.min(rows - read))?
         {
             read += chunk.inputs.nrows();
-            inputs.extend(&chunk.inputs);
+            (0..chunk.inputs.nrows()).for_each(|row| ragged.copy_row(&chunk.inputs, row, &mut inputs));
             self.previewed.push_back(chunk);
         }
-        Ok(matrix(read, inputs))
+        Ok(Inputs { cells: matrix(read, inputs), ragged: ragged.into() })
     }
 
     /// Up to `max_rows` rows, or a previewed chunk; `None` at the end.
@@ -198,6 +197,14 @@ impl<'a> Reader<'a> {
 }
 
 impl Schema {
+    /// For rows that are given as numbers alone.
+    pub fn refuse_ragged(&self) -> Result<()> {
+        self.ragged_inputs().next().map_or(Ok(()), |(input, _)| {
+            Err(Error::usage(format!("no one number stands for a cell of {}", quoted(&self.inputs[input].name)))
+                .cure("Give the rows as named columns."))
+        })
+    }
+
     /// What a reader makes of some texts in one input of categories.
     pub fn category_codes(&self, input: usize, texts: &[String]) -> Result<Vec<f32>> {
         let (only, mut codes) = (self.inputs[input].clone(), Vec::new());
@@ -215,7 +222,7 @@ impl Schema {
         let mut reader = Reader::open(&source, &schema, &InputSpec::default(), Wanted::Inputs { copy: Vec::new() })?;
         reader
             .drain(|chunk| {
-                codes.extend(&chunk.inputs);
+                codes.extend(chunk.inputs.iter());
                 Ok(())
             })
             .map(|()| codes)
@@ -225,7 +232,7 @@ impl Schema {
 fn expected(schema: &Schema, has_empty_rows: bool) -> Expected {
     let categories = schema.inputs.iter().flat_map(|input| match &input.kind {
         ColumnKind::Category { values } => &values[..],
-        ColumnKind::Number { .. } | ColumnKind::Date { .. } => &[],
+        ColumnKind::Number { .. } | ColumnKind::Date { .. } | ColumnKind::Ragged(_) => &[],
     });
     Expected {
         names: Names::new(schema.inputs.iter().map(|input| &input.name)),
@@ -233,6 +240,7 @@ fn expected(schema: &Schema, has_empty_rows: bool) -> Expected {
         values: Some(categories.chain(schema.label.values()).cloned().collect()),
         columns: schema.columns.clone(),
         decimal_mark: schema.decimal_mark,
+        first_sparse_index: schema.ragged_inputs().find_map(|(_, vocabulary)| vocabulary.first_index()),
         has_empty_rows,
     }
 }
@@ -242,6 +250,7 @@ fn of_matrix(schema: &Schema, width: usize) -> Result<Schema> {
     if width != schema.inputs.len() {
         return Err(Error::usage(format!("the model takes {} inputs, but the rows have {width}", schema.inputs.len())));
     }
+    schema.refuse_ragged()?;
     let mut matrix = Schema { matching: Matching::Position, ..Schema::positional(width, 1) };
     for (column, input) in matrix.inputs.iter_mut().zip(&schema.inputs) {
         if let ColumnKind::Number { .. } | ColumnKind::Date { .. } = input.kind {

@@ -24,11 +24,13 @@ mod number_scale;
 mod numbers;
 mod odd_cells;
 mod profile;
+mod ragged;
 mod reader;
 mod remarks;
 mod repeats;
 mod respelling;
 mod strata;
+mod texts;
 mod uses;
 
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};

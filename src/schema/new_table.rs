@@ -14,7 +14,8 @@ use super::{
 use crate::{
     Error, Result,
     notice::Notice,
-    source::{Batch, Cell, ColumnType, Expected, Names, Source, Vote},
+    ragged::Vocabulary,
+    source::{Batch, Cell, ColumnType, Declared, Expected, Names, Source, Vote},
     spec::{InputSpec, ReadingRules, TaskKind},
     task::{Guess, LabelReader},
 };
@@ -33,7 +34,7 @@ const MOST_CORRECTIONS: usize = 3;
 impl<'a> NewTable<'a> {
     /// Without a `guess` from an earlier reading, the first rows give one.
     pub fn open(source: &Source<'a>, spec: &InputSpec, group: Option<&str>, guess: Option<Guess>) -> Result<Self> {
-        let lists = [&spec.inputs, &spec.ignore, &spec.categorical].into_iter().flatten();
+        let lists = [&spec.inputs, &spec.ignore, &spec.categorical, &spec.text].into_iter().flatten();
         let names = Names::new(lists.chain(&spec.label).chain(&spec.weight).map(String::as_str).chain(group));
         let (mut table, pending) =
             source.open(spec, Expected { names, usual_names: &LABEL_NAMES, ..Expected::default() })?;
@@ -59,7 +60,9 @@ impl<'a> NewTable<'a> {
             is_new: true,
             counts_ignored: spec.counts_ignored,
         };
-        let mut is_text = header.columns.pick_all(&spec.categorical, "--categorical")?;
+        let categorical = header.columns.pick_all(&spec.categorical, "--categorical")?;
+        let texts = header.columns.pick_all(&spec.text, "--text")?;
+        let mut is_text = Vec::from_iter(categorical.iter().zip(&texts).map(|(categorical, text)| categorical | text));
         places(&[Use::Identifier, Use::Personal]).into_iter().for_each(|place| is_text[place] = true);
         let rules = CategoryRules { rules: spec.rules, has_given_missing: spec.missing.is_some() };
         let reads_dates = spec.rules >= ReadingRules::V2 || spec.time_column.is_some();
@@ -71,6 +74,10 @@ impl<'a> NewTable<'a> {
                 let dates = Dates::new(&Vec::from_iter(head.present(place)), spec.date_format, spec.rules);
                 *input = Input::new(&input.name, Values::Dates(dates.into()));
             }
+            if let Declared::Sparse(layout) = header.declared(place) {
+                *input = Input::new(&input.name, Values::Ragged(Vocabulary::RawSparse(layout.clone()).into()));
+            }
+            input.is_text = (is_text[place] || !spec.finds_ragged()).then_some(texts[place]);
         }
         check_marks(head, layout.labels[0], spec)?;
 

@@ -63,6 +63,8 @@ pub enum Role {
     Number,
     Category,
     Date,
+    Text,
+    Sparse,
     Label,
     Weight,
     Group,
@@ -86,7 +88,7 @@ pub enum LeftOut {
 
 impl Role {
     pub fn is_input(self) -> bool {
-        matches!(self, Self::Number | Self::Category | Self::Date)
+        matches!(self, Self::Number | Self::Category | Self::Date | Self::Text | Self::Sparse)
     }
 }
 
@@ -97,7 +99,7 @@ impl LeftOut {
             Self::Empty => "empty",
             Self::Constant => "constant",
             Self::Date => "dates or times",
-            Self::Distinct => "text that is nearly all distinct",
+            Self::Distinct => "codes or names that are nearly all distinct",
             Self::Counter => "a row counter",
             Self::Identifier => "named as an identifier",
             Self::Personal => "an identifier by its format, such as an address",
@@ -117,6 +119,11 @@ impl ColumnProfile {
         let plain = |role| Self::new(&input.name, role, input.missing.cells);
         match &input.values {
             Values::Unknown(..) => plain(Role::Number),
+            Values::Ragged(vocabulary) => plain(if vocabulary.is_text() { Role::Text } else { Role::Sparse }),
+            // No value is shown, since each may be one person's.
+            Values::Categories(categories) if input.vocabulary().is_some() => {
+                Self { distinct: Some(categories.entries().len()), ..plain(Role::Text) }
+            }
             Values::Numbers(numbers) => {
                 Self { range: numbers.range(), unit: input.unit.clone().unwrap_or_default(), ..plain(Role::Number) }
             }

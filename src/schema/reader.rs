@@ -1,6 +1,6 @@
 //! Several tables as one stream of samples, in flat memory.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use ndarray::Array2;
 
@@ -11,21 +11,22 @@ use super::{
     label::Labels,
     layout::{Layout, Places},
     mismatch::{self, Shift, mismatch_error},
+    ragged,
 };
 use crate::{
     Error, Result,
     frame::CellType,
     notice::Notice,
-    source::{FileProfile, Table, Tables},
+    ragged::Inputs,
+    source::{Declared, FileProfile, Table, Tables},
     task::{LabelReader, Skipped},
-    text::{counted, listed},
+    text::{counted, listed, quoted},
 };
 
 /// Some samples, in file order.
 #[derive(Clone, Debug, Default)]
 pub struct Chunk {
-    /// (rows, input columns), row-major: a number minus its column's offset, a category code, or NaN if missing.
-    pub inputs: Array2<f32>,
+    pub inputs: Inputs,
     /// No columns unless labels are wanted.
     pub targets: Array2<f32>,
     pub weights: Option<Vec<f32>>,
@@ -116,6 +117,15 @@ impl<'a> Reader<'a> {
                 .at(&header.name)
                 .cure("List the columns one by one."));
         }
+        for (input, &place) in self.inputs.iter().zip(&places.inputs) {
+            if let (Declared::Sparse(layout), Some(vocabulary)) = (header.declared(place), input.vocabulary())
+                && let Some(name) = vocabulary.misplaced(layout)
+            {
+                return Err(Error::failure(format!("the sparse column {} is not in its place", quoted(name)))
+                    .at(&header.name)
+                    .cure("Declare the same attributes as in training, in the same order."));
+            }
+        }
         self.places = places;
         self.names.push(header.name.clone());
         self.files.extend(header.file.clone());
@@ -172,7 +182,11 @@ impl<'a> Reader<'a> {
             }
         }
         let rows = chunk.origins.len();
-        Ok((rows > 0).then(|| Chunk { inputs: matrix(rows, inputs), targets: matrix(rows, targets), ..chunk }))
+        Ok((rows > 0).then(|| Chunk {
+            inputs: chunk.inputs.with_cells(matrix(rows, inputs)),
+            targets: matrix(rows, targets),
+            ..chunk
+        }))
     }
 
     fn check_shift(&mut self) -> Result<()> {
@@ -202,8 +216,13 @@ impl<'a> Reader<'a> {
         for (index, (input, &place)) in self.inputs.iter_mut().zip(&places.inputs).enumerate() {
             let samples = Rows { batch, rows: &rows, strata: &chunk.strata[earlier..], stratum_count };
             let column = inputs.get_mut(earlier * width + index..).unwrap_or_default().chunks_mut(width);
-            if let Err(sample) = input.read(&samples, place, column, &mut scratch) {
-                outcome = Err(batch.cell(rows[sample], place).not_a_number(&input.name, self.layout.is_new));
+            if let Err(sample) =
+                input.read(&samples, place, column, &mut scratch, (Arc::make_mut(&mut chunk.inputs.ragged), index))
+            {
+                let cell = batch.cell(rows[sample], place);
+                outcome = Err(input
+                    .vocabulary()
+                    .map_or_else(|| cell.not_a_number(&input.name, self.layout.is_new), |_| ragged::not_sparse(cell)));
                 self.late_band = batch.has_bands(place).then_some(index);
                 rows.truncate(sample);
             }

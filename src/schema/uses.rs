@@ -4,7 +4,7 @@ pub use super::identifiers::names_identifier;
 use super::{identifiers::is_personal, label_choice::likeliest_label};
 use crate::{
     Error, Result,
-    source::Batch,
+    source::{Batch, Declared},
     spec::{InputSpec, ReadingRules, TaskKind},
     text::shortened,
 };
@@ -49,11 +49,22 @@ pub fn assign(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec
     let time = spec.time_column.as_ref().map(|column| names.pick(column, "--time-column")).transpose()?;
     time.filter(|&place| uses[place] == Use::Candidate).into_iter().for_each(|place| uses[place] = Use::Chosen);
     let categorical = names.pick_all(&spec.categorical, "--categorical")?;
+    let texts = names.pick_all(&spec.text, "--text")?;
+    if let Some(place) = (0..uses.len())
+        .find(|&it| texts[it] && (categorical[it] || matches!(uses[it], Use::Label | Use::Weight | Use::Group)))
+    {
+        return Err(Error::failure(format!(
+            "column {} is given to --text, but it has another use",
+            shortened(&names.all()[place])
+        ))
+        .cure("Give --text only for inputs that are not --categorical."));
+    }
     for place in places(&uses, &[Use::Candidate]) {
         uses[place] = match place {
             _ if !spec.inputs.is_empty() => Use::Ignored,
             // Every input of a vector file counts, so that a network fits the file's `#dims`.
-            _ if categorical[place] || vectors.is_some() => Use::Chosen,
+            _ if categorical[place] || texts[place] || vectors.is_some() => Use::Chosen,
+            _ if matches!(head.header.declared(place), Declared::Sparse(_)) => Use::Chosen,
             0 if head.header.has_index && !has_fractions(head, 0) => Use::Index,
             _ if spec.rules >= ReadingRules::V3 && holds_personal(head, place) => Use::Personal,
             _ if names_identifier(&names.all()[place]) => Use::Identifier,

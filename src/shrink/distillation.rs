@@ -15,6 +15,7 @@ use crate::{
 };
 
 /// A teacher with its samples.
+#[derive(Clone)]
 pub struct Distillation {
     pub teacher: Arc<Model>,
     pub problem: Arc<Problem>,

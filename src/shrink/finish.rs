@@ -1,17 +1,19 @@
 //! A student as a model of its own: fewer columns, a new decision rule, and its figures.
 
-use std::{collections::BTreeMap, sync::Arc};
-
-use ndarray::Array2;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{Distillation, Student, TransferSet};
 use crate::{
     Error, Result,
-    encode::{Derived, Encoder, Encoding, FeatureSpec, MOST_BINS},
+    encode::{Derived, Encoder, Encoding, FeatureSpec, MOST_BINS, Rule},
     model::{Expectation, Forecast, History, Member, Model, Selection, Summary, Widening},
     notice::Notice,
+    ragged::Inputs,
     schema::{ColumnKind, Schema, loose_form},
-    spec::TaskKind,
+    spec::{TaskKind, TextEncoding},
     split::{Dataset, Part, RowKey, SeenRecord},
     task::{Figure, Scored, Task},
     train::Rows,
@@ -26,19 +28,21 @@ pub struct Shrunk {
     pub notices: Vec<Notice>,
 }
 
-/// Where each of a student's inputs is among its teacher's, and for a category the teacher's codes that it still knows.
+/// Where each of a student's inputs is among its teacher's, and the teacher's categories or terms that it still knows.
 struct Kept(Vec<(usize, Option<Vec<u32>>)>);
 
 impl Kept {
-    fn rows(&self, inputs: &Array2<f32>, rows: &[u32]) -> Array2<f32> {
-        Array2::from_shape_fn((rows.len(), self.0.len()), |(row, place)| {
-            match (&self.0[place].1, inputs[[rows[row] as usize, self.0[place].0]]) {
-                (Some(codes), code) if !code.is_nan() => {
-                    codes.binary_search(&(code as u32)).unwrap_or(codes.len()) as f32
-                }
-                (_, cell) => cell,
-            }
-        })
+    fn rows(&self, inputs: &Inputs, rows: &[u32]) -> Inputs {
+        let mut kept = inputs
+            .select_rows(rows.iter().map(|&row| row as usize))
+            .select_inputs(&Vec::from_iter(self.0.iter().map(|it| it.0)));
+        for (place, known) in self.0.iter().enumerate().filter_map(|(place, it)| Some((place, it.1.as_ref()?))) {
+            let new = |old: u32| known.binary_search(&old).ok().map(|new| new as u32);
+            kept.map_bags(place, |bag| bag.renumbered(new));
+            let codes = kept.column_mut(place).into_iter().filter(|code| **code >= 0.0);
+            codes.for_each(|code| *code = new(*code as u32).unwrap_or(known.len() as u32) as f32);
+        }
+        kept
     }
 }
 
@@ -47,8 +51,9 @@ impl Shrunk {
         let Distillation { teacher, problem, .. } = &*transfer.distillation;
         let (dataset, width) = (&problem.dataset, problem.task.scored_outputs());
         let (schema, encoder, kept) = columns(&transfer.distillation, student);
+        let text = if schema.ragged_inputs().next().is_some() { TextEncoding::Terms } else { TextEncoding::None };
         let (spec, link) = (
-            FeatureSpec { generated: encoder.feature_set(), ..FeatureSpec::of_bins(MOST_BINS) },
+            FeatureSpec { generated: encoder.feature_set(), text, ..FeatureSpec::of_bins(MOST_BINS) },
             problem.task.link(false, encoder.level()),
         );
         let network = student.network.with_features(encoder.features(spec)).with_link(link);
@@ -168,15 +173,23 @@ fn columns(Distillation { problem, encoder, .. }: &Distillation, student: &Stude
                 input.keep_categories(&needed, problem.dataset.training_cells(place));
                 known = Some(needed);
             }
+            if let ColumnKind::Ragged(vocabulary) = &mut input.kind {
+                let features = derived().filter(|it| it.inputs == [place]).filter_map(Derived::bag_feature);
+                let terms = Vec::from_iter(BTreeSet::from_iter(features.flat_map(|it| it.terms())));
+                (*vocabulary, known) = (vocabulary.keeping(&terms).into(), Some(terms));
+            }
             schema.inputs.push(input);
             kept.push((place, known));
         }
         columns.push(encoding);
     }
-    let moved = |Derived { inputs, rule, folds }: &Derived| Derived {
-        inputs: inputs.iter().map(|&input| kept.partition_point(|it| it.0 < input)).collect(),
-        rule: rule.clone(),
-        folds: folds.iter().copied().take(1).collect(),
+    let moved = |Derived { inputs, rule, folds }: &Derived| {
+        let (inputs, mut rule) =
+            (Vec::from_iter(inputs.iter().map(|&input| kept.partition_point(|it| it.0 < input))), rule.clone());
+        if let (Rule::Bag(feature), Some(terms)) = (&mut rule, &kept[inputs[0]].1) {
+            feature.keep(terms);
+        }
+        Derived { inputs, rule, folds: folds.iter().copied().take(1).collect() }
     };
     (schema, Encoder { columns, derived: derived().map(moved).collect() }, Kept(kept))
 }
@@ -191,7 +204,7 @@ fn history(Distillation { teacher, problem, .. }: &Distillation, kept: &Kept) ->
     }
     let inputs = kept.rows(&dataset.samples.inputs, &rows);
     let key = |(place, &row): (usize, &u32)| {
-        RowKey::of(inputs.row(place).iter().copied(), dataset.samples.targets[[row as usize, 0]], &*problem.task)
+        RowKey::of(inputs.contents(place), dataset.samples.targets[[row as usize, 0]], &*problem.task)
     };
     let mut seen = SeenRecord::of(rows.iter().enumerate().map(key).collect(), None);
     let files = [&dataset.fingerprints.main].into_iter().chain(&dataset.fingerprints.validation_file);

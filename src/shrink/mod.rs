@@ -9,6 +9,7 @@ mod schedule;
 mod student;
 mod surgeon;
 mod synthetic;
+mod terms;
 mod transfer;
 
 pub use distillation::Distillation;

@@ -146,7 +146,7 @@ impl Pruner<'_> {
         let (knots, codes) = match encoding {
             Encoding::Number(scaling) => (&scaling.knots[..], 0),
             Encoding::Category { codes, .. } => (&[][..], codes.len()),
-            Encoding::Raw | Encoding::Level | Encoding::Date { .. } => (&[][..], 0),
+            Encoding::Raw | Encoding::Level | Encoding::Date { .. } | Encoding::Ragged { .. } => (&[][..], 0),
         };
         let first_ramp = places.len() - knots.len().saturating_sub(1);
         for (number, &place) in places.iter().enumerate() {
@@ -195,7 +195,7 @@ impl Pruner<'_> {
     }
 
     fn finish(mut self, layers: &[Vec<Unit>]) -> Student {
-        // A date has no features but those of its derived columns.
+        // A date or a text has no features but those of its derived columns.
         for input in 0..self.encoder.inputs() {
             if self.places[input].is_empty() && !self.has_derived(input) {
                 self.encodings[input] = None;

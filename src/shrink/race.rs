@@ -57,6 +57,14 @@ pub trait Journal {
     fn finished(&self, shrunk: &Shrunk);
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    /// From random weights.
+    First,
+    Next,
+    Final,
+}
+
 pub struct Race {
     pub transfer: Arc<TransferSet>,
     /// Falling.
@@ -108,21 +116,34 @@ impl Race {
 
     /// The smallest first.
     pub fn run(&self, machine: &Machine, journal: &impl Journal) -> Result<Vec<Shrunk>> {
-        let distillation = &self.transfer.distillation;
-        let encodings = Student::first_encodings(&distillation.teacher, &distillation.encoder);
-        let mut field: Vec<(usize, Student)> =
-            (0..self.shapes).map(|shape| (shape, self.first(&encodings, shape))).collect();
-        let mut found: Vec<Shrunk> = Vec::new();
+        let has_terms = self.transfer.distillation.encoder.bag_features().next().is_some();
+        let (mut found, mut field, mut transfer) = (Vec::<Shrunk>::new(), Vec::new(), Arc::clone(&self.transfer));
         for &size in &self.sizes {
-            field = self.advance(field, size, false, machine, journal)?;
+            // Students cannot prune terms, so with those each size starts afresh.
+            let is_first = has_terms || field.is_empty();
+            if has_terms {
+                transfer = Arc::new(self.transfer.with_fewer_terms(size));
+            }
+            let distillation = &transfer.distillation;
+            if is_first {
+                let encodings = Student::first_encodings(&distillation.teacher, &distillation.encoder);
+                field = (0..self.shapes).map(|shape| (shape, self.first(&encodings, shape, size))).collect();
+            }
+            field = self.advance(
+                (&transfer, field),
+                size,
+                if is_first { Step::First } else { Step::Next },
+                machine,
+                journal,
+            )?;
             let fitting = field.iter().filter(|(_, student)| student.weights(&distillation.encoder) <= size);
-            let distances = fitting.map(|entrant| (self.transfer.distance(entrant.1.network.view()), entrant));
+            let distances = fitting.map(|entrant| (transfer.distance(entrant.1.network.view()), entrant));
             let Some((_, winner)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            let mut shrunk = Shrunk::new(&self.transfer, &winner.1)?;
+            let mut shrunk = Shrunk::new(&transfer, &winner.1)?;
             if !self.is_frontier {
                 journal.finished(&shrunk);
-                let trained = self.advance(vec![winner.clone()], size, true, machine, journal)?;
-                shrunk = Shrunk::new(&self.transfer, &trained[0].1)?;
+                let trained = self.advance((&transfer, vec![winner.clone()]), size, Step::Final, machine, journal)?;
+                shrunk = Shrunk::new(&transfer, &trained[0].1)?;
             }
             // A student that was small enough already would come twice.
             if found.last().is_none_or(|larger| larger.model.stored_weights() > shrunk.model.stored_weights()) {
@@ -131,8 +152,11 @@ impl Race {
             }
         }
         if found.is_empty() {
-            let least =
-                field.iter().map(|(_, student)| student.weights(&distillation.encoder)).min().unwrap_or_default();
+            let least = field
+                .iter()
+                .map(|(_, student)| student.weights(&transfer.distillation.encoder))
+                .min()
+                .unwrap_or_default();
             return Err(Error::failure(format!("the smallest student has {} weights", count(least)))
                 .cure("Raise --max-weights."));
         }
@@ -141,9 +165,9 @@ impl Race {
     }
 
     /// Larger than the first size, so that pruning has a choice. A limit beyond the teacher's own size is not used up.
-    fn first(&self, encodings: &[Option<Encoding>], shape: usize) -> Student {
+    fn first(&self, encodings: &[Option<Encoding>], shape: usize, size: u64) -> Student {
         let (distillation, (shares, activation)) = (&self.transfer.distillation, SHAPES[shape]);
-        let size = self.sizes[0].min(distillation.teacher.stored_weights()) as f64;
+        let size = size.min(distillation.teacher.stored_weights()) as f64;
         let wanted = (if self.is_frontier { 1.4 } else { 2.0 } * size).max(size + 8_000.0);
         let architecture = |width: usize| {
             let hidden = shares.iter().map(|share| (width as f64 * share) as usize);
@@ -156,13 +180,14 @@ impl Race {
 
     fn advance(
         &self,
-        field: Vec<(usize, Student)>,
+        (transfer, field): (&Arc<TransferSet>, Vec<(usize, Student)>),
         size: u64,
-        is_final: bool,
+        step: Step,
         machine: &Machine,
         journal: &impl Journal,
     ) -> Result<Vec<(usize, Student)>> {
-        let (distillation, stage) = (&self.transfer.distillation, move |shape| Stage { shape, size, is_final });
+        let (is_first, is_final) = (step == Step::First, step == Step::Final);
+        let (distillation, stage) = (&transfer.distillation, move |shape| Stage { shape, size, is_final });
         let (mut done, mut waiting) = (Vec::new(), Vec::new());
         for (shape, student) in field {
             match journal
@@ -174,8 +199,7 @@ impl Race {
             }
         }
         done.iter().for_each(|(shape, student)| journal.record(stage(*shape), student, true));
-        let (transfer, stop, seed, steps, is_first) =
-            (Arc::clone(&self.transfer), machine.stop.clone(), self.seed, self.steps, size == self.sizes[0]);
+        let (transfer, stop, seed, steps) = (Arc::clone(transfer), machine.stop.clone(), self.seed, self.steps);
         let jobs = machine.workers.submit(waiting, move |(shape, mut student): (usize, Student)| {
             let stream = &mut Stream::at(seed, Purpose::RowOrder, [2 * shape as u64 + u64::from(is_final), size]);
             let weights = |student: &Student| student.weights(&transfer.distillation.encoder);

@@ -7,6 +7,7 @@ use crate::{
     math::{Activation, random::Stream},
     model::Model,
     network::{Architecture, Kind, Layer, Network, Unit},
+    spec::TextEncoding,
 };
 
 /// Pruning takes time by the cube of the features, so a wider table starts with the inputs that its teacher uses most.
@@ -53,7 +54,8 @@ impl Student {
     pub fn first_encodings(teacher: &Model, encoder: &Encoder) -> Vec<Option<Encoding>> {
         let has_knots = |encoding: &&Encoding| matches!(encoding, Encoding::Number(it) if !it.knots.is_empty());
         // The generated columns of one fold stand for those of all.
-        let spec = FeatureSpec { generated: encoder.feature_set(), ..FeatureSpec::default() };
+        let spec =
+            FeatureSpec { generated: encoder.feature_set(), text: TextEncoding::Terms, ..FeatureSpec::default() };
         let bins =
             (MOST_RAMPS / encoder.columns_in(spec).map(|it| it.1).filter(has_knots).count().max(1)).min(FIRST_BINS);
         let mut encodings = vec![None; encoder.columns.len()];

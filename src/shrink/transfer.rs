@@ -1,10 +1,10 @@
 //! The transfer set, which students learn from: real and synthetic rows, with the teacher's outputs as their targets.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
 use ndarray::Array2;
 
-use super::{Distillation, synthetic::Mixer};
+use super::{Distillation, synthetic::Mixer, terms::with_fewer_terms};
 use crate::{
     Error, Result,
     math::{
@@ -64,6 +64,23 @@ impl TransferSet {
         let (rows, validation) = (all.weights.len(), fold.held_out.len() as u32);
         let (columns, targets) = (matrix(rows, all.cells), matrix(rows, all.targets));
         Ok(Self { distillation, columns, targets, weights: all.weights, validation, real: real.len() as u32 })
+    }
+
+    /// The same rows and targets, for students whose scores of ragged inputs fit in so many weights.
+    pub fn with_fewer_terms(&self, size: u64) -> Self {
+        let Distillation { encoder, problem, .. } = &*self.distillation;
+        let (fewer, mut columns) = (with_fewer_terms(encoder, &problem.dataset, size), self.columns.clone());
+        for (column, (derived, _)) in
+            (encoder.inputs()..).zip(fewer.derived.iter().zip(&encoder.derived)).filter(|it| it.1.0 != it.1.1)
+        {
+            let mut known = HashMap::new();
+            for row in columns.rows_mut().into_iter().filter_map(|row| row.into_slice()) {
+                let score = || derived.of_any(row, &problem.dataset.samples.inputs.ragged);
+                row[column] = *known.entry(row[derived.inputs[0]].to_bits()).or_insert_with(score);
+            }
+        }
+        let distillation = Arc::new(Distillation { encoder: fewer, ..Distillation::clone(&self.distillation) });
+        Self { distillation, columns, targets: self.targets.clone(), weights: self.weights.clone(), ..*self }
     }
 
     /// The real training rows, and the synthetic ones.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Names, spelling::like_number};
-use crate::text::DecimalMark;
+use crate::{spec::InputSpec, text::DecimalMark};
 
 #[derive(Default)]
 pub struct Expected {
@@ -19,6 +19,8 @@ pub struct Expected {
     pub decimal_mark: Option<DecimalMark>,
     /// Whether an inner `,,,` is a row of missing cells, as is an inner blank line in a table of one column.
     pub has_empty_rows: bool,
+    /// If that table had sparse columns, the index of the first.
+    pub first_sparse_index: Option<u32>,
 }
 
 impl Expected {
@@ -31,6 +33,11 @@ impl Expected {
         let is_listed = self.names.find(cell).is_some() && !like_number(cell);
         let is_usual = cell.len() > 1 && self.usual_names.iter().any(|name| cell.eq_ignore_ascii_case(name));
         (is_listed || is_usual) && !self.is_value(cell)
+    }
+
+    /// Whether this is the first file of a new table, which may be read as sparse.
+    pub(super) fn may_become_sparse(&self, spec: &InputSpec) -> bool {
+        self.is_new_table() && self.columns.is_empty() && spec.finds_ragged()
     }
 
     pub(super) fn is_new_table(&self) -> bool {

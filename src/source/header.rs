@@ -8,11 +8,19 @@ use super::{Names, missing::Missing};
 use crate::{
     Error,
     frame::{CellType, Zone},
+    ragged::SparseLayout,
     spec::{Delimiter, LineNumbers},
     text::{count, shortened},
 };
 
 pub const MAX_COLUMNS: usize = 100_000;
+/// The name of the column that holds all the sparse ones.
+pub const SPARSE_COLUMN: &str = "features";
+
+/// Whether a table of so many columns is to stay sparse, given the `entries` that are not zero in some `rows`.
+pub fn stays_sparse(columns: usize, rows: usize, entries: usize) -> bool {
+    columns > 500 && entries.saturating_mul(10) <= columns.saturating_mul(rows)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnType {
@@ -46,6 +54,8 @@ pub enum Declared {
     Weight,
     /// A key in the names of folders, which may have been the last column before the table was partitioned.
     DisplacedKey,
+    /// All the sparse columns of the table, with cells such as `3:0.5 7:-1`.
+    Sparse(SparseLayout),
 }
 
 #[derive(Clone)]

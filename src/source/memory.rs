@@ -1,11 +1,11 @@
 //! Tables in memory.
 
-use std::{ops::Range, sync::Arc};
+use std::{fmt::Write, ops::Range, sync::Arc};
 
 use ndarray::ArrayView2;
 
 use super::{
-    Batch, ColumnType, Declared, Header, MAX_COLUMNS, Table,
+    Batch, ColumnType, Declared, Expected, Header, MAX_COLUMNS, Table,
     batch::Rows,
     header::{Vectors, too_many_columns},
     missing::Missing,
@@ -20,7 +20,7 @@ use crate::{
 const NAME: &str = "the data in memory";
 
 /// If no column has a name, the table is like a file without a header.
-pub fn open_columns<'a>(columns: &Columns, spec: &InputSpec) -> Result<Table<'a>> {
+pub fn open_columns<'a>(columns: &Columns, spec: &InputSpec, expected: &Expected) -> Result<Table<'a>> {
     let (first, rows) = match columns.first() {
         None => return Err(Error::usage("the table has no columns")),
         Some(_) if columns.len() > MAX_COLUMNS => return Err(too_many_columns()),
@@ -36,7 +36,10 @@ pub fn open_columns<'a>(columns: &Columns, spec: &InputSpec) -> Result<Table<'a>
     // A label's reader knows `None` for a class by itself.
     let is_class = |word: &str| word != "None" && columns.iter().any(|(_, column)| column.has_class(word));
     let types = cell_types.iter().map(|&cell_type| cell_type.into()).collect();
-    let declarations = columns.iter().filter(|_| spec.rules >= ReadingRules::V3).map(|(_, it)| declared(it)).collect();
+    let first_index = expected.first_sparse_index.unwrap_or(0);
+    let is_heeded = |it: &Declared| spec.rules >= ReadingRules::V3 || matches!(it, Declared::Sparse(_));
+    let declarations =
+        columns.iter().map(|(_, it)| Some(declared(it)).filter(is_heeded).unwrap_or(Declared::Nothing)).collect();
     let header = Header {
         cell_types,
         declarations,
@@ -44,7 +47,10 @@ pub fn open_columns<'a>(columns: &Columns, spec: &InputSpec) -> Result<Table<'a>
     };
     let columns = Arc::clone(columns);
     Ok(open(header, rows, move |batch, first, rows| {
-        columns.iter().enumerate().try_for_each(|(place, (_, column))| fill(batch, place, column, first, rows.clone()))
+        columns
+            .iter()
+            .enumerate()
+            .try_for_each(|(place, (_, column))| fill(batch, place, column, (first, first_index), rows.clone()))
     }))
 }
 
@@ -52,15 +58,25 @@ fn declared(Column(values): &Column) -> Declared {
     match values {
         Values::ZonedDates(_, zone) => Declared::Zone(zone.clone()),
         Values::Texts(_) => Declared::Text,
+        Values::Sparse(_) => Declared::Sparse(Default::default()),
         Values::Categories(_) | Values::Classes(_) => Declared::Categories,
         Values::Numbers(_) | Values::Integers(_) | Values::Dates(_) | Values::Days(_) => Declared::Nothing,
     }
 }
 
-fn fill(batch: &mut Batch, place: usize, Column(values): &Column, first: usize, rows: Range<usize>) -> Result<()> {
+fn fill(
+    batch: &mut Batch,
+    place: usize,
+    Column(values): &Column,
+    (first, first_index): (usize, u32),
+    rows: Range<usize>,
+) -> Result<()> {
     match values {
         Values::Numbers(values) | Values::Dates(values) | Values::Days(values) | Values::ZonedDates(values, _) => {
             batch.fill(place, rows.zip(&values[first..]), |slot, &value| slot.number(value))
+        }
+        Values::Sparse(all) => {
+            batch.fill(place, rows.zip(&all[first..]), |slot, row| slot.text(&pairs(row, first_index)))
         }
         Values::Integers(values) => {
             let present = rows.zip(&values[first..]).filter_map(|(row, &value)| Some((row, value?)));
@@ -123,4 +139,13 @@ impl<F: Fn(&mut Batch, usize, Range<usize>) -> Result<()> + Send> Rows for Curso
         self.next += rows.len();
         (self.fill)(batch, first, rows).inspect_err(|_| batch.discard())
     }
+}
+
+/// As a LIBSVM file spells them.
+fn pairs(row: &[(u32, f32)], first_index: u32) -> String {
+    let (mut text, mut digits) = (String::new(), ryu::Buffer::new());
+    for &(place, value) in row {
+        write!(text, "{}:{} ", u64::from(place) + u64::from(first_index), digits.format(value)).ok();
+    }
+    text
 }

@@ -32,7 +32,7 @@ pub use cell::Cell;
 pub use date::spellings as date_spellings;
 pub use date::{DAY_SECONDS, DateStyle, Day, Written, clock_text, day_text, time_text};
 pub use expected::Expected;
-pub use header::{ColumnType, Declared, FileProfile, Format, Header, MAX_COLUMNS};
+pub use header::{ColumnType, Declared, FileProfile, Format, Header, MAX_COLUMNS, SPARSE_COLUMN, stays_sparse};
 
 pub use measure::DURATION;
 pub use missing::USUAL_MISSING;
@@ -98,7 +98,7 @@ impl<'a> Source<'a> {
         match self {
             Self::Files(paths) => open_files(paths.clone(), spec.clone(), expected),
             Self::Arrays(inputs, labels) => memory::open_arrays(*inputs, labels).map(only),
-            Self::Columns(columns) => memory::open_columns(columns, spec).map(only),
+            Self::Columns(columns) => memory::open_columns(columns, spec, &expected).map(only),
         }
     }
 }
@@ -116,6 +116,12 @@ fn open_files<'a>(paths: Vec<PathBuf>, spec: InputSpec, mut expected: Expected) 
     let first = open_file(&paths.next().ok_or_else(|| Error::usage("no sample files were given"))?, &spec, &expected)?;
     if expected.is_new_table() {
         expected.columns = first.batch.header.columns.all().to_vec();
+        expected.first_sparse_index = first
+            .batch
+            .header
+            .declarations
+            .iter()
+            .find_map(|declared| if let Declared::Sparse(layout) = declared { Some(layout.first) } else { None });
         expected.decimal_mark = (0..expected.columns.len())
             .filter(|_| spec.rules >= ReadingRules::V2)
             .find_map(|it| first.batch.mark_beside_separators(it));

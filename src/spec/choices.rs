@@ -44,6 +44,7 @@ impl Choices {
         Ok(InputSpec {
             task: TaskFlags::of(self).implied(self.task)?,
             rules: self.recipe().reading,
+            is_plain: self.plain == Some(true),
             time_column: self.time_column.clone(),
             ..self.input.clone()
         })
@@ -95,6 +96,7 @@ impl Choices {
             ("--embeddings", self.embeddings.is_some()),
             ("--optimizers", self.optimizers.is_some()),
             ("--label-transforms", self.label_transforms.is_some()),
+            ("--text-encodings", self.text_encodings.is_some()),
             ("--plain", self.plain == Some(true)),
             ("--activations", self.activations.is_some()),
             ("--density", self.density.is_some()),

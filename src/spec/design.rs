@@ -40,3 +40,31 @@ named! {
         Log = "log",
     }
 }
+
+named! {
+    /// What a network sees of a column of text, or of the columns of a sparse table.
+    #[derive(Default, Serialize, Deserialize)]
+    pub enum TextEncoding {
+        /// For a table that has neither
+        #[default]
+        None = "none",
+        /// The out-of-fold score of a linear model of all terms
+        Linear = "linear",
+        /// That, and the principal components of the terms
+        Svd = "svd",
+        /// That score, and the terms that say most about the label
+        Terms = "terms",
+        /// All three
+        Both = "svd+terms",
+    }
+}
+
+impl TextEncoding {
+    pub fn has_components(self) -> bool {
+        matches!(self, Self::Svd | Self::Both)
+    }
+
+    pub fn has_terms(self) -> bool {
+        matches!(self, Self::Terms | Self::Both)
+    }
+}

@@ -24,6 +24,10 @@ pub struct InputSpec {
     pub ignore: Vec<String>,
     /// Columns whose values are categories, even if they look like numbers.
     pub categorical: Vec<String>,
+    /// Columns of text, whatever they look like.
+    pub text: Vec<String>,
+    /// Whether the inputs must suit a `.bbnet`, as the other choices give it.
+    pub is_plain: bool,
     /// The order of dates such as `1/3/24`.
     pub date_format: Option<DateOrder>,
     /// The column that orders the split, as the other choices give it.
@@ -51,6 +55,11 @@ pub struct InputSpec {
 }
 
 impl InputSpec {
+    /// Whether a new table may get inputs of text, or a sparse one, unasked.
+    pub(crate) fn finds_ragged(&self) -> bool {
+        self.rules >= ReadingRules::V3 && !self.is_plain
+    }
+
     /// A model reads ARFF and LIBSVM whatever its rules.
     pub(crate) fn knows_formats(&self) -> bool {
         self.is_known || self.rules >= ReadingRules::V2

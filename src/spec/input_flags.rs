@@ -14,6 +14,7 @@ impl InputSpec {
             ("inputs", listed(&self.inputs)),
             ("ignore", listed(&self.ignore)),
             ("categorical", listed(&self.categorical)),
+            ("text", listed(&self.text)),
             ("weight", self.weight.clone()),
             ("missing", self.missing.as_deref().map(joined)),
             ("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),

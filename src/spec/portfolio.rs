@@ -1,7 +1,7 @@
 //! The fixed candidates that lead each recipe's scan.
 
 use super::{
-    Embedding, LabelTransform, Optimizer, Units,
+    Embedding, LabelTransform, Optimizer, TextEncoding, Units,
     recipe::{RELU, SWISH},
 };
 
@@ -13,6 +13,7 @@ pub struct Preset {
     pub features: &'static str,
     pub optimizer: Optimizer,
     pub label_transform: LabelTransform,
+    pub text_encoding: TextEncoding,
     pub layers: usize,
     pub width: usize,
     pub activation: Units,
@@ -34,6 +35,7 @@ const fn plain(
         features: "none",
         optimizer: Optimizer::AdamW,
         label_transform: LabelTransform::None,
+        text_encoding: TextEncoding::Both,
         layers,
         width,
         activation,

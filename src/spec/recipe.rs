@@ -1,6 +1,6 @@
 //! Recipes: tables of defaults. Code reads their entries, and never branches on their number.
 
-use super::{Embedding, LabelTransform, Optimizer, Preset, ReadingRules, Span, Units, portfolio};
+use super::{Embedding, LabelTransform, Optimizer, Preset, ReadingRules, Span, TextEncoding, Units, portfolio};
 use crate::math::Activation;
 
 pub(super) const RELU: Units = Units::All(Activation::Relu);
@@ -32,6 +32,8 @@ pub struct Recipe {
     pub follows_time: bool,
     /// Whether a scan that holds validation rows out unasked trains its model on them afterwards.
     pub refits_large_tables: bool,
+    /// Whether the weights of an ensemble are rounded, to make its file small.
+    pub rounds_ensembles: bool,
     /// The most boosted trees that a scan's model is averaged with.
     pub trees: u32,
     pub architectures: &'static [&'static str],
@@ -39,6 +41,7 @@ pub struct Recipe {
     pub features: &'static [&'static str],
     pub optimizers: &'static [Optimizer],
     pub label_transforms: &'static [LabelTransform],
+    pub text_encodings: &'static [TextEncoding],
     pub layers: Span<usize>,
     pub width: Span<usize>,
     pub activations: &'static [Units],
@@ -90,12 +93,14 @@ const FIRST: Recipe = Recipe {
     ranks_designs: false,
     follows_time: false,
     refits_large_tables: false,
+    rounds_ensembles: false,
     trees: 0,
     architectures: &["plain"],
     embeddings: &[Embedding::Bins],
     features: &["none"],
     optimizers: &[Optimizer::AdamW],
     label_transforms: &[LabelTransform::None],
+    text_encodings: &[TextEncoding::None],
     layers: Span { low: 1, high: 4 },
     width: Span { low: 16, high: 96 },
     // Swish is listed twice, so that half the field has it.
@@ -148,6 +153,7 @@ const THIRD: Recipe = Recipe {
     ranks_designs: true,
     follows_time: true,
     refits_large_tables: true,
+    rounds_ensembles: true,
     trees: 1_000,
     // A value that is listed again is drawn more often.
     architectures: &["plain", "plain", "plain", "residual"],
@@ -155,6 +161,7 @@ const THIRD: Recipe = Recipe {
     features: &["none", "arithmetic", "crosses", "arithmetic+crosses"],
     optimizers: &[Optimizer::AdamW, Optimizer::AdamW, Optimizer::AdamW, Optimizer::Muon],
     label_transforms: &[LabelTransform::None, LabelTransform::Log],
+    text_encodings: &[TextEncoding::Linear, TextEncoding::Svd, TextEncoding::Terms, TextEncoding::Both],
     portfolio: portfolio::THIRD,
     survivors: &[10, 9, 7],
     ..SECOND

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, Embedding, LabelTransform, Named, Optimizer, Recipe, Shape};
+use super::{Choices, Embedding, LabelTransform, Named, Optimizer, Recipe, Shape, TextEncoding};
 use crate::{Error, Result, math::Activation};
 
 /// A range with both ends included.
@@ -30,6 +30,7 @@ pub struct Space {
     pub embeddings: Vec<Embedding>,
     pub optimizers: Vec<Optimizer>,
     pub label_transforms: Vec<LabelTransform>,
+    pub text_encodings: Vec<TextEncoding>,
     pub activations: Vec<Units>,
     pub density: Span<f64>,
     pub learning_rate: Span<f64>,
@@ -51,6 +52,7 @@ impl Space {
             features: choices.features.clone().unwrap_or_else(|| owned(usual.features)),
             optimizers: choices.optimizers.clone().unwrap_or_else(|| usual.optimizers.to_vec()),
             label_transforms: choices.label_transforms.clone().unwrap_or_else(|| usual.label_transforms.to_vec()),
+            text_encodings: choices.text_encodings.clone().unwrap_or_else(|| usual.text_encodings.to_vec()),
             shape: Shape::new(choices, recipe)?,
             activations: choices.activations.clone().unwrap_or_else(|| recipe.activations.to_vec()),
             density: choices.density.unwrap_or(Span { low: 1.0, high: 1.0 }),
@@ -73,7 +75,7 @@ impl Space {
     }
 
     /// The flag of each list of designs, its words, and the one word that earlier releases had.
-    fn designs(&self) -> [(&'static str, Vec<String>, &'static str); 5] {
+    fn designs(&self) -> [(&'static str, Vec<String>, &'static str); 6] {
         fn words<T: Named>(values: &[T]) -> Vec<String> {
             values.iter().map(|value| value.name().to_owned()).collect()
         }
@@ -83,6 +85,7 @@ impl Space {
             ("features", self.features.clone(), "none"),
             ("optimizers", words(&self.optimizers), "adamw"),
             ("label-transforms", words(&self.label_transforms), "none"),
+            ("text-encodings", words(&self.text_encodings), "none"),
         ]
     }
 

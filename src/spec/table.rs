@@ -6,7 +6,8 @@ use std::{fmt::Display, time::Duration};
 
 use super::{
     Dims, Embedding, HeldOut, InputSpec, LabelTransform, Loss, MaxSamples, Mode, ModeName, Named, Optimizer, RankBy,
-    Rates, Recipe, Search, Setting, Shard, Span, Spec, SplitOrder, Target, TaskKind, TestRule, Units, ValidationRule,
+    Rates, Recipe, Search, Setting, Shard, Span, Spec, SplitOrder, Target, TaskKind, TestRule, TextEncoding, Units,
+    ValidationRule,
     ValueKind::{self, Column, Columns, Count, File, List, Number, Range, Switch, Text},
     setting::settings,
     values::{
@@ -243,7 +244,14 @@ settings! {
         row(SPACE, "label-transforms", List("LIST"), "Any of none and log, which suits a skewed label; each candidate draws one")
             .or_else(|recipe| words(recipe.label_transforms)) => |it| each(it, Named::named);
     }
-    plain: bool { row(SPACE, "plain", Switch, "Draw only networks that a .bbnet can hold") => switch; }
+    text_encodings: Vec<TextEncoding> {
+        row(SPACE, "text-encodings", List("LIST"), "What networks see of text and of sparse columns; each candidate draws one")
+            .or_else(|recipe| words(recipe.text_encodings))
+            => |it| each(it, Named::named);
+    }
+    plain: bool { row(SPACE, "plain", Switch, "Draw only networks that a .bbnet can hold")
+            .stored(|spec, _| on(spec.input.is_plain))
+            => switch; }
     layers: Span<usize> { row(SPACE, "layers", Range, "Hidden layers").or_else(|it| it.layers.to_string()) => wholes; }
     width: Span<usize> { row(SPACE, "width", Range, "Units in a hidden layer").or_else(|it| it.width.to_string()) => wholes; }
     dims: Dims {
@@ -341,6 +349,9 @@ settings! {
         inputs { row(INPUT, "inputs", Columns, "Use exactly these columns as inputs; 3..7 is a range") => items; }
         ignore { row(INPUT, "ignore", Columns, "Leave these columns out").common() => items; }
         categorical { row(INPUT, "categorical", Columns, "Read these columns as categories, even if they hold numbers") => items; }
+        text {
+            row(INPUT, "text", Columns, "Read these columns as text, whose words count, whatever they look like") => items;
+        }
         date_format {
             row(INPUT, "date-format", Text("ORDER"), "The order of dates such as 1/3/24: dmy, mdy, ymd, or a pattern such as %d/%m/%y")
                 .or_else(|_| "by the other cells".into()) => |it| it.parse().map(Some);

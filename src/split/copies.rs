@@ -42,7 +42,8 @@ pub fn without_row_numbers<'a>(inputs: ArrayView2<'a, f32>, schema: &Schema) -> 
     let is_row_number = |input: usize| {
         let mut seen = ByHash::default();
         let is_new = |cell: &f32| cell.fract() == 0.0 && seen.insert(mix(cell.to_bits().into()), ()).is_none();
-        !schema.inputs[input].kind.is_date() && inputs.column(input).iter().all(is_new)
+        let kind = &schema.inputs[input].kind;
+        !kind.is_date() && kind.vocabulary().is_none() && inputs.column(input).iter().all(is_new)
     };
     let others = Vec::from_iter((0..inputs.ncols()).filter(|&input| !is_row_number(input)));
     if (1..inputs.ncols()).contains(&others.len()) { inputs.select(Axis(1), &others).into() } else { inputs.into() }

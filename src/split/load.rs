@@ -21,6 +21,7 @@ pub fn load(source: &Source<'_>, input: &InputSpec, split: &SplitSpec, stop: &St
     // These columns are known by name now, and a number might mean another column in another file.
     let mut dataset =
         complete(reading, rows, (&InputSpec { label: None, weight: None, ..input.clone() }, split), stop)?;
+    dataset.fit_vocabularies();
     if split.pools_rare_values {
         dataset.pool_rare_values();
     }

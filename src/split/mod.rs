@@ -21,6 +21,7 @@ mod tests;
 mod thinning;
 mod timed;
 mod timeline;
+mod vocabularies;
 
 pub use copies::hash_inputs;
 pub use groups::{Grouping, one_of_each, own_group};

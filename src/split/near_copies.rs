@@ -117,7 +117,7 @@ fn distance(cells: ArrayView1<'_, f32>, kind: &ColumnKind, one: usize, other: us
     match kind {
         // A missing cell is no nearer to one row than to another.
         _ if one.is_nan() || other.is_nan() => f64::NAN,
-        ColumnKind::Category { .. } => f64::from(one != other),
+        ColumnKind::Category { .. } | ColumnKind::Ragged(_) => f64::from(one != other),
         _ => (f64::from(one) - f64::from(other)).abs(),
     }
 }

@@ -5,7 +5,10 @@ use std::collections::TryReserveError;
 use ndarray::ArrayView2;
 
 use super::{Assignment, PARTITIONS, Samples};
-use crate::schema::{Chunk, Reading, Stratum, matrix};
+use crate::{
+    ragged::{Inputs, Ragged},
+    schema::{Chunk, Reading, Stratum, matrix},
+};
 
 /// Packed, since on a narrow table these would otherwise weigh as much as the inputs.
 #[derive(Clone, Copy)]
@@ -36,6 +39,7 @@ pub struct Reservoir {
     /// Empty without groups.
     pub groups: Vec<u64>,
     inputs: Vec<f32>,
+    ragged: Ragged,
     targets: Vec<f32>,
     weights: Vec<f32>,
     origins: Vec<u64>,
@@ -54,10 +58,10 @@ impl Reservoir {
     }
 
     pub fn push(&mut self, chunk: &Chunk, row: usize, tag: Tag) -> Result<(), TryReserveError> {
-        for (kept, values) in [(&mut self.inputs, &chunk.inputs), (&mut self.targets, &chunk.targets)] {
-            kept.try_reserve(values.ncols())?;
-            kept.extend_from_slice(values.row(row).as_slice().expect("a chunk is row-major"));
-        }
+        self.inputs.try_reserve(chunk.inputs.ncols())?;
+        self.targets.try_reserve(chunk.targets.ncols())?;
+        self.ragged.copy_row(&chunk.inputs, row, &mut self.inputs);
+        self.targets.extend(chunk.targets.row(row));
         self.weights.extend(chunk.weights.as_ref().map(|weights| weights[row]));
         self.groups.extend(chunk.groups.get(row));
         self.origins.push(chunk.origins[row]);
@@ -77,6 +81,13 @@ impl Reservoir {
         retain_rows(&mut self.groups, kept);
         retain_rows(&mut self.origins, kept);
         retain_rows(&mut self.tags, kept);
+        self.compact();
+    }
+
+    /// Frees the bags of rows that are gone, and gives equal ones one handle.
+    fn compact(&mut self) {
+        let width = self.inputs.len() / self.tags.len().max(1);
+        self.ragged = self.ragged.compacted(&mut self.inputs, width.max(1));
     }
 
     /// Gives the rows their final class numbers, targets and inputs.
@@ -90,13 +101,19 @@ impl Reservoir {
             }
         }
         if let (Some(selected), Some(width)) = (selected, self.inputs.len().checked_div(self.tags.len())) {
+            let read = std::mem::take(&mut self.ragged);
             for row in 0..self.tags.len() {
                 for (place, input) in selected.iter().enumerate() {
-                    self.inputs[row * selected.len() + place] = input.of(&self.inputs[row * width..]);
+                    let cells = &self.inputs[row * width..];
+                    self.inputs[row * selected.len() + place] = match input.bag(cells, &read) {
+                        Some(bag) => bag.map_or(f32::NAN, |bag| self.ragged.push(place, bag.clone())),
+                        None => input.of(cells),
+                    };
                 }
             }
             self.inputs.truncate(self.tags.len() * selected.len());
         }
+        self.compact();
     }
 
     pub fn column(&self, input: usize) -> impl Iterator<Item = f32> {
@@ -127,18 +144,21 @@ impl Reservoir {
         }
         self.found.resize(self.found.len().max(other.found.len()), [0; PARTITIONS]);
         self.found.as_flattened_mut().iter_mut().zip(other.found.as_flattened()).for_each(|(rows, more)| *rows += more);
+        let width = other.inputs.len() / other.tags.len().max(1);
+        other.inputs.chunks_mut(width.max(1)).for_each(|row| self.ragged.adopt(row, &other.ragged));
         self.inputs.append(&mut other.inputs);
         self.targets.append(&mut other.targets);
         self.weights.append(&mut other.weights);
         self.origins.append(&mut other.origins);
         self.tags.append(&mut other.tags);
+        self.compact();
     }
 
     pub fn into_samples(mut self) -> Samples {
         let rows = self.tags.len();
         self.inputs.shrink_to_fit();
         Samples {
-            inputs: matrix(rows, self.inputs),
+            inputs: Inputs { cells: matrix(rows, self.inputs), ragged: self.ragged.into() },
             targets: matrix(rows, self.targets),
             weights: (!self.weights.is_empty()).then_some(self.weights),
             groups: (!self.groups.is_empty()).then_some(self.groups),

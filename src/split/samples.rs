@@ -6,6 +6,7 @@ use super::{Grouping, own_group};
 use crate::{
     math::random::mix,
     notice::Notice,
+    ragged::Inputs,
     schema::{Profile, Schema},
     spec::SplitSpec,
     task::Rules,
@@ -13,8 +14,7 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub struct Samples {
-    /// (rows, input columns), row-major: a number minus its column's offset, a category code, or NaN if missing.
-    pub inputs: Array2<f32>,
+    pub inputs: Inputs,
     /// (rows, outputs), row-major, as the label gives them.
     pub targets: Array2<f32>,
     /// Positive and finite.
@@ -90,6 +90,10 @@ impl Samples {
         self.inputs.row(row as usize).to_slice().expect("samples are row-major")
     }
 
+    pub fn inputs_of(&self, rows: &[u32]) -> Inputs {
+        self.inputs.select_rows(rows.iter().map(|&row| row as usize))
+    }
+
     /// A row that has no group is one of its own.
     pub fn group(&self, row: u32) -> u64 {
         self.groups.as_ref().and_then(|groups| groups.get(row as usize).copied()).unwrap_or(own_group(row.into()))
@@ -122,7 +126,7 @@ impl Dataset {
             rows.iter().map(|&row| values[row]).collect()
         }
         let samples = Samples {
-            inputs: all.inputs.select(Axis(0), &rows),
+            inputs: all.inputs.select_rows(rows.iter().copied()),
             targets: all.targets.select(Axis(0), &rows),
             weights: all.weights.as_ref().map(|weights| select(weights, &rows)),
             groups: all.groups.as_ref().map(|_| rows.iter().map(|&row| all.group(row as u32)).collect()),

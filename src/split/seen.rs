@@ -62,7 +62,7 @@ impl RowKey {
 
 impl Dataset {
     pub fn keys(&self, rows: impl Iterator<Item = u32>, task: &dyn Rules) -> Vec<RowKey> {
-        let key = |row| RowKey::of(self.samples.inputs.row(row).iter().copied(), self.samples.targets[[row, 0]], task);
+        let key = |row| RowKey::of(self.samples.inputs.contents(row), self.samples.targets[[row, 0]], task);
         rows.map(|row| key(row as usize)).collect()
     }
 

@@ -34,8 +34,9 @@ pub struct Candidate {
 impl Candidate {
     pub fn feature_spec(&self, fold: usize) -> FeatureSpec {
         let (is_periodic, generated) = (self.design.embedding == Embedding::Periodic, self.design.features);
-        let fold = if generated == Default::default() { 0 } else { fold as u8 };
-        FeatureSpec { bins: self.bins, is_periodic, generated, fold }
+        let text = self.design.text_encoding;
+        let fold = if generated == Default::default() && !text.has_terms() { 0 } else { fold as u8 };
+        FeatureSpec { bins: self.bins, is_periodic, generated, text, fold }
     }
 
     /// What its first layer sees. Each fold has generated features of its own, and the first stands for all in sizes.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     encode::FeatureSet,
     network::Kind,
-    spec::{Embedding, LabelTransform, Named, Optimizer},
+    spec::{Embedding, LabelTransform, Named, Optimizer, TextEncoding},
 };
 
 /// The default is that of every network before there was a choice, if it has no bins.
@@ -19,6 +19,7 @@ pub struct Design {
     pub features: FeatureSet,
     pub optimizer: Optimizer,
     pub label_transform: LabelTransform,
+    pub text_encoding: TextEncoding,
 }
 
 pub struct DesignColumn {
@@ -44,6 +45,7 @@ impl Design {
         features: identity, str::parse;
         optimizer: Named::name, Named::named;
         label_transform: Named::name, Named::named;
+        text_encoding: Named::name, Named::named;
     };
 
     /// With the embedding that goes with so many bins.

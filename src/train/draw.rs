@@ -8,7 +8,7 @@ use crate::{
     encode::{FeatureSet, FeatureSpec},
     math::random::{Purpose, Stream},
     network::Kind,
-    spec::{Dims, Embedding, LabelTransform, Optimizer, Preset, Shape, Space, Span},
+    spec::{Dims, Embedding, LabelTransform, Optimizer, Preset, Shape, Space, Span, TextEncoding},
     text::{count, quoted, significant},
 };
 
@@ -58,6 +58,16 @@ impl Problem {
         let all = &self.spec.space.label_transforms;
         let is_refused = !self.task.takes_log_link() && all.contains(&LabelTransform::None);
         if is_refused { vec![LabelTransform::None] } else { all.clone() }
+    }
+
+    /// Those of the space that suit the table.
+    fn text_encodings(&self) -> Vec<TextEncoding> {
+        let suited = |&it: &TextEncoding| match (self.dataset.schema.ragged_inputs().next(), it) {
+            (None, _) => TextEncoding::None,
+            (_, TextEncoding::None) => TextEncoding::Linear,
+            _ => it,
+        };
+        self.spec.space.text_encodings.iter().map(suited).collect()
     }
 
     fn check_design(&self, design: Design) -> Result<()> {
@@ -168,6 +178,11 @@ impl Problem {
                 &self.label_transforms(),
                 preset.map(|it| it.label_transform),
                 stream(Purpose::LabelTransform),
+            ),
+            text_encoding: pick(
+                &self.text_encodings(),
+                preset.map(|it| it.text_encoding),
+                stream(Purpose::TextEncoding),
             ),
         }
     }

@@ -53,6 +53,10 @@ impl Fold {
                 true => encoder.derive(&dataset.samples.inputs).into_owned(),
                 false => encoder.derive_unseen(training, held_out, parent.is_none().then_some(fold)),
             });
+            // A student imitates its teacher's scores as they are.
+            if parent.is_none_or(|it| it.goes_on && !it.keeps_target_encodings) {
+                encoder.score_unseen(training, held_out, columns);
+            }
             encoder.hide_days(training, columns);
         }
         Ok(())

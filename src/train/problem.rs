@@ -79,14 +79,17 @@ impl Problem {
 
     fn encoded(dataset: Arc<Dataset>, spec: Spec, task: Task, machine: &Machine) -> Result<Arc<Self>> {
         let mut encoder = Encoder::fit(&dataset, spec.recipe, machine)?;
-        encoder.add_timeline(LabelledRows { dataset: &dataset, task: &task, rows: &dataset.split.training.rows });
+        let training = LabelledRows { dataset: &dataset, task: &task, rows: &dataset.split.training.rows };
+        encoder.add_timeline(training);
+        encoder.add_scores(training);
         let of_trees = spec.search.grows_trees.then(FeatureSet::all);
         let families = of_trees.into_iter().chain([Designs::of(&spec.space)?.all_features()]).collect();
         let shared = (Arc::clone(&dataset), task.clone(), encoder.clone(), machine.stop.clone());
         let by_fold = machine.map(Fold::all(&dataset).0, move |fold: Fold| {
             let (dataset, task, encoder, stop) = &shared;
+            let training = LabelledRows { dataset, task, rows: &fold.training };
             stop.check()
-                .map(|()| encoder.choose_generated(families, LabelledRows { dataset, task, rows: &fold.training }))
+                .map(|()| [encoder.choose_terms(training), encoder.choose_generated(families, training)].concat())
         })?;
         encoder.add_generated(by_fold, &dataset);
         Self::fitted(dataset, spec, encoder, task, None)
@@ -135,7 +138,7 @@ impl Problem {
             (parent.map(|it| it.hash), parent.is_some_and(|it| it.keeps_target_encodings));
         let labelled = LabelledRows { dataset: &dataset, task: &task, rows: &training.rows };
         let encoder = match parent {
-            None => encoder.with_target_encodings(labelled),
+            None => encoder.with_label_statistics(labelled),
             Some(Parent { goes_on: false, .. }) if keeps_target_encodings => encoder,
             Some(Parent { goes_on: false, .. }) => encoder.with_target_encodings(labelled),
             Some(_) if keeps_target_encodings => encoder.reaching(labelled),
@@ -201,7 +204,7 @@ impl Problem {
         (spec.training.early_stopping, spec.training.block) = (Default::default(), u32::MAX);
         let (whole, (mut folds, _)) = (dataset.split.learned_part(), Fold::all(&dataset));
         folds[0].training = self.learnable_rows();
-        let encoder = self.encoder.clone().with_target_encodings(LabelledRows {
+        let encoder = self.encoder.clone().with_label_statistics(LabelledRows {
             dataset: &dataset,
             task: &task,
             rows: &folds[0].training,

@@ -9,9 +9,12 @@ use crate::{
     Result,
     encode::{FeatureSet, FeatureSpec},
     forest::{Booster, Forest, Growth},
-    math::random::{Purpose, Stream},
+    math::{
+        halves,
+        random::{Purpose, Stream},
+    },
     parallel::{Machine, Stop},
-    spec::Loss,
+    spec::{Loss, TextEncoding},
     task::{LossRows, Task},
 };
 
@@ -41,7 +44,12 @@ impl Problem {
     /// The best of up to `most` trees on the fold's held-out rows, or else just so many. `None` if no column varies.
     fn forest(&self, fold: usize, most: usize, stops_early: bool, stop: &Stop) -> Result<Option<Forest>> {
         let (rows, cells, task) = (&self.folds[fold], self.columns(fold), &self.task);
-        let spec = FeatureSpec { generated: FeatureSet::all(), fold: fold as u8, ..FeatureSpec::default() };
+        let spec = FeatureSpec {
+            generated: FeatureSet::all(),
+            text: TextEncoding::Both,
+            fold: fold as u8,
+            ..FeatureSpec::default()
+        };
         let columns = self.encoder.binned(spec, cells, &rows.training);
         if columns.is_empty() {
             return Ok(None);
@@ -96,6 +104,8 @@ impl Problem {
         for leaf in forest.leaves.chunks_mut(width).take(1 << depth) {
             leaf.iter_mut().zip(&self.thinning_shift).for_each(|(output, shift)| *output += shift);
         }
+        // A model file holds them in 16 bits.
+        forest.leaves = halves::rounded(&forest.leaves);
         Ok(forest.suits(task, cells.ncols()).then_some(forest))
     }
 }

@@ -102,7 +102,7 @@ fn damaged_trees_are_refused() {
     for (key, value) in [("depth", 0), ("depth", 64), ("share", 2), ("leaves", 1), ("columns", 9_999)] {
         let mut model = folder.json("m.json");
         match model["trees"][key].as_array_mut() {
-            Some(items) if key == "leaves" => items.truncate(value),
+            _ if key == "leaves" => model["trees"][key] = vec![0.5; value].into(),
             Some(items) => items[0] = value.into(),
             None => model["trees"][key] = value.into(),
         }

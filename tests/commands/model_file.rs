@@ -43,6 +43,22 @@ fn a_damaged_inconsistent_or_newer_model_gets_a_clear_error() {
 }
 
 #[test]
+fn a_large_ensemble_is_stored_in_a_byte_for_each_weight() {
+    let folder = Folder::new();
+    folder.ok("scan s.csv --candidates 3 --epochs 5 --dims 4x96x96x1 --test new.csv --model m.json");
+    let outline: serde_json::Value = serde_json::from_str(&folder.ok("inspect m.json --json").out).unwrap();
+    assert!((folder.read("m.json").len() as u64) < 2 * outline["model_weights"].as_u64().unwrap());
+    let loss = crate::support::number(&folder.ok("evaluate m.json new.csv").row(), "loss");
+    assert_eq!(outline["figures"]["test"]["loss"], loss);
+    for (value, reason) in [("!", "its weights are damaged"), ("AAAA", "rows of weights")] {
+        let mut model = folder.json("m.json");
+        model["networks"][0]["layers"][1]["weights"]["integers"] = value.into();
+        folder.write("bad.json", model.to_string());
+        folder.fails("predict bad.json new.csv", 1, reason);
+    }
+}
+
+#[test]
 fn an_inconsistent_model_of_another_task_gets_a_clear_error() {
     let [(_, many), (_, number)] = crate::tasks::folders();
     [&many, &number]

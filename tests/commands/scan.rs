@@ -7,7 +7,7 @@ fn a_scan_prints_a_ranking_and_a_summary() {
     let ran = Folder::new().ok("scan s.csv --candidates 12 --width 16 --epochs 27 --test new.csv");
     assert_eq!(
         ran.out.lines().next().unwrap(),
-        "rank,seed,dims,activation,density,learning_rate,weight_decay,bins,lasso,architecture,embedding,features,optimizer,label_transform,weights,epochs,best_epoch,\
+        "rank,seed,dims,activation,density,learning_rate,weight_decay,bins,lasso,architecture,embedding,features,optimizer,label_transform,text_encoding,weights,epochs,best_epoch,\
          cutoff,fpr,fnr,error,auc,loss,test_fpr,test_fnr,test_auc,settings,data,candidates,trees"
     );
     assert_eq!(ran.rows().len(), 10);

@@ -22,6 +22,7 @@ fn every_flag_of_the_commands_is_a_setting_or_a_method() {
         "against",
         "reference",
         "effects",
+        "terms",
         "frontier",
         "csv",
     ];

@@ -70,7 +70,7 @@ fn a_damaged_ranking_is_refused_or_noticed() {
     folder.fails(with(1, "1.23457E+09"), 1, "line 2, column 2 (seed)");
     folder.fails(with(2, "9x8x1"), 1, "the samples have 4");
     folder.fails(with(2, "4x90000x90000x1"), 2, "beyond the limit");
-    folder.fails(with(23, "recipe=3 batch=7"), 1, "from another scan");
+    folder.fails(with(24, "recipe=3 batch=7"), 1, "from another scan");
     folder.ok(with(1, "12345")).says("did not repeat its metrics");
     for column in ["label_transform", "trees"] {
         folder.write("bad.csv", folder.read("r.csv").replacen(column, "other", 1));

@@ -92,7 +92,12 @@ fn the_functions_answer_as_those_of_version_0_1_do() {
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn a_header_compiles_as_cpp() {
-    for case in [Case::dated(), Case::classes(), Case::amounts("--coverage 0.9", |amount| amount)] {
+    for case in [
+        Case::dated(),
+        Case::texts("", |amount| amount.to_string()),
+        Case::classes(),
+        Case::amounts("--coverage 0.9", |amount| amount),
+    ] {
         case.run("export model -o model.h");
         let main = "#include \"model.h\"\nint main() { return seedscan_input_name(0) == nullptr; }\n";
         fs::write(case.path("main.cpp"), main).unwrap();

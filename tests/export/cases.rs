@@ -155,6 +155,52 @@ impl Case {
         case
     }
 
+    /// Two columns of text in several scripts. Rows from 3,000 on have new characters, other spellings and no words too.
+    pub fn texts(flags: &str, label: fn(f64) -> String) -> Self {
+        fn text(row: usize, column: usize) -> String {
+            const WORDS: [&str; 10] =
+                ["awful", "*/\"poor??/", "déçu", "一般", "fair£5", "ดีมาก", "Хорошо", "great!", "👍🏽", "한글"];
+            let (word, other) = (WORDS[((noise(row, column) + 1.0) * 4.99) as usize], WORDS[row % 7]);
+            match row % 23 {
+                0 => String::new(),
+                1 => "NA".to_owned(),
+                2 if row >= 3_000 => "…".to_owned(),
+                3 if row >= 3_000 => format!("(ＧＲＥＡＴ--{}e\u{301}é\u{200d}ω😀 {other})", word.to_uppercase()),
+                4 if row >= 3_000 => format!("{word} {other}").repeat(200),
+                _ => format!("{word} {word} item{}, {other}", row % 13),
+            }
+        }
+        let case = Self::labelled(
+            |row| vec![text(row, 2), noise(row, 0).to_string(), text(row, 3)],
+            &format!("--ensemble 2 --trees 30 {flags}"),
+            label,
+        );
+        assert_eq!(case.run("inspect model").matches(": text (").count(), 2);
+        case
+    }
+
+    pub fn shrunk_texts() -> Self {
+        Self::texts("", |amount| u8::from(amount > 0.0).to_string()).shrunk_to(300)
+    }
+
+    /// Trained on LIBSVM. The new rows have the same pairs in one cell, with some indices that are new.
+    pub fn sparse() -> Self {
+        let case = Self::new();
+        let pairs = |row: usize| {
+            format!("1:{:.3} {}:2 {}:-0.5e1", noise(row, 0), 2 + row % 40, 50 + row * row % 1_009 + row / 3_400 * 5_000)
+        };
+        let line =
+            |row: usize| format!("{} {}\n", u8::from(noise(row, 0) + (row % 40) as f64 / 20.0 > 1.0), pairs(row));
+        fs::write(case.path("train.svm"), String::from_iter((0..2_500).map(line))).unwrap();
+        case.write_table(
+            "new.csv",
+            ["features".to_owned()].into_iter().chain((3_000..3_500).map(pairs)).map(|it| vec![it]),
+        );
+        case.run("scan train.svm --candidates 2 --epochs 3 --width 8 --trees 30 --model model");
+        assert!(case.run("inspect model").contains(": sparse ("));
+        case
+    }
+
     /// Five classes with awkward names, and sets.
     pub fn classes() -> Self {
         Self::labelled(mixed_cells, "--ensemble 2 --coverage 0.9", |amount| {
@@ -220,8 +266,12 @@ impl Case {
 
     /// A student, with fewer columns, categories and knots than its teacher.
     pub fn shrunk() -> Self {
-        let case = Self::scanned(|row| mixed_cells(row)[1..].to_vec(), "--ensemble 2");
-        case.run("shrink model train.csv --max-weights 60 --model small");
+        Self::scanned(|row| mixed_cells(row)[1..].to_vec(), "--ensemble 2").shrunk_to(60)
+    }
+
+    fn shrunk_to(self, weights: usize) -> Self {
+        let case = self;
+        case.run(&format!("shrink model train.csv --max-weights {weights} --model small"));
         fs::rename(case.path("small"), case.path("model")).unwrap();
         let scored = case.run("inspect model --json");
         let inputs: serde_json::Value = serde_json::from_str(&scored).unwrap();
@@ -236,8 +286,10 @@ impl Case {
         case
     }
 
-    pub fn all() -> [Self; 10] {
+    pub fn all() -> [Self; 12] {
         [
+            Self::shrunk_texts(),
+            Self::sparse(),
             Self::designs("", |amount| u8::from(amount > 0.0).to_string()),
             Self::ratios(),
             Self::numbers("--architectures residual --layers 4 --ensemble 3"),
@@ -252,8 +304,10 @@ impl Case {
     }
 
     /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.
-    pub fn other_tasks() -> [(Self, f64); 7] {
+    pub fn other_tasks() -> [(Self, f64); 9] {
         [
+            (Self::texts("--coverage 0.9", |amount| amount.to_string()), 0.88e-4),
+            (Self::texts("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
             (Self::designs("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
             (Self::designs("--label-transforms log --coverage 0.9", |amount| (amount * amount).to_string()), 1e-4),
             (Self::timeline(), 30e-4),

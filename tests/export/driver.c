@@ -44,12 +44,12 @@ static void print_row(const float *inputs) {
 #endif
 
 int main(void) {
-    char lines[SEEDSCAN_INPUTS][256];
-    const char *cells[SEEDSCAN_INPUTS];
+    static char lines[SEEDSCAN_COLUMNS][1 << 16];
+    const char *cells[SEEDSCAN_COLUMNS];
     float inputs[SEEDSCAN_INPUTS];
     for (int input = 0; seedscan_input_name(input) != NULL; input++) printf("%s%c", seedscan_input_name(input), 0);
-    for (int input = 0; (cells[input] = fgets(lines[input], 256, stdin)) != NULL; input = (input + 1) % SEEDSCAN_INPUTS) {
-        if (input < SEEDSCAN_INPUTS - 1) continue;
+    for (int input = 0; (cells[input] = fgets(lines[input], 1 << 16, stdin)) != NULL; input = (input + 1) % SEEDSCAN_COLUMNS) {
+        if (input < SEEDSCAN_COLUMNS - 1) continue;
         if (seedscan_row(cells, inputs) != 0 || seedscan_predict_row(cells) != seedscan_predict(inputs)) return 1;
         print_row(inputs);
     }

@@ -19,7 +19,7 @@ def read_inputs(path: str, metadata: dict[str, str]) -> list[list[float]]:
     spellings = json.loads(metadata.get("spellings", "{}"))
 
     def value(column: str, cell: str) -> float:
-        if column in json.loads(metadata.get("times", "[]")):
+        if column in json.loads(metadata.get("times", "[]")) or column in json.loads(metadata.get("terms", "{}")):
             return 0
         if cell == "" or (cell in missing and cell not in categories.get(column, ())):
             return math.nan
@@ -39,8 +39,19 @@ def read_times(path: str, columns: list[str]) -> list[list[int]]:
         return [[seconds(row[column]) for column in columns] for row in csv.DictReader(file)]
 
 
+def read_terms(path: str, column: str, is_text: bool) -> numpy.ndarray:
+    with open(path, newline="", encoding="utf-8") as file:
+        cells = [row[column] for row in csv.DictReader(file)]
+    if is_text:
+        return numpy.array(cells)[:, None].view(numpy.int32)
+    pairs = [[pair.split(":") for pair in cell.split()] for cell in cells]
+    return numpy.array([row + [["0", "0"]] * (max(map(len, pairs)) - len(row)) for row in pairs], dtype=float)
+
+
 def read_named(path: str, session: onnxruntime.InferenceSession, columns: list[str]) -> dict[str, numpy.ndarray]:
     def values(column: str, kind: str) -> numpy.ndarray:
+        if column in terms:
+            return read_terms(path, column, terms[column] == "text")
         if kind == "tensor(int64)":
             return numpy.array(read_times(path, [column]), dtype=numpy.int64)[:, 0]
         cells = [row[column] for row in rows]
@@ -50,6 +61,7 @@ def read_named(path: str, session: onnxruntime.InferenceSession, columns: list[s
 
     with open(path, newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
+    terms = json.loads(session.get_modelmeta().custom_metadata_map.get("terms", "{}"))
     return {it.name: values(column, it.type) for column, it in zip(columns, session.get_inputs(), strict=True)}
 
 
@@ -64,6 +76,10 @@ def main(model: str, samples: str) -> None:
         inputs = {"inputs": numpy.array(read_inputs(samples, metadata), dtype=numpy.float32)}
         if "times" in metadata:
             inputs["times"] = numpy.array(read_times(samples, json.loads(metadata["times"])), dtype=numpy.int64)
+        for column, kind in json.loads(metadata.get("terms", "{}")).items():
+            inputs[f"terms_{json.loads(metadata['columns']).index(column)}"] = read_terms(
+                samples, column, kind == "text"
+            )
     if label["kind"] == "multiclass":
         for predicted, chances, is_in in zip(*session.run(None, inputs), strict=True):
             likeliest = [label["classes"][place] for place in numpy.argsort(-chances) if is_in[place]]

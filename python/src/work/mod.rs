@@ -162,10 +162,14 @@ impl Work {
         })
     }
 
-    fn explain<'py>(&self, py: Python<'py>, model: &Model, samples: &mut Samples, effects: bool) -> Dict<'py> {
+    fn explain<'py>(&self, py: Python<'py>, model: &Model, samples: &mut Samples, table: String) -> Dict<'py> {
         self.table(py, (model, samples), move |Job { session, model, samples, settings }| {
             let explanation = session.explain(&model, &samples, &settings)?;
-            if effects { session.effects(&explanation) } else { Ok(explanation.frame()) }
+            match &table[..] {
+                "effects" => session.effects(&explanation),
+                "terms" => session.terms(&explanation),
+                _ => Ok(explanation.frame()),
+            }
         })
     }
 

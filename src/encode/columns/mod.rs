@@ -23,6 +23,7 @@ pub fn fit(dataset: &Dataset, recipe: &Recipe, input: usize) -> Fitted {
     match &dataset.schema.inputs[input].kind {
         ColumnKind::Number { .. } => (Encoding::Number(Scaling::fit(present, marks_missing)), Vec::new()),
         ColumnKind::Category { values } => category::fit(dataset, recipe, input, &present, values.len(), marks_missing),
+        ColumnKind::Ragged(_) => (Encoding::Ragged { marks_missing }, Vec::new()),
         ColumnKind::Date { .. } => date::fit(dataset, recipe, input, present, marks_missing),
     }
 }
@@ -44,6 +45,10 @@ pub enum Encoding {
     },
     /// It has no features: a network's link reads it.
     Level,
+    /// Its features are those of its derived columns.
+    Ragged {
+        marks_missing: bool,
+    },
 }
 
 /// Every column's plain features, then the embedding of each number in up to `bins` bins or waves.
@@ -68,7 +73,7 @@ pub fn features<'a>(
                 features.push(scaling.feature(column));
             }
             Encoding::Category { codes, .. } => features.extend(category::features(codes, column)),
-            Encoding::Date { .. } | Encoding::Level => {}
+            Encoding::Date { .. } | Encoding::Ragged { .. } | Encoding::Level => {}
         }
         features.extend(encoding.marks_missing().then_some(Feature::Missing { column }));
     }
@@ -80,6 +85,7 @@ impl Encoding {
     pub(super) fn suits(&self, kind: Option<&ColumnKind>) -> bool {
         match (self, kind) {
             (Self::Level, None)
+            | (Self::Ragged { .. }, Some(ColumnKind::Ragged(_)))
             | (Self::Raw, None | Some(ColumnKind::Number { .. }))
             | (Self::Date { .. }, Some(ColumnKind::Date { .. })) => true,
             (Self::Number(scaling), None | Some(ColumnKind::Number { .. })) => scaling.is_sound(),
@@ -96,14 +102,16 @@ impl Encoding {
             Self::Raw | Self::Level => false,
             Self::Number(Scaling { marks_missing, .. })
             | Self::Category { marks_missing, .. }
-            | Self::Date { marks_missing, .. } => marks_missing,
+            | Self::Date { marks_missing, .. }
+            | Self::Ragged { marks_missing } => marks_missing,
         }
     }
 
     pub fn unmark_missing(&mut self) {
         if let Self::Number(Scaling { marks_missing, .. })
         | Self::Category { marks_missing, .. }
-        | Self::Date { marks_missing, .. } = self
+        | Self::Date { marks_missing, .. }
+        | Self::Ragged { marks_missing } = self
         {
             *marks_missing = false;
         }
@@ -119,7 +127,7 @@ impl Encoding {
     /// How many it stores for a prediction.
     pub fn numbers(&self, has_ramps: bool) -> usize {
         match self {
-            Self::Raw | Self::Level => 0,
+            Self::Raw | Self::Level | Self::Ragged { .. } => 0,
             Self::Number(scaling) => 4 + if has_ramps { scaling.knots.len() } else { 0 },
             Self::Category { codes, .. } => codes.len(),
             Self::Date { .. } => 1,

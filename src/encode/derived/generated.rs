@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Derived, LabelledRows, Rule, screening::Screen};
 use crate::{
-    encode::{Encoder, Encoding, FeatureSpec, Scaling},
+    encode::{BagSource, Encoder, Encoding, FeatureSpec, Scaling},
     schema::Schema,
     split::Dataset,
 };
@@ -127,10 +127,12 @@ impl Encoder {
                 continue;
             }
             let rows = &dataset.split.training.rows;
-            let values = rows.iter().map(|&row| derived.of(dataset.samples.row(row)));
+            let values =
+                rows.iter().map(|&row| derived.of_any(dataset.samples.row(row), &dataset.samples.inputs.ragged));
             let present: Vec<f32> = values.filter(|value| !value.is_nan()).collect();
             let marks_missing = present.len() < rows.len();
-            let encoding = if derived.means().is_some() {
+            let is_of_text = dataset.schema.inputs[derived.inputs[0]].kind.vocabulary().is_some_and(|it| it.is_text());
+            let encoding = if derived.means().is_some() || is_of_text {
                 Encoding::Raw
             } else {
                 Encoding::Number(Scaling::fit(present, marks_missing))
@@ -146,14 +148,19 @@ impl Encoder {
 
     /// The columns that a network sees.
     pub fn columns_in(&self, spec: FeatureSpec) -> impl Iterator<Item = (usize, &Encoding)> + Clone {
-        let is_taken =
-            move |it: &Derived| it.folds.is_empty() || (spec.generated.has(it) && it.folds.contains(&spec.fold));
+        let is_taken = move |it: &Derived| match it.bag_feature().map(|feature| feature.source) {
+            Some(BagSource::Component) => spec.text.has_components(),
+            Some(BagSource::Term(_)) if !spec.text.has_terms() => false,
+            _ => it.folds.is_empty() || (spec.generated.has(it) && it.folds.contains(&spec.fold)),
+        };
         self.columns.iter().enumerate().filter(move |&(column, _)| self.derived_at(column).is_none_or(is_taken))
     }
 
     /// Drops the generated columns that are not used. Gives the rising places that the others had.
     pub fn retain_generated(&mut self, is_used: impl Fn(usize) -> bool) -> Vec<usize> {
-        let is_kept = |&column: &usize| self.derived_at(column).is_none_or(|it| it.folds.is_empty() || is_used(column));
+        let is_optional =
+            |it: &Derived| !it.folds.is_empty() || it.bag_feature().is_some_and(|it| it.source == BagSource::Component);
+        let is_kept = |&column: &usize| self.derived_at(column).is_none_or(|it| !is_optional(it) || is_used(column));
         let kept = Vec::from_iter((0..self.columns.len()).filter(is_kept));
         let derived = kept.iter().filter_map(|&column| self.derived_at(column)).cloned().collect();
         *self = Self { columns: kept.iter().map(|&column| self.columns[column].clone()).collect(), derived };

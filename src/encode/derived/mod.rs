@@ -3,6 +3,7 @@
 //! Each kind has a file, and a line in `rules!`; it is then stored, explained and exported.
 
 mod arithmetic;
+mod bag_feature;
 mod cross;
 pub(super) mod cycle;
 mod deviation;
@@ -22,16 +23,19 @@ use std::{
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+pub use bag_feature::{BagFeature, BagSource, Prior};
 pub use generated::FeatureSet;
 use generated::Generator;
 pub use later::Later;
-pub use out_of_fold::LabelledRows;
+pub use out_of_fold::{INNER_FOLDS, LabelledRows};
 pub use target_encoding::{Statistic, TargetEncoding};
 pub use trend::Trend;
 
 use super::Encoder;
 use crate::{
     graph::Value,
+    math::{ByHash, random::mix},
+    ragged::{Bag, Inputs, Ragged},
     schema::{ColumnKind, matrix},
 };
 
@@ -85,6 +89,7 @@ rules! {
     Arithmetic(arithmetic::Arithmetic),
     Cross(cross::Cross),
     Deviation(deviation::Deviation),
+    Bag(BagFeature),
 }
 
 pub trait Derivation {
@@ -127,9 +132,14 @@ pub trait Derivation {
 pub struct Cells<'a> {
     row: &'a [f32],
     inputs: &'a [usize],
+    ragged: &'a Ragged,
 }
 
-impl Cells<'_> {
+impl<'a> Cells<'a> {
+    pub fn bag(self, place: usize) -> Option<&'a Bag> {
+        self.ragged.get(self.get(place))
+    }
+
     pub fn get(self, place: usize) -> f32 {
         self.row[self.inputs[place]]
     }
@@ -173,36 +183,63 @@ impl Derived {
 
     /// What those means go by.
     fn key(&self, row: &[f32]) -> f32 {
-        let cells = Cells { row, inputs: &self.inputs };
+        let cells = Cells { row, inputs: &self.inputs, ragged: Ragged::NONE };
         if let Rule::Cross(cross) = &self.rule { cross.key(cells) } else { cells.get(0) }
     }
 
-    /// `row` starts with all the inputs.
+    /// For a column of dense inputs. `row` starts with all the inputs.
     pub fn of(&self, row: &[f32]) -> f32 {
-        self.rule.apply(Cells { row, inputs: &self.inputs })
+        self.of_any(row, Ragged::NONE)
+    }
+
+    pub fn of_any(&self, row: &[f32], ragged: &Ragged) -> f32 {
+        self.rule.apply(Cells { row, inputs: &self.inputs, ragged })
+    }
+
+    pub fn bag_feature(&self) -> Option<&BagFeature> {
+        if let Rule::Bag(feature) = &self.rule { Some(feature) } else { None }
     }
 }
 
 impl Encoder {
     /// `inputs`, with the derived columns after them.
-    pub fn derive<'a>(&self, inputs: &'a Array2<f32>) -> Cow<'a, Array2<f32>> {
+    pub fn derive<'a>(&self, inputs: &'a Inputs) -> Cow<'a, Array2<f32>> {
         if self.derived.is_empty() {
-            return Cow::Borrowed(inputs);
+            return Cow::Borrowed(&inputs.cells);
         }
         let mut cells = Vec::with_capacity(inputs.nrows() * self.columns.len());
+        // Where the first row with each bag starts, since explanations repeat a few bags in many rows.
+        let mut starts = ByHash::default();
         for row in inputs.rows() {
             let first = cells.len();
             cells.extend(&row);
-            self.derived.iter().for_each(|derived| cells.push(derived.of(&cells[first..])));
+            for (column, derived) in (row.len()..).zip(&self.derived) {
+                let handle = derived.bag_feature().map(|_| row[derived.inputs[0]]).filter(|cell| !cell.is_nan());
+                let start = handle.map_or(first, |it| *starts.entry(mix(it.to_bits().into())).or_insert(first));
+                cells.push(if start < first {
+                    cells[start + column]
+                } else {
+                    derived.of_any(&cells[first..], &inputs.ragged)
+                });
+            }
         }
         Cow::Owned(matrix(inputs.nrows(), cells))
     }
 
-    /// The same as a graph.
-    pub fn graph<'g>(&self, inputs: Value<'g>) -> Value<'g> {
-        let cells = |derived: &Derived| Vec::from_iter(derived.inputs.iter().map(|&input| inputs.gather([input])));
-        let derived = self.derived.iter().map(|derived| derived.rule.graph(&cells(derived)));
-        Value::concatenate(&Vec::from_iter([inputs].into_iter().chain(derived)))
+    /// Each with its input.
+    pub fn bag_features(&self) -> impl Iterator<Item = (usize, &BagFeature)> + Clone {
+        self.derived.iter().filter_map(|derived| Some((derived.inputs[0], derived.bag_feature()?)))
+    }
+
+    /// The same as a graph. After the inputs, `read` has what was read for each of the [`Encoder::bag_features`].
+    pub fn graph<'g>(&self, read: Value<'g>) -> Value<'g> {
+        let mut slots = self.inputs()..;
+        let derived = self.derived.iter().map(|derived| {
+            let places =
+                if derived.bag_feature().is_some() { Vec::from_iter(slots.next()) } else { derived.inputs.clone() };
+            derived.rule.graph(&Vec::from_iter(places.into_iter().map(|place| read.gather([place]))))
+        });
+        Value::concatenate(&Vec::from_iter([read.gather(0..self.inputs())].into_iter().chain(derived)))
     }
 
     /// Mends a row of columns that was put together from several rows, each giving some inputs and what is derived from

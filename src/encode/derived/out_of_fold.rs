@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Training rows are encoded in this many parts, each by the means of the others.
-const INNER_FOLDS: u64 = 5;
+pub const INNER_FOLDS: u64 = 5;
 /// The share of the training rows in which a many-valued category is rare or hidden, at least.
 const NEW_SHARE: f64 = 0.1;
 
@@ -46,7 +46,7 @@ impl LabelledRows<'_> {
     }
 
     /// A group stays in one part; so does a day if the split is by time, and otherwise a row's copies do.
-    fn inner_folds(self) -> Vec<u64> {
+    pub(in crate::encode) fn inner_folds(self) -> Vec<u64> {
         let Dataset { samples, time_input, grouping, .. } = self.dataset;
         let groups = samples.groups.as_ref().filter(|_| grouping.column.is_some());
         let key = |row: usize| match (groups.and_then(|groups| groups.get(row)), time_input) {
@@ -71,11 +71,13 @@ impl Encoder {
 
     /// Whether any of its columns were fitted to labels.
     pub fn reads_labels(&self) -> bool {
-        self.derived.iter().any(|it| it.means().is_some() || matches!(it.rule, Rule::Trend(_) | Rule::Holidays(_)))
+        self.derived
+            .iter()
+            .any(|it| it.means().is_some() || matches!(it.rule, Rule::Trend(_) | Rule::Holidays(_) | Rule::Bag(_)))
     }
 
     /// What target encodings are the means of: the rows' labels, less any trend.
-    pub(super) fn targets(&self, LabelledRows { dataset, task, rows }: LabelledRows<'_>) -> Vec<f32> {
+    pub(in crate::encode) fn targets(&self, LabelledRows { dataset, task, rows }: LabelledRows<'_>) -> Vec<f32> {
         let (samples, level) = (&dataset.samples, self.level());
         let target = |row: usize| match (task.winsorised(samples.targets[[row, 0]]), task, level) {
             (target, Task::Regression(task), Some(level)) => {
@@ -97,10 +99,15 @@ impl Encoder {
         self
     }
 
+    /// With its target encodings and the scores of its texts learned afresh.
+    pub fn with_label_statistics(self, training: LabelledRows<'_>) -> Self {
+        self.with_target_encodings(training).with_scores(training)
+    }
+
     /// With all that reads labels learned afresh.
     pub fn refitted(mut self, training: LabelledRows<'_>) -> Self {
         self.refit_timeline(training);
-        self.with_target_encodings(training)
+        self.with_label_statistics(training)
     }
 
     /// Every sample's columns, for networks that train on `training` and are validated on `held_out`. No row's means have
@@ -109,7 +116,11 @@ impl Encoder {
     pub fn derive_unseen(&self, training: LabelledRows<'_>, held_out: &[u32], fold: Option<u8>) -> Array2<f32> {
         let (mut columns, parts) = (self.derive(&training.dataset.samples.inputs).into_owned(), training.inner_folds());
         let is_whole = training.rows == training.dataset.split.training.rows;
-        let own = if is_whole { Cow::Borrowed(self) } else { Cow::Owned(self.clone().refitted(training)) };
+        let mut own = Cow::Borrowed(self);
+        if !is_whole {
+            own.to_mut().refit_timeline(training);
+            own = Cow::Owned(own.into_owned().with_target_encodings(training));
+        }
         for (column, derived) in
             (self.inputs()..).zip(&own.derived).filter(|&(column, it)| self.derived_at(column) != Some(it))
         {

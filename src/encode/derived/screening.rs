@@ -1,7 +1,5 @@
 //! Choosing generated columns by how much they gain in a short run of boosted trees, beside the table's own.
 
-use ndarray::Axis;
-
 use super::{Derived, LabelledRows, generated::Sources};
 use crate::{
     encode::{Encoder, Encoding, FeatureSpec},
@@ -48,7 +46,7 @@ impl<'a> Screen<'a> {
         rows.sort_by_cached_key(|&row| ((mix(row.into()) >> 32) as f64 * size(row)) as u64);
         rows.truncate(MOST_ROWS);
         rows.sort_unstable();
-        let inputs = dataset.samples.inputs.select(Axis(0), &Vec::from_iter(rows.iter().map(|&row| row as usize)));
+        let inputs = dataset.samples.inputs_of(&rows);
         let cells = encoder.clone().with_target_encodings(training).derive(&inputs).into_owned();
         let columns = encoder.binned(FeatureSpec::default(), &cells, &Vec::from_iter(0..rows.len() as u32));
         let mut screen = Self { encoder, training, rows, columns: Vec::new(), useful: 0 };

@@ -60,11 +60,16 @@ impl Statistic {
 
     /// Those that sum the label up.
     pub fn of_label(dataset: &Dataset) -> Vec<Self> {
+        Self::of_classes(dataset, MOST_CLASSES)
+    }
+
+    /// The same, for up to `most` of many classes.
+    pub fn of_classes(dataset: &Dataset, most: usize) -> Vec<Self> {
         let rows = &dataset.split.training.kept;
         let mut classes: Vec<usize> = (0..rows.len()).filter(|&class| rows[class] > 0).collect();
         classes.sort_by_key(|&class| Reverse(rows[class]));
         match dataset.schema.label.task() {
-            TaskKind::Multiclass => classes.into_iter().take(MOST_CLASSES).map(Self::Share).collect(),
+            TaskKind::Multiclass => classes.into_iter().take(most).map(Self::Share).collect(),
             _ => vec![Self::Mean],
         }
     }

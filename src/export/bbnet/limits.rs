@@ -74,6 +74,9 @@ pub fn check_columns(model: &Model) -> Result<()> {
         Err(Error::failure(format!("a .bbnet cannot hold {what}: {names}"))
             .cure(format!("Export to .onnx or .c, or {cure}.")))
     };
+    refuse("text or sparse columns", "train again with --plain", |encoding| {
+        matches!(encoding, Encoding::Ragged { .. })
+    })?;
     refuse("text columns", "train again with --ignore for those columns", |encoding| {
         matches!(encoding, Encoding::Category { .. })
     })?;

@@ -96,7 +96,9 @@ fn read_back(model: &Model) -> Result<Model> {
 
 fn assert_scores_alike(model: &Model, samples: &Array2<f32>, (copy, raw_samples): (&Model, &Array2<f32>)) {
     let width = model.task.outputs();
-    for (output, found) in model.outputs(samples, width).into_iter().zip(copy.outputs(raw_samples, width)) {
+    for (output, found) in
+        model.outputs(&samples.clone().into(), width).into_iter().zip(copy.outputs(&raw_samples.clone().into(), width))
+    {
         let score = binary(model).scale.score(output.into());
         assert!((score - f64::from(found)).abs() <= 1e-5 * score.abs().max(1.0), "{found} for {score}");
     }
@@ -152,7 +154,7 @@ fn an_offset_is_folded_in() {
     model.schema.inputs[0].kind = ColumnKind::Number { offset: 1.7e9 };
     let notices = export(&model, ExportFormat::Bbnet, &Default::default()).unwrap().1;
     assert!(matches!(&notices[..], [Notice::Warning(text)] if text.contains("\"column1\"") && text.contains("128")));
-    assert!(read_back(&model).unwrap().outputs(&raw, 1).iter().all(|score| score.is_finite()));
+    assert!(read_back(&model).unwrap().outputs(&raw.into(), 1).iter().all(|score| score.is_finite()));
 }
 
 fn scaling_of(model: &mut Model) -> &mut Scaling {
@@ -218,7 +220,7 @@ proptest! {
         let mut edited = SMALL.to_owned();
         edited.replace_range(start..SMALL.len().min(start + length), &text);
         if let Ok(model) = parse(&edited) {
-            model.outputs(&Array2::zeros((1, model.schema.inputs.len())), 1);
+            model.outputs(&Array2::zeros((1, model.schema.inputs.len())).into(), 1);
         }
     }
 }

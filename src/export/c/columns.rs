@@ -22,13 +22,14 @@ pub const FUNCTIONS: &str = concat!(
     "\n",
     include_str!("cells/row.c"),
 );
+
 /// Those of a column's structure, without its pointers.
 const COLUMN_BYTES: usize = 27;
 
 /// The macros that those functions need.
 pub fn definitions(schema: &Schema) -> [(&'static str, String); 5] {
     [
-        ("INPUTS", schema.inputs.len().to_string()),
+        ("COLUMNS", schema.inputs.len().to_string()),
         ("RULES", (schema.rules as u8 + 1).to_string()),
         ("DECIMAL_MARK", schema.decimal_mark.map_or("0".to_owned(), |mark| format!("'{}'", char::from(mark.byte())))),
         ("LOG_SHIFT", double(NumberScale::LOG_SHIFT)),
@@ -43,7 +44,7 @@ pub fn add(schema: &Schema, constants: &mut Constants) -> Result<()> {
         let (mut lists, mut origin, mut style) =
             ([(); 3].map(|()| "NULL".to_owned()), "NAN".to_owned(), DateStyle::default());
         match &input.kind {
-            ColumnKind::Number { .. } => {}
+            ColumnKind::Number { .. } | ColumnKind::Ragged(_) => {}
             ColumnKind::Category { values } => {
                 // `seedscan_category` works the others out.
                 let mut alike = HashMap::<String, usize>::new();
@@ -59,6 +60,7 @@ pub fn add(schema: &Schema, constants: &mut Constants) -> Result<()> {
             ColumnKind::Date { origin: seconds, style: own } => (origin, style) = (double(*seconds as f64), *own),
         }
         let (notation, unit) = match measure_stem(&input.unit) {
+            _ if input.kind.vocabulary().is_some() => ("TERMS", ""),
             _ if style.prefers_clocks => ("DOTTED_CLOCKS", ""),
             _ if input.unit == DURATION => ("DURATIONS", ""),
             Some(stem) => ("MEASURES", stem),

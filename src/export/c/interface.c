@@ -1,4 +1,4 @@
-/* Fills `inputs` from a row's SEEDSCAN_INPUTS cells, as UTF-8 text; NULL is a missing cell. Returns 0, or the number
+/* Fills `inputs` from a row's SEEDSCAN_COLUMNS cells, as UTF-8 text; NULL is a missing cell. Returns 0, or the number
  * from 1 of the first cell that is no number or date where it should be one. */
 SEEDSCAN_API int seedscan_row(const char *const *cells, float *inputs);
 
@@ -14,7 +14,7 @@ SEEDSCAN_API float seedscan_value(int input, double number);
 /* The name of an input's column, or NULL if there is no such input. Inputs count from 0. */
 SEEDSCAN_API const char *seedscan_input_name(int input);
 
-enum { SEEDSCAN_USUAL_NOTATION, SEEDSCAN_MEASURES, SEEDSCAN_DURATIONS, SEEDSCAN_DOTTED_CLOCKS };
+enum { SEEDSCAN_USUAL_NOTATION, SEEDSCAN_MEASURES, SEEDSCAN_DURATIONS, SEEDSCAN_DOTTED_CLOCKS, SEEDSCAN_TERMS };
 enum { SEEDSCAN_NO_ORDER, SEEDSCAN_DMY, SEEDSCAN_MDY, SEEDSCAN_YMD };
 
 struct seedscan_column {

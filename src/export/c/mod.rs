@@ -1,5 +1,6 @@
 //! A model as one C99 file: its own tables, between an interface and functions that are the same for every model.
 
+mod bags;
 mod columns;
 mod constants;
 mod function;
@@ -45,22 +46,25 @@ pub fn check_prefix(prefix: &str) -> Result<()> {
 pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, usize)> {
     let mut constants = Constants::default();
     columns::add(&model.schema, &mut constants)?;
+    let bags = has_terms(model).then(|| bags::add(model, &mut constants) + "\n" + bags::INTERFACE);
     let task = tasks::parts(&model.task, &mut constants);
     let graph = Graph::default();
-    model.graph(offsets::subtracted(&model.schema, graph.input("inputs", Element::F32, model.schema.inputs.len())));
+    model.graph(offsets::subtracted(&model.schema, graph.input("inputs", Element::F32, inputs(model))));
     let function = function::text(&graph.finish(), &mut constants);
-    let sections = [
+    let sections: [&str; _] = [
         &definitions(model, linkage),
         include_str!("includes.c"),
         task.interface,
         include_str!("interface.c"),
+        bags.as_deref().unwrap_or_default(),
         &constants.text,
         include_str!("loops.c"),
         &function,
         columns::FUNCTIONS,
+        if bags.is_some() { bags::FUNCTIONS } else { "" },
         &task.functions,
     ];
-    let body = sections.join("\n");
+    let body = Vec::from_iter(sections.into_iter().filter(|it| !it.is_empty())).join("\n");
     // With a guard of its own, a second model of the same prefix in one source file fails to compile, and is not skipped.
     let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
     let text = format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model, &task));
@@ -69,6 +73,15 @@ pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, us
         .map(|part| part.replace("SEEDSCAN_", &format!("{}_", prefix.to_ascii_uppercase())))
         .collect();
     Ok((parts.join(&format!("{prefix}_")), constants.bytes))
+}
+
+fn has_terms(model: &Model) -> bool {
+    model.schema.ragged_inputs().next().is_some()
+}
+
+/// The columns, and then what is read from the ragged ones.
+fn inputs(model: &Model) -> usize {
+    model.schema.inputs.len() + model.encoder.bag_features().count()
 }
 
 fn introduction(model: &Model, task: &TaskParts) -> String {
@@ -86,6 +99,7 @@ fn introduction(model: &Model, task: &TaskParts) -> String {
             ColumnKind::Number { .. } => ", from seedscan_value",
             ColumnKind::Category { .. } => ", from seedscan_category",
             ColumnKind::Date { .. } => ", from seedscan_time",
+            ColumnKind::Ragged(_) => ", set by seedscan_terms",
         };
         format!("{place:>5}  {}{kind}", string(&input.name))
     }));
@@ -98,7 +112,12 @@ fn definitions(model: &Model, linkage: Linkage) -> String {
         Linkage::External => "extern",
         Linkage::Static => "static inline",
     };
-    let others = [("OUTPUTS", model.task.outputs().to_string()), ("API", api.to_owned())];
+    let others = [
+        ("INPUTS", inputs(model).to_string()),
+        ("HAS_TERMS", u8::from(has_terms(model)).to_string()),
+        ("OUTPUTS", model.task.outputs().to_string()),
+        ("API", api.to_owned()),
+    ];
     macros(columns::definitions(&model.schema).into_iter().chain(others))
 }
 

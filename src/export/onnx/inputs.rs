@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
+    bags,
     operators::by_rows,
     proto::{self, Attribute, DataType},
 };
@@ -10,6 +11,7 @@ use crate::{
     Result,
     export::{offsets, spellings},
     graph::{Element, Graph, Unary, Value, interleave},
+    model::Model,
     schema::{ColumnKind, NumberScale, Schema},
     spec::ReadingRules,
 };
@@ -19,8 +21,15 @@ pub const LEARNING_DOMAIN: &str = "ai.onnx.ml";
 /// Stands for a missing time.
 const NO_TIME: f64 = i64::MIN as f64;
 
-/// All the columns in `inputs`, except that dates are in `times`.
-pub fn coded<'g>(schema: &Schema, graph: &'g Graph, file: &mut proto::Graph) -> Value<'g> {
+/// The `cells` of the columns, and then what was `read` from the ragged ones, in the order of their features.
+fn joined<'g>(model: &Model, cells: Value<'g>, mut read: HashMap<usize, Vec<Value<'g>>>) -> Value<'g> {
+    let slots = model.encoder.bag_features().filter_map(|(input, _)| Some(read.get_mut(&input)?.remove(0)));
+    Value::concatenate(&Vec::from_iter([cells].into_iter().chain(slots)))
+}
+
+/// All the columns in `inputs`, except that dates are in `times`, and a ragged one is in `terms_PLACE`.
+pub fn coded<'g>(model: &Model, graph: &'g Graph, file: &mut proto::Graph) -> Value<'g> {
+    let schema = &model.schema;
     let mut declare = |name: &str, element: Element, width: usize| {
         file.inputs.push(by_rows(name, element.into(), Some(width)));
         graph.input(name, element, width)
@@ -31,16 +40,24 @@ pub fn coded<'g>(schema: &Schema, graph: &'g Graph, file: &mut proto::Graph) -> 
         _ => None,
     });
     let (dates, origins): (Vec<usize>, Vec<i64>) = dates.unzip();
-    let others: Vec<usize> = (0..inputs.width).filter(|place| !dates.contains(place)).collect();
+    let others: Vec<usize> = (0..inputs.width)
+        .filter(|&place| !dates.contains(&place) && schema.inputs[place].kind.vocabulary().is_none())
+        .collect();
     let others = (!others.is_empty()).then(|| (inputs.gather(others.iter().copied()), others));
     let dates =
         (!dates.is_empty()).then(|| (minutes(declare("times", Element::Integer, dates.len()), &origins), dates));
-    interleave(others.into_iter().chain(dates))
+    let (mut parts, mut read) = (Vec::from_iter(others.into_iter().chain(dates)), HashMap::new());
+    for (input, _) in schema.ragged_inputs() {
+        let (cell, own) = bags::read(model, input, &format!("terms_{input}"), graph, file);
+        parts.push((cell, vec![input]));
+        read.insert(input, own);
+    }
+    joined(model, interleave(parts), read)
 }
 
 /// An input for each column, which [`rename`] then gives the column's name.
-pub fn named<'g>(schema: &Schema, graph: &'g Graph, file: &mut proto::Graph) -> Result<Value<'g>> {
-    let mut columns = Vec::new();
+pub fn named<'g>(model: &Model, graph: &'g Graph, file: &mut proto::Graph) -> Result<Value<'g>> {
+    let (schema, mut columns, mut read) = (&model.schema, Vec::new(), HashMap::new());
     for (place, input) in schema.inputs.iter().enumerate() {
         let name = format!("column_{place}");
         let column = |file: &mut proto::Graph, data_type: DataType, cells: &str, element: Element| {
@@ -54,6 +71,11 @@ pub fn named<'g>(schema: &Schema, graph: &'g Graph, file: &mut proto::Graph) -> 
             ColumnKind::Date { origin, .. } => {
                 minutes(column(file, DataType::Int64, &name, Element::Integer), &[*origin])
             }
+            ColumnKind::Ragged(_) => {
+                let (cell, own) = bags::read(model, place, &name, graph, file);
+                read.insert(place, own);
+                cell
+            }
             ColumnKind::Category { values } => {
                 let codes = file.operator("LabelEncoder", &[&name], category_codes(schema, place, values)?);
                 file.last().domain = LEARNING_DOMAIN.to_owned();
@@ -61,7 +83,7 @@ pub fn named<'g>(schema: &Schema, graph: &'g Graph, file: &mut proto::Graph) -> 
             }
         });
     }
-    Ok(Value::concatenate(&columns))
+    Ok(joined(model, Value::concatenate(&columns), read))
 }
 
 /// Names the inputs after their `columns`, with `_input` added where an output or the like has that name.

@@ -1,5 +1,6 @@
 //! A model as an ONNX graph, with the outputs that `predict` has as columns.
 
+mod bags;
 mod inputs;
 mod operators;
 mod proto;
@@ -28,14 +29,17 @@ const OPERATOR_SET: i64 = 13;
 const LEARNING_SET: i64 = 2;
 
 pub fn bytes(model: &Model, is_named: bool, notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
-    let (graph, schema, mut metadata_props) = (Graph::default(), &model.schema, metadata(model));
+    let (graph, mut metadata_props) = (Graph::default(), metadata(model));
     let mut written = proto::Graph { name: "seedscan".to_owned(), ..Default::default() };
     model.graph(match is_named {
-        true => inputs::named(schema, &graph, &mut written)?,
-        false => inputs::coded(schema, &graph, &mut written),
+        true => inputs::named(model, &graph, &mut written)?,
+        false => inputs::coded(model, &graph, &mut written),
     });
     written.add_all(&graph.finish());
     let mut opset_import = vec![proto::OperatorSet { domain: String::new(), version: OPERATOR_SET }];
+    if is_named || model.schema.ragged_inputs().next().is_some() {
+        opset_import.push(proto::OperatorSet { domain: LEARNING_DOMAIN.to_owned(), version: LEARNING_SET });
+    }
     if is_named {
         let columns: Vec<&String> = model.schema.inputs.iter().map(|input| &input.name).collect();
         let names = inputs::rename(&mut written, &columns);
@@ -46,7 +50,6 @@ pub fn bytes(model: &Model, is_named: bool, notices: &mut Vec<Notice>) -> Result
                 .then(|| Notice::Warning(format!("ONNX needs each name once, so the input for {changed}"))),
         );
         metadata_props.push(proto::Entry { key: "inputs".to_owned(), value: json!(names).to_string() });
-        opset_import.push(proto::OperatorSet { domain: LEARNING_DOMAIN.to_owned(), version: LEARNING_SET });
     } else {
         let others = |(place, input): (usize, &InputColumn)| {
             Ok((
@@ -84,7 +87,7 @@ fn metadata(model: &Model) -> Vec<proto::Entry> {
     let names: Vec<&String> = model.schema.inputs.iter().map(|input| &input.name).collect();
     let categories = model.schema.inputs.iter().filter_map(|input| match &input.kind {
         ColumnKind::Category { values } => Some((&input.name, values)),
-        ColumnKind::Number { .. } | ColumnKind::Date { .. } => None,
+        ColumnKind::Number { .. } | ColumnKind::Date { .. } | ColumnKind::Ragged(_) => None,
     });
     let mut entries = vec![
         ("columns", json!(names).to_string()),
@@ -95,6 +98,10 @@ fn metadata(model: &Model) -> Vec<proto::Entry> {
     ];
     let times: Vec<&String> = model.schema.inputs.iter().filter(|it| it.kind.is_date()).map(|it| &it.name).collect();
     entries.extend((!times.is_empty()).then(|| ("times", json!(times).to_string())));
+    let ragged =
+        model.schema.ragged_inputs().map(|(input, it)| (names[input], if it.is_text() { "text" } else { "sparse" }));
+    let ragged = BTreeMap::from_iter(ragged);
+    entries.extend((!ragged.is_empty()).then(|| ("terms", json!(ragged).to_string())));
     if let Task::Binary(Binary { cutoff: Some(cutoff), .. }) = model.task {
         entries.push(("cutoff", exact(cutoff.score)));
     }

@@ -113,7 +113,7 @@ impl proto::Graph {
         self.nodes.last_mut().expect("an operator was just added")
     }
 
-    fn constant(&mut self, element: Element, shape: &[usize], numbers: impl IntoIterator<Item = f64>) -> String {
+    pub fn constant(&mut self, element: Element, shape: &[usize], numbers: impl IntoIterator<Item = f64>) -> String {
         let (name, mut raw_data) = (format!("constant_{}", self.initializers.len()), Vec::new());
         numbers.into_iter().for_each(|number| match element {
             Element::F32 => raw_data.extend((number as f32).to_le_bytes()),
@@ -143,8 +143,16 @@ fn binary(op: Binary) -> &'static str {
 
 /// A vector or matrix with any number of rows.
 pub fn by_rows(name: &str, data_type: DataType, columns: Option<usize>) -> proto::ValueInfo {
-    let mut dims = vec![proto::Dimension { size: None, name: Some("rows".to_owned()) }];
-    dims.extend(columns.map(|columns| proto::Dimension { size: Some(columns as i64), name: None }));
+    tensor(name, data_type, &Vec::from_iter([Err("rows")].into_iter().chain(columns.map(Ok))))
+}
+
+/// Each dimension has a size, or else a name.
+pub fn tensor(name: &str, data_type: DataType, dims: &[Result<usize, &str>]) -> proto::ValueInfo {
+    let dimension = |it: &Result<usize, &str>| proto::Dimension {
+        size: it.ok().map(|it| it as i64),
+        name: it.err().map(String::from),
+    };
+    let dims = dims.iter().map(dimension).collect();
     let tensor_type = proto::TensorType { elem_type: data_type as i32, shape: proto::Shape { dims } };
     proto::ValueInfo { name: name.to_owned(), kind: proto::Type { tensor_type } }
 }

@@ -8,6 +8,7 @@ use prost::Message;
 #[derive(Clone, Copy)]
 pub enum DataType {
     Float = 1,
+    Int32 = 6,
     Int64 = 7,
     String = 8,
     Bool = 9,
@@ -22,6 +23,10 @@ impl Attribute {
 
     pub fn of_integer(name: &str, value: i64) -> Self {
         Self { name: name.to_owned(), integer: Some(value), kind: 2, ..Self::default() }
+    }
+
+    pub fn of_string(name: &str, value: &str) -> Self {
+        Self { name: name.to_owned(), string: Some(value.to_owned()), kind: 3, ..Self::default() }
     }
 
     pub fn of_floats(name: &str, floats: Vec<f32>) -> Self {
@@ -105,6 +110,8 @@ pub struct Attribute {
     pub float: Option<f32>,
     #[prost(int64, optional, tag = 3)]
     pub integer: Option<i64>,
+    #[prost(string, optional, tag = 4)]
+    pub string: Option<String>,
     #[prost(float, repeated, packed = "false", tag = 7)]
     pub floats: Vec<f32>,
     #[prost(int64, repeated, packed = "false", tag = 8)]

@@ -1,12 +1,14 @@
 //! Weka's ARFF: a name and a type for each column, then rows that are dense or sparse.
 
 mod dates;
+mod sparse;
 mod words;
 
 use std::{borrow::Cow, collections::HashSet};
 
 use self::{
     dates::DatePattern,
+    sparse::Packing,
     words::{spaced_words, unquoted, word, words},
 };
 use super::{TextFormat, lines, records::Records};
@@ -24,6 +26,7 @@ pub const FORMAT: TextFormat = TextFormat { recognises, open };
 
 const CURE: &str = "Fix the cell or its @attribute line, or write ? if it is missing.";
 
+#[derive(Clone)]
 struct Attribute {
     name: String,
     kind: ColumnType,
@@ -59,23 +62,28 @@ fn recognises(records: &mut Records, spec: &InputSpec, _: &Expected) -> Result<b
     Ok(is_arff && spec.knows_formats())
 }
 
-fn open(mut records: Records, spec: &InputSpec, _: &Expected) -> Result<Table<'static>> {
+fn open(mut records: Records, spec: &InputSpec, expected: &Expected) -> Result<Table<'static>> {
     let is_new = spec.rules >= ReadingRules::V3;
     let attributes = declarations(&mut records, spec.rules)?;
+    let (packing, own) = Packing::of(&attributes, &mut records, spec, expected).unzip();
+    let attributes = own.unwrap_or(attributes);
     let names: Vec<String> = attributes.iter().map(|attribute| attribute.name.clone()).collect();
     let has_quoted_mark = is_new && attributes.iter().any(Attribute::is_string) && shows_quoted_mark(&mut records);
     let is_value =
         |word: &str| (word == "?" && has_quoted_mark) || attributes.iter().any(|it| it.values.contains(word));
     let missing = Missing::unless_declared(spec, is_value);
-    let header = Header {
+    let mut header = Header {
         file: Some(FileProfile::new(&records.file, Format::Arff, Delimiter::COMMA, true)),
         declarations: attributes.iter().filter(|_| is_new).map(Attribute::declared).collect(),
         ..Header::new(&records.file, Some(&names), attributes.iter().map(|it| it.kind).collect(), missing)
     };
+    packing.iter().for_each(|packing| header.declarations[0] = Declared::Sparse(packing.layout()));
     Ok(lines::table(header, records, move |batch, line, text| {
         // A word may hold a `%`, so one that follows no space opens a comment only if the row fits no other way.
-        push(&attributes, is_new, batch, line, text).or_else(|error| match unquoted(text, '%') {
-            Some(comment) => push(&attributes, is_new, batch, line, &text[..comment]).map_err(|_| error),
+        push((&attributes, packing.as_ref()), is_new, batch, line, text).or_else(|error| match unquoted(text, '%') {
+            Some(comment) => {
+                push((&attributes, packing.as_ref()), is_new, batch, line, &text[..comment]).map_err(|_| error)
+            }
             None => Err(error),
         })
     }))
@@ -154,54 +162,81 @@ fn attribute(mut text: &str, rules: ReadingRules) -> Result<Attribute> {
     Ok(Attribute { name, kind, values: HashSet::new(), unsaid: unsaid.to_owned(), dates })
 }
 
-fn cells<'a>(attributes: &'a [Attribute], mut text: &'a str) -> Result<Vec<Cow<'a, str>>> {
-    let cells = match text.strip_prefix('{') {
+/// One for each of the table's `own` attributes.
+fn cells<'a>(own: &'a [Attribute], packing: Option<&Packing>, mut text: &'a str) -> Result<Vec<Cow<'a, str>>> {
+    let attributes = packing.map_or(own, |packing| &packing.all);
+    let mut row: Vec<Cow<'a, str>> = own.iter().map(|attribute| attribute.unsaid.as_str().into()).collect();
+    let mut set = |index: usize, cell| match packing {
+        Some(packing) => packing.set(&mut row, index, cell),
+        None => {
+            row[index] = cell;
+            Ok(())
+        }
+    };
+    let (is_sparse, cells) = match text.strip_prefix('{') {
         Some(pairs) => {
             text = pairs;
-            sparse_cells(attributes, &mut text)?
+            sparse_cells(attributes.len(), &mut text, &mut set)?;
+            (true, Vec::new())
         }
         // Weka also lets tabs or spaces separate cells.
-        None if unquoted(text, ',').is_none() => spaced_words(&mut text, attributes.len() + 1)?,
-        None => words(&mut text, &[','])?,
+        None if unquoted(text, ',').is_none() => (false, spaced_words(&mut text, attributes.len() + 1)?),
+        None => (false, words(&mut text, &[','])?),
     };
     let last = if text.is_empty() { cells.get(attributes.len()).map_or("", AsRef::as_ref) } else { text };
     if last.trim_start_matches([',', ' ']).starts_with('{') {
         Err(Error::failure("the row ends in a weight in braces").cure("Make the weights an attribute, for --weight."))
-    } else if cells.len() < attributes.len() || cells[attributes.len()..].iter().any(|cell| !cell.is_empty()) {
+    } else if !is_sparse
+        && (cells.len() < attributes.len() || cells[attributes.len()..].iter().any(|cell| !cell.is_empty()))
+    {
         let (cells, attributes) = (counted(cells.len(), "cell"), counted(attributes.len(), "attribute"));
         Err(Error::failure(format!("the row has {cells}, but the file declares {attributes}"))
             .cure("Give it a cell for each, with ? where one is missing."))
     } else if !(text.is_empty() || text.starts_with('%')) {
         Err(Error::failure(format!("{} follows the last cell", quoted(text))).cure("Put commas between cells."))
     } else {
-        Ok(cells)
+        cells
+            .into_iter()
+            .take(attributes.len())
+            .enumerate()
+            .try_for_each(|(index, cell)| set(index, cell))
+            .map(|()| row)
     }
 }
 
 /// `text` starts after the opening brace.
-fn sparse_cells<'a>(attributes: &'a [Attribute], text: &mut &'a str) -> Result<Vec<Cow<'a, str>>> {
-    let mut cells: Vec<Cow<'a, str>> = attributes.iter().map(|attribute| attribute.unsaid.as_str().into()).collect();
+fn sparse_cells<'a>(
+    columns: usize,
+    text: &mut &'a str,
+    mut set: impl FnMut(usize, Cow<'a, str>) -> Result<()>,
+) -> Result<()> {
     loop {
         if let Some(rest) = text.trim_start().strip_prefix('}') {
             *text = rest.trim_start();
-            return Ok(cells);
+            return Ok(());
         }
         let index = word(text, &[' ', '\t', ',', '}'])?;
-        let cell = index.parse().ok().and_then(|index: usize| cells.get_mut(index)).ok_or_else(|| {
-            Error::failure(format!("{} is no index from 0 to {}", quoted(&index), attributes.len() - 1))
+        let place = index.parse().ok().filter(|&index: &usize| index < columns).ok_or_else(|| {
+            Error::failure(format!("{} is no index from 0 to {}", quoted(&index), columns - 1))
                 .cure("Write a sparse row like {0 1.5, 3 red}.")
         })?;
-        *cell = word(text, &[',', '}'])?;
+        set(place, word(text, &[',', '}'])?)?;
         *text = text.strip_prefix(',').unwrap_or(text);
     }
 }
 
-fn push(attributes: &[Attribute], heeds_quotes: bool, batch: &mut Batch, line: u64, text: &str) -> Result<()> {
+fn push(
+    (attributes, packing): (&[Attribute], Option<&Packing>),
+    heeds_quotes: bool,
+    batch: &mut Batch,
+    line: u64,
+    text: &str,
+) -> Result<()> {
     if text.starts_with('%') {
         return Ok(());
     }
     let header = &batch.header;
-    let mut cells = cells(attributes, text).map_err(|error| error.at(header.place(line, None)))?;
+    let mut cells = cells(attributes, packing, text).map_err(|error| error.at(header.place(line, None)))?;
     for (place, (cell, attribute)) in cells.iter_mut().zip(attributes).enumerate() {
         let may_be_mark = attribute.is_string() || attribute.values.contains("?");
         if cell == "?" && !(heeds_quotes && may_be_mark && matches!(cell, Cow::Owned(_))) {

@@ -70,7 +70,7 @@ fn loading_by_a_schema_repeats_the_first_load() {
     let (file, first) = (patients(), patients().dataset());
     let again = load_as(&Source::files([file.path()]), &first.schema, &InputSpec::default(), &held_out(0.2)).unwrap();
     assert_eq!((&again.schema, &again.fingerprints), (&first.schema, &first.fingerprints));
-    assert_eq!(cells(&again.samples.inputs), cells(&first.samples.inputs));
+    assert_eq!(cells(&again.samples.inputs.cells), cells(&first.samples.inputs.cells));
     assert_eq!(again.samples.targets, first.samples.targets);
     assert_eq!(validation(&again).rows, validation(&first).rows);
 }
@@ -132,7 +132,7 @@ fn a_matrix_is_the_same_as_its_file() {
     let read =
         table("a,b,label", 60, |row| format!("{},{},{}", value((row, 0)), value((row, 1)), labels[row])).dataset();
     assert_eq!(given.fingerprints, read.fingerprints);
-    assert_eq!(cells(&given.samples.inputs), cells(&read.samples.inputs));
+    assert_eq!(cells(&given.samples.inputs.cells), cells(&read.samples.inputs.cells));
     assert_eq!((&given.samples.targets, &validation(&given).rows), (&read.samples.targets, &validation(&read).rows));
 }
 

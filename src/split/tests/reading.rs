@@ -24,7 +24,7 @@ fn read(schema: &Schema, text: &str, options: &InputSpec, wanted: Wanted) -> Res
 
 fn inputs(schema: &Schema, text: &str) -> Result<Vec<Option<f32>>> {
     let (chunks, _) = read(schema, text, &InputSpec::default(), Wanted::Inputs { copy: Vec::new() })?;
-    Ok(cells(chunks.iter().flat_map(|chunk| &chunk.inputs)))
+    Ok(cells(chunks.iter().flat_map(|chunk| &chunk.inputs.cells)))
 }
 
 #[test]
@@ -163,6 +163,6 @@ fn a_matrix_holds_the_inputs_of_a_model_in_order() {
             .next_chunk(9)
     };
     let chunk = read(ndarray::array![[2.5, 1.0]]).unwrap().unwrap();
-    assert_eq!((cells(&chunk.inputs), cells(&chunk.targets)), (ROW.to_vec(), vec![Some(1.0)]));
+    assert_eq!((cells(&chunk.inputs.cells), cells(&chunk.targets)), (ROW.to_vec(), vec![Some(1.0)]));
     assert_fails(read(ndarray::array![[2.5]]), &["takes 2 inputs", "have 1"]);
 }

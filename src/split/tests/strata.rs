@@ -12,8 +12,13 @@ fn split(strata: &[Stratum], count: usize, spec: &SplitSpec) -> Reservoir {
     let mut splitter = Splitter::new(spec, &stop);
     for strata in strata.chunks(700) {
         let (cells, origins) = (Array2::zeros((strata.len(), 1)), vec![0; strata.len()]);
-        let chunk =
-            Chunk { inputs: cells.clone(), targets: cells, strata: strata.to_vec(), origins, ..Chunk::default() };
+        let chunk = Chunk {
+            inputs: cells.clone().into(),
+            targets: cells,
+            strata: strata.to_vec(),
+            origins,
+            ..Chunk::default()
+        };
         splitter.push(&chunk).unwrap();
     }
     splitter.finish(Some(count)).0

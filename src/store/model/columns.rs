@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    ragged::{SparseColumns, Terms, Vocabulary},
     schema::{ColumnKind, InputColumn, Matching, NumberScale, Schema},
     source::DateStyle,
     spec::{DateOrder, ReadingRules},
@@ -139,6 +140,16 @@ enum StoredKind {
     Category {
         values: Vec<String>,
     },
+    Text {
+        alphabet: String,
+        terms: Vec<String>,
+    },
+    Sparse {
+        first: u32,
+        indices: Vec<u32>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        names: Vec<String>,
+    },
     Date {
         origin: i64,
         order: Option<StoredOrder>,
@@ -167,6 +178,15 @@ impl From<ColumnKind> for StoredKind {
         match kind {
             ColumnKind::Number { offset } => Self::Number { offset },
             ColumnKind::Category { values } => Self::Category { values },
+            ColumnKind::Ragged(vocabulary) => match std::sync::Arc::unwrap_or_clone(vocabulary) {
+                Vocabulary::Text(Terms { alphabet, terms, .. }) => {
+                    Self::Text { alphabet: alphabet.into_iter().collect(), terms }
+                }
+                Vocabulary::Sparse(SparseColumns { first, indices, names, .. }) => {
+                    Self::Sparse { first, indices, names }
+                }
+                Vocabulary::RawText | Vocabulary::RawSparse(_) => unreachable!("a dataset's vocabularies are fitted"),
+            },
             ColumnKind::Date {
                 origin,
                 style: DateStyle { order, is_strict, last_year, prefers_clocks, usual_time },
@@ -183,6 +203,12 @@ impl From<StoredKind> for ColumnKind {
         match stored {
             StoredKind::Number { offset } => Self::Number { offset },
             StoredKind::Category { values } => Self::Category { values },
+            StoredKind::Text { alphabet, terms } => {
+                Self::Ragged(Vocabulary::Text(Terms::new(alphabet.chars().collect(), terms)).into())
+            }
+            StoredKind::Sparse { first, indices, names } => {
+                Self::Ragged(Vocabulary::Sparse(SparseColumns::new(first, indices, names)).into())
+            }
             StoredKind::Date { origin, order, is_strict, last_year, prefers_clocks, usual_time } => {
                 let (order, last_year) = (order.map(Into::into), last_year.unwrap_or(DateStyle::default().last_year));
                 Self::Date { origin, style: DateStyle { order, is_strict, last_year, prefers_clocks, usual_time } }

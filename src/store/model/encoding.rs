@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    encode::{Derived, Encoder, Encoding, Rule, Scaling, Statistic, TargetEncoding},
-    store::model::convert,
+    encode::{BagFeature, BagSource, Derived, Encoder, Encoding, Rule, Scaling, Statistic, TargetEncoding},
+    store::model::{convert, numbers::Numbers},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -12,11 +12,12 @@ use crate::{
 pub enum StoredEncoding {
     Raw,
     Level,
+    Ragged { marks_missing: bool },
     Number(StoredScaling),
     Category { codes: Vec<u32>, marks_missing: bool },
     Date { typical: f32, marks_missing: bool },
 }
-convert!(enum Encoding <=> StoredEncoding { Raw, Level, Category { codes, marks_missing }, Date { typical, marks_missing }; Number });
+convert!(enum Encoding <=> StoredEncoding { Raw, Level, Ragged { marks_missing }, Category { codes, marks_missing }, Date { typical, marks_missing }; Number });
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredScaling {
@@ -45,6 +46,11 @@ pub struct StoredDerived {
 #[serde(rename_all = "snake_case")]
 enum StoredRule {
     Means(StoredMeans),
+    Terms {
+        source: BagSource,
+        weights: Numbers,
+        centre: f32,
+    },
     #[serde(untagged)]
     AsDeclared(Rule),
 }
@@ -66,6 +72,9 @@ impl From<Derived> for StoredDerived {
                 let class = if let Statistic::Share(class) = statistic { Some(class) } else { None };
                 StoredRule::Means(StoredMeans { first_day, class, is_known: statistic == Statistic::IsKnown, table })
             }
+            Rule::Bag(BagFeature { source, weights, centre }) => {
+                StoredRule::Terms { source, weights: Numbers(weights), centre }
+            }
             rule => StoredRule::AsDeclared(rule),
         };
         Self { input: inputs[0], more_inputs: inputs[1..].to_vec(), rule, folds }
@@ -79,6 +88,9 @@ impl From<StoredDerived> for Derived {
                 let statistic =
                     if is_known { Statistic::IsKnown } else { class.map_or(Statistic::Mean, Statistic::Share) };
                 Rule::TargetEncoding(TargetEncoding { first_day, statistic, table })
+            }
+            StoredRule::Terms { source, weights, centre } => {
+                Rule::Bag(BagFeature { source, weights: weights.0, centre })
             }
             StoredRule::AsDeclared(rule) => rule,
         };

@@ -35,7 +35,7 @@ pub struct File {
     schema: StoredSchema,
     encoding: Vec<StoredEncoding>,
     #[serde(default)]
-    derived: Vec<StoredDerived>,
+    pub derived: Vec<StoredDerived>,
     pub networks: Vec<StoredNetwork>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trees: Option<StoredTrees>,

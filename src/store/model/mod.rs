@@ -6,7 +6,9 @@ mod encoding;
 mod expected;
 mod file;
 mod history;
+mod layers;
 mod networks;
+mod numbers;
 mod seen;
 mod summary;
 mod task;
@@ -22,7 +24,7 @@ use serde_json::Value;
 
 pub(super) use encoding::StoredEncoding;
 use file::File;
-pub(super) use networks::StoredLayer;
+pub(super) use layers::StoredLayer;
 pub use seen::path as seen_path;
 
 use super::bbnet;
@@ -126,6 +128,7 @@ fn stored_name(text: &str) -> String {
 pub fn outline(model: &Model) -> Value {
     let mut file = File::of(model);
     file.trees = None;
+    file.derived.clear();
     file.networks.iter_mut().for_each(|network| network.layers.clear());
     serde_json::json!(file)
 }

@@ -9,10 +9,10 @@ use crate::{
     encode::{Encoder, FeatureSpec},
     math::Activation,
     model::{Member, Origin},
-    network::{Kind, Network, Unit},
+    network::{Kind, Network},
     schema::Schema,
-    spec::{MOST_LAYERS, Optimizer},
-    store::model::{convert, require},
+    spec::{MOST_LAYERS, Named, Optimizer, TextEncoding},
+    store::model::{convert, layers::StoredLayer, require},
     store::unless_default,
     task::{Link, Task},
 };
@@ -29,6 +29,9 @@ pub struct StoredNetwork {
     /// The fold that chose them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     fold: Option<u8>,
+    /// What it sees of any text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    text_encoding: Option<String>,
     bins: usize,
     /// Whether the bins are waves.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -63,30 +66,6 @@ enum StoredOptimizer {
 }
 convert!(enum Optimizer <=> StoredOptimizer { AdamW, Muon });
 
-/// Each list has one item for each unit.
-#[derive(Serialize, Deserialize)]
-pub struct StoredLayer {
-    activations: Vec<StoredActivation>,
-    biases: Vec<f32>,
-    weights: Vec<Vec<f32>>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum StoredActivation {
-    Relu,
-    Swish,
-    Tanh,
-    Sigmoid,
-    Rslog,
-    Esig,
-    Msig,
-    Emsig,
-    Bell,
-    Linear,
-}
-convert!(enum Activation <=> StoredActivation { Relu, Swish, Tanh, Sigmoid, Rslog, Esig, Msig, Emsig, Bell, Linear });
-
 impl StoredNetwork {
     pub fn of(member: &Member) -> Self {
         let layers = member.network.units().into_iter().map(StoredLayer::of).collect();
@@ -95,6 +74,7 @@ impl StoredNetwork {
             architecture: unless_default(member.network.architecture.kind),
             features: unless_default(member.spec.generated),
             fold: Some(member.spec.fold).filter(|&fold| fold > 0),
+            text_encoding: (member.spec.text != TextEncoding::None).then(|| member.spec.text.name().to_owned()),
             bins: member.spec.bins,
             periodic: member.spec.is_periodic,
             link: member.network.architecture.link,
@@ -108,7 +88,10 @@ impl StoredNetwork {
         require((1..=MOST_LAYERS + 1).contains(&depth), || format!("it has {depth} layers"))?;
         let (kind, generated): (Kind, _) =
             (named("architecture", self.architecture)?, named("features", self.features)?);
-        let spec = FeatureSpec { bins: self.bins, is_periodic: self.periodic, generated, fold: self.fold.unwrap_or(0) };
+        let text = self.text_encoding.map_or(Ok(TextEncoding::None), |name| TextEncoding::named(&name));
+        let text = text.map_err(|why| Error::failure(format!("unknown text_encoding: {why}")))?;
+        let spec =
+            FeatureSpec { bins: self.bins, is_periodic: self.periodic, generated, text, fold: self.fold.unwrap_or(0) };
         let features = encoder.features(spec);
         let (mut layers, mut inputs) = (Vec::new(), features.len());
         for (number, layer) in (1..).zip(self.layers) {
@@ -146,30 +129,4 @@ pub fn members(networks: Vec<StoredNetwork>, schema: &Schema, encoder: &Encoder,
         network.into_member(encoder, task).map_err(|error| error.at(format!("network {number}")))
     };
     (1..).zip(networks).map(member).collect()
-}
-
-impl StoredLayer {
-    pub fn of(units: Vec<Unit>) -> Self {
-        Self {
-            activations: units.iter().map(|unit| unit.activation.into()).collect(),
-            biases: units.iter().map(|unit| unit.bias).collect(),
-            weights: units.into_iter().map(|unit| unit.weights).collect(),
-        }
-    }
-
-    pub fn inputs(&self) -> usize {
-        self.weights.first().map_or(0, Vec::len)
-    }
-
-    pub fn into_units(self, inputs: usize) -> Result<Vec<Unit>> {
-        let (units, biases, rows) = (self.activations.len(), self.biases.len(), self.weights.len());
-        require(units > 0 && units == biases && units == rows, || {
-            format!("it has {units} activations, {biases} biases and {rows} rows of weights")
-        })?;
-        let unit = |((activation, bias), weights): ((StoredActivation, _), Vec<f32>)| {
-            require(weights.len() == inputs, || format!("a unit has {} weights for {inputs} inputs", weights.len()))?;
-            Ok(Unit { activation: activation.into(), bias, weights })
-        };
-        self.activations.into_iter().zip(self.biases).zip(self.weights).map(unit).collect()
-    }
 }

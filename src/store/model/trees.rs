@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::require;
+use super::{numbers::Numbers, require};
 use crate::{
     Result,
     encode::Encoder,
@@ -21,17 +21,17 @@ pub struct StoredTrees {
     /// Of each split. An input of categories must equal the value, and any other column must reach it.
     columns: Vec<usize>,
     values: Vec<f32>,
-    leaves: Vec<f32>,
+    leaves: Numbers,
 }
 
 impl StoredTrees {
     pub fn of(Trees { forest: Forest { depth, splits, leaves, link }, share }: &Trees) -> Self {
         let (columns, values) = splits.iter().map(|split| (split.column, split.value)).unzip();
-        Self { share: *share, depth: *depth, link: *link, columns, values, leaves: leaves.clone() }
+        Self { share: *share, depth: *depth, link: *link, columns, values, leaves: Numbers(leaves.clone()) }
     }
 
     pub fn into_trees(self, schema: &Schema, encoder: &Encoder, task: &Task) -> Result<Trees> {
-        let Self { share, depth, link, columns, values, leaves } = self;
+        let Self { share, depth, link, columns, values, leaves: Numbers(leaves) } = self;
         let is_category =
             |column: usize| schema.inputs.get(column).is_some_and(|it| matches!(it.kind, ColumnKind::Category { .. }));
         let splits = columns.iter().zip(&values).map(|(&column, &value)| Split {

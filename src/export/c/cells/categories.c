@@ -25,7 +25,7 @@ SEEDSCAN_API float seedscan_category(int input, const char *cell) {
     const struct seedscan_column *column;
     long code, spelling, alike = 0, only = 0;
     double meaning;
-    if (input < 0 || input >= SEEDSCAN_INPUTS || seedscan_columns[input].categories == NULL) return NAN;
+    if (input < 0 || input >= SEEDSCAN_COLUMNS || seedscan_columns[input].categories == NULL) return NAN;
     column = &seedscan_columns[input];
     code = seedscan_find(column->categories, text);
     if (column->categories[code] != NULL) return (float)code;

@@ -5,6 +5,7 @@ use chrono::{
     format::{Item, Parsed, StrftimeItems, parse_and_remainder},
 };
 
+#[derive(Clone)]
 pub struct DatePattern {
     pub declared: String,
     items: Vec<Item<'static>>,
