@@ -47,6 +47,12 @@ impl Error {
         Self::new(ErrorKind::Failure, message)
     }
 
+    /// The same words, for a fault that lies in the flags.
+    pub(crate) fn into_usage(mut self) -> Self {
+        self.kind = ErrorKind::Usage;
+        self
+    }
+
     pub(crate) fn usage(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Usage, message)
     }

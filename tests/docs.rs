@@ -32,6 +32,23 @@ fn folder() -> Folder {
         *cells = vec![text, cells[4].clone()];
     };
     folder.write("reviews.csv", edited(&samples(300, 6), review));
+    for (name, seed) in [("loans.csv", 7), ("applicants.csv", 8)] {
+        let loan = |line: usize, cells: &mut Vec<String>| match line {
+            0 => *cells = ["expenses", "income", "years_employed", "region", "defaulted"].map(String::from).to_vec(),
+            _ => cells[3] = cells[3].replace("red", "north").replace("green", "east").replace("blue", "south"),
+        };
+        folder.write(name, edited(&samples(600, seed), loan));
+    }
+    for (name, seed) in [("policies.csv", 9), ("renewals.csv", 10)] {
+        let policy = |line: usize, cells: &mut Vec<String>| match line {
+            0 => *cells = ["past_claims", "age", "years", "region", "cost"].map(String::from).to_vec(),
+            _ => {
+                (cells[2], cells[4]) =
+                    (format!("0.{}", 1 + line % 9), (usize::from(cells[4] == "yes") * (100 + line)).to_string())
+            }
+        };
+        folder.write(name, edited(&samples(600, seed), policy));
+    }
     let vectors = edited(&samples(200, 5), |_, cells| {
         let label = u8::from(cells[4] == "yes");
         *cells = vec![format!("{0}\t{1}\t{1}\t{0}\t{2}\t{label}", cells[0], cells[1], cells[3].len())];

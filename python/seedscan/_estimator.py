@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -140,13 +140,13 @@ class Estimator(Parameters, BaseEstimator):
         y: Any,
         sample_weight: Any = None,
         *,
-        by: ColumnName | None = None,
+        by: ColumnName | Sequence[ColumnName] | None = None,
         against: Estimator | None = None,
         **flags: Any,
     ) -> pd.DataFrame:
         """The model's metrics with their 95% intervals, as `seedscan evaluate` prints them.
 
-        `by` gives a row for each segment of a column, and `against` each figure beside another model's. `flags` may be
+        `by` gives a row for each segment of some columns, and `against` each figure beside another model's. `flags` may be
         `cutoff` and `rates`.
         """
         rows = self._labelled(X, y, sample_weight)
@@ -159,7 +159,7 @@ class Estimator(Parameters, BaseEstimator):
         y: Any = None,
         sample_weight: Any = None,
         *,
-        by: ColumnName | None = None,
+        by: ColumnName | Sequence[ColumnName] | None = None,
         against: Estimator | None = None,
     ) -> Report:
         """The page about the scan; or with labelled rows, the page of `seedscan evaluate --report`."""
@@ -187,13 +187,13 @@ class Estimator(Parameters, BaseEstimator):
         with self._working(self._labelled(X, y, sample_weight)) as (work, model, samples):
             return pd.DataFrame(work.explain(model, samples, "terms"))
 
-    def reasons(self, X: Any, count: int = 3, *, reference: Any = None) -> pd.DataFrame:
+    def reasons(self, X: Any, count: int = 3, *, adverse: bool = False, reference: Any = None) -> pd.DataFrame:
         """For each row, the `count` columns that moved its output most, and by how much.
 
-        `reference` takes the place of the training rows, as what is typical.
+        `adverse` gives only those that raised it. `reference` takes the place of the training rows, as what is typical.
         """
         inputs = Inputs(X)
-        with self._working(inputs, reasons=count) as (work, model, samples):
+        with self._working(inputs, reasons=count, adverse=adverse) as (work, model, samples):
             table = work.predict(self._referred(work, model, reference), samples)
         wanted = {name: cells for name, cells in table.items() if name.startswith(("reason_", "effect_"))}
         return pd.DataFrame(wanted, index=inputs.index)

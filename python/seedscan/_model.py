@@ -32,7 +32,7 @@ class Model:
         self._places = [places[name] for name in self.inputs]
         are_numbers = all(column["kind"] == "number" for column in self.outline["inputs"])
         has_missing_numbers = any(letter.isdigit() for word in self.outline["missing"] for letter in word)
-        self._takes_plain_rows = are_numbers and not has_missing_numbers
+        self._takes_plain_rows = are_numbers and not has_missing_numbers and not self.outline.get("quantiles")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, (self.native, self.layout)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from sklearn.base import RegressorMixin
 
 from ._columns import plain_column
 from ._estimator import Estimator
+from ._settings import ColumnName, Number
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -23,9 +24,15 @@ class SeedscanRegressor(RegressorMixin, Estimator):
 
     Parameters
     ----------
-    loss : {"squared", "absolute", "huber", "poisson"}
+    loss : {"squared", "absolute", "huber", "poisson", "tweedie", "gamma"}
     coverage : float
         Give intervals that hold the label for this share of new rows.
+    quantiles : list of float
+        Also predict these quantiles.
+    exposure : name of a column, or position from 0
+        The label is an amount over this exposure.
+    increasing, decreasing : names of columns, or positions from 0
+        The prediction never moves the other way when one of these rises.
     candidates : int
         How many networks race.
     max_weights : int
@@ -49,6 +56,9 @@ class SeedscanRegressor(RegressorMixin, Estimator):
     """
 
     loss: str | None = None
+    tweedie_power: Number = None
+    exposure: ColumnName | None = None
+    quantiles: str | float | Iterable[str | float] | None = None
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         """The number for each row."""
@@ -58,7 +68,13 @@ class SeedscanRegressor(RegressorMixin, Estimator):
         """The lowest and the highest likely number for each row, in two columns. It needs a `coverage`."""
         if self._fitted().outline["coverage"] is None:
             raise ValueError("the model has no intervals\n  Fit or calibrate it with a coverage, such as 0.9.")
-        return self._answers(X)[:, 1:].copy()
+        return self._answers(X)[:, 1:3].copy()
+
+    def predict_quantiles(self, X: Any) -> NDArray[np.float64]:
+        """A column for each of the `quantiles`, from the lowest up."""
+        if not (levels := self._fitted().outline["quantiles"]):
+            raise ValueError("the model has no quantiles\n  Fit or calibrate it with some, such as [0.1, 0.5, 0.9].")
+        return self._answers(X)[:, -len(levels) :].copy()
 
     def _label(self, y: NDArray[Any], names: Mapping[str, str]) -> pa.Array:
         return plain_column(y.astype(np.float64) if y.dtype == bool else y, "y")

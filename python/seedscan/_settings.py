@@ -17,6 +17,8 @@ class Settings:
     """`None` is the flag's default."""
 
     recipe: int | str | None = None
+    increasing: ColumnName | Sequence[ColumnName] | None = None
+    decreasing: ColumnName | Sequence[ColumnName] | None = None
     coverage: Number = None
     confidence: Number = None
     rank_by: str | None = None
@@ -72,14 +74,17 @@ class Settings:
 
 
 ONE_COLUMN = [
+    "exposure",
     "time_column",
     "group",
-    "by",
     "label",
     "weight",
 ]
 COLUMN_LISTS = [
+    "increasing",
+    "decreasing",
     "copy",
+    "by",
     "inputs",
     "ignore",
     "categorical",

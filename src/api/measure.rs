@@ -11,7 +11,7 @@ use crate::{
     notice::Notice,
     report::{explanation, tables},
     source::Names,
-    spec::{Choices, Objective, TaskFlags, TaskKind},
+    spec::{Choices, Knowledge, Objective, TaskFlags, TaskKind},
     store,
     task::Task,
     text::listed,
@@ -108,12 +108,22 @@ impl Session {
             Vec::from_iter(model.warn_if_seen(scored).into_iter().chain(explain::warn_of_drift(model, &few)));
         self.notify(&findings);
         notices.extend(findings);
-        if let Some((column, cells)) = scored.segments.take() {
-            let input = Names::new(model.schema.inputs.iter().map(|it| &it.name))
-                .find(&column)
-                .map(|it| &model.schema.inputs[it]);
-            let found = explain::segments(&column, &cells, input, choices.input.date_format)?;
-            *segments = Some((column, evaluate_segments(&model.task, &scored.scored, found)));
+        let (columns, names) =
+            (std::mem::take(&mut scored.segments), Names::new(model.schema.inputs.iter().map(|it| &it.name)));
+        let of_column = |(column, cells): &(String, Vec<_>)| {
+            explain::segments(
+                column,
+                cells,
+                names.find(column).map(|it| &model.schema.inputs[it]),
+                choices.input.date_format,
+            )
+        };
+        if !columns.is_empty() {
+            let found = explain::crossed(&columns.iter().map(of_column).collect::<Result<Vec<_>>>()?)?;
+            *segments = Some((
+                Vec::from_iter(columns.iter().map(|it| &it.0[..])).join(" and "),
+                evaluate_segments(&model.task, &scored.scored, found),
+            ));
         }
         let files = listed(samples.0.paths().iter().map(|path| files::display_name(path)));
         *title =
@@ -125,11 +135,19 @@ impl Session {
     /// coverage, or else for its own. Also gives its figures on those samples.
     pub fn calibrate(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<(Model, Measurement)> {
         let objective = model.objective(&settings.choices)?;
-        if model.inner.task.kind() != TaskKind::Binary && objective.coverage.is_none() {
+        let mut task = model.inner.task.with_objective(objective)?;
+        if let (Task::Regression(own), Some(levels)) = (&mut task, &settings.choices.quantiles) {
+            if model.inner.schema.is_monotone() {
+                return Err(Knowledge::monotone_quantiles());
+            }
+            *own = own.clone().with_quantiles(levels);
+        }
+        let has_quantiles = matches!(&task, Task::Regression(task) if !task.quantiles.is_empty());
+        if task.kind() != TaskKind::Binary && objective.coverage.is_none() && !has_quantiles {
             return Err(Error::usage(format!("{} has no cutoff to choose, and no coverage", model.name))
                 .cure("Give one, such as --coverage 0.9."));
         }
-        let model = model.with_objective(objective)?;
+        let model = Arc::new(model::Model { task, ..(*model.inner).clone() });
         objective.check_guarantee()?;
         let mut scored = self.score(&model, samples, settings, Retention { has_outputs: true, rows: 0, by: None })?;
         let (withheld, notices) = match objective.target {

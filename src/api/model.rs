@@ -97,6 +97,11 @@ impl Model {
         if let Task::Multiclass(task) = &self.inner.task { &task.classes } else { &[] }
     }
 
+    /// The levels of a regression's quantiles, rising.
+    pub fn quantiles(&self) -> Vec<f64> {
+        if let Task::Regression(task) = &self.inner.task { task.levels().unwrap_or_default() } else { Vec::new() }
+    }
+
     /// For two classes, the lowest score that is called positive. An imported network may have none.
     pub fn cutoff(&self) -> Option<f64> {
         let Task::Binary(task) = &self.inner.task else { return None };

@@ -36,6 +36,16 @@ impl Model {
         self.softmax(&self.outputs_of(samples)?)
     }
 
+    /// For a regression: a row of its [`Model::quantiles`] for each row of the samples.
+    pub fn quantiles_of(&self, samples: &Samples<'_>) -> Result<Array2<f64>> {
+        self.require(&[TaskKind::Regression], "a quantile")?;
+        let (outputs, Task::Regression(task)) = (self.outputs_of(samples)?, &self.inner.task) else { unreachable!() };
+        let values =
+            Vec::from_iter(outputs.chunks(2).flat_map(|it| task.quantile_values(it)).map(|it| it + task.offset));
+        let width = task.quantiles.len();
+        Ok(Array2::from_shape_fn((outputs.len() / 2, width), |(row, place)| values[row * width + place]))
+    }
+
     /// The set for one row of class scores, as places in [`Model::classes`], the likeliest first. `None` without a
     /// coverage.
     pub fn set(&self, scores: &[f64]) -> Option<Vec<usize>> {
@@ -62,6 +72,12 @@ impl Model {
             return Err(Error::failure(format!("the input at [{row}, {column}] is beyond the limit of 3.4e38"))
                 .cure("Use NaN for a missing value."));
         }
+        let exposures = self.inner.schema.exposure().into_iter().flat_map(|input| inputs.column(input));
+        if let Some(row) = exposures.into_iter().position(|&it| it.is_nan() || it <= 0.0) {
+            return Err(
+                Error::failure(format!("the exposure of row {row} is not above 0")).cure("Give it a positive one.")
+            );
+        }
         Ok(self.inner.outputs(&inputs.into(), self.inner.task.scored_outputs()))
     }
 
@@ -86,7 +102,7 @@ impl Model {
 }
 
 impl Session {
-    /// What `seedscan predict` prints. Of the settings it takes those that read samples, `copy`, `raw` and `reasons`.
+    /// What `seedscan predict` prints. Of the settings it takes those that read samples, `copy`, `raw`, `reasons` and `adverse`.
     pub fn predict(&self, model: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Frame> {
         let mut whole = None::<Frame>;
         let notices = self.predict_in_parts(model, samples, settings, |part| {
@@ -136,6 +152,10 @@ impl Session {
         if settings.choices.raw == Some(true) {
             model.require(&[TaskKind::Binary, TaskKind::Multiclass], "--raw")?;
         }
+        let is_adverse = settings.choices.adverse == Some(true);
+        if is_adverse {
+            model.require(&[TaskKind::Binary, TaskKind::Regression], "--adverse")?;
+        }
         if model.lacks_cutoff() {
             self.emit(Event::Warning(
                 "the model has no cutoff, so `predicted` is empty; `seedscan calibrate` chooses one",
@@ -144,7 +164,8 @@ impl Session {
         let wanted = Wanted::Inputs { copy: settings.choices.copy.clone().unwrap_or_default() };
         let mut reader = model.inner.open(&samples.0, &settings.choices.input, wanted)?;
         let (model, mut first) = (&model.inner, Vec::new());
-        let typical = |count| Ok(Reasons::new(model, self.typical_row(model, &mut reader, &mut first)?, count));
+        let typical =
+            |count| Ok(Reasons::new(model, self.typical_row(model, &mut reader, &mut first)?, count, is_adverse));
         let (reasons, shown) = (
             settings.choices.reasons.map(typical).transpose()?,
             if settings.choices.raw == Some(true) { Shown::Outputs } else { Shown::Scores },

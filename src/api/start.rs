@@ -12,7 +12,7 @@ use crate::{
     source::Source,
     spec::{Choices, Job, Mode, Named, Recipe, Spec, StoredSettings, Target, TaskFlags, TaskKind},
     split, store,
-    task::Figure,
+    task::{Figure, Task},
     text::counted,
     train::{self, Parent, Problem, RankedRow, Run},
 };
@@ -56,6 +56,15 @@ impl<'a> Start<'a> {
                 Error::usage("--refit trains from seeds, and so cannot be used with --init").cure("Leave it out.")
             );
         }
+        let fixed = [("--increasing", &choices.increasing), ("--decreasing", &choices.decreasing)]
+            .map(|(flag, it)| (flag, it.is_some()));
+        let mut fixed = fixed.into_iter().chain([("--exposure", choices.exposure.is_some())]);
+        if let Some((given, _)) = fixed.find(|&(_, is_given)| is_given && self.parent().is_some()) {
+            return Err(Error::usage(format!(
+                "{given} cannot be used with --init, whose model keeps its own constraints"
+            ))
+            .cure("Leave it out, or start from a --seed."));
+        }
         let features: FeatureSet = self.rows(choices)?.iter().map(|it| it.row.candidate.design.features).collect();
         let mut earlier = settings.choices().map_err(|error| error.at(name))?;
         let task = earlier.task.unwrap_or(TaskKind::Binary);
@@ -85,6 +94,9 @@ impl<'a> Start<'a> {
             let objective =
                 task.objective().filter(|it| !(task.is_imported() && matches!(it.target, Target::Cutoff(_))));
             earlier = objective.into_iter().fold(earlier, Choices::with_objective);
+        }
+        if let Some(Task::Regression(task)) = self.parent().map(|model| &model.task) {
+            earlier.quantiles = task.levels();
         }
         // Only seeds can be trained again.
         let refit = if self.parent().is_some() { Some(false) } else { choices.refit };

@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 impl Selection for Args {
-    const PARTS: &[&str] = &["Target", "Input"];
+    const PARTS: &[&str] = &["Target", "quantiles", "Input"];
 }
 
 pub fn run(args: Args, context @ Context { session, .. }: &Context) -> Result<()> {

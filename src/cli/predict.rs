@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 impl Selection for Args {
-    const PARTS: &[&str] = &["copy", "raw", "reasons", "Input"];
+    const PARTS: &[&str] = &["copy", "raw", "reasons", "adverse", "Input"];
 }
 
 pub fn run(args: Args, context @ Context { session, aligns, .. }: &Context) -> Result<()> {

@@ -6,6 +6,7 @@ mod derived;
 mod feature;
 mod graph;
 mod ragged;
+mod slope;
 mod timeline;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ pub use derived::{
     BagFeature, BagSource, Derived, FeatureSet, LabelledRows, Later, Rule, Statistic, TargetEncoding, Trend,
 };
 pub use feature::Feature;
+pub use slope::Slope;
 pub use timeline::growth;
 
 use crate::{

@@ -1,5 +1,7 @@
 //! Whether one model is really better than another: both are scored on the same rows, drawn again and again.
 
+use std::borrow::Cow;
+
 use crate::{
     Result,
     math::random::{Purpose, Stream},
@@ -15,7 +17,7 @@ const COUNTS: [&str; 7] = ["rows", "positives", "cutoff", "tp", "fp", "fn", "tn"
 
 #[derive(Clone, Debug)]
 pub struct Difference {
-    pub figure: &'static str,
+    pub figure: String,
     /// The model's, and the other's.
     pub values: [f64; 2],
     /// The 95% interval of the first less the second, unless most draws leave the figure undefined.
@@ -33,7 +35,7 @@ pub fn compare(mut models: [(Task, Scored); 2], machine: &Machine) -> Result<Vec
         let mut stream = Stream::at(0, Purpose::Resampling, [draw, 1]);
         stop.check().map(|()| figures(&models, &Vec::from_iter((0..rows).map(|_| stream.below(rows)))))
     })?;
-    let difference = |(figure, values)| {
+    let difference = |(figure, values): (String, _)| {
         let mut gaps: Vec<f64> = draws
             .iter()
             .flatten()
@@ -51,10 +53,11 @@ pub fn compare(mut models: [(Task, Scored); 2], machine: &Machine) -> Result<Vec
     Ok(all.into_iter().map(difference).collect())
 }
 
-fn figures(models: &[(Task, Scored); 2], rows: &[usize]) -> Vec<(&'static str, [f64; 2])> {
+fn figures(models: &[(Task, Scored); 2], rows: &[usize]) -> Vec<(String, [f64; 2])> {
     let [ours, theirs] =
         models.each_ref().map(|(task, scored)| task.evaluation_columns(&task.evaluate(&scored.select(rows))));
-    let shared =
-        |(name, value): (&'static str, Option<f64>)| Some((name, [value?, theirs.iter().find(|it| it.0 == name)?.1?]));
-    ours.into_iter().filter(|(name, _)| !COUNTS.contains(name)).filter_map(shared).collect()
+    let shared = |(name, value): (Cow<'_, str>, Option<f64>)| {
+        Some((name.to_string(), [value?, theirs.iter().find(|it| it.0 == name)?.1?]))
+    };
+    ours.into_iter().filter(|(name, _)| !COUNTS.contains(&&**name)).filter_map(shared).collect()
 }

@@ -13,5 +13,5 @@ pub use drift::{Drift, WARNING_ROWS, drift, warn_of_drift};
 pub use effects::{Effect, effects};
 pub use importance::{ExplainedRows, Importance};
 pub use reasons::Reasons;
-pub use segments::{Segment, segments, segments_of_input};
+pub use segments::{Segment, crossed, segments, segments_of_input};
 pub use terms::{TermEffect, term_effects};

@@ -20,17 +20,19 @@ pub struct Reasons {
     mixtures: usize,
     /// How many each row gets.
     pub count: usize,
+    /// Whether only those that raise the output count.
+    is_adverse: bool,
 }
 
 impl Reasons {
-    pub fn new(model: &Model, typical: Vec<f32>, count: usize) -> Self {
+    pub fn new(model: &Model, typical: Vec<f32>, count: usize, is_adverse: bool) -> Self {
         let layers = model.members.iter().flat_map(|member| &member.network.architecture.layers);
         let weights: usize = layers.map(|layer| layer.size.inputs * layer.size.units).sum();
         // A split costs about as much as ten multiplications.
         let weights = weights + model.trees.as_ref().map_or(0, |it| 10 * it.forest.splits.len());
         let exact = if typical.len() <= EXACT_COLUMNS { 1 << EXACT_COLUMNS } else { 0 };
         let mixtures = (WORK as usize / weights).clamp(MIXTURES.0, MIXTURES.1).max(exact);
-        Self { count: count.min(typical.len()), typical, mixtures }
+        Self { count: count.min(typical.len()), typical, mixtures, is_adverse }
     }
 
     /// Inputs with their effects, the largest in size first. `outputs` are the row's own.
@@ -53,6 +55,7 @@ impl Reasons {
         };
         let mut effects: Vec<(usize, f64)> = (0..row.len()).map(|input| (input, 0.0)).collect();
         moved.into_iter().zip(parts).for_each(|(input, part)| effects[input].1 = part + 0.0);
+        effects.retain(|&(_, effect)| !self.is_adverse || effect > 0.0);
         effects.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         effects.truncate(self.count);
         effects

@@ -80,6 +80,27 @@ pub fn segments(
     Ok(segments)
 }
 
+/// A segment for each combination that has rows, given the segments by each column alone.
+pub fn crossed(columns: &[Vec<Segment>]) -> Result<Vec<Segment>> {
+    let (mut keys, mut groups) =
+        (vec![Vec::new(); columns[0].iter().map(|it| it.rows.len()).sum()], BTreeMap::<_, Vec<_>>::new());
+    for (place, segment) in columns.iter().flat_map(|segments| segments.iter().enumerate()) {
+        segment.rows.iter().for_each(|&row| keys[row].push(place));
+    }
+    keys.into_iter().enumerate().for_each(|(row, key)| groups.entry(key).or_default().push(row));
+    if groups.len() > MOST_SEGMENTS {
+        return Err(Error::failure(format!(
+            "the columns have more than {} combinations, the limit for --by",
+            count(MOST_SEGMENTS)
+        ))
+        .cure("Give fewer columns."));
+    }
+    let name = |key: Vec<usize>| {
+        Vec::from_iter(key.into_iter().zip(columns).map(|(place, it)| &it[place].name[..])).join(" & ")
+    };
+    Ok(groups.into_iter().map(|(key, rows)| Segment { name: name(key), rows }).collect())
+}
+
 /// The cells in seconds since 1970, if nine in ten are dates. A model may have a `known` style for them.
 fn times(name: &str, cells: &[Copied], known: Option<DateStyle>, order: Option<DateOrder>) -> Result<Option<Vec<f64>>> {
     let known = known.unwrap_or_default();

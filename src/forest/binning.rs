@@ -12,6 +12,8 @@ const MOST_SORTED: usize = 1_024;
 pub struct Binned {
     pub column: usize,
     pub is_category: bool,
+    /// 1 if outputs must not fall as it rises, -1 if they must not rise, and otherwise 0.
+    pub sign: f32,
     /// For each bin from 1: its category, or the least number in it.
     pub(super) values: Vec<f32>,
     /// For each row. Bin 0 has missing cells, and categories that have no bin.
@@ -34,7 +36,7 @@ impl Binned {
             }
         }
         let bins = cells.iter().map(|cell| values.partition_point(|value| value <= cell) as u8).collect();
-        Self { column, is_category: false, values, bins }
+        Self { column, is_category: false, sign: 0.0, values, bins }
     }
 
     /// `codes` are rising.
@@ -42,7 +44,7 @@ impl Binned {
         let values = Vec::from_iter(codes.iter().take(MOST_BINS).map(|&code| code as f32));
         let bin =
             |cell: &f32| values.binary_search_by(|value| value.total_cmp(cell)).map_or(0, |place| place as u8 + 1);
-        Self { column, is_category: true, bins: cells.iter().map(bin).collect(), values }
+        Self { column, is_category: true, sign: 0.0, bins: cells.iter().map(bin).collect(), values }
     }
 
     /// With no bearing on the label.

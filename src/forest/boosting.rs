@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::{
-    Binned, Forest,
+    Binned, Forest, monotone,
     splitting::{Sample, Splitter},
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
         vector::{LANES, Lanes},
     },
     spec::Loss,
-    task::{Link, LossRows, Task},
+    task::{Link, LossRows, Regression, Task},
 };
 
 /// The L2 penalty of a leaf, as the curvature of rows that it lacks.
@@ -40,7 +40,7 @@ pub struct Booster<'a> {
     splitter: Splitter,
     /// The forest's sums so far, as `[group of 16 rows][output]`, and the level of each group.
     sums: Vec<Lanes>,
-    levels: Vec<Lanes>,
+    levels: Vec<[Lanes; 2]>,
     priors: Vec<f32>,
 }
 
@@ -52,7 +52,7 @@ impl<'a> Booster<'a> {
             forest: Forest { depth: growth.depth, splits: Vec::new(), leaves: Vec::new(), link: None },
             gains: vec![0.0; columns.len()],
             sums: Vec::from_iter(priors.iter().map(|&prior| Lanes([prior; LANES]))).repeat(groups),
-            levels: Lanes::zeros(groups),
+            levels: vec![Default::default(); groups],
             splitter: Splitter::new(LEAF_PENALTY),
             columns,
             task,
@@ -65,12 +65,18 @@ impl<'a> Booster<'a> {
 
     /// `cells` are every sample's columns.
     pub fn with_link(mut self, link: Option<Link>, cells: &Array2<f32>) -> Self {
-        if let Some(level) = link.and_then(|link| link.level) {
+        if let Some(link) = link {
+            self.levels = self
+                .rows
+                .rows
+                .chunks(LANES)
+                .map(|rows| link.levels(cells, rows.iter().map(|&row| row as usize)))
+                .collect();
+        }
+        if link.is_some_and(|link| link.level.is_some()) {
             // The level holds the mean.
             self.priors[0] = 0.0;
             self.sums.iter_mut().step_by(self.task.outputs()).for_each(|sums| *sums = Lanes::default());
-            let levels = self.levels.iter_mut().flat_map(|lanes| &mut lanes.0);
-            levels.zip(self.rows.rows).for_each(|(it, &row)| *it = cells[[row as usize, level.column]]);
         }
         self.forest.link = link;
         self
@@ -87,9 +93,14 @@ impl<'a> Booster<'a> {
             let (slope, weight) =
                 (deltas[place / LANES * all + output].0[place % LANES], self.rows.weights[row as usize]);
             let curvature = match self.task {
-                Task::Regression(task) if task.loss == Loss::Poisson => weight + slope.abs(),
+                Task::Regression(task) if task.loss == Loss::Gamma => weight.max(weight - slope),
+                Task::Regression(task) if task.loss.is_logarithmic() => {
+                    // The expected curvature, or more where the label is far above the value.
+                    let value = outputs[place / LANES * all].0[place % LANES].min(Regression::LARGEST_LOG);
+                    (weight * libm::expf((2.0 - task.power as f32) * value)).max(slope.abs() / 4.0)
+                }
                 Task::Regression(_) if is_factor => {
-                    weight * libm::expf(2.0 * self.levels[place / LANES].0[place % LANES])
+                    weight * libm::expf(2.0 * self.levels[place / LANES][0].0[place % LANES])
                 }
                 Task::Regression(_) => weight,
                 // p (1 − p), where the slope is the weight times p or p − 1.
@@ -105,7 +116,7 @@ impl<'a> Booster<'a> {
 
     pub fn grow(&mut self) {
         let slopes = self.slopes();
-        let nodes = self.choose_splits(&slopes);
+        let (nodes, signs) = self.choose_splits(&slopes);
         let (width, all, first) = (slopes.len(), self.task.outputs(), self.forest.leaves.len());
         self.forest.leaves.resize(first + (width << self.growth.depth), 0.0);
         for (output, slopes) in slopes.iter().enumerate() {
@@ -114,8 +125,9 @@ impl<'a> Booster<'a> {
                 let total = &mut totals[usize::from(node)];
                 *total = [total[0] + slope, total[1] + curvature];
             }
-            let steps =
+            let mut steps =
                 Vec::from_iter(totals.iter().map(|[slope, curvature]| -self.growth.learning_rate * slope / curvature));
+            monotone::order(&mut steps, &totals, &signs);
             for (sums, nodes) in self.sums.iter_mut().skip(output).step_by(all).zip(nodes.chunks(LANES)) {
                 sums.0.iter_mut().zip(nodes).for_each(|(sum, &node)| *sum += steps[usize::from(node)]);
             }
@@ -129,8 +141,8 @@ impl<'a> Booster<'a> {
         }
     }
 
-    /// Adds a tree's questions to the forest, and gives each row's leaf.
-    fn choose_splits(&mut self, slopes: &[Vec<[f32; 2]>]) -> Vec<u8> {
+    /// Adds a tree's questions to the forest, and gives each row's leaf, and the sign of each question's column.
+    fn choose_splits(&mut self, slopes: &[Vec<[f32; 2]>]) -> (Vec<u8>, Vec<f32>) {
         let (rows, key) = (self.rows.rows.len(), self.stream.word());
         // Many classes choose by a sum of their slopes with random signs (Iosipoi and Vakhrushev, 2022).
         let signs = Vec::from_iter(slopes.iter().map(|_| if self.stream.below(2) == 0 { 1.0 } else { -1.0 }));
@@ -144,6 +156,7 @@ impl<'a> Booster<'a> {
         let drawn = (0..rows).filter(|&row| mix(key ^ row as u64) <= bound);
         let mut samples = Vec::from_iter(drawn.map(|row| Sample { row: row as u32, node: 0, slopes: summed(row) }));
         let (mut nodes, mut order) = (vec![0; rows], Vec::from_iter(0..self.columns.len()));
+        let mut orders = Vec::new();
         for bit in 0..self.growth.depth {
             // A depth that no column divides asks whether a cell is there at all.
             let mut best = (f32::MIN, 0, 1);
@@ -156,6 +169,7 @@ impl<'a> Booster<'a> {
             let ((gain, place, bin), column) = (best, &self.columns[best.1]);
             self.gains[place] += f64::from(gain.max(0.0));
             self.forest.splits.push(column.split(bin));
+            orders.push(column.sign);
             let most = if column.is_category { bin } else { u8::MAX };
             nodes
                 .iter_mut()
@@ -163,6 +177,6 @@ impl<'a> Booster<'a> {
                 .for_each(|(node, &own)| *node |= u8::from((own >= bin) & (own <= most)) << bit);
             samples.iter_mut().for_each(|sample| sample.node = nodes[sample.row as usize].into());
         }
-        nodes
+        (nodes, orders)
     }
 }

@@ -3,6 +3,7 @@
 
 mod binning;
 mod boosting;
+mod monotone;
 mod splitting;
 
 pub use binning::Binned;
@@ -106,12 +107,9 @@ impl Forest {
     pub fn linked(&self, mut outputs: Vec<f32>, columns: &Array2<f32>) -> Vec<f32> {
         if let Some(link) = self.link {
             for (group, values) in outputs.chunks_mut(LANES).enumerate() {
-                let (mut linked, mut levels) = ([Lanes::default(); 2], Lanes::default());
-                for (lane, &value) in values.iter().enumerate() {
-                    linked[0].0[lane] = value;
-                    levels.0[lane] = link.level.map_or(0.0, |level| columns[[group * LANES + lane, level.column]]);
-                }
-                link.apply(&mut linked, &[levels]);
+                let mut linked = [Lanes::default(); 2];
+                linked[0].0[..values.len()].copy_from_slice(values);
+                link.apply(&mut linked, &[link.levels(columns, (group * LANES..).take(values.len()))]);
                 values.copy_from_slice(&linked[0].0[..values.len()]);
             }
         }

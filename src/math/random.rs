@@ -34,6 +34,7 @@ pub enum Purpose {
     TextEncoding = 25,
     Components = 26,
     Typos = 27,
+    TweediePower = 28,
 }
 
 pub struct Stream(ChaCha8Rng);

@@ -15,7 +15,7 @@ use crate::{
     parallel::{Machine, Workers},
     spec::{ReadingRules, SplitOrder},
     split::{Dataset, Part, SeenRecord},
-    task::Scored,
+    task::{Scored, Task},
     train::{self, Backtest, Outcome, Problem, Rows},
 };
 
@@ -102,6 +102,12 @@ impl Ensemble {
                 .into_iter()
                 .for_each(|input| model.silence(input, &[]));
         }
+        if problem.spec.recipe.estimates_errors {
+            model.balance(dataset, workers)?;
+            if let Task::Regression(task) = &mut model.task {
+                *task = task.leaning(&validation);
+            }
+        }
         let forecast = candidates.map(|it| forecast(&fold_models, &validation, it, workers)).transpose()?.flatten();
         let mut held_out = BTreeMap::from([(problem.validated_on(), (fold_models.rows(), validation))]);
         let scored = |model: &Model, part: &Part| {
@@ -186,7 +192,7 @@ fn check_finite(held_out: &BTreeMap<Rows, (Vec<u32>, Scored)>) -> Result<()> {
     }
 }
 
-fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Workers) -> Result<Vec<f32>> {
+pub(super) fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Workers) -> Result<Vec<f32>> {
     let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect()).collect();
     let dataset = Arc::clone(dataset);
     let score = move |rows: Vec<usize>| {
@@ -213,6 +219,11 @@ fn forecast(
     let groups = rows.iter().map(|&row| dataset.samples.group(row)).collect();
     let forecast =
         Forecast::of_validation(task, validation.clone(), groups, fold_models.selection(candidates, workers)?);
+    let constant = || task.constant(&validation.truth).outputs[..task.scored_outputs()].to_vec();
+    let forecast = dataset
+        .exposure
+        .iter()
+        .fold(forecast, |it, _| it.with_guesses(fold_models.problem.guesses(&constant(), &rows)));
     let pooled = dataset.schema.inputs.iter().enumerate().filter_map(|(input, it)| Some((input, many_values(it)?)));
     let pooled: Vec<(usize, usize)> = pooled.collect();
     let is_known =

@@ -34,8 +34,8 @@ pub struct ScoredSamples {
     pub notices: Vec<Notice>,
     /// The inputs of some of them.
     pub subset: Subset,
-    /// The name and the cells of the column to divide them by.
-    pub segments: Option<(String, Vec<Copied>)>,
+    /// The name and the cells of each column to divide them by.
+    pub segments: Vec<(String, Vec<Copied>)>,
 }
 
 /// What to keep of the samples, besides their labels.
@@ -58,7 +58,7 @@ impl Model {
     ) -> Result<ScoredSamples> {
         let mut reader = self.open(source, input, Wanted::Labelled { by: kept.by.map(String::from) })?;
         let mut subset = Subset::new(kept.rows, self.schema.inputs.len());
-        let mut segments = reader.copied_columns().pop().map(|(name, _)| (name, Vec::new()));
+        let mut segments = Vec::from_iter(reader.copied_columns().into_iter().map(|(name, _)| (name, Vec::new())));
         let (mut truth, mut scored, width) = (Truth::default(), Vec::new(), self.task.scored_outputs());
         let (mut chunks, mut ours, mut keys) = (0, Vec::new(), Vec::new());
         let mut groups = Vec::new();
@@ -78,9 +78,7 @@ impl Model {
                 truth.weights.get_or_insert_default().extend(weights);
             }
             subset.add(&chunk.inputs);
-            if let Some((_, cells)) = &mut segments {
-                cells.extend(chunk.copied);
-            }
+            (0..segments.len()).cycle().zip(chunk.copied).for_each(|(column, cell)| segments[column].1.push(cell));
             if kept.has_outputs && chunks % machine.cluster.ranks() == machine.cluster.rank() {
                 ours.push((chunks, chunk.inputs));
             }

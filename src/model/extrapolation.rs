@@ -9,7 +9,6 @@ use crate::{
     graph::{Element, Reduction, Unary, Value},
     ragged::Inputs,
     schema::matrix,
-    spec::Loss,
     split::Dataset,
     task::{Regression, Task},
 };
@@ -88,5 +87,5 @@ impl Model {
 
 fn growth(Regression { loss, scale, .. }: &Regression) -> f64 {
     // A count's unit is its mean, so a quarter of its range stands in for its deviation.
-    GROWTH * if *loss == Loss::Poisson { (scale.high - scale.low) / 4.0 } else { scale.unit }
+    GROWTH * if loss.is_logarithmic() { (scale.high - scale.low) / 4.0 } else { scale.unit }
 }

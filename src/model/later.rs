@@ -65,7 +65,7 @@ impl Backtests {
             let cells = dataset.samples.inputs_of(&rows);
             let last = times.position(dataset.training_cells(input).fold(f32::MIN, f32::max));
             let guess = problem.task.constant(&problem.truth_of(&dataset.split.training)).outputs;
-            all.guesses.extend(guess[..problem.task.scored_outputs()].repeat(rows.len()));
+            all.guesses.extend(problem.guesses(&guess[..problem.task.scored_outputs()], &rows));
             all.positions.extend(cells.column(input).iter().map(|&cell| times.position(cell)));
             all.horizons.extend(cells.column(input).iter().map(|&cell| times.position(cell) - last));
             all.scored.outputs.extend(origin.outputs(workers)?);
@@ -113,7 +113,8 @@ impl Backtests {
         widening.drift = of_trend.max(LEAST_DRIFT * error);
 
         let coverage = task.objective.coverage.unwrap_or(USUAL_COVERAGE);
-        let open = Regression { objective: Objective { coverage: Some(coverage), ..Objective::default() }, ..*task };
+        let open =
+            Regression { objective: Objective { coverage: Some(coverage), ..Objective::default() }, ..task.clone() };
         let reach = task.reach.or_else(|| {
             if let Ok(Task::Regression(it)) = Task::Regression(open).calibrated(usual) { it.reach } else { None }
         })?;
@@ -124,7 +125,8 @@ impl Backtests {
         // Of two parts of a row's error, the least multiple of one at which its interval holds its label.
         let least = |is_near: bool, parts: &dyn Fn(&[f32], f64) -> [f64; 2]| {
             let rows = rows().filter(|it| (*it.1 <= middle) == is_near).map(|((outputs, &target), &horizon)| {
-                let (needed, [given, unit]) = (miss(outputs, target) / reach, parts(outputs, horizon));
+                let (needed, [given, unit]) =
+                    (task.sided_miss(outputs, target.into()) / reach, parts(outputs, horizon));
                 (needed * needed - given * given).max(0.0).sqrt() / unit
             });
             let mut times = Vec::from_iter(rows.filter(|it| it.is_finite()));

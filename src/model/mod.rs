@@ -1,5 +1,6 @@
 //! An encoder, networks and a task's decision rule, and what can be done with them.
 
+mod balance;
 mod ensemble;
 mod evaluate;
 mod expected;

@@ -7,7 +7,7 @@ use crate::{
     Result,
     encode::FeatureSpec,
     math::Activation,
-    network::{Network, Unit},
+    network::{Network, Slopes, Unit},
     parallel::Machine,
     spec::{Choices, Embedding, LabelTransform, Optimizer, Units},
     train::{Candidate, Design, FoldPlan, Plan, Problem, Run, Trial},
@@ -36,14 +36,17 @@ impl Model {
                 group.iter().map(|member| self.trainable(&member.network).with_gain(1.0 / member.gain)).collect();
             let origin = group[0].origin.unwrap_or(IMPORTED);
             let candidate = describe(&networks[0], &group[0], origin, problem).adjusted(choices);
-            let of_fold = |(Member { spec, .. }, Network { architecture, .. }): (&Member, &Network)| {
+            let of_fold = |(Member { spec, .. }, network @ Network { architecture, .. }): (&Member, &Network)| {
                 let alike = networks.iter().filter(|it| it.architecture == *architecture);
                 let mask =
                     (group[0].origin.is_none() || origin.density < 1.0).then(|| present_edges(&Vec::from_iter(alike)));
-                FoldPlan::new(*spec, Arc::clone(architecture), mask, origin.optimizer)
+                let bounds = problem
+                    .slopes(&architecture.features)
+                    .map(|features| Slopes::of(features, network).bounds(architecture));
+                FoldPlan::new(*spec, Arc::clone(architecture), (mask, bounds), origin.optimizer)
             };
             let folds = group.iter().zip(&networks).cycle().take(folds).map(of_fold).collect();
-            (Arc::new(Plan { problem: Arc::clone(problem), candidate, folds }), networks)
+            (Arc::new(Plan { problem: Arc::clone(problem), task: problem.task.clone(), candidate, folds }), networks)
         };
         let plans: Vec<_> = groups.map(plan).collect();
         Run::check(problem, plans.iter().map(|(plan, _)| &plan.candidate), machine)?;
@@ -80,6 +83,7 @@ fn describe(network: &Network, &Member { spec, .. }: &Member, origin: Origin, pr
         embedding: if spec.is_periodic { Embedding::Periodic } else { Embedding::Bins },
         features: spec.generated,
         text_encoding: spec.text,
+        tweedie_power: problem.tweedie_power(),
         optimizer,
         label_transform: if architecture.has_log_link() && problem.task.takes_log_link() {
             LabelTransform::Log

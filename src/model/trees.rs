@@ -18,7 +18,7 @@ pub fn blend(outputs: &mut [f32], forest: &[f32], rows: usize, share: f32) {
     for (outputs, forest) in
         outputs.chunks_mut((outputs.len() / rows.max(1)).max(1)).zip(forest.chunks((forest.len() / rows.max(1)).max(1)))
     {
-        outputs.iter_mut().zip(forest).for_each(|(output, other)| *output += (other - *output) * share);
+        outputs.iter_mut().zip(forest).for_each(|(output, other)| *output = *output * (1.0 - share) + other * share);
     }
 }
 
@@ -38,7 +38,7 @@ impl Trees {
     pub(super) fn graph<'g>(&self, outputs: Value<'g>, columns: Value<'g>) -> Value<'g> {
         let forest = self.forest.graph(columns);
         let own = outputs.gather(0..forest.width);
-        let blended = own + (forest - own) * f64::from(self.share);
+        let blended = own * f64::from(1.0 - self.share) + forest * f64::from(self.share);
         if forest.width < outputs.width {
             Value::concatenate(&[blended, outputs.gather(forest.width..outputs.width)])
         } else {

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod layers;
+mod monotone;
 mod passes;
 pub mod reference;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use architecture::{Architecture, Layer};
 pub use layers::Kind;
+pub use monotone::{Bounds, Slopes, monotone_units};
 pub use passes::{PASS_ROWS, View, Workspace};
 
 use crate::{

@@ -24,8 +24,8 @@ const PASS_GROUPS: usize = PASS_ROWS / LANES;
 pub struct Workspace {
     columns: Vec<Lanes>,
     features: Vec<Lanes>,
-    /// The column that the link reads.
-    levels: Vec<Lanes>,
+    /// The columns that the link reads.
+    levels: Vec<[Lanes; 2]>,
     layers: Vec<Buffers>,
     deltas_by_row: Vec<Lanes>,
 }
@@ -42,7 +42,7 @@ impl Workspace {
         Self {
             columns: Lanes::zeros(columns),
             features: room(architecture.features.len()),
-            levels: room(1),
+            levels: vec![Default::default(); PASS_GROUPS],
             layers: architecture.layers.iter().map(buffers).collect(),
             deltas_by_row: Lanes::zeros(panels * PASS_ROWS),
         }
@@ -145,8 +145,9 @@ impl View<'_> {
                 let lines = [line(first), line(first + 1), line(first + 2), line(first + 3)];
                 transpose::four_lines(simd, lines, four, &mut room.columns);
             }
-            if let Some(level) = self.architecture.link.and_then(|link| link.level) {
-                room.levels[group] = room.columns[level.column];
+            if let Some(link) = &self.architecture.link {
+                room.levels[group] =
+                    link.columns().map(|column| column.map_or_else(Lanes::default, |it| room.columns[it]));
             }
             for (place, feature) in features.iter().enumerate() {
                 let value = feature.compute(simd, &room.columns, &values[..place]);

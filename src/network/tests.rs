@@ -135,8 +135,7 @@ fn every_task() -> impl Iterator<Item = Task> {
     let (objective, scale) =
         (Objective::default(), LabelScale { centre: 0.0, unit: 1.0, low: -99.0, high: 99.0, margins: [0.0; 2] });
     let classes = Multiclass { classes: ["a", "b", "c"].map(String::from).into(), objective, least_tail: None };
-    let numbers =
-        Loss::ALL.iter().map(move |&(loss, ..)| Regression { loss, offset: 0.0, scale, objective, reach: None });
+    let numbers = Loss::ALL.iter().map(move |&(loss, ..)| Regression::new(loss, 0.0, scale));
     [Task::Binary(Binary::new(1, objective)), Task::Multiclass(classes)]
         .into_iter()
         .chain(numbers.map(Task::Regression))
@@ -201,17 +200,11 @@ fn every_kind_of_layer_has_the_outputs_and_the_gradient_of_its_graph_with_every_
 fn a_link_has_the_outputs_of_its_graph_and_the_gradient_of_its_loss() {
     const STEP: f32 = 1.0 / 512.0;
     let scale = LabelScale { centre: 3.0, unit: 1.0, low: 0.0, high: 99.0, margins: [0.0; 2] };
-    let task = Task::Regression(Regression {
-        loss: Loss::Squared,
-        offset: 0.0,
-        scale,
-        objective: Objective::default(),
-        reach: None,
-    });
+    let task = Task::Regression(Regression::new(Loss::Squared, 0.0, scale));
     let level = |is_factor| Some(Level { column: 1, is_factor });
     for (is_log, level) in [(true, None), (false, level(false)), (false, level(true))] {
         let mut case = Case::new(Kind::PLAIN, &[2, 3, 2], &[Activation::Tanh], 1.0, 19);
-        case.network = case.network.with_link(task.link(is_log, level));
+        case.network = case.network.with_link(task.link(is_log, level, None));
         case.targets = Array2::from_shape_fn((19, 1), |(row, _)| (1 + row % 5) as f32);
         let (current, outputs) =
             (interpreted(&case.network, &case.inputs), case.network.view().outputs(&case.inputs, &case.rows, 2));

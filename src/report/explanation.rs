@@ -13,10 +13,10 @@ pub type Table = Vec<Vec<(String, Cell)>>;
 
 fn row<const N: usize>(
     texts: [(&str, &str); N],
-    figures: impl IntoIterator<Item = (&'static str, Option<f64>)>,
+    figures: impl IntoIterator<Item = (impl Into<String>, Option<f64>)>,
 ) -> Vec<(String, Cell)> {
     let texts = texts.into_iter().map(|(name, text)| (name.to_owned(), Cell::Text(text.to_owned())));
-    texts.chain(figures.into_iter().map(|(name, value)| (name.to_owned(), value.into()))).collect()
+    texts.chain(figures.into_iter().map(|(name, value)| (name.into(), value.into()))).collect()
 }
 
 pub fn frame(table: &Table) -> Frame {
@@ -62,18 +62,32 @@ pub fn drift(model: &Model, all: &[Drift]) -> Table {
     let cells = |it: &Drift| {
         [
             row([("column", &model.schema.inputs[it.input].name)], [("drift", Some(it.size))]),
-            row([("change", &it.change)], []),
+            row([("change", &it.change)], None::<(&str, _)>),
         ]
     };
     all.iter().map(|it| cells(it).concat()).collect()
 }
 
 pub fn segments(task: &Task, all: &[(Segment, Evaluation)]) -> Table {
-    all.iter().map(|(segment, figures)| row([("segment", &segment.name)], task.evaluation_columns(figures))).collect()
+    // Of the rows that are predicted positive, whatever their labels.
+    let rate = |it: &Evaluation| {
+        let called = it.true_positives? + it.false_positives?;
+        Some(called / (called + it.true_negatives? + it.false_negatives?))
+    };
+    let highest = all.iter().filter_map(|it| rate(&it.1)).reduce(f64::max).filter(|&rate| rate > 0.0);
+    let cells = |(segment, figures): &(Segment, Evaluation)| {
+        let rates = [
+            ("positive_rate".into(), rate(figures)),
+            ("rate_ratio".into(), rate(figures).zip(highest).map(|(own, most)| own / most)),
+        ];
+        let rates = rates.into_iter().filter(|_| matches!(task, Task::Binary(_)));
+        row([("segment", &segment.name)], task.evaluation_columns(figures).into_iter().chain(rates))
+    };
+    all.iter().map(cells).collect()
 }
 
 pub fn comparison(all: &[Difference]) -> Table {
-    let cells = |&Difference { figure, values: [ours, theirs], interval }: &Difference| {
+    let cells = |&Difference { ref figure, values: [ours, theirs], interval }: &Difference| {
         let (low, high) = interval.unzip();
         row(
             [("figure", figure)],

@@ -8,7 +8,7 @@ use crate::{
     model::{Estimate, Member, Model, Trees},
     network::Kind,
     notice::Notice,
-    schema::ColumnKind,
+    schema::{ColumnKind, Constraint},
     spec::{Dims, Embedding, Named, TaskKind, TextEncoding},
     store,
     task::{Figure, Figures, Label, Task},
@@ -38,7 +38,13 @@ pub fn describe(model: &Model) -> String {
     lines.extend(super::timeline::lines(model));
     lines.extend(model.schema.inputs.iter().map(|input| {
         let kind = match &input.kind {
-            ColumnKind::Number { .. } => "number".to_owned(),
+            ColumnKind::Number { .. } => match input.constraint {
+                Constraint::None => "number",
+                Constraint::Increasing => "number, increasing",
+                Constraint::Decreasing => "number, decreasing",
+                Constraint::Proportional => "exposure",
+            }
+            .to_owned(),
             ColumnKind::Date { .. } => "date".to_owned(),
             ColumnKind::Ragged(it) if it.is_text() => format!("text ({})", counted(it.len(), "term")),
             ColumnKind::Ragged(it) => format!("sparse ({})", counted(it.len(), "column")),
@@ -107,7 +113,11 @@ pub fn outline(model: &Model) -> Value {
             ("rates", json!(objective.rates.name())),
         ],
         Task::Multiclass(_) => vec![("coverage", json!(objective.coverage))],
-        Task::Regression(task) => vec![("coverage", json!(objective.coverage)), ("loss", json!(task.loss.name()))],
+        Task::Regression(task) => vec![
+            ("coverage", json!(objective.coverage)),
+            ("loss", json!(task.loss.name())),
+            ("quantiles", json!(task.levels())),
+        ],
     };
     own.into_iter().for_each(|(key, value)| outline[key] = value);
     outline

@@ -100,9 +100,13 @@ fn filled(mut frame: Frame, Layout { model, shown, reasons }: &Layout, chunk: &C
         }
         frame.push(cells.iter().map(Cell::borrowed));
         cells.clear();
-        for (input, effect) in reasons.iter().flat_map(|reasons| reasons.of(model, (&chunk.inputs, row), outputs)) {
-            let name = if is_unscored(&outputs) { "" } else { &model.schema.inputs[input].name };
-            frame.push([Cell::Text(name), Cell::from(Some(effect).filter(|_| !is_unscored(&outputs))).borrowed()]);
+        if let Some(reasons) = reasons {
+            let found =
+                if is_unscored(&outputs) { Vec::new() } else { reasons.of(model, (&chunk.inputs, row), outputs) };
+            for reason in (0..reasons.count).map(|place| found.get(place)) {
+                let name = reason.map_or("", |&(input, _)| &model.schema.inputs[input].name);
+                frame.push([Cell::Text(name), Cell::from(reason.map(|it| it.1)).borrowed()]);
+            }
         }
     }
     frame.print_ahead();

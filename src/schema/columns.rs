@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use super::{FEWEST_SHARERS, NumberScale, minutes};
+use super::{Constraint, FEWEST_SHARERS, NumberScale, minutes};
 use crate::{
     Error, Result,
     ragged::Vocabulary,
@@ -41,6 +41,7 @@ pub struct InputColumn {
     /// The share to expect in new rows, if some categories were not kept.
     pub new_share: Option<f32>,
     pub scale: NumberScale,
+    pub constraint: Constraint,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -123,8 +124,8 @@ impl Schema {
 
 impl InputColumn {
     pub fn new(name: &str, kind: ColumnKind) -> Self {
-        let (unit, rare_share, new_share, scale) = Default::default();
-        Self { name: name.to_owned(), kind, unit, rare_share, new_share, scale }
+        let (unit, rare_share, new_share, scale, constraint) = Default::default();
+        Self { name: name.to_owned(), kind, unit, rare_share, new_share, scale, constraint }
     }
 
     /// The input for a number, a category's code, or seconds since 1970.

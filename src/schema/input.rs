@@ -3,7 +3,7 @@
 use std::{slice::ChunksMut, sync::Arc};
 
 use super::{
-    ColumnKind, InputColumn, Schema,
+    ColumnKind, Constraint, InputColumn, Schema,
     categories::{Categories, CategoryRules, OTHER},
     dates::Dates,
     fingerprint::Chain,
@@ -29,6 +29,8 @@ pub struct Input {
     pub values: Values,
     pub missing: Occurrences,
     chain: Chain,
+    /// Whether every cell must be a number above 0.
+    pub is_exposure: bool,
     /// Whether its categories are texts. Unless a flag says, they tell at the end, or when they find no more room.
     pub is_text: Option<bool>,
     /// The hash of its cells as texts, while they may be.
@@ -71,6 +73,7 @@ impl Input {
             values,
             missing,
             chain,
+            is_exposure: false,
             is_text: Some(false),
             text_chain: chain,
             unit,
@@ -87,7 +90,7 @@ impl Input {
 
     /// A column that is read as a model says.
     pub fn known(
-        InputColumn { name, kind, unit, rare_share, scale, .. }: &InputColumn,
+        InputColumn { name, kind, unit, rare_share, scale, constraint, .. }: &InputColumn,
         schema: &Schema,
         order: Option<DateOrder>,
     ) -> Self {
@@ -99,7 +102,11 @@ impl Input {
             ColumnKind::Category { values } => Values::Categories(Categories::known(values, *rare_share, schema)),
             ColumnKind::Ragged(vocabulary) => Values::Ragged(Arc::clone(vocabulary)),
         };
-        Self { unit: Some(unit.clone()), ..Self::new(name, values) }
+        Self {
+            unit: Some(unit.clone()),
+            is_exposure: *constraint == Constraint::Proportional,
+            ..Self::new(name, values)
+        }
     }
 
     /// Sets each sample's input, the first of each row of `inputs`; NaN is missing. Fails with the number of samples
@@ -166,6 +173,12 @@ impl Input {
                     None => {}
                 }
                 self.decimal_mark = self.decimal_mark.or(batch.mark_beside_separators(place));
+            }
+            if self.is_exposure
+                && let Some(sample) =
+                    values.iter().position(|&it| !(f32::MIN_POSITIVE..=f32::MAX).contains(&(it as f32)))
+            {
+                return Err(sample);
             }
             numbers.add(values, strata, stratum_count, &mut self.chain, inputs);
             return Ok(());
@@ -331,7 +344,11 @@ impl Input {
         };
         let (unit, scale) =
             (self.unit.clone().unwrap_or_default(), self.numbers().map(|it| it.scale).unwrap_or_default());
-        (InputColumn { unit, scale, ..InputColumn::new(&self.name, kind) }, Selected { place, codes, texts: None })
+        let constraint = if self.is_exposure { Constraint::Proportional } else { Constraint::None };
+        (
+            InputColumn { unit, scale, constraint, ..InputColumn::new(&self.name, kind) },
+            Selected { place, codes, texts: None },
+        )
     }
 }
 

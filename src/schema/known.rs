@@ -23,7 +23,7 @@ use crate::{
 pub enum Wanted {
     /// The inputs of every row, and the text of the columns in `copy`.
     Inputs { copy: Vec<String> },
-    /// The inputs, targets and weights of the rows that have a label, and the column to divide them `by`.
+    /// The inputs, targets and weights of the rows that have a label, and the columns to divide them `by`.
     Labelled { by: Option<String> },
 }
 
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
                 LabelReader::of_targets(Vec::new())
             }
             Wanted::Labelled { by } => {
-                layout.picks.segment = by.as_deref().map(|column| given(column, "--by"));
+                layout.picks.segments = by.clone();
                 layout.picks.labels = match &spec.label {
                     Some(column) => vec![given(column, "--label")],
                     None => layout.labels.iter().copied().map(Pick::Required).collect(),
@@ -254,7 +254,7 @@ fn of_matrix(schema: &Schema, width: usize) -> Result<Schema> {
     let mut matrix = Schema { matching: Matching::Position, ..Schema::positional(width, 1) };
     for (column, input) in matrix.inputs.iter_mut().zip(&schema.inputs) {
         if let ColumnKind::Number { .. } | ColumnKind::Date { .. } = input.kind {
-            (column.kind, column.scale) = (input.kind.clone(), input.scale);
+            (column.kind, column.scale, column.constraint) = (input.kind.clone(), input.scale, input.constraint);
         }
     }
     Ok(matrix)

@@ -6,6 +6,7 @@ use super::{Matching, Schema};
 use crate::{
     Error, Result,
     source::{Header, Names},
+    spec::values,
     text::{counted, listed, shortened},
 };
 
@@ -33,8 +34,8 @@ pub struct Picks {
     pub labels: Vec<Pick>,
     pub weight: Option<Pick>,
     pub group: Option<Pick>,
-    /// It is copied too.
-    pub segment: Option<Pick>,
+    /// What was given to `--by`. Those columns are copied too.
+    pub segments: Option<String>,
     /// Columns and ranges of them, as the user gave them.
     pub copied: Vec<String>,
 }
@@ -111,7 +112,11 @@ impl Layout {
             weight: places_of(self.picks.weight.as_slice())?.pop().or(declared_weight),
             group: places_of(self.picks.group.as_slice())?.pop(),
             is_group_optional: matches!(self.picks.group, Some(Pick::IfPresent(_))),
-            copied: [self.copied_places(&found, header)?, places_of(self.picks.segment.as_slice())?].concat(),
+            copied: [
+                self.listed_places((&self.picks.copied, "--copy"), &found, header)?,
+                self.segment_places(&found, header)?,
+            ]
+            .concat(),
             twins: Vec::new(),
             is_by_position,
             unread_label: self.labels.first().and_then(|&label| found[label]).filter(|_| labels.is_empty()),
@@ -129,11 +134,27 @@ impl Layout {
         Ok(places)
     }
 
-    fn copied_places(&self, found: &[Option<usize>], header: &Header) -> Result<Vec<usize>> {
+    /// One name may have a comma in it.
+    fn segment_places(&self, found: &[Option<usize>], header: &Header) -> Result<Vec<usize>> {
+        let is_one = |given: &String| header.columns.find(given).is_some();
+        let list = self
+            .picks
+            .segments
+            .iter()
+            .flat_map(|given| if is_one(given) { vec![given.clone()] } else { values::list(given) });
+        self.listed_places((&Vec::from_iter(list), "--by"), found, header)
+    }
+
+    fn listed_places(
+        &self,
+        (list, flag): (&[String], &str),
+        found: &[Option<usize>],
+        header: &Header,
+    ) -> Result<Vec<usize>> {
         let mut places = Vec::new();
-        for given in &self.picks.copied {
+        for given in list {
             let by_original_name = || found[self.names.find(given)?].map(|place| place..=place);
-            places.extend(header.columns.pick_range(given, "--copy").or_else(|error| by_original_name().ok_or(error))?);
+            places.extend(header.columns.pick_range(given, flag).or_else(|error| by_original_name().ok_or(error))?);
         }
         Ok(places)
     }

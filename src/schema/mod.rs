@@ -6,6 +6,7 @@
 mod categories;
 mod century;
 mod columns;
+mod constraints;
 mod date_evidence;
 mod dates;
 mod dictionary;
@@ -34,6 +35,7 @@ mod texts;
 mod uses;
 
 pub use columns::{ColumnKind, InputColumn, Matching, Schema};
+pub use constraints::Constraint;
 pub use dates::minutes;
 pub use fingerprint::{Chain, fingerprint};
 pub use identifiers::{

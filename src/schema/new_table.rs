@@ -1,7 +1,7 @@
 //! Opening a table that has no schema yet.
 
 use super::{
-    Chunk, Matching, Reader,
+    Chunk, Matching, NumberScale, Reader,
     categories::{Categories, CategoryRules},
     date_evidence::holds_dates,
     dates::Dates,
@@ -67,6 +67,7 @@ impl<'a> NewTable<'a> {
         let rules = CategoryRules { rules: spec.rules, has_given_missing: spec.missing.is_some() };
         let reads_dates = spec.rules >= ReadingRules::V2 || spec.time_column.is_some();
         let time = spec.time_column.as_ref().and_then(|column| header.columns.pick(column, "--time-column").ok());
+        let exposure = spec.exposure.as_ref().and_then(|column| header.columns.pick(column, "--exposure").ok());
         let mut inputs = typed_inputs(head, &layout.inputs, &is_text, rules);
         for (input, &place) in inputs.iter_mut().zip(&layout.inputs) {
             let holds_dates = || holds_dates(head, place, rules, spec.date_format, time == Some(place));
@@ -76,6 +77,13 @@ impl<'a> NewTable<'a> {
             }
             if let Declared::Sparse(layout) = header.declared(place) {
                 *input = Input::new(&input.name, Values::Ragged(Vocabulary::RawSparse(layout.clone()).into()));
+            }
+            if exposure == Some(place) {
+                *input = Input::new(
+                    &input.name,
+                    Values::Numbers(Numbers::known(0.0, NumberScale::Plain, spec.rules).into()),
+                );
+                input.is_exposure = true;
             }
             input.is_text = (is_text[place] || !spec.finds_ragged()).then_some(texts[place]);
         }
@@ -121,7 +129,7 @@ impl<'a> NewTable<'a> {
                 *input = Input::of_text(&input.name, Categories::one_of(columns, rules), Some(complaint.clone()));
             }
             for (input, earlier) in table.reader.inputs.iter_mut().zip(&earlier) {
-                earlier.afresh().into_iter().for_each(|afresh| *input = afresh);
+                earlier.afresh().into_iter().filter(|_| !earlier.is_exposure).for_each(|afresh| *input = afresh);
             }
             match (table.reader.drain(|chunk| push(&mut sink, chunk)), table.reader.late_band) {
                 (Err(complaint), Some(index))

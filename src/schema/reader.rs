@@ -6,6 +6,7 @@ use ndarray::Array2;
 
 use super::{
     ColumnProfile, Profile, Stratum,
+    constraints::not_an_exposure,
     fingerprint::fingerprint,
     input::{Input, Rows},
     label::Labels,
@@ -220,10 +221,12 @@ impl<'a> Reader<'a> {
                 input.read(&samples, place, column, &mut scratch, (Arc::make_mut(&mut chunk.inputs.ragged), index))
             {
                 let cell = batch.cell(rows[sample], place);
-                outcome = Err(input
-                    .vocabulary()
-                    .map_or_else(|| cell.not_a_number(&input.name, self.layout.is_new), |_| ragged::not_sparse(cell)));
-                self.late_band = batch.has_bands(place).then_some(index);
+                outcome = Err(match input.vocabulary() {
+                    Some(_) => ragged::not_sparse(cell),
+                    None if input.is_exposure => not_an_exposure(cell),
+                    None => cell.not_a_number(&input.name, self.layout.is_new),
+                });
+                self.late_band = (batch.has_bands(place) && !input.is_exposure).then_some(index);
                 rows.truncate(sample);
             }
             input.dates().map_or(Ok(()), |dates| dates.check(false))?;

@@ -92,19 +92,21 @@ fn claimed(head: &Batch, spec: &InputSpec, group: Option<&str>) -> Result<Vec<Us
         }
         let name = shortened(&names.all()[place]);
         Err(Error::failure(format!("column {name} is given to {flag}, but it has another use"))
-            .cure("Give each column to only one of --label, --weight, --group and --inputs."))
+            .cure("Give each column to only one of --label, --weight, --group, --exposure and --inputs."))
     };
     for (given, declared, purpose, flag) in [
         (spec.label.as_deref(), None, Use::Label, "--label"),
         (spec.weight.as_deref(), head.header.weight(), Use::Weight, "--weight"),
         (group, None, Use::Group, "--group"),
+        (spec.exposure.as_deref(), None, Use::Chosen, "--exposure"),
     ] {
         if let Some(place) = given.map(|column| names.pick(column, flag)).transpose()?.or(declared) {
             claim(place, purpose, flag)?;
         }
     }
     let (ignored, chosen) = (names.pick_all(&spec.ignore, "--ignore")?, names.pick_all(&spec.inputs, "--inputs")?);
-    for place in (0..chosen.len()).filter(|&place| chosen[place] && !ignored[place]) {
+    let exposure = spec.exposure.as_ref().and_then(|column| names.pick(column, "--exposure").ok());
+    for place in (0..chosen.len()).filter(|&place| chosen[place] && !ignored[place] && exposure != Some(place)) {
         claim(place, Use::Chosen, "--inputs")?;
     }
     for place in places(&uses, &[Use::Candidate]).into_iter().filter(|&place| ignored[place]) {

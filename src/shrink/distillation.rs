@@ -11,6 +11,7 @@ use crate::{
     source::Source,
     spec::{AUTOMATIC_FRACTION, Choices, Job, MaxSamples, Objective, Spec, SplitSpec, Target, ValidationRule},
     split::{self, Dataset, Part},
+    task::Task,
     train::{Parent, Problem},
 };
 
@@ -89,6 +90,9 @@ fn inherited(teacher: &Model) -> Result<Choices> {
     let is_void = |it: &Objective| teacher.task.is_imported() && matches!(it.target, Target::Cutoff(_));
     let mut earlier =
         teacher.task.objective().filter(|it| !is_void(it)).into_iter().fold(earlier, Choices::with_objective);
+    if let Task::Regression(task) = &teacher.task {
+        earlier.quantiles = task.levels();
+    }
     earlier.calibration_fraction.take_if(|_| earlier.confidence.or(earlier.coverage).is_none());
     Ok(earlier)
 }

@@ -54,7 +54,7 @@ impl Shrunk {
         let text = if schema.ragged_inputs().next().is_some() { TextEncoding::Terms } else { TextEncoding::None };
         let (spec, link) = (
             FeatureSpec { generated: encoder.feature_set(), text, ..FeatureSpec::of_bins(MOST_BINS) },
-            problem.task.link(false, encoder.level()),
+            encoder.link(&problem.task, false),
         );
         let network = student.network.with_features(encoder.features(spec)).with_link(link);
         let members = vec![Member { spec, network, gain: 1.0, origin: None }];

@@ -9,7 +9,7 @@ use crate::{
     Result,
     encode::{Encoder, Encoding, Feature},
     math::{random::Stream, vector::Lanes},
-    network::{PASS_ROWS, Unit, Workspace},
+    network::{PASS_ROWS, Slopes, Unit, Workspace},
     parallel::Stop,
 };
 
@@ -75,7 +75,13 @@ impl Student {
             weights -= pruner.saving(choice) as u64;
             pruner.apply(choice);
         }
+        let before = transfer.slopes(&self.network.architecture).map(|features| Slopes::of(features, &self.network));
+        let kept = Vec::from_iter(pruner.surgeons[1..].iter().map(|surgeon| surgeon.is_kept.clone()));
         *self = pruner.finish(&self.network.units());
+        // Least squares knows nothing of the weights' signs.
+        if let Some((before, features)) = before.zip(transfer.slopes(&self.network.architecture)) {
+            before.pruned(features, &kept).bounds(&self.network.architecture).project(&mut self.network.parameters);
+        }
         Ok(())
     }
 

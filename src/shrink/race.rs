@@ -10,6 +10,7 @@ use crate::{
         Activation,
         random::{Purpose, Stream},
     },
+    network::{Network, Slopes, monotone_units},
     parallel::Machine,
     text::count,
 };
@@ -170,12 +171,24 @@ impl Race {
         let size = size.min(distillation.teacher.stored_weights()) as f64;
         let wanted = (if self.is_frontier { 1.4 } else { 2.0 } * size).max(size + 8_000.0);
         let architecture = |width: usize| {
-            let hidden = shares.iter().map(|share| (width as f64 * share) as usize);
-            Student::architecture(encodings, hidden, activation, distillation.problem.task.outputs())
+            let hidden = shares.iter().map(|share| {
+                monotone_units(&distillation.problem.dataset.schema, vec![activation; (width as f64 * share) as usize])
+            });
+            Student::architecture(encodings, hidden, distillation.problem.task.outputs())
         };
         let width =
             (32..WIDEST).step_by(16).find(|&it| architecture(it).weights(1.0) as f64 >= wanted).unwrap_or(WIDEST);
-        Student::random(encodings, architecture(width), &mut Stream::at(self.seed, Purpose::Weights, [shape as u64, 0]))
+        let mut student = Student::random(
+            encodings,
+            architecture(width),
+            &mut Stream::at(self.seed, Purpose::Weights, [shape as u64, 0]),
+        );
+        let Network { architecture, parameters } = &mut student.network;
+        self.transfer
+            .slopes(architecture)
+            .into_iter()
+            .for_each(|it| Slopes::drawn(it, architecture).bounds(architecture).reflect(parameters));
+        student
     }
 
     fn advance(

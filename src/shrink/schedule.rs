@@ -6,7 +6,7 @@ use super::{Student, TransferSet};
 use crate::{
     Result,
     math::{adam::Step, random::Stream, vector::Lanes},
-    network::{Architecture, Network, View, Workspace},
+    network::{Architecture, Bounds, Network, Slopes, View, Workspace},
     parallel::Stop,
     train::{Batch, Learner, Replica, Scratch},
 };
@@ -27,7 +27,9 @@ impl DistillSchedule<'_> {
         let architecture = student.network.architecture.clone();
         let mut replica = Replica::new(student.network.parameters.clone(), 0, 0);
         let mut scratch = Scratch::new(&architecture, self.transfer.columns.ncols());
-        replica.train(&(self, &*architecture), &mut scratch, stop, |replica, Batch { rows, .. }| {
+        let bounds =
+            self.transfer.slopes(&architecture).map(|it| Slopes::of(it, &student.network).bounds(&architecture));
+        replica.train(&(self, &*architecture, bounds), &mut scratch, stop, |replica, Batch { rows, .. }| {
             rows.resize(if replica.steps < self.steps { BATCH } else { 0 }, 0);
             self.transfer.draw(stream, rows);
             !rows.is_empty()
@@ -40,10 +42,14 @@ impl DistillSchedule<'_> {
     }
 }
 
-impl Learner for (&DistillSchedule<'_>, &Architecture) {
+impl Learner for (&DistillSchedule<'_>, &Architecture, Option<Bounds>) {
     fn gradient(&self, parameters: &[Lanes], _: usize, rows: &[u32], room: &mut Workspace, gradient: &mut [Lanes]) {
         let (transfer, network) = (self.0.transfer, View { architecture: self.1, parameters });
         network.gradient(room, &*transfer.distillation.problem.task, &transfer.columns, transfer.of(rows), gradient);
+    }
+
+    fn bounds(&self, _: usize) -> Option<&Bounds> {
+        self.2.as_ref()
     }
 
     fn steps(&self, _: usize, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {

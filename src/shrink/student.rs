@@ -36,11 +36,10 @@ impl Student {
 
     pub fn architecture(
         encodings: &[Option<Encoding>],
-        hidden: impl Iterator<Item = usize>,
-        activation: Activation,
+        hidden: impl Iterator<Item = Vec<Activation>>,
         outputs: usize,
     ) -> Architecture {
-        let layers = hidden.map(|units| vec![activation; units]).chain([vec![Activation::Linear; outputs]]);
+        let layers = hidden.chain([vec![Activation::Linear; outputs]]);
         Architecture::new(features(encodings), Kind::PLAIN, layers.collect())
     }
 
@@ -78,7 +77,7 @@ impl Student {
             order.sort_by(|&a, &b| uses[b].partial_cmp(&uses[a]).unwrap_or(Ordering::Equal));
             let (mut taken, mut is_kept) = (0, vec![false; uses.len()]);
             for input in order {
-                is_kept[input] = taken < MOST_FEATURES;
+                is_kept[input] = taken < MOST_FEATURES || teacher.schema.exposure() == Some(input);
                 taken += counts[input];
             }
             (0..)

@@ -7,11 +7,12 @@ use ndarray::Array2;
 use super::{Distillation, synthetic::Mixer, terms::with_fewer_terms};
 use crate::{
     Error, Result,
+    encode::Slope,
     math::{
         logit,
         random::{Purpose, Stream},
     },
-    network::View,
+    network::{Architecture, View},
     parallel::Machine,
     schema::matrix,
     task::LossRows,
@@ -83,6 +84,11 @@ impl TransferSet {
         Self { distillation, columns, targets: self.targets.clone(), weights: self.weights.clone(), ..*self }
     }
 
+    /// Of a student's features. `None` unless some input is monotone.
+    pub fn slopes(&self, architecture: &Architecture) -> Option<Vec<Slope>> {
+        self.distillation.encoder.slopes(&self.distillation.problem.dataset.schema, &architecture.features)
+    }
+
     /// The real training rows, and the synthetic ones.
     pub fn rows(&self) -> [usize; 2] {
         [(self.real - self.validation) as usize, self.weights.len() - self.real as usize]
@@ -139,7 +145,10 @@ fn label(Distillation { teacher, problem, encoder, .. }: &Distillation, job: Job
         }
     };
     let (mut part, width) = (matrix(rows.len(), cells), teacher.task.outputs());
-    part.rows_mut().into_iter().filter_map(|row| row.into_slice()).for_each(|row| teacher.encoder.hold_level(row));
+    part.rows_mut().into_iter().filter_map(|row| row.into_slice()).for_each(|row| {
+        teacher.encoder.hold_level(row);
+        teacher.encoder.exposure().into_iter().for_each(|column| row[column] = 0.0);
+    });
     let mut targets = teacher.outputs_of_columns(&part, width);
     if !targets.iter().all(|output| output.is_finite()) {
         return Err(Error::failure("the model has no score for some samples")

@@ -46,6 +46,8 @@ impl Choices {
             rules: self.recipe().reading,
             is_plain: self.plain == Some(true),
             time_column: self.time_column.clone(),
+            exposure: self.exposure.clone(),
+            names_numbers: self.exposure.is_some() || self.increasing.is_some() || self.decreasing.is_some(),
             ..self.input.clone()
         })
     }
@@ -73,6 +75,7 @@ impl Choices {
         if self.mode.is_some_and(|mode| Some(mode) != earlier.mode) {
             (earlier.replicas, earlier.sync_every) = (None, None);
         }
+        earlier.tweedie_power.take_if(|_| self.loss.is_some_and(|loss| Some(loss) != earlier.loss));
         earlier.group_copies.take_if(|_| self.group.is_some());
         earlier.group.take_if(|_| self.group_copies == Some(true));
         earlier.split.take_if(|_| self.time_column.is_some());

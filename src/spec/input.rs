@@ -32,6 +32,10 @@ pub struct InputSpec {
     pub date_format: Option<DateOrder>,
     /// The column that orders the split, as the other choices give it.
     pub time_column: Option<String>,
+    /// The column of exposures, likewise.
+    pub exposure: Option<String>,
+    /// Whether those choices say anything of a numeric column, which must then be an input of its own.
+    pub names_numbers: bool,
     /// The column that weighs each row.
     pub weight: Option<String>,
     /// The cells that count as missing, besides empty ones, in place of the usual list.

@@ -5,6 +5,7 @@ mod design;
 mod dims;
 mod input;
 mod input_flags;
+mod knowledge;
 mod named;
 mod objective;
 mod portfolio;
@@ -27,6 +28,7 @@ pub use design::{Embedding, LabelTransform, Optimizer, TextEncoding};
 pub use dims::{Dims, MOST_LAYERS, MOST_WEIGHTS, edges};
 pub use input::{DateOrder, Delimiter, InputSpec, LineNumbers};
 pub use input_flags::flag_with;
+pub use knowledge::{Knowledge, tweedie_power};
 pub use named::Named;
 pub(crate) use named::named;
 pub use objective::{Objective, RankBy, Rates, Target};
@@ -53,6 +55,7 @@ pub struct Spec {
     pub split: SplitSpec,
     pub objective: Objective,
     pub loss: Option<Loss>,
+    pub knowledge: Knowledge,
     /// Whether the model's networks are trained again with the validation rows.
     pub refits: bool,
     /// Whether that is so for a table that turns out too large for folds.
@@ -88,13 +91,14 @@ impl Spec {
         let refits_without_folds =
             recipe.refits_large_tables && job == Job::Scan && choices.refit.is_none() && is_automatic;
         let training = Training::new(choices, recipe)?;
-        let (loss, task_flags) = (choices.loss, TaskFlags::of(choices));
+        let ((knowledge, loss), task_flags) = (Knowledge::new(choices)?, TaskFlags::of(choices));
         Ok(Self {
             recipe,
             input,
             split,
             objective,
             loss,
+            knowledge,
             refits,
             refits_without_folds,
             task_flags,

@@ -9,13 +9,14 @@ use super::{
     Rates, Recipe, Search, Setting, Shard, Span, Spec, SplitOrder, Target, TaskKind, TestRule, TextEncoding, Units,
     ValidationRule,
     ValueKind::{self, Column, Columns, Count, File, List, Number, Range, Switch, Text},
+    knowledge,
     setting::settings,
     values::{
         count, duration, each, items, list, max_samples, names, positive, rate, real, reals, switch, whole, wholes,
         word,
     },
 };
-use crate::text::exact;
+use crate::text::{exact, flag_list};
 
 const INPUT: &str = "Input";
 const TASK: &str = "Task";
@@ -52,6 +53,10 @@ fn words<T: Named>(values: &[T]) -> String {
     joined(&Vec::from_iter(values.iter().map(|value| value.name())))
 }
 
+fn columns(names: &[String]) -> Option<String> {
+    (!names.is_empty()).then(|| flag_list(names.iter().map(String::as_str)))
+}
+
 /// Only two classes have a target.
 fn target(spec: &Spec, name: &str) -> Option<String> {
     let (own, value) = spec.objective.target.spelled();
@@ -71,8 +76,34 @@ settings! {
     }
     loss: Loss {
         row(TRAINING, "loss", ValueKind::word::<Loss>("LOSS"), "What a regression minimises")
-            .or_else(|_| "squared".into())
+            .or_else(|_| "squared, or poisson with --exposure".into())
             .stored(|spec, _| unless(Loss::Squared, spec.loss?)) => Named::named;
+    }
+    tweedie_power: f64 {
+        row(TRAINING, "tweedie-power", Number("P"), "The power of --loss tweedie, between 1 and 2")
+            .or_else(|_| "each candidate draws one".into())
+            .stored(|spec, _| spec.knowledge.tweedie_power.map(exact))
+            => knowledge::tweedie_power;
+    }
+    exposure: String {
+        row(TRAINING, "exposure", Column, "The label is an amount over this exposure, to which predictions are proportional")
+            .stored(|spec, _| spec.knowledge.exposure.clone())
+            => word;
+    }
+    increasing: Vec<String> {
+        row(TRAINING, "increasing", Columns, "The prediction never falls when one of these columns rises")
+            .stored(|spec, _| columns(&spec.knowledge.increasing))
+            => items;
+    }
+    decreasing: Vec<String> {
+        row(TRAINING, "decreasing", Columns, "The prediction never rises when one of these columns rises")
+            .stored(|spec, _| columns(&spec.knowledge.decreasing))
+            => items;
+    }
+    quantiles: Vec<f64> {
+        row(TRAINING, "quantiles", List("LIST"), "Also predict these quantiles of a number, such as 0.1,0.5,0.9")
+            .stored(|spec, _| Some(joined(&spec.knowledge.quantiles)).filter(|it| !it.is_empty()))
+            => knowledge::quantiles;
     }
     target: Target {
         row(TARGET, "crossover", Number("M"), "Minimise the larger of FPR and M × FNR")
@@ -332,8 +363,11 @@ settings! {
     reasons: usize {
         row(OUTPUT, "reasons", Count("K"), "Add the K columns that moved each prediction most, with their Shapley values") => positive;
     }
+    adverse: bool {
+        row(OUTPUT, "adverse", Switch, "Give only reasons that raised the score or the prediction").needing("reasons") => switch;
+    }
     by: String {
-        row(OUTPUT, "by", Column, "Print a row for each value of this column, or each band of its numbers or dates") => word;
+        row(OUTPUT, "by", Columns, "Print a row for each value of these columns together, or each band of numbers or dates") => word;
     }
 
     ; input {

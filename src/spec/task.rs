@@ -26,6 +26,10 @@ named! {
         Huber = "huber",
         /// Predicts the mean of a count
         Poisson = "poisson",
+        /// Predicts the mean of an amount that is often zero
+        Tweedie = "tweedie",
+        /// Predicts the mean of a positive, skewed amount
+        Gamma = "gamma",
     }
 }
 
@@ -41,6 +45,11 @@ impl TaskKind {
 }
 
 impl Loss {
+    /// Whether a network's output is the logarithm of the prediction.
+    pub fn is_logarithmic(self) -> bool {
+        matches!(self, Self::Poisson | Self::Tweedie | Self::Gamma)
+    }
+
     /// RMSE would undo the choice of any other loss.
     pub fn rank_by(self) -> RankBy {
         if self == Self::Squared { RankBy::Error } else { RankBy::Loss }
@@ -55,11 +64,16 @@ impl TaskFlags {
     pub fn of(choices: &Choices) -> Self {
         use TaskKind::{Binary, Multiclass, Regression};
         let given = |is_given: bool, flag: &str| is_given.then(|| flag.to_owned());
-        let flags: [(_, &[TaskKind]); 7] = [
+        let flags: [(_, &[TaskKind]); 12] = [
             (choices.target.map(|target| format!("--{}", target.spelled().0)), &[Binary]),
             (given(!choices.input.positive.is_empty(), "--positive"), &[Binary]),
             (given(choices.rates.is_some(), "--rates"), &[Binary]),
             (given(choices.loss.is_some(), "--loss"), &[Regression]),
+            (given(choices.exposure.is_some(), "--exposure"), &[Regression]),
+            (given(choices.tweedie_power.is_some(), "--tweedie-power"), &[Regression]),
+            (given(choices.quantiles.is_some(), "--quantiles"), &[Regression]),
+            (given(choices.increasing.is_some(), "--increasing"), &[Binary, Regression]),
+            (given(choices.decreasing.is_some(), "--decreasing"), &[Binary, Regression]),
             (given(choices.coverage.is_some(), "--coverage"), &[Multiclass, Regression]),
             (given(choices.balance == Some(true), "--balance"), &[Binary, Multiclass]),
             (given(choices.rank_by == Some(RankBy::Auc), "--rank-by auc"), &[Binary, Multiclass]),

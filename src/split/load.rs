@@ -107,6 +107,7 @@ fn complete(main: Reading, rows: Splitter, (input, asked): (&InputSpec, &SplitSp
     notices.extend(samples.weights.as_deref().and_then(crate::task::uneven_weights));
     Ok(Dataset {
         timeline: timeline::find(&schema, &samples, &split, &spec, time_input),
+        exposure: schema.exposure(),
         schema,
         samples,
         split,

@@ -74,6 +74,8 @@ pub struct Dataset {
     pub time_input: Option<usize>,
     /// The input that is the time of the rows.
     pub timeline: Option<usize>,
+    /// The input that the label is an amount over.
+    pub exposure: Option<usize>,
     pub fingerprints: Fingerprints,
     pub notices: Vec<Notice>,
     /// The validation rows that trained the model which training goes on from, rising.

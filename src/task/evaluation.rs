@@ -69,4 +69,10 @@ pub struct Evaluation {
     pub set_size: Option<f64>,
     /// The mean width of an interval.
     pub width: Option<f64>,
+    /// For a regression with a log link: the mean deviance, in the label's units.
+    pub deviance: Option<f64>,
+    /// The pinball loss, as a mean over the rows and the quantiles.
+    pub pinball: Option<f64>,
+    /// For each of the model's quantiles, the share of labels below it.
+    pub below_quantiles: Vec<f64>,
 }

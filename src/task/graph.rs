@@ -8,7 +8,6 @@ use super::{
 use crate::{
     graph::{Element, Reduction, Value},
     math::Activation,
-    spec::Loss,
 };
 
 impl Binary {
@@ -48,16 +47,19 @@ impl Regression {
     /// `error` is what the interval is a multiple of.
     pub fn graph<'g>(&self, outputs: Value<'g>, error: Value<'g>) {
         let (value, is_finite) = (self.value_graph(outputs) + self.offset, outputs.is_all_finite());
-        let answer = |value: Value<'g>, name| value.when(is_finite, f64::NAN).output(name);
+        let answer = |value: Value<'g>, name: &str| value.when(is_finite, f64::NAN).output(name);
         answer(value, "predicted");
-        let Some(reach) = self.reach.map(|reach| error * reach) else { return };
-        answer(self.floor().map_or(value - reach, |_| (value - reach).max(0.0)), "low");
-        answer(value + reach, "high");
+        let floored = |value: Value<'g>| self.floor().map_or(value, |_| value.max(0.0));
+        if let (Some(reach), [below, above]) = (self.reach, self.sides()) {
+            answer(floored(value - error * (below * reach)), "low");
+            answer(value + error * (above * reach), "high");
+        }
+        self.quantiles.iter().for_each(|it| answer(floored(value + error * it.errors), &it.name()));
     }
 
     pub fn value_graph<'g>(&self, outputs: Value<'g>) -> Value<'g> {
         let (scale, output) = (self.scale, outputs.gather([0]).cast(Element::F64));
-        let scaled = if self.loss == Loss::Poisson { power(output) } else { output };
+        let scaled = if self.loss.is_logarithmic() { power(output) } else { output };
         (scaled * scale.unit + scale.centre).clamp(scale.limits()[0], scale.limits()[1])
     }
 

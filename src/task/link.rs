@@ -1,6 +1,7 @@
-//! From a regression network's last layer to its outputs, where the two differ: a log link, or a series' level.
+//! From a regression network's last layer to its outputs, where the two differ: a log link, a series' level, or an exposure.
 
 use fearless_simd::{f32x16, prelude::*};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::{Regression, Task};
@@ -16,6 +17,8 @@ use crate::{
 /// A label whose mean is more deviations than this from zero gains nothing from logarithms, and would lose digits.
 const FURTHEST_MEAN: f64 = 20.0;
 const LEAST_EXPONENT: f32 = -30.0;
+/// The error of a sum of independent amounts grows as the root of their number.
+const ERROR_POWER: f32 = 0.5;
 
 /// Near a raw value of 0 it has a slope of 1, so a network starts and learns alike with any link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,9 @@ pub struct Link {
     /// For a log link: the largest exponent, at which the value is the largest label.
     pub log_ceiling: Option<f32>,
     pub level: Option<Level>,
+    /// The column that holds the logarithm of the exposure, over the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exposure: Option<usize>,
     /// Weighs the outputs among those of other networks.
     pub gain: f32,
 }
@@ -44,7 +50,7 @@ impl Regression {
     }
 
     pub fn mean_label(&self) -> f64 {
-        if self.loss == Loss::Poisson { self.scale.unit } else { self.scale.centre + self.offset }
+        if self.loss.is_logarithmic() { self.scale.unit } else { self.scale.centre + self.offset }
     }
 
     fn mean(&self) -> f64 {
@@ -68,28 +74,51 @@ impl Task {
         matches!(self, Self::Regression(task) if task.loss == Loss::Squared && task.suits_logarithms())
     }
 
-    pub fn link(&self, is_log: bool, level: Option<Level>) -> Option<Link> {
+    pub fn link(&self, is_log: bool, level: Option<Level>, exposure: Option<usize>) -> Option<Link> {
         let Self::Regression(task) = self else { return None };
         let ceiling = || libm::log((task.scale.high + task.offset) / task.mean_label()) as f32;
         // The output of a count is a logarithm already.
-        let level = level.map(|it| Level { is_factor: it.is_factor && task.loss != Loss::Poisson, ..it });
-        (is_log || level.is_some()).then(|| Link {
+        let level = level.map(|it| Level { is_factor: it.is_factor && !task.loss.is_logarithmic(), ..it });
+        (is_log || level.is_some() || exposure.is_some()).then(|| Link {
             mean: task.mean() as f32,
             log_ceiling: is_log.then(ceiling),
             level,
+            exposure,
             gain: 1.0,
         })
     }
 }
 
 impl Link {
-    /// `outputs` are `[group of 16 rows][value, log error]`, and `levels` the level's column for each group.
-    pub fn apply(&self, outputs: &mut [Lanes], levels: &[Lanes]) {
+    /// Those of the level and of the exposure.
+    #[inline(always)]
+    pub fn columns(&self) -> [Option<usize>; 2] {
+        [self.level.map(|level| level.column), self.exposure]
+    }
+
+    /// What [`Link::apply`] takes for up to 16 `rows` of `cells`.
+    pub fn levels(&self, cells: &Array2<f32>, rows: impl Iterator<Item = usize> + Clone) -> [Lanes; 2] {
+        self.columns().map(|column| {
+            let mut lanes = Lanes::default();
+            lanes
+                .0
+                .iter_mut()
+                .zip(rows.clone())
+                .for_each(|(lane, row)| *lane = column.map_or(0.0, |it| cells[[row, it]]));
+            lanes
+        })
+    }
+
+    /// `outputs` are `[group of 16 rows][value, log error]`, and `levels` has each group's [`Link::columns`].
+    pub fn apply(&self, outputs: &mut [Lanes], levels: &[[Lanes; 2]]) {
         vectorised!(simd => for ([value, error], level) in outputs.as_chunks_mut().0.iter_mut().zip(levels) {
-            let linked = self.of([value.load(simd), error.load(simd)], level.load(simd));
-            value.store(linked[0] * self.gain);
-            error.store(linked[1] * self.gain);
-        });
+                    let mut linked = self.of([value.load(simd), error.load(simd)], level[0].load(simd));
+        if self.exposure.is_some() {
+        linked = [linked[0] + level[1].load(simd), linked[1] + level[1].load(simd) * ERROR_POWER];
+        }
+                    value.store(linked[0] * self.gain);
+                    error.store(linked[1] * self.gain);
+                });
     }
 
     #[inline(always)]
@@ -106,10 +135,10 @@ impl Link {
 
     /// Takes the loss's slopes back to the last layer. Those of a log link pass as they are, which makes the squared
     /// error a Poisson deviance: it weighs small labels more, and its best prediction is still the mean.
-    pub fn backward(&self, deltas: &mut [Lanes], levels: &[Lanes]) {
+    pub fn backward(&self, deltas: &mut [Lanes], levels: &[[Lanes; 2]]) {
         if self.level.is_some_and(|level| level.is_factor) {
             vectorised!(simd => for ([value, _], level) in deltas.as_chunks_mut().0.iter_mut().zip(levels) {
-                value.store(value.load(simd) * exp(level.load(simd)));
+                value.store(value.load(simd) * exp(level[0].load(simd)));
             });
         }
     }
@@ -125,6 +154,9 @@ impl Link {
             (value, error) =
                 if is_factor { ((value + mean) * level.exp() - mean, error + level) } else { (value + level, error) };
         }
+        if let Some(exposure) = self.exposure.map(|column| columns.gather([column])) {
+            (value, error) = (value + exposure, error + exposure * f64::from(ERROR_POWER));
+        }
         Value::concatenate(&[value, error]) * f64::from(self.gain)
     }
 
@@ -133,6 +165,6 @@ impl Link {
         matches!(task, Task::Regression(_))
             && [self.mean, self.gain].iter().chain(&self.log_ceiling).all(|it| it.is_finite())
             && self.log_ceiling.is_none_or(|ceiling| self.mean > 0.0 && ceiling > LEAST_EXPONENT)
-            && self.level.is_none_or(|level| level.column < columns)
+            && self.columns().into_iter().flatten().all(|column| column < columns)
     }
 }

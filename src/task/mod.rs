@@ -76,9 +76,9 @@ impl Task {
             Label::Number { offset, .. } => {
                 let loss = spec.loss.unwrap_or(Loss::Squared);
                 let earlier = if let Some(Self::Regression(earlier)) = earlier { Some(earlier) } else { None };
-                if earlier.is_some_and(|earlier| (earlier.loss == Loss::Poisson) != (loss == Loss::Poisson)) {
+                if earlier.is_some_and(|earlier| earlier.loss.is_logarithmic() != loss.is_logarithmic()) {
                     return Err(Error::usage(
-                        "a model cannot change to or from --loss poisson, whose output is a logarithm",
+                        "a model cannot change to or from --loss poisson, tweedie or gamma, whose output is a logarithm",
                     )
                     .cure("Keep its --loss, or start from a --seed."));
                 }
@@ -89,7 +89,12 @@ impl Task {
                     spec.recipe.estimates_errors,
                     earlier.map(|it| it.scale),
                 )?;
-                Self::Regression(Regression { loss, offset, scale, objective, reach: None })
+                let task = Regression::new(loss, offset, scale).with_quantiles(&spec.knowledge.quantiles);
+                let (power, skews) = (
+                    spec.knowledge.tweedie_power.unwrap_or(task.power),
+                    earlier.map(|it| it.skews.clone()).unwrap_or_default(),
+                );
+                Self::Regression(Regression { objective, power, skews, ..task })
             }
         })
     }

@@ -1,5 +1,7 @@
 //! How a task's results are shown: the columns of its tables, and its words in a summary.
 
+use std::borrow::Cow;
+
 use super::{Evaluation, Figures};
 use crate::{
     frame::{Cell, CellType},
@@ -14,9 +16,16 @@ pub enum Shown {
     Outputs,
 }
 
+/// By the names of their columns. `None` is undefined.
+pub type Metrics = Vec<(Cow<'static, str>, Option<f64>)>;
+
+pub(super) fn named(metrics: Vec<(&'static str, Option<f64>)>) -> Metrics {
+    metrics.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
 pub trait Presentation {
     /// The columns of `evaluate`.
-    fn evaluation_columns(&self, evaluation: &Evaluation) -> Vec<(&'static str, Option<f64>)>;
+    fn evaluation_columns(&self, evaluation: &Evaluation) -> Metrics;
 
     /// The columns of `predict`.
     fn prediction_columns(&self) -> Vec<String>;

@@ -10,7 +10,7 @@ use crate::{
         Activation,
         random::{Purpose, Stream},
     },
-    network::Architecture,
+    network::{Architecture, monotone_units},
     spec::{Choices, Dims, Embedding, LabelTransform, Span, Units},
     text::exact,
 };
@@ -53,8 +53,9 @@ impl Candidate {
                 Units::Mixed => (0..sums).map(|_| Units::MIXTURE[stream.below(Units::MIXTURE.len())]).collect(),
             }
         });
+        let hidden = hidden.map(|units| monotone_units(&problem.dataset.schema, units));
         let layers = hidden.chain([vec![Activation::Linear; problem.task.outputs()]]).collect();
-        let link = problem.task.link(self.design.label_transform == LabelTransform::Log, problem.encoder.level());
+        let link = problem.encoder.link(&problem.task, self.design.label_transform == LabelTransform::Log);
         Architecture::new(problem.encoder.features(self.feature_spec(fold)), kind, layers).with_link(link)
     }
 

@@ -1,13 +1,14 @@
 //! What kind of network a candidate is. One table gives the columns that rankings and checkpoints hold it in.
 
-use std::convert::identity;
+use std::{convert::identity, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     encode::FeatureSet,
     network::Kind,
-    spec::{Embedding, LabelTransform, Named, Optimizer, TextEncoding},
+    spec::{Embedding, LabelTransform, Loss, Named, Optimizer, TextEncoding, tweedie_power},
+    text::exact,
 };
 
 /// The default is that of every network before there was a choice, if it has no bins.
@@ -20,6 +21,25 @@ pub struct Design {
     pub optimizer: Optimizer,
     pub label_transform: LabelTransform,
     pub text_encoding: TextEncoding,
+    pub tweedie_power: Power,
+}
+
+/// Of the variance, for `--loss tweedie` alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Power(pub Option<f64>);
+
+impl fmt::Display for Power {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|&power| out.write_str(&exact(power)))
+    }
+}
+
+impl FromStr for Power {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        tweedie_power(text).map(|power| Self(Some(power)))
+    }
 }
 
 pub struct DesignColumn {
@@ -38,6 +58,13 @@ macro_rules! columns {
     };
 }
 
+impl DesignColumn {
+    /// Whether a ranking with this `loss` has it.
+    pub fn is_for(&self, loss: Option<&str>) -> bool {
+        self.name != "tweedie_power" || loss == Some(Loss::Tweedie.name())
+    }
+}
+
 impl Design {
     pub const COLUMNS: &[DesignColumn] = columns! {
         architecture: identity, str::parse;
@@ -46,6 +73,7 @@ impl Design {
         optimizer: Named::name, Named::named;
         label_transform: Named::name, Named::named;
         text_encoding: Named::name, Named::named;
+        tweedie_power: identity, str::parse;
     };
 
     /// With the embedding that goes with so many bins.

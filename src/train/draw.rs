@@ -2,13 +2,13 @@
 
 use std::str::FromStr;
 
-use super::{Candidate, Design, Problem};
+use super::{Candidate, Design, Problem, design::Power};
 use crate::{
     Error, Result,
     encode::{FeatureSet, FeatureSpec},
     math::random::{Purpose, Stream},
     network::Kind,
-    spec::{Dims, Embedding, LabelTransform, Optimizer, Preset, Shape, Space, Span, TextEncoding},
+    spec::{Dims, Embedding, LabelTransform, Loss, Optimizer, Preset, Shape, Space, Span, TextEncoding},
     text::{count, quoted, significant},
 };
 
@@ -16,6 +16,7 @@ use crate::{
 const MOST_RAMPS: usize = 256;
 /// With fewer rows a Muon step takes several times as long as an AdamW step, which its gain does not repay.
 const LEAST_MUON_BATCH: usize = 128;
+const TWEEDIE_POWERS: [f64; 5] = [1.1, 1.3, 1.5, 1.7, 1.9];
 
 /// What the names in `--architectures` and `--features` stand for.
 #[derive(Clone)]
@@ -157,6 +158,10 @@ impl Problem {
         embeddings.retain(|&it| {
             it != Embedding::None || space.bins.low == 0 || space.embeddings.iter().all(|&all| all == it)
         });
+        // No wave is monotone.
+        if self.dataset.schema.is_monotone() {
+            embeddings.iter_mut().filter(|it| **it == Embedding::Periodic).for_each(|it| *it = Embedding::Bins);
+        }
         let mut optimizers = space.optimizers.clone();
         if preset.is_none() && self.batch < LEAST_MUON_BATCH && optimizers.contains(&Optimizer::AdamW) {
             optimizers = vec![Optimizer::AdamW];
@@ -179,6 +184,12 @@ impl Problem {
                 preset.map(|it| it.label_transform),
                 stream(Purpose::LabelTransform),
             ),
+            tweedie_power: Power((self.spec.loss == Some(Loss::Tweedie)).then(|| {
+                self.spec
+                    .knowledge
+                    .tweedie_power
+                    .unwrap_or_else(|| pick(&TWEEDIE_POWERS, None, stream(Purpose::TweediePower)))
+            })),
             text_encoding: pick(
                 &self.text_encodings(),
                 preset.map(|it| it.text_encoding),

@@ -10,9 +10,9 @@ use crate::{
         random::{Purpose, Stream},
         vector::{self, LANES, Lanes},
     },
-    network::{Architecture, Layer, Network, View, Workspace},
+    network::{Architecture, Bounds, Layer, Network, Slopes, View, Workspace},
     spec::Optimizer,
-    task::LossRows,
+    task::{LossRows, Task},
 };
 
 /// An embedding has this much lasso beyond the candidate's, which keeps each column's curve simple.
@@ -21,6 +21,8 @@ const EMBEDDING_LASSO: f64 = 0.02;
 pub struct Plan {
     pub problem: Arc<Problem>,
     pub candidate: Candidate,
+    /// The problem's, with the loss that the candidate drew.
+    pub task: Task,
     /// They differ only in their generated features.
     pub folds: Vec<FoldPlan>,
 }
@@ -30,6 +32,8 @@ pub struct FoldPlan {
     pub architecture: Arc<Architecture>,
     /// 1 for each bias and present edge, and 0 elsewhere; `None` if all are present.
     mask: Option<Network>,
+    /// For monotone inputs.
+    bounds: Option<Bounds>,
     /// The parameters that AdamW moves, in runs that it treats alike.
     runs: Vec<(Range<usize>, Role)>,
 }
@@ -47,7 +51,7 @@ impl FoldPlan {
     pub fn new(
         spec: FeatureSpec,
         architecture: Arc<Architecture>,
-        mask: Option<Network>,
+        (mask, bounds): (Option<Network>, Option<Bounds>),
         optimizer: Optimizer,
     ) -> Self {
         let (plain, mut runs) = (architecture.plain_features(), Vec::new());
@@ -63,7 +67,7 @@ impl FoldPlan {
             runs.push((layer.biases(), Role::Biases));
         }
         runs.retain(|(run, _)| !run.is_empty());
-        Self { spec, architecture, mask, runs }
+        Self { spec, architecture, mask, bounds, runs }
     }
 
     pub fn view<'a>(&'a self, parameters: &'a [Lanes]) -> View<'a> {
@@ -80,10 +84,17 @@ impl Plan {
         let of_fold = |fold: usize| {
             let architecture = Arc::new(candidate.architecture(problem, fold));
             let mask = (candidate.density < 1.0).then(|| draw_edges(&architecture, &candidate));
-            FoldPlan::new(candidate.feature_spec(fold), architecture, mask, candidate.design.optimizer)
+            let bounds =
+                problem.slopes(&architecture.features).map(|it| Slopes::drawn(it, &architecture).bounds(&architecture));
+            FoldPlan::new(candidate.feature_spec(fold), architecture, (mask, bounds), candidate.design.optimizer)
         };
+        let mut task = problem.task.clone();
+        if let (Task::Regression(task), Some(power)) = (&mut task, candidate.design.tweedie_power.0) {
+            task.power = power;
+        }
         Arc::new(Self {
             problem: Arc::clone(problem),
+            task,
             folds: (0..problem.folds.len()).map(of_fold).collect(),
             candidate,
         })
@@ -109,13 +120,14 @@ impl Plan {
     pub fn first_weights(&self, fold: usize) -> Vec<Lanes> {
         let stream = &mut Stream::at(self.candidate.seed, Purpose::Weights, [fold as u64, 0]);
         let variance = |layer: &Layer, inputs| layer.gain() / layer.edges(inputs, self.candidate.density) as f64;
-        let FoldPlan { spec, architecture, mask, .. } = &self.folds[fold];
+        let FoldPlan { spec, architecture, mask, bounds, .. } = &self.folds[fold];
         let columns = self.problem.encoder.columns_in(*spec).count();
         let mut network =
             Network::random(Arc::clone(architecture), columns, stream, |layer, it| (3.0 * variance(layer, it)).sqrt());
         for (output, &prior) in self.problem.priors.iter().enumerate() {
             *network.bias_mut(architecture.output_layer(), output) = prior;
         }
+        bounds.iter().for_each(|bounds| bounds.reflect(&mut network.parameters));
         if let Some(mask) = mask {
             vector::multiply(&mut network.parameters, &mask.parameters);
         }
@@ -129,11 +141,15 @@ impl Learner for Plan {
         // The rows of an epoch's short last batch count no more than the others.
         let scale = 1.0 / problem.batch.min(problem.folds[0].training.len()) as f32;
         let rows = LossRows { targets: &problem.dataset.samples.targets, weights: &problem.loss_weights, rows, scale };
-        self.folds[fold].view(weights).gradient(room, &*problem.task, problem.columns(fold), rows, gradient);
+        self.folds[fold].view(weights).gradient(room, &*self.task, problem.columns(fold), rows, gradient);
     }
 
     fn mask(&self, fold: usize) -> Option<&Network> {
         self.folds[fold].mask.as_ref()
+    }
+
+    fn bounds(&self, fold: usize) -> Option<&Bounds> {
+        self.folds[fold].bounds.as_ref()
     }
 
     fn muon_steps(&self, fold: usize, number: u64) -> impl Iterator<Item = (&Layer, Step)> {

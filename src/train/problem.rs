@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{Row, draw::Designs, fold::Fold};
+use super::{Row, design::Power, draw::Designs, fold::Fold};
 use crate::{
     Result,
-    encode::{Encoder, FeatureSet, LabelledRows},
+    encode::{Encoder, Feature, FeatureSet, LabelledRows, Slope},
     network::View,
     parallel::Machine,
-    spec::{Dims, Hashes, Objective, RankBy, Spec, StoredSettings, Training, named},
+    spec::{Dims, Hashes, Loss, Objective, RankBy, Spec, StoredSettings, Training, named},
     split::{Dataset, Part, Validation},
     task::{Figure, Figures, LossRows, Task, Truth},
 };
@@ -68,8 +68,10 @@ named! {
 }
 
 impl Problem {
-    pub fn new(dataset: Dataset, spec: Spec, machine: &Machine) -> Result<Arc<Self>> {
-        let (mut spec, dataset) = (spec.for_task(dataset.schema.label.task())?, Arc::new(dataset));
+    pub fn new(mut dataset: Dataset, spec: Spec, machine: &Machine) -> Result<Arc<Self>> {
+        let mut spec = spec.for_task(dataset.schema.label.task())?;
+        dataset.schema.constrain(&spec.knowledge, dataset.timeline)?;
+        let dataset = Arc::new(dataset);
         spec.refits |= spec.refits_without_folds && matches!(dataset.split.validation, Validation::HeldOut(_));
         let setup = format!("{} {}", dataset.fingerprints.main, settings(&dataset, spec.clone(), None));
         machine.cluster.agree("their samples or settings", &setup)?;
@@ -146,6 +148,9 @@ impl Problem {
         };
         if let (Task::Regression(task), Some((_, trend))) = (&mut task, encoder.trend()) {
             task.scale.margins = trend.margins(task);
+        }
+        if let (Task::Regression(task), Some(_)) = (&mut task, encoder.exposure()) {
+            task.scale = task.scale.unbounded();
         }
         Fold::derive(&mut folds, &dataset, &task, &encoder, parent)?;
         let held_out: Vec<u32> = folds.iter().flat_map(|fold| &fold.held_out).copied().collect();
@@ -265,6 +270,27 @@ impl Problem {
     pub fn truth_of_fold(&self, fold: usize) -> Truth {
         let first: usize = self.folds[..fold].iter().map(|it| it.held_out.len()).sum();
         self.truth.select(&Vec::from_iter(first..first + self.folds[fold].held_out.len()))
+    }
+
+    /// The outputs of a `constant` prediction for some rows. With an exposure, it is the rate that is constant.
+    pub fn guesses(&self, constant: &[f32], rows: &[u32]) -> Vec<f32> {
+        let offset = |row: u32| libm::log(self.encoder.relative_exposure(self.dataset.samples.row(row))) as f32;
+        rows.iter()
+            .flat_map(|&row| [constant[0] + offset(row)].into_iter().chain(constant[1..].iter().copied()))
+            .collect()
+    }
+
+    /// That of its own task.
+    pub fn tweedie_power(&self) -> Power {
+        Power(match &self.task {
+            Task::Regression(task) if task.loss == Loss::Tweedie => Some(task.power),
+            _ => None,
+        })
+    }
+
+    /// `None` unless some input is monotone.
+    pub fn slopes(&self, features: &[Feature]) -> Option<Vec<Slope>> {
+        self.encoder.slopes(&self.dataset.schema, features)
     }
 
     pub fn truth_of(&self, part: &Part) -> Truth {

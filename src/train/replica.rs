@@ -13,7 +13,7 @@ use crate::{
         random::{Purpose, Stream},
         vector::{self, Lanes},
     },
-    network::{Architecture, Layer, Network, Workspace},
+    network::{Architecture, Bounds, Layer, Network, Workspace},
     parallel::Stop,
 };
 
@@ -29,6 +29,10 @@ pub trait Learner {
 
     /// 1 for each parameter that may change, and 0 elsewhere; `None` if all may.
     fn mask(&self, _fold: usize) -> Option<&Network> {
+        None
+    }
+
+    fn bounds(&self, _fold: usize) -> Option<&Bounds> {
         None
     }
 
@@ -144,6 +148,10 @@ impl Replica {
                 &mut self.weights[layer.weights()],
                 &mut self.average[layer.weights()],
             );
+        }
+        if let Some(bounds) = learner.bounds(self.fold) {
+            bounds.project(&mut self.weights);
+            bounds.project(&mut self.average);
         }
     }
 

@@ -36,7 +36,7 @@ const ROW_SHARE: f64 = 0.6;
 impl Problem {
     fn takes_trees(&self) -> bool {
         match &self.task {
-            Task::Regression(task) => task.loss == Loss::Squared,
+            Task::Regression(task) => task.loss == Loss::Squared || task.loss.is_logarithmic(),
             task => task.scored_outputs() == task.outputs(),
         }
     }
@@ -50,7 +50,8 @@ impl Problem {
             fold: fold as u8,
             ..FeatureSpec::default()
         };
-        let columns = self.encoder.binned(spec, cells, &rows.training);
+        let mut columns = self.encoder.binned(spec, cells, &rows.training);
+        columns.iter_mut().for_each(|it| it.sign = self.encoder.slope(&self.dataset.schema, it.column).sign());
         if columns.is_empty() {
             return Ok(None);
         }
@@ -70,8 +71,8 @@ impl Problem {
             scale: 1.0,
         };
         let stream = Stream::at(self.spec.split.seed, Purpose::Trees, [fold as u64, 0]);
-        let mut booster = Booster::new(&columns, task, training, growth, stream)
-            .with_link(task.link(false, self.encoder.level()), cells);
+        let mut booster =
+            Booster::new(&columns, task, training, growth, stream).with_link(self.encoder.link(task, false), cells);
 
         let held_out = cells.select(Axis(0), &Vec::from_iter(rows.held_out.iter().map(|&row| row as usize)));
         let (truth, mut sums) = (self.truth_of_fold(fold), vec![0.0; held_out.nrows() * width]);

@@ -16,6 +16,7 @@ mod files;
 mod frozen;
 mod frozen_cases;
 mod groups;
+mod knowledge;
 mod labels;
 mod library;
 mod machine;

@@ -16,7 +16,13 @@ fn stored_numbers(model: &Value) -> usize {
             _ => 0,
         }
     }
-    let tables = model["derived"].as_array().into_iter().flatten().map(|it| numbers(&it["rule"]["means"]["table"]));
+    let tables = model["derived"].as_array().into_iter().flatten().map(|it| {
+        let rule = &it["rule"];
+        [&rule["means"]["table"], &rule["cross"]["means"]["table"], &rule["deviation"]]
+            .map(numbers)
+            .iter()
+            .sum::<usize>()
+    });
     numbers(&model["networks"][0]["layers"]) + numbers(&model["encoding"]) + tables.sum::<usize>()
 }
 

@@ -201,6 +201,30 @@ impl Case {
         case
     }
 
+    /// Costs over an exposure, which go both ways with `a` and `b`. The new rows come in sweeps of ten, which raise `a` or
+    /// lower `b`, and end far outside the training range.
+    pub fn claims(flags: &str) -> Self {
+        let (case, names) = (Self::new(), ["a", "b", "years", "label"].map(String::from));
+        let row = |row: usize| {
+            let (a, b, years) = (noise(row, 0), noise(row, 1), 1.1 + noise(row, 2));
+            [a, b, years, years * (a - b + (5.0 * a * b).sin() + noise(row, 3)).max(0.0)]
+                .map(|it| it.to_string())
+                .to_vec()
+        };
+        let swept = |place: usize| {
+            let (mut cells, step) =
+                (row(place / 10), [-1e5, -3.0, -0.9, -0.5, -0.1, 0.0, 0.4, 0.9, 4.0, 1e5][place % 10]);
+            cells[place / 10 % 2] = (if place % 20 < 10 { step } else { -step }).to_string();
+            cells[..3].to_vec()
+        };
+        case.write_table("train.csv", [names.to_vec()].into_iter().chain((0..2_500).map(row)));
+        case.write_table("new.csv", [names[..3].to_vec()].into_iter().chain((0..500).map(swept)));
+        case.run(&format!(
+            "scan train.csv --candidates 4 --epochs 5 --exposure years --trees 40 --model model {flags}"
+        ));
+        case
+    }
+
     /// Five classes with awkward names, and sets.
     pub fn classes() -> Self {
         Self::labelled(mixed_cells, "--ensemble 2 --coverage 0.9", |amount| {
@@ -304,8 +328,10 @@ impl Case {
     }
 
     /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.
-    pub fn other_tasks() -> [(Self, f64); 9] {
+    pub fn other_tasks() -> [(Self, f64); 11] {
         [
+            (Self::amounts("--quantiles 0.05,0.5,0.975", |amount| amount.exp()), 1.3e-4),
+            (Self::claims("--loss tweedie --quantiles 0.9"), 2e-4),
             (Self::texts("--coverage 0.9", |amount| amount.to_string()), 0.88e-4),
             (Self::texts("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
             (Self::designs("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),

@@ -18,10 +18,12 @@ static void print_row(const float *inputs) {
 }
 #elif !defined(SEEDSCAN_UP_TO_SCORE)
 static void print_row(const float *inputs) {
-    double low, high;
+    double low, high, quantiles[SEEDSCAN_QUANTILES + 1];
     printf("%.17g", seedscan_predict(inputs));
     seedscan_interval(inputs, &low, &high);
     if (!isnan(low)) printf("\t%.17g\t%.17g", low, high);
+    seedscan_quantiles(inputs, quantiles);
+    for (int place = 0; place < SEEDSCAN_QUANTILES; place++) printf("\t%.17g", quantiles[place]);
     putchar('\n');
 }
 #else

@@ -4,5 +4,6 @@ mod bbnet;
 mod c;
 mod cases;
 mod command;
+mod monotone;
 mod onnx;
 mod spellings;

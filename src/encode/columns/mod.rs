@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use number::{MOST_BINS, Scaling};
 
-use super::{Feature, Rule, derived::cycle::WEEK_DAYS};
+use super::{Feature, Rule, derived::cycle::WEEK_DAYS, derived::exposure::Exposure};
 use crate::{schema::ColumnKind, spec::Recipe, split::Dataset};
 
 /// An input's own encoding, and the columns that are derived from it.
@@ -21,6 +21,7 @@ pub fn fit(dataset: &Dataset, recipe: &Recipe, input: usize) -> Fitted {
     let present: Vec<f32> = dataset.training_cells(input).filter(|value| !value.is_nan()).collect();
     let marks_missing = present.len() < dataset.split.training.rows.len();
     match &dataset.schema.inputs[input].kind {
+        _ if dataset.schema.exposure() == Some(input) => Exposure::fit(&present),
         ColumnKind::Number { .. } => (Encoding::Number(Scaling::fit(present, marks_missing)), Vec::new()),
         ColumnKind::Category { values } => category::fit(dataset, recipe, input, &present, values.len(), marks_missing),
         ColumnKind::Ragged(_) => (Encoding::Ragged { marks_missing }, Vec::new()),
@@ -84,7 +85,7 @@ impl Encoding {
     /// Whether it is sound, and is for an input of this `kind`, or else for a derived column.
     pub(super) fn suits(&self, kind: Option<&ColumnKind>) -> bool {
         match (self, kind) {
-            (Self::Level, None)
+            (Self::Level, None | Some(ColumnKind::Number { .. }))
             | (Self::Ragged { .. }, Some(ColumnKind::Ragged(_)))
             | (Self::Raw, None | Some(ColumnKind::Number { .. }))
             | (Self::Date { .. }, Some(ColumnKind::Date { .. })) => true,

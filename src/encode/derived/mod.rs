@@ -7,6 +7,7 @@ mod bag_feature;
 mod cross;
 pub(super) mod cycle;
 mod deviation;
+pub(super) mod exposure;
 mod generated;
 pub(super) mod holidays;
 mod later;
@@ -90,6 +91,7 @@ rules! {
     Cross(cross::Cross),
     Deviation(deviation::Deviation),
     Bag(BagFeature),
+    Exposure(exposure::Exposure),
 }
 
 pub trait Derivation {

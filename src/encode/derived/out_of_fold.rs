@@ -26,6 +26,13 @@ pub struct LabelledRows<'a> {
 }
 
 impl LabelledRows<'_> {
+    /// In a mean of [`Encoder::targets`]. A rate counts by its exposure.
+    pub(in crate::encode) fn weight(self, row: u32) -> f64 {
+        let (samples, row) = (&self.dataset.samples, row as usize);
+        let exposure = self.dataset.exposure.map_or(1.0, |input| samples.inputs[[row, input]].into());
+        samples.weights.as_ref().map_or(1.0, |weights| weights[row].into()) * exposure
+    }
+
     /// With the keys of a column's means. `targets` has one for each of the rows.
     pub(super) fn labelled(self, derived: &Derived, targets: &[f32]) -> Vec<Labelled> {
         let Dataset { samples, split, split_spec, .. } = self.dataset;
@@ -40,7 +47,7 @@ impl LabelledRows<'_> {
         let labelled = |(row, &target): (&u32, &f32)| Labelled {
             cell: Some(cell(row)).filter(is_shared).unwrap_or(f32::NAN),
             target,
-            weight: samples.weights.as_ref().map_or(1.0, |weights| weights[*row as usize].into()),
+            weight: self.weight(*row),
         };
         self.rows.iter().zip(targets).map(labelled).collect()
     }
@@ -76,7 +83,7 @@ impl Encoder {
             .any(|it| it.means().is_some() || matches!(it.rule, Rule::Trend(_) | Rule::Holidays(_) | Rule::Bag(_)))
     }
 
-    /// What target encodings are the means of: the rows' labels, less any trend.
+    /// What target encodings are the means of: the rows' labels, less any trend, and at the usual exposure.
     pub(in crate::encode) fn targets(&self, LabelledRows { dataset, task, rows }: LabelledRows<'_>) -> Vec<f32> {
         let (samples, level) = (&dataset.samples, self.level());
         let target = |row: usize| match (task.winsorised(samples.targets[[row, 0]]), task, level) {
@@ -86,7 +93,14 @@ impl Encoder {
             }
             (target, ..) => target,
         };
-        rows.iter().map(|&row| target(row as usize)).collect()
+        let at_usual = |row: u32| match (task, dataset.exposure) {
+            (Task::Regression(task), Some(_)) => {
+                ((f64::from(target(row as usize)) + task.offset) / self.relative_exposure(samples.row(row))
+                    - task.offset) as f32
+            }
+            _ => target(row as usize),
+        };
+        rows.iter().map(|&row| at_usual(row)).collect()
     }
 
     /// With its target encodings learned afresh.

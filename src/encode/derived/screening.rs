@@ -1,11 +1,13 @@
 //! Choosing generated columns by how much they gain in a short run of boosted trees, beside the table's own.
 
+use ndarray::Array2;
+
 use super::{Derived, LabelledRows, generated::Sources};
 use crate::{
     encode::{Encoder, Encoding, FeatureSpec},
     forest::{Binned, Booster, Growth},
     math::random::{Purpose, Stream, mix},
-    schema::{ColumnKind, FEW_VALUES, NumberScale},
+    schema::{ColumnKind, Constraint, FEW_VALUES, NumberScale},
     task::LossRows,
 };
 
@@ -33,6 +35,8 @@ pub struct Screen<'a> {
     columns: Vec<Binned>,
     /// How many of them gain more than chance does.
     useful: usize,
+    /// For any exposure: one column, with every sample's offset.
+    offsets: Option<Array2<f32>>,
 }
 
 impl<'a> Screen<'a> {
@@ -49,7 +53,9 @@ impl<'a> Screen<'a> {
         let inputs = dataset.samples.inputs_of(&rows);
         let cells = encoder.clone().with_target_encodings(training).derive(&inputs).into_owned();
         let columns = encoder.binned(FeatureSpec::default(), &cells, &Vec::from_iter(0..rows.len() as u32));
-        let mut screen = Self { encoder, training, rows, columns: Vec::new(), useful: 0 };
+        let offset = |(row, _)| libm::log(encoder.relative_exposure(dataset.samples.row(row as u32))) as f32;
+        let offsets = dataset.exposure.map(|_| Array2::from_shape_fn((dataset.samples.inputs.nrows(), 1), offset));
+        let mut screen = Self { encoder, training, rows, columns: Vec::new(), useful: 0, offsets };
         let (gains, by_chance) = (!columns.is_empty()).then(|| screen.gains(&columns, TREES[0]))?;
         let mut gains = Vec::from_iter(gains.into_iter().zip(columns));
         gains.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -70,6 +76,9 @@ impl<'a> Screen<'a> {
         let growth =
             Growth { depth: 4, learning_rate: 0.2, columns: columns.len().div_ceil(3).clamp(4, 40), rows: 0.5 };
         let mut booster = Booster::new(&columns, task, rows, growth, stream);
+        if let Some(offsets) = &self.offsets {
+            booster = booster.with_link(task.link(false, None, Some(0)), offsets);
+        }
         (0..trees).for_each(|_| booster.grow());
         (
             booster.gains[..count].to_vec(),
@@ -82,11 +91,12 @@ impl<'a> Screen<'a> {
         for input in self.columns.iter().flat_map(|binned| self.encoder.inputs_of(binned.column)) {
             best.extend((!best.contains(&input) && dataset.timeline != Some(input)).then_some(input));
         }
-        // The cells of a column with an offset or a scale are not its values.
+        // The cells of a column with an offset or a scale are not its values, and no generated feature keeps a constraint.
         let is_number = |&input: &usize| {
             let is_useful = self.columns[..self.useful].iter().any(|it| it.column == input);
             let column = &dataset.schema.inputs[input];
             (column.kind == ColumnKind::Number { offset: 0.0 } && column.scale == NumberScale::Plain)
+                && column.constraint == Constraint::None
                 && is_useful
                 && matches!(&self.encoder.columns[input], Encoding::Number(it) if !it.knots.is_empty())
         };

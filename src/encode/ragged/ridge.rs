@@ -18,7 +18,7 @@ const INTERCEPT: f32 = 100.0;
 const MOST_OTHERS: f32 = 4.0;
 /// A wider table lends only its first dense inputs, or the regression would be theirs.
 const MOST_DENSE_INPUTS: usize = 100;
-const TYPO_WEIGHT: f64 = 0.25;
+const TYPO_WEIGHT: f64 = 0.3;
 
 /// One lane's regression.
 #[derive(Clone, Copy)]
@@ -95,7 +95,7 @@ impl<'a> Ridge<'a> {
             variances.push(TermVariances::of(vocabulary, &bags));
             columns += vocabulary.len();
         }
-        let weight = |place: usize| samples.weights.as_ref().map_or(1.0, |it| f64::from(it[rows[place] as usize]));
+        let weight = |place: usize| training.weight(rows[place]);
         let usual = (0..rows.len()).map(weight).sum::<f64>() / rows.len() as f64;
         // A row with a typo comes twice, and its spellings share its weight.
         let (mut runs, mut places, mut weights) = (Vec::new(), Vec::new(), Vec::new());

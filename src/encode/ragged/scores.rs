@@ -22,7 +22,7 @@ const FRAGMENTS: [f32; 3] = [0.15, 0.5, 0.9];
 /// For terms that say next to nothing.
 const STRICTEST: Prior = Prior { penalty: 100.0, fragments: 0.5 };
 /// Of the short texts that networks train on. The regression has each one twice, once with a typo.
-const TYPO_SHARE: f64 = 0.2;
+const TYPO_SHARE: f64 = 0.25;
 const MOST_CLASSES: usize = 100;
 /// Priors are compared on inner folds, and on classes, in turn: until they have predicted so many rows, or so often.
 const TRIAL_ROWS: usize = 2_000;

@@ -97,7 +97,10 @@ impl Adjustment {
         let mut weights = Vec::from_iter(rows.iter().map(weight));
         let usual = weights.iter().sum::<f64>() / rows.len() as f64;
         weights.iter_mut().for_each(|weight| *weight /= usual);
-        let (values, fitted) = (rows.iter().map(value).collect(), vec![none; rows.len()]);
+        let (values, fitted) = (
+            rows.iter().map(value).collect(),
+            rows.iter().map(|&row| none * encoder.relative_exposure(samples.row(row as u32))).collect(),
+        );
         let mut adjustment = Self { is_factor, times, cells, values, weights, fitted, terms, error: 0.0, scale: 1.0 };
         adjustment.backfit();
         Some(adjustment)

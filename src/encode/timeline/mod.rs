@@ -23,7 +23,7 @@ use super::{
 use crate::{
     math::random::{Purpose, Stream},
     schema::ColumnKind,
-    spec::{Loss, SplitOrder},
+    spec::SplitOrder,
     task::{Level, Task},
 };
 
@@ -79,7 +79,7 @@ impl Encoder {
     pub fn add_timeline(&mut self, training: LabelledRows<'_>) {
         let Some(time) = training.dataset.timeline else { return };
         let links = match training.task {
-            Task::Regression(task) if task.loss == Loss::Poisson => &[true][..],
+            Task::Regression(task) if task.loss.is_logarithmic() => &[true][..],
             Task::Regression(task) if task.suits_logarithms() => &[true, false],
             _ => &[false],
         };

@@ -7,7 +7,6 @@ use crate::{
     model::Model,
     network::Kind,
     notice::Notice,
-    spec::Loss,
     store::bbnet::NO_CUTOFF,
     task::{
         Binary, Task,
@@ -28,15 +27,19 @@ pub fn check_task(task: &Task, notices: &mut Vec<Notice>) -> Result<()> {
     let what = match task {
         Task::Binary(_) => return Ok(()),
         Task::Multiclass(_) => "many classes, since BBTools has no softmax",
-        Task::Regression(task) if task.loss == Loss::Poisson => "--loss poisson, since BBTools has no exponential",
+        Task::Regression(task) if task.loss.is_logarithmic() => {
+            "--loss poisson, tweedie or gamma, since BBTools has no exponential"
+        }
         Task::Regression(task)
             if (task.scale.centre + task.offset).abs() * f64::from(f32::EPSILON) > COARSEST_VALUE * task.scale.unit =>
         {
             "a label that lies so far from zero, since it computes in 32 bits"
         }
         Task::Regression(task) => {
-            let warning = "a .bbnet gives the value alone; .onnx and .c give its interval too";
-            notices.extend(task.reach.map(|_| Notice::Warning(warning.to_owned())));
+            let warning = "a .bbnet gives the value alone; .onnx and .c give its interval and quantiles too";
+            notices.extend(
+                (task.reach.is_some() || !task.quantiles.is_empty()).then(|| Notice::Warning(warning.to_owned())),
+            );
             return Ok(());
         }
     };

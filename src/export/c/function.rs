@@ -29,6 +29,7 @@ pub fn text(nodes: &[Node], constants: &mut Constants) -> String {
             None => body += &statements,
         }
         if let Op::Output(name) = &node.op {
+            let name = field(name);
             let number = format!("SEEDSCAN_UP_TO_{}", name.to_ascii_uppercase());
             fields += &format!("    {} {name}[{}];\n", c_type(node.element), node.width);
             numbers += &format!("#define {number} {place}\n");
@@ -41,6 +42,11 @@ pub fn text(nodes: &[Node], constants: &mut Constants) -> String {
          static void seedscan_run(const float *inputs, struct seedscan_results *results, long last) \
          {{\n{body}}}\n"
     )
+}
+
+/// Of the results, for an output such as `q0.5`.
+pub fn field(output: &str) -> String {
+    output.replace(['.', '-'], "_")
 }
 
 fn c_type(element: Element) -> &'static str {
@@ -64,7 +70,7 @@ impl Writer<'_> {
     fn statements(&mut self, place: usize) -> String {
         let Node { op, operands, width, .. } = &self.nodes[place];
         if let Op::Output(name) = op {
-            return self.each(operands[0], |x| format!("results->{name}[i] = {x};"));
+            return self.each(operands[0], |x| format!("results->{}[i] = {x};", field(name)));
         }
         let Some(start) = self.plan.starts[place] else { return String::new() };
         let array = ARRAYS[array_of(self.nodes[place].element)].1;

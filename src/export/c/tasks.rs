@@ -1,6 +1,6 @@
 //! The public functions of a C file, which differ by task. They only pass on the graph's results.
 
-use super::constants::Constants;
+use super::{constants::Constants, function::field};
 use crate::{task::Task, text::exact};
 
 pub struct TaskParts {
@@ -33,9 +33,16 @@ pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
                 (include_str!("tasks/multiclass.h"), include_str!("tasks/multiclass.c").into());
             TaskParts { noun: "classifier", rule, interface, functions }
         }
-        Task::Regression(_) => {
-            let (interface, functions) =
-                (include_str!("tasks/regression.h"), include_str!("tasks/regression.c").into());
+        Task::Regression(task) => {
+            let (interface, names) =
+                (include_str!("tasks/regression.h"), Vec::from_iter(task.quantiles.iter().map(|it| it.name())));
+            let fields = String::from_iter(names.iter().map(|name| format!("results.{}[0], ", field(name))));
+            let functions = format!(
+                "#define SEEDSCAN_QUANTILES {}\n#define SEEDSCAN_QUANTILE_VALUES {fields}0\n\n{}",
+                names.len(),
+                include_str!("tasks/regression.c")
+            );
+            let rule = if names.is_empty() { rule } else { format!("{rule}; quantiles: {}", names.join(", ")) };
             TaskParts { noun: "regression model", rule, interface, functions }
         }
     }

@@ -29,6 +29,11 @@ pub trait LayerKind: Sync {
         1
     }
 
+    /// Whether each value also has the input at its place added.
+    fn has_skip(&self) -> bool {
+        false
+    }
+
     /// The variance of its first weights, times its inputs.
     fn gain(&self) -> f64;
 

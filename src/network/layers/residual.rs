@@ -15,6 +15,10 @@ impl LayerKind for Residual {
         "residual"
     }
 
+    fn has_skip(&self) -> bool {
+        true
+    }
+
     /// Small, so that a deep network starts close to a shallow one.
     fn gain(&self) -> f64 {
         0.5

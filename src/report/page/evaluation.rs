@@ -17,7 +17,7 @@ const MOST_SEGMENTS: usize = 60;
 const MOST_DRIFTS: usize = 10;
 const RATES: [&str; 7] = ["fpr", "fnr", "precision", "accuracy", "balanced_accuracy", "coverage", "calibration_error"];
 /// The figures that people look at first, with their names in full.
-const HEADLINE: [(&str, &str); 15] = [
+const HEADLINE: [(&str, &str); 17] = [
     ("fpr", "false positive rate"),
     ("fnr", "false negative rate"),
     ("precision", "precision"),
@@ -33,6 +33,8 @@ const HEADLINE: [(&str, &str); 15] = [
     ("coverage", "coverage"),
     ("set_size", "set size"),
     ("width", "width"),
+    ("deviance", "deviance"),
+    ("pinball", "pinball loss"),
 ];
 
 pub struct EvaluationPage<'a> {

@@ -4,10 +4,11 @@ use maud::{Markup, html};
 
 use super::{
     chart::{Axis, Chart},
-    figure,
+    figure, table,
 };
 use crate::{
-    task::{Regression, Rules, Scored},
+    frame::Cell,
+    task::{Regression, Rules, Scored, Truth},
     text::{count, exact, rounded},
 };
 
@@ -60,5 +61,35 @@ pub fn charts(task: &Regression, Scored { outputs, truth }: &Scored, rows: &str)
         (figure("Errors by prediction", misses, html! {
             "The same rows; those beyond the chart are on its edge. The line is the mean error of each decile, which should stay near 0."
         }))
+        @if task.loss.is_logarithmic() {
+            (figure("Totals by decile", totals(task, outputs, truth), html! {
+                "The " (rows) ", in ten groups from the lowest prediction up. Each ratio should be near 1."
+            }))
+        }
     }
+}
+
+fn totals(task: &Regression, outputs: &[f32], truth: &Truth) -> Markup {
+    let row = |(row, outputs): (usize, &[f32])| ([task.value(outputs), truth.targets[row].into()], truth.weight(row));
+    let mut rows = Vec::from_iter(outputs.chunks(task.outputs()).enumerate().map(row));
+    rows.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+    let cells = |name: String, rows: &[([f64; 2], f64)]| {
+        let [predicted, actual] =
+            [0, 1].map(|side| rows.iter().map(|(both, weight)| weight * (both[side] + task.offset)).sum::<f64>());
+        let figures = [
+            ("predicted", Some(predicted)),
+            ("actual", Some(actual)),
+            ("actual ÷ predicted", Some(actual / predicted)),
+        ];
+        [("decile", Cell::Text(name))]
+            .into_iter()
+            .chain(figures.map(|(name, it)| (name, it.into())))
+            .map(|(name, cell)| (name.to_owned(), cell))
+            .collect()
+    };
+    let band =
+        |band: usize| cells((band + 1).to_string(), &rows[band * rows.len() / BANDS..(band + 1) * rows.len() / BANDS]);
+    table(&Vec::from_iter(
+        (0..if rows.len() < BANDS { 0 } else { BANDS }).map(band).chain([cells("all".to_owned(), &rows)]),
+    ))
 }

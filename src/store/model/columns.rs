@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ragged::{SparseColumns, Terms, Vocabulary},
-    schema::{ColumnKind, InputColumn, Matching, NumberScale, Schema},
+    schema::{ColumnKind, Constraint, InputColumn, Matching, NumberScale, Schema},
     source::DateStyle,
     spec::{DateOrder, ReadingRules},
     store::model::convert,
@@ -118,8 +118,10 @@ struct StoredInput {
     new_share: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     scale: StoredScale,
+    #[serde(default, skip_serializing_if = "is_default")]
+    constraint: Constraint,
 }
-convert!(struct InputColumn <=> StoredInput { name, kind, unit, rare_share, new_share, scale });
+convert!(struct InputColumn <=> StoredInput { name, kind, unit, rare_share, new_share, scale, constraint });
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

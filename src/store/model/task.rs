@@ -6,14 +6,30 @@ use super::{convert, require};
 use crate::{
     Error, Result,
     spec::{Loss, Objective},
-    task::{Label, Multiclass, Regression, Task, regression::LabelScale},
+    task::{
+        Label, Multiclass, Regression, Task,
+        regression::{LabelScale, Quantile, Skew},
+    },
 };
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum StoredTask {
-    Multiclass { sets: Option<StoredCoverage> },
-    Regression { loss: StoredLoss, scale: StoredScale, intervals: Option<StoredCoverage> },
+    Multiclass {
+        sets: Option<StoredCoverage>,
+    },
+    Regression {
+        loss: StoredLoss,
+        scale: StoredScale,
+        intervals: Option<StoredCoverage>,
+        /// For `tweedie`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        power: Option<f64>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        skews: Vec<Skew>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        quantiles: Vec<Quantile>,
+    },
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -30,8 +46,10 @@ pub enum StoredLoss {
     Absolute,
     Huber,
     Poisson,
+    Tweedie,
+    Gamma,
 }
-convert!(enum Loss <=> StoredLoss { Squared, Absolute, Huber, Poisson });
+convert!(enum Loss <=> StoredLoss { Squared, Absolute, Huber, Poisson, Tweedie, Gamma });
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredScale {
@@ -67,7 +85,14 @@ impl From<&Multiclass> for StoredTask {
 impl From<&Regression> for StoredTask {
     fn from(task: &Regression) -> Self {
         let intervals = StoredCoverage::of(task.objective, task.reach);
-        Self::Regression { loss: task.loss.into(), scale: task.scale.into(), intervals }
+        Self::Regression {
+            loss: task.loss.into(),
+            scale: task.scale.into(),
+            intervals,
+            power: (task.loss == Loss::Tweedie).then_some(task.power),
+            skews: task.skews.to_vec(),
+            quantiles: task.quantiles.to_vec(),
+        }
     }
 }
 
@@ -78,11 +103,22 @@ impl StoredTask {
                 let (objective, least_tail) = StoredCoverage::objective(sets, 1.0)?;
                 Ok(Task::Multiclass(Multiclass { classes: classes[..].into(), objective, least_tail }))
             }
-            (Self::Regression { loss, scale, intervals }, &Label::Number { offset, .. }) => {
+            (Self::Regression { loss, scale, intervals, power, skews, quantiles }, &Label::Number { offset, .. }) => {
                 let ((objective, reach), scale) =
                     (StoredCoverage::objective(intervals, f64::MAX)?, LabelScale::from(scale));
                 require(scale.is_sound(), || "the scale of its label is out of range".into())?;
-                Ok(Task::Regression(Regression { loss: loss.into(), offset, scale, objective, reach }))
+                let task = Regression::new(loss.into(), offset, scale);
+                let task = Regression {
+                    objective,
+                    reach,
+                    power: power.unwrap_or(task.power),
+                    skews: skews.into(),
+                    quantiles: quantiles.into(),
+                    ..task
+                };
+                let is_sound = task.is_spread_sound() && power.is_none_or(|power| power > 1.0 && power < 2.0);
+                require(is_sound, || "its power, skews or quantiles are out of range".into())
+                    .map(|()| Task::Regression(task))
             }
             _ => Err(Error::failure("its label is not of its task")),
         }

@@ -27,7 +27,10 @@ pub fn cells(ranking: &Ranking, RankedRow { rank, row }: &RankedRow) -> Vec<(Str
         ("bins", text(&candidate.bins)),
         ("lasso", Cell::Number(candidate.lasso)),
     ];
-    let design = Design::COLUMNS.iter().map(|column| (column.name, text(&(column.get)(&candidate.design))));
+    let design = Design::COLUMNS
+        .iter()
+        .filter(|it| it.is_for(ranking.settings.get("loss")))
+        .map(|column| (column.name, text(&(column.get)(&candidate.design))));
     let trained =
         [("weights", text(&row.weights)), ("epochs", text(&row.epochs)), ("best_epoch", text(&row.best_epoch))];
     let mut cells =

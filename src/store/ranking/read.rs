@@ -66,7 +66,8 @@ impl Line<'_> {
     fn row(&self, columns: Columns) -> Result<RankedRow> {
         let (seed, bins, mut design) = (self.whole("seed")?, self.whole("bins")?, Design::default());
         let has_design = Design::COLUMNS.iter().any(|column| self.has(column.name)) || self.needs_design()?;
-        for column in Design::COLUMNS.iter().filter(|_| has_design) {
+        let settings = self.settings()?;
+        for column in Design::COLUMNS.iter().filter(|it| has_design && it.is_for(settings.get("loss"))) {
             self.cell(column.name, |cell| (column.set)(&mut design, cell))?;
         }
         let candidate = Candidate {

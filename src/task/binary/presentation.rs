@@ -4,7 +4,10 @@ use super::{Binary, Scale, evaluation};
 use crate::{
     frame::{Cell, CellType},
     spec::{Objective, Target},
-    task::{Evaluation, Figure, Figures, Presentation, Shown},
+    task::{
+        Evaluation, Figure, Figures, Presentation, Shown,
+        presentation::{Metrics, named},
+    },
     text::{exact, percent, rounded},
 };
 
@@ -15,8 +18,8 @@ impl Binary {
 }
 
 impl Presentation for Binary {
-    fn evaluation_columns(&self, evaluation: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
-        evaluation::columns(evaluation)
+    fn evaluation_columns(&self, evaluation: &Evaluation) -> Metrics {
+        named(evaluation::columns(evaluation))
     }
 
     fn prediction_columns(&self) -> Vec<String> {

@@ -3,7 +3,10 @@
 use super::{Multiclass, best, scores, sets};
 use crate::{
     frame::{Cell, CellType},
-    task::{Evaluation, Figure, Figures, Presentation, Rules, Shown},
+    task::{
+        Evaluation, Figure, Figures, Presentation, Rules, Shown,
+        presentation::{Metrics, named},
+    },
     text::{percent, significant},
 };
 
@@ -20,7 +23,7 @@ impl Multiclass {
 }
 
 impl Presentation for Multiclass {
-    fn evaluation_columns(&self, figures: &Evaluation) -> Vec<(&'static str, Option<f64>)> {
+    fn evaluation_columns(&self, figures: &Evaluation) -> Metrics {
         let (low, high) = figures.accuracy_interval.unzip();
         let mut columns = vec![
             ("rows", Some(figures.rows as f64)),
@@ -34,7 +37,7 @@ impl Presentation for Multiclass {
         columns.extend(
             self.least_tail.iter().flat_map(|_| [("coverage", figures.coverage), ("set_size", figures.set_size)]),
         );
-        columns
+        named(columns)
     }
 
     fn prediction_columns(&self) -> Vec<String> {

@@ -4,6 +4,7 @@ mod loss;
 pub(super) mod numbers;
 mod presentation;
 mod scale;
+mod spread;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,9 @@ use fearless_simd::prelude::*;
 #[cfg(test)]
 pub use loss::ERROR_SHARE;
 pub use scale::LabelScale;
+pub use spread::{Quantile, Skew};
+
+use std::sync::Arc;
 
 use super::{Columns, Evaluation, Figure, Figures, LossRows, Prediction, Rules, Scored, Task, Truth, coverage};
 use crate::{
@@ -34,6 +38,12 @@ pub struct Regression {
     pub objective: Objective,
     /// An interval reaches this many [`Regression::error`]s from the value.
     pub reach: Option<f64>,
+    /// Of the variance, for a logarithmic loss: 1 for Poisson's, and 2 for the gamma loss.
+    pub power: f64,
+    /// How intervals of several coverages lean. Empty if they do not.
+    pub skews: Arc<[Skew]>,
+    /// Rising.
+    pub quantiles: Arc<[Quantile]>,
 }
 
 impl Regression {
@@ -42,20 +52,34 @@ impl Regression {
     /// An output that is a logarithm counts only within this far of 0.
     pub const LARGEST_LOG: f32 = 30.0;
 
-    fn power(output: f32) -> f64 {
+    /// What candidates are compared by, if each draws its own.
+    pub const TWEEDIE_POWER: f64 = 1.5;
+
+    /// With no intervals or quantiles yet.
+    pub fn new(loss: Loss, offset: f64, scale: LabelScale) -> Self {
+        let power = match loss {
+            Loss::Tweedie => Self::TWEEDIE_POWER,
+            Loss::Gamma => 2.0,
+            _ => 1.0,
+        };
+        let (objective, reach, skews, quantiles) = Default::default();
+        Self { loss, offset, scale, objective, reach, power, skews, quantiles }
+    }
+
+    fn exponential(output: f32) -> f64 {
         libm::exp(output.clamp(-Self::LARGEST_LOG, Self::LARGEST_LOG).into())
     }
 
     /// As a target. Only a trend takes it beyond the range of the labels that were learned from.
     pub fn value(&self, outputs: &[f32]) -> f64 {
-        let scaled = if self.loss == Loss::Poisson { Self::power(outputs[0]) } else { outputs[0].into() };
+        let scaled = if self.loss.is_logarithmic() { Self::exponential(outputs[0]) } else { outputs[0].into() };
         let [low, high] = self.scale.limits();
         (self.scale.centre + self.scale.unit * scaled).clamp(low, high)
     }
 
     /// How far the value tends to be from the truth, on rows like this one.
     pub fn error(&self, outputs: &[f32]) -> f64 {
-        self.scale.unit * Self::power(outputs[1])
+        self.scale.unit * Self::exponential(outputs[1])
     }
 
     /// The lowest target that an interval may hold: labels that were never negative are taken to stay so.
@@ -66,7 +90,8 @@ impl Regression {
     /// As targets.
     pub fn interval(&self, outputs: &[f32]) -> Option<(f64, f64)> {
         let (reach, value) = (self.reach? * self.error(outputs), self.value(outputs));
-        Some(((value - reach).max(self.floor().unwrap_or(f64::MIN)), value + reach))
+        let [below, above] = self.sides();
+        Some(((value - below * reach).max(self.floor().unwrap_or(f64::MIN)), value + above * reach))
     }
 
     fn measure(&self, outputs: &[f32], truth: &Truth) -> Evaluation {
@@ -75,7 +100,7 @@ impl Regression {
         for (row, (outputs, &target)) in rows() {
             let (value, target) = (self.value(outputs), f64::from(target));
             let (miss, (low, high)) = (value - target, self.interval(outputs).unwrap_or_default());
-            let loss = loss::of(self.loss, self.scale.scaled(value), self.scale.scaled(target));
+            let loss = loss::of((self.loss, self.power), self.scale.scaled(value), self.scale.scaled(target));
             let covered = f64::from((low..=high).contains(&target));
             let terms = [1.0, target, miss, miss.abs(), miss * miss, loss, covered, high - low];
             sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += truth.weight(row) * term);
@@ -91,6 +116,7 @@ impl Regression {
             r2: Some(1.0 - mse / variance).filter(|r2| varies && r2.is_finite()),
             bias: Some(bias),
             loss: Some(loss),
+            deviance: self.loss.is_logarithmic().then(|| 2.0 * loss * libm::pow(self.scale.unit, 2.0 - self.power)),
             coverage: self.reach.and(Some(coverage)),
             width: self.reach.and(Some(width)),
             ..Evaluation::default()
@@ -125,8 +151,8 @@ impl Rules for Regression {
     }
 
     fn soft_loss(&self, outputs: &[f32], targets: &[f32]) -> f64 {
-        let loss = if self.loss == Loss::Poisson { Loss::Poisson } else { Loss::Squared };
-        loss::of(loss, self.scale.scaled(self.value(outputs)), targets[0].into())
+        let loss = if self.loss.is_logarithmic() { Loss::Poisson } else { Loss::Squared };
+        loss::of((loss, 1.0), self.scale.scaled(self.value(outputs)), targets[0].into())
     }
 
     fn priors(&self, rows: LossRows<'_>) -> Vec<f32> {
@@ -137,7 +163,7 @@ impl Rules for Regression {
             rows.column(0).map(term).sum::<f64>() / rows.rows.len() as f64
         };
         let (mean, log) = (mean_of(&|target| target), |value: f64| libm::log(value.max(1e-6)));
-        let value = if self.loss == Loss::Poisson { log(mean) } else { mean };
+        let value = if self.loss.is_logarithmic() { log(mean) } else { mean };
         vec![value as f32, log(mean_of(&|target| (target - mean).abs())) as f32]
     }
 
@@ -150,7 +176,7 @@ impl Rules for Regression {
     }
 
     fn loss(&self, outputs: &[f32], target: f32) -> f64 {
-        loss::of(self.loss, self.scale.scaled(self.value(outputs)), self.scale.scaled(target.into()))
+        loss::of((self.loss, self.power), self.scale.scaled(self.value(outputs)), self.scale.scaled(target.into()))
     }
 
     fn explained(&self, outputs: &[f32]) -> Vec<f64> {
@@ -188,7 +214,7 @@ impl Rules for Regression {
     }
 
     fn with_objective(&self, objective: Objective) -> Result<Task> {
-        Ok(Task::Regression(Self { objective, ..*self }))
+        Ok(Task::Regression(Self { objective, ..self.clone() }))
     }
 
     fn check_calibration(&self, rows: &[u64]) -> Result<()> {
@@ -198,15 +224,16 @@ impl Rules for Regression {
     fn calibrated(&self, Scored { outputs, truth }: &Scored) -> Result<Task> {
         let score = |(outputs, &target): (&[f32], &f32)| match f64::from(target) {
             target if self.floor().is_some_and(|floor| target < floor) => f64::INFINITY,
-            target => (target - self.value(outputs)).abs() / self.error(outputs) * MARGIN,
+            target => self.sided_miss(outputs, target) / self.error(outputs) * MARGIN,
         };
         let scores = outputs.chunks_exact(OUTPUTS).zip(&truth.targets).map(score).collect();
         let reach = coverage::threshold(self.objective, scores, "with negative labels, which the model never saw")?;
-        Ok(Task::Regression(Self { reach, ..*self }))
+        Ok(Task::Regression(Self { reach, quantiles: self.fitted_quantiles(outputs, truth), ..self.clone() }))
     }
 
     fn evaluate(&self, Scored { outputs, truth }: &Scored) -> Evaluation {
-        self.measure(outputs, truth)
+        let (pinball, below) = self.measure_quantiles(outputs, truth);
+        Evaluation { pinball, below_quantiles: below, ..self.measure(outputs, truth) }
     }
 
     fn prediction(&self, outputs: &[f32]) -> Prediction {

@@ -1,6 +1,11 @@
 //! Bringing a label to the size that a network works at.
 
-use crate::{Error, Result, math::Spread, spec::Loss, text::exact};
+use crate::{
+    Error, Result,
+    math::Spread,
+    spec::{Loss, Named},
+    text::exact,
+};
 
 /// A label is wild if it lies this many times the range of the others beyond them.
 const WILD: f64 = 10.0;
@@ -14,7 +19,7 @@ const LIMIT_RANGES: f64 = 1e3;
 /// Its inverse must be an `f32`.
 const LEAST_UNIT: f64 = 1e-36;
 
-/// All as targets. A network predicts `(target - centre) / unit`, or for a count the logarithm of that.
+/// All as targets. A network predicts `(target - centre) / unit`, or with a logarithmic loss the logarithm of that.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LabelScale {
     pub centre: f64,
@@ -37,12 +42,14 @@ impl LabelScale {
     ) -> Result<Self> {
         targets.sort_unstable_by(f32::total_cmp);
         let lowest = super::numbers::label(targets[0], offset);
-        if loss == Loss::Poisson && lowest < 0.0 {
-            return Err(Error::failure(format!(
-                "--loss poisson is for counts, and the label goes down to {}",
-                exact(lowest)
-            ))
-            .cure("Use another --loss."));
+        if (loss.is_logarithmic() && lowest < 0.0) || (loss == Loss::Gamma && lowest == 0.0) {
+            let (labels, cure) = match loss {
+                Loss::Poisson => ("counts", "Use another --loss."),
+                Loss::Gamma if lowest == 0.0 => ("amounts above 0", "Use --loss tweedie."),
+                _ => ("amounts that are never negative", "Use another --loss."),
+            };
+            let why = format!("--loss {} is for {labels}, and the label goes down to {}", loss.name(), exact(lowest));
+            return Err(Error::failure(why).cure(cure));
         }
         let (mut low, mut high) = range_without_outliers(&targets);
         let range = f64::from(high) - f64::from(low);
@@ -68,10 +75,15 @@ impl LabelScale {
             .cure("Add rows with other labels, or scale it up if it varies by under 1e-36."));
         }
         let (centre, unit) = match loss {
-            Loss::Poisson => (-offset, spread.mean() + offset),
+            _ if loss.is_logarithmic() => (-offset, spread.mean() + offset),
             _ => ((spread.mean() as f32).into(), spread.deviation()),
         };
         Ok(Self { centre, unit, low: low.into(), high: high.into(), margins: [0.0; 2] })
+    }
+
+    /// For predictions that are proportional to an exposure, however small or large that is.
+    pub fn unbounded(self) -> Self {
+        Self { margins: [(self.low - self.centre).max(0.0), 1e37], ..self }
     }
 
     pub fn scaled(self, target: f64) -> f64 {

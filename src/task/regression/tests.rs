@@ -8,12 +8,12 @@ use crate::{
 
 fn task(loss: Loss, labels: &[f32]) -> Regression {
     let scale = LabelScale::fit(labels.to_vec(), 0.0, loss, true, None).unwrap();
-    Regression { loss, offset: 0.0, scale, objective: Objective::default(), reach: None }
+    Regression::new(loss, 0.0, scale)
 }
 
 #[test]
 fn the_kernel_gives_the_slope_of_each_loss_in_the_same_bits_at_every_level() {
-    let labels: [f32; LANES] = std::array::from_fn(|row| (row * 7 % 16) as f32);
+    let labels: [f32; LANES] = std::array::from_fn(|row| (row * 7 % 16 + 1) as f32);
     let outputs = [Lanes(std::array::from_fn(|row| row as f32 / 9.0 - 0.8)), Lanes([-0.5; LANES])];
     let targets = Array2::from_shape_vec((LANES, 1), labels.to_vec()).unwrap();
     let rows =
@@ -29,9 +29,10 @@ fn the_kernel_gives_the_slope_of_each_loss_in_the_same_bits_at_every_level() {
         assert!(all.iter().all(|deltas| *deltas == all[0]));
         for (row, &label) in labels.iter().enumerate() {
             let (output, target) = (f64::from(outputs[0].0[row]), task.scale.scaled(label.into()));
-            let value = |output: f64| if loss == Loss::Poisson { libm::exp(output) } else { output };
-            let slope =
-                (loss::of(loss, value(output + 1e-6), target) - loss::of(loss, value(output - 1e-6), target)) / 2e-6;
+            let value = |output: f64| if loss.is_logarithmic() { libm::exp(output) } else { output };
+            let slope = (loss::of((loss, task.power), value(output + 1e-6), target)
+                - loss::of((loss, task.power), value(output - 1e-6), target))
+                / 2e-6;
             let slope = if loss == Loss::Squared { slope / 2.0 } else { slope };
             assert!((f64::from(all[0][0].0[row]) - slope).abs() < 1e-4, "{loss:?}, row {row}");
             let error_slope = (libm::exp(-0.5) - (value(output) - target).abs()) * f64::from(loss::ERROR_SHARE);

@@ -15,6 +15,14 @@ SEEDSCAN_API double seedscan_interval(const float *inputs, double *low, double *
     return results.predicted[0];
 }
 
+SEEDSCAN_API double seedscan_quantiles(const float *inputs, double *quantiles) {
+    struct seedscan_results results;
+    seedscan_run(inputs, &results, SEEDSCAN_ALL);
+    const double all[] = {SEEDSCAN_QUANTILE_VALUES};
+    SEEDSCAN_EACH(place, SEEDSCAN_QUANTILES) quantiles[place] = all[place];
+    return results.predicted[0];
+}
+
 SEEDSCAN_API double seedscan_predict_row(const char *const *cells) {
     float inputs[SEEDSCAN_INPUTS];
     return seedscan_row(cells, inputs) == 0 ? seedscan_predict(inputs) : NAN;

@@ -48,7 +48,11 @@ impl Packing {
         let stays: Vec<bool> = if expected.first_sparse_index.is_some() {
             let known = Names::new(&expected.columns[1..]);
             all.iter().map(|it| known.find_exactly(&it.name).is_some()).collect()
-        } else if expected.may_become_sparse(spec) && spec.inputs.is_empty() && is_sparse(all, records) {
+        } else if expected.may_become_sparse(spec)
+            && spec.inputs.is_empty()
+            && !spec.names_numbers
+            && is_sparse(all, records)
+        {
             // A flag that gives a column by its number or in a range needs them all.
             let (names, named) =
                 (Names::new(all.iter().map(|it| &it.name)), expected.names.all().iter().chain(&spec.time_column));

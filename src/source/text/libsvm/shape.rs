@@ -103,6 +103,7 @@ impl Shape {
         // A flag that names an index needs it as a column.
         let is_sparse = expected.may_become_sparse(spec)
             && spec.time_column.is_none()
+            && !spec.names_numbers
             && expected.names.all().iter().all(|name| name == LABEL || name == WEIGHT)
             && stays_sparse(last + 1 - first, rows, entries);
         let last = if is_sparse { HIGHEST_INDEX } else { last };
