@@ -34,6 +34,7 @@ mod files;
 mod forest;
 mod frame;
 mod graph;
+mod integer;
 #[doc(hidden)]
 pub mod internal;
 mod math;

@@ -212,11 +212,11 @@ class Estimator(Parameters, BaseEstimator):
             return self._with(work.calibrate(model, samples))
 
     def shrink(
-        self, X: Any, y: Any, max_weights: int, *, sample_weight: Any = None, groups: Any = None, **flags: Any
+        self, X: Any, y: Any, max_weights: int | None = None, *, sample_weight: Any = None, groups: Any = None, **flags: Any
     ) -> Self:
         """One small network that imitates this model. It takes the same `X`, but may read fewer of its columns.
 
-        `flags` are `eval_set`, `test_set` and the other flags of `seedscan shrink`.
+        `flags` are `max_bytes`, `bits`, `eval_set`, `test_set` and the other flags of `seedscan shrink`.
         """
         shrunk = self._shrink(self._labelled(X, y, sample_weight, groups), False, max_weights=max_weights, **flags)
         return self._with(shrunk.models()[0])

@@ -21,6 +21,7 @@ use crate::{
         checkpoint::{Setup, Students},
     },
     text::counted,
+    {export, shrink::ByteLimit, spec::Bits},
 };
 
 /// Unless a limit is given, the frontier ends here, or at the teacher's size.
@@ -62,9 +63,10 @@ impl std::fmt::Debug for Frontier {
 }
 
 impl Session {
-    /// One model with at most the settings' `max_weights`, as `seedscan shrink --model` makes it.
+    /// One model with at most the settings' `max_weights` and `max_bytes`, as `seedscan shrink --model` makes it.
     pub fn shrink(&self, teacher: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Frontier> {
-        let most = settings.choices.max_weights.ok_or_else(|| Error::usage("shrinking needs --max-weights"))?;
+        let most =
+            most_weights(settings).ok_or_else(|| Error::usage("shrinking needs --max-weights or --max-bytes"))?;
         self.distil(teacher, samples, settings, Sizes::One(most), None)
     }
 
@@ -77,7 +79,7 @@ impl Session {
         settings: &Settings,
         folder: Option<&Path>,
     ) -> Result<Frontier> {
-        let most = settings.choices.max_weights.unwrap_or(teacher.weights().clamp(100, LARGEST));
+        let most = most_weights(settings).unwrap_or(teacher.weights().clamp(100, LARGEST));
         self.distil(teacher, samples, settings, Sizes::Frontier(most), folder)
     }
 
@@ -100,9 +102,8 @@ impl Session {
             self.notify(&notices);
 
             let seed = choices.seed.unwrap_or(0);
-            let open = |folder| {
-                Students::open(self.open_checkpoint(folder, Setup::of_shrinking(&distillation.problem, sizes, seed))?)
-            };
+            let open =
+                |folder| Students::open(self.open_checkpoint(folder, Setup::of_shrinking(&distillation, sizes, seed))?);
             let log = self.checkpoint.as_deref().map(open).transpose()?;
             let stages = log.as_ref().map(|log| log.known.len()).filter(|&stages| stages > 0);
             self.say(stages.map(|stages| ("resumed", format!("{} in the checkpoint", counted(stages, "student")))));
@@ -113,7 +114,7 @@ impl Session {
             self.emit(meter.borrow().event("none"));
             let watcher =
                 Watcher { session: self, log, folder, meter, latest: RefCell::default(), failure: Once::new() };
-            let students = race.run(machine, &watcher);
+            let students = race.run(machine, choices.max_bytes.map(|most| ByteLimit(most, export::c_bytes)), &watcher);
             self.emit(Event::Trained);
             let students = students.map_err(|error| watcher.interrupted(error))?;
 
@@ -133,6 +134,13 @@ impl Session {
             })
         })
     }
+}
+
+fn most_weights(Settings { choices, .. }: &Settings) -> Option<u64> {
+    let by_bytes = choices
+        .max_bytes
+        .map(|bytes| if choices.bits == Some(Bits::Eight) { bytes } else { bytes / size_of::<f32>() as u64 });
+    choices.max_weights.into_iter().chain(by_bytes).min()
 }
 
 /// Passes finished students on to the checkpoint, the frontier's folder and the observer.

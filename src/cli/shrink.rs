@@ -17,7 +17,7 @@ use crate::{Error, Frontier, Model, Result, Samples, Session};
 Examples:
   seedscan shrink model.json samples.csv --max-weights 2000 --model small.json
   seedscan shrink model.json samples.csv --frontier sizes --test test.csv --report sizes.html",
-    mut_arg("max-weights", |flag| described("The most numbers that the small model may store, in its network and its tables")(flag).required_unless_present("frontier")),
+    mut_arg("max-weights", |flag| described("The most numbers that the small model may store, in its network and its tables")(flag).required_unless_present_any(["frontier", "max-bytes"])),
     mut_arg("seed", described("The seed of the synthetic rows and the first weights [default: 0]")),
     mut_arg("folds", |flag| flag.hide(true).value_parser(no_folds)),
     mut_arg("validation-fraction", described("Validate students, and choose the cutoff, on this share of the rows [default: 0.2]"))
@@ -53,7 +53,7 @@ fn no_folds(_: &str) -> Result<String, &'static str> {
 }
 
 impl Selection for Args {
-    const PARTS: &[&str] = &["max-weights", "seed", "Target", "Split", "Input"];
+    const PARTS: &[&str] = &["max-weights", "Small model", "seed", "Target", "Split", "Input"];
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {

@@ -1,6 +1,6 @@
 //! How much a model loses when a column is shuffled (Breiman, 2001).
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use crate::{
     Error, Result,
@@ -13,6 +13,9 @@ use crate::{
 
 /// Fewer rows than are wanted are shuffled again, up to this many times.
 const MOST_SHUFFLES: usize = 10;
+const MOST_SINGLE_COLUMNS: usize = 512;
+const GROUPS: usize = 64;
+const HALVED_GROUPS: usize = 24;
 
 /// The labelled rows that a model is explained on.
 #[derive(Clone)]
@@ -97,25 +100,52 @@ impl ExplainedRows {
         self.inputs.nrows()
     }
 
-    /// The largest first.
+    /// The largest first. A wide table is tested in groups of columns, and those that matter most are halved until they
+    /// are single columns, so that the time grows about as the width does.
     pub fn importance(self: &Arc<Self>, workers: &Workers, stop: &Stop) -> Result<Vec<Importance>> {
-        let (explained_rows, stop, plain) = (Arc::clone(self), stop.clone(), self.losses(&self.inputs)?);
-        let mut all = workers.map_in_order((0..self.inputs.ncols()).collect(), move |input| {
-            let (mut inputs, mut rises) = (explained_rows.inputs.clone(), vec![0.0; explained_rows.rows()]);
-            for shuffle in 0..explained_rows.shuffles {
-                stop.check()?;
-                let mut cells = explained_rows.donors.column(input).to_vec();
-                Stream::at(0, Purpose::Shuffling, [input as u64, shuffle as u64]).shuffle(&mut cells);
-                inputs.column_mut(input).iter_mut().zip(cells).for_each(|(cell, other)| *cell = other);
-                for ((rise, loss), plain) in rises.iter_mut().zip(explained_rows.losses(&inputs)?).zip(&plain) {
-                    *rise += (loss - plain) / explained_rows.shuffles as f64;
-                }
-            }
-            let (rise, error) = explained_rows.mean(&rises);
-            Ok(Importance { input, rise, low: rise - NORMAL_REACH * error, high: rise + NORMAL_REACH * error })
-        })?;
+        let (columns, plain) = (self.inputs.ncols(), Arc::new(self.losses(&self.inputs)?));
+        let (size, shuffles) =
+            if columns > MOST_SINGLE_COLUMNS { (columns.div_ceil(GROUPS), 1) } else { (1, self.shuffles) };
+        let mut waiting = Vec::from_iter((0..columns).step_by(size).map(|first| first..columns.min(first + size)));
+        let mut tested = Vec::new();
+        for _ in 0..=size.next_power_of_two().ilog2() {
+            let (rows, stop, plain) = (Arc::clone(self), stop.clone(), Arc::clone(&plain));
+            let test = move |group: Range<usize>| Ok((rows.rise(group.clone(), shuffles, &plain, &stop)?, group));
+            tested.retain(|(_, group): &(_, Range<usize>)| waiting.iter().all(|half| !group.contains(&half.start)));
+            tested.extend(workers.map_in_order(waiting, test)?);
+            tested.sort_by(|(a, _): &((f64, f64), _), (b, _)| b.0.total_cmp(&a.0));
+            let halves = |(_, group): &(_, Range<usize>)| {
+                [group.start..group.start.midpoint(group.end), group.start.midpoint(group.end)..group.end]
+            };
+            waiting = tested.iter().filter(|it| it.1.len() > 1).take(HALVED_GROUPS).flat_map(halves).collect();
+        }
+        let of_group = |((rise, error), group): ((f64, f64), Range<usize>)| {
+            let (size, [low, high]) =
+                (group.len() as f64, [-NORMAL_REACH, NORMAL_REACH].map(|reach| rise + reach * error));
+            // One column may be behind all of a group's rise, or none of it.
+            let (low, high) = if size > 1.0 { (low.min(0.0), high.max(0.0)) } else { (low, high) };
+            group.map(move |input| Importance { input, rise: rise / size, low, high })
+        };
+        let mut all = Vec::from_iter(tested.into_iter().flat_map(of_group));
         all.sort_by(|a, b| b.rise.total_cmp(&a.rise));
         Ok(all)
+    }
+
+    /// With its standard error. `plain` are the rows' losses as they are.
+    fn rise(&self, group: Range<usize>, shuffles: usize, plain: &[f64], stop: &Stop) -> Result<(f64, f64)> {
+        let (mut inputs, mut rises) = (self.inputs.clone(), vec![0.0; self.rows()]);
+        for shuffle in 0..shuffles {
+            stop.check()?;
+            for input in group.clone() {
+                let mut cells = self.donors.column(input).to_vec();
+                Stream::at(0, Purpose::Shuffling, [input as u64, shuffle as u64]).shuffle(&mut cells);
+                inputs.column_mut(input).iter_mut().zip(cells).for_each(|(cell, other)| *cell = other);
+            }
+            for ((rise, loss), plain) in rises.iter_mut().zip(self.losses(&inputs)?).zip(plain) {
+                *rise += (loss - plain) / shuffles as f64;
+            }
+        }
+        Ok(self.mean(&rises))
     }
 
     /// For each row. An imported network has no loss, so there it is the share of the other class that outranks the row.

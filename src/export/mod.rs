@@ -66,18 +66,27 @@ impl ExportOptions {
 /// Every format takes the input columns in order, as they stand in a sample file, and does its own scaling.
 pub fn export(model: &Model, format: ExportFormat, options: &ExportOptions) -> Result<(Vec<u8>, Vec<Notice>)> {
     options.check(format)?;
+    if model.integer.is_some() && format == ExportFormat::Bbnet {
+        return Err(Error::failure("a .bbnet cannot hold an integer model").cure("Shrink its teacher without --bits."));
+    }
     let model = &*unused::without_unused_values(model);
     let is_named = options.named_inputs && format == ExportFormat::Onnx;
     if !is_named && matches!(format, ExportFormat::Onnx | ExportFormat::Bbnet) {
         refuse_tiny_numbers(model)?;
     }
     let mut notices = spellings::limits(model, format, is_named);
-    if !is_named {
+    if !is_named && (model.integer.is_none() || format == ExportFormat::Onnx) {
         notices.extend(offsets::warn_of_blur(model).into_iter().chain(warn_of_numbers_that_are_missing(model, format)));
     }
     if matches!(model.task, Task::Binary(Binary { cutoff: None, .. })) {
         let warning = "the model has no cutoff, so the export gives only scores; `seedscan calibrate` chooses one";
         notices.push(Notice::Warning(warning.to_owned()));
+    }
+    let has_spread = model.task.objective().is_some_and(|it| it.coverage.is_some())
+        || matches!(&model.task, Task::Regression(it) if it.levels().is_some());
+    if model.integer.is_some() && has_spread && format != ExportFormat::Onnx {
+        notices
+            .push(Notice::Warning("integer C gives no sets, intervals or quantiles; `predict` and ONNX do".to_owned()));
     }
     let c = |linkage| {
         c::text(model, linkage, options.prefix.as_deref().unwrap_or(c::PREFIX)).map(|(text, _)| text.into_bytes())

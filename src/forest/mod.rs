@@ -59,10 +59,11 @@ impl Forest {
         self.leaves.len() + 2 * self.splits.len()
     }
 
-    /// There is at least one, and they differ only in their trees.
-    pub fn mean(forests: &[Self]) -> Self {
-        let leaves = forests.iter().flat_map(|it| &it.leaves).map(|leaf| leaf / forests.len() as f32).collect();
-        Self { splits: forests.iter().flat_map(|it| &it.splits).copied().collect(), leaves, ..forests[0] }
+    /// Of forests with their shares. There is at least one, and they differ only in their trees.
+    pub fn sum<'a>(forests: impl Iterator<Item = (&'a Self, f32)> + Clone) -> Self {
+        let leaves = forests.clone().flat_map(|(it, share)| it.leaves.iter().map(move |leaf| leaf * share)).collect();
+        let (first, _) = forests.clone().next().expect("there is a forest");
+        Self { splits: forests.flat_map(|(it, _)| &it.splits).copied().collect(), leaves, ..*first }
     }
 
     /// (rows, its width), row-major.

@@ -40,7 +40,7 @@ pub enum Op {
     /// The first operand's elements at the places that the second gives, which all lie within it.
     LookUp,
     Concatenate,
-    /// (inputs) × (inputs, units) + (units), of which the last two are constants.
+    /// (inputs) × (inputs, units) + (units), of which the last two are constants. Integer inputs and weights fit in a byte.
     Dense,
     Unary(Unary),
     Binary(Binary),
@@ -48,7 +48,7 @@ pub enum Op {
     Select,
     /// The same for one element, where the second operand is worth working out only if it is needed.
     Branch,
-    /// To the node's element type. A number that becomes an integer is whole already.
+    /// To the node's element type. A number that becomes an integer loses its fraction.
     Cast,
     /// Of all the operands, element by element.
     Mean,

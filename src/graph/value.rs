@@ -48,16 +48,16 @@ impl<'g> Value<'g> {
     }
 
     /// `weight` takes an input and a unit. Inputs that were only put in order stay as they were, and the weights move.
-    pub fn dense(self, weight: impl Fn(usize, usize) -> f32, biases: &[f32]) -> Self {
+    pub fn dense(self, weight: impl Fn(usize, usize) -> f32, biases: &[impl Copy + Into<f64>]) -> Self {
         let (graph, units) = (self.graph, biases.len());
         let (source, order) = self.before_reordering();
         let weights = order.iter().flat_map(|&input| (0..units).map(move |unit| (input, unit)));
         let weights: Vec<f64> = weights.map(|(input, unit)| weight(input, unit).into()).collect();
-        let weights = graph.constant(Element::F32, vec![self.width, units], &weights);
+        let weights = graph.constant(self.element, vec![self.width, units], &weights);
         graph.add(
             Op::Dense,
-            &[source, weights, graph.vector(Element::F32, biases.iter().copied())],
-            Element::F32,
+            &[source, weights, graph.vector(self.element, biases.iter().copied())],
+            self.element,
             units,
         )
     }

@@ -9,6 +9,7 @@ mod bloom;
 mod by_hash;
 pub mod elementary;
 pub mod halves;
+mod linear;
 pub mod muon;
 mod octets;
 pub mod products;
@@ -21,6 +22,7 @@ pub mod vector;
 pub use activation::Activation;
 pub use bloom::Bloom;
 pub use by_hash::ByHash;
+pub use linear::{inverse, subtract};
 pub use octets::Octets;
 pub use spread::Spread;
 

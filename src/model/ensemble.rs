@@ -46,7 +46,7 @@ impl Ensemble {
     pub fn new(problem: &Arc<Problem>, outcome: &Outcome, parent: Option<&Model>, machine: &Machine) -> Result<Self> {
         let chosen = FoldModels::choose(problem, &outcome.winners, &machine.workers)?;
         let mut fold_models = FoldModels::new(problem, &chosen);
-        let precision = fold_models.round(&machine.workers)?;
+        fold_models.round(&machine.workers)?;
         fold_models.add_trees(machine)?;
 
         let mut refitted = Vec::new();
@@ -56,7 +56,7 @@ impl Ensemble {
         {
             refitted.push(
                 FoldModels::new(&whole, &Chosen::from_iter(trained.iter().zip(chosen.iter().map(|it| it.1))))
-                    .rounded(precision),
+                    .rounded(fold_models.precision),
             );
         }
         // No seed rebuilds the networks that came from a parent.
@@ -83,12 +83,16 @@ impl Ensemble {
         let (problem, kept) = (Arc::clone(&fold_models.problem), refitted.as_ref().unwrap_or(&fold_models));
         let (dataset, split) = (&problem.dataset, &problem.dataset.split);
         let validation = Scored { outputs: fold_models.outputs(workers)?, truth: problem.true_labels().clone() };
+        let pruned =
+            problem.spec.search.prunes.then(|| kept.pruned((&fold_models.rows(), &validation), workers)).transpose()?;
+        let (members, trees) = pruned.flatten().unwrap_or_else(|| (kept.members.concat(), kept.all_trees()));
         let mut model = Model {
             schema: dataset.schema.clone(),
             encoder: kept.problem.encoder.clone(),
-            members: kept.members.concat(),
-            trees: kept.all_trees(),
+            members,
+            trees,
             task: kept.problem.task.clone(),
+            integer: None,
             widening: None,
             history: History::default(),
             tags: parent.map(|parent| parent.tags.clone()).unwrap_or_default(),
@@ -124,6 +128,9 @@ impl Ensemble {
             Some((forecast, _)) => forecast.with_cutoff(model.task.calibrated(&forecast.scored)?, problem.rank_by),
             None => model.task.calibrated(usual)?,
         };
+        if refitted.is_some() && calibration.is_none() {
+            model.shift_quantiles(&fold_models, workers)?;
+        }
         let (backtests, is_ordered) =
             (Backtests::of(backtests, &model, workers)?, dataset.split_spec.order == SplitOrder::Ordered);
         let inherited = parent.and_then(|parent| parent.widening_for(&model.task));

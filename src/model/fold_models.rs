@@ -31,6 +31,8 @@ pub struct FoldModels {
     pub members: Vec<Vec<Member>>,
     /// For each fold, if the model has any.
     pub trees: Vec<Trees>,
+    /// What the networks were rounded to.
+    pub precision: Option<Precision>,
 }
 
 /// Candidates with their gains, which average 1.
@@ -47,14 +49,19 @@ impl FoldModels {
                 .map(|(spec, it)| Member { spec: *spec, network: it.clone().with_gain(gain), gain, origin })
                 .collect()
         };
-        Self { problem: Arc::clone(problem), members: chosen.iter().map(members).collect(), trees: Vec::new() }
+        Self {
+            problem: Arc::clone(problem),
+            members: chosen.iter().map(members).collect(),
+            trees: Vec::new(),
+            precision: None,
+        }
     }
 
     /// Rounds an ensemble's weights as far as its validation loss allows.
-    pub fn round(&mut self, workers: &Workers) -> Result<Option<Precision>> {
+    pub fn round(&mut self, workers: &Workers) -> Result<()> {
         let weights: u64 = self.members.iter().flatten().map(|it| it.network.architecture.weights(1.0)).sum();
         if !self.problem.spec.recipe.rounds_ensembles || self.members.len() == 1 || weights < FEWEST_ROUNDED {
-            return Ok(None);
+            return Ok(());
         }
         let loss = |it: &Self| {
             let figures = it.problem.task.figures(&it.outputs(workers)?, &it.problem.truth, None);
@@ -65,10 +72,10 @@ impl FoldModels {
             let rounded = self.rounded(Some(precision));
             if loss(&rounded)? <= most {
                 *self = rounded;
-                return Ok(Some(precision));
+                break;
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     pub fn rounded(&self, precision: Option<Precision>) -> Self {
@@ -77,7 +84,7 @@ impl FoldModels {
             ..*it
         };
         let members = self.members.iter().map(|folds| folds.iter().map(member).collect()).collect();
-        Self { problem: Arc::clone(&self.problem), members, trees: self.trees.clone() }
+        Self { problem: Arc::clone(&self.problem), members, trees: self.trees.clone(), precision }
     }
 
     /// Grows a forest for each fold, and keeps them if they lower the validation loss.
@@ -107,7 +114,7 @@ impl FoldModels {
     /// The mean of the folds' forests.
     pub fn all_trees(&self) -> Option<Trees> {
         let share = self.trees.first()?.share;
-        let forest = Forest::mean(&Vec::from_iter(self.trees.iter().map(|it| it.forest.clone())));
+        let forest = Forest::sum(self.trees.iter().map(|it| (&it.forest, 1.0 / self.trees.len() as f32)));
         Some(Trees { share, forest: Forest { leaves: halves::rounded(&forest.leaves), ..forest } })
     }
 
@@ -184,7 +191,12 @@ impl FoldModels {
         let gains: f32 = shown.iter().map(|folds| folds[0].gain).sum();
         let share = self.trees.first().map_or(0.0, |it| it.share);
         let member = |folds: &Vec<Member>| {
-            let alone = Self { problem: Arc::clone(&self.problem), members: vec![folds.clone()], trees: Vec::new() };
+            let alone = Self {
+                problem: Arc::clone(&self.problem),
+                members: vec![folds.clone()],
+                trees: Vec::new(),
+                precision: None,
+            };
             let (outputs, gain) = (alone.outputs(workers)?, folds[0].gain);
             Ok((f64::from(gain / gains * (1.0 - share)), outputs.into_iter().map(|output| output / gain).collect()))
         };

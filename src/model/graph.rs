@@ -20,6 +20,9 @@ impl Model {
     /// The mean of the networks' outputs, and of any trees'.
     pub(super) fn outputs_graph<'g>(&self, inputs: Value<'g>) -> Value<'g> {
         let columns = self.encoder.graph(inputs);
+        if let Some(integer) = &self.integer {
+            return integer.graph(columns);
+        }
         let outputs = Value::mean(&Vec::from_iter(self.members.iter().map(|member| member.network.graph(columns))));
         self.trees.as_ref().map_or(outputs, |trees| trees.graph(outputs, columns))
     }

@@ -10,6 +10,8 @@ mod forecast;
 mod graph;
 mod later;
 mod mismatch;
+mod pruning;
+mod quantiles;
 mod restart;
 mod seen;
 mod subset;
@@ -34,6 +36,7 @@ use trees::blend;
 
 use crate::{
     encode::{Encoder, FeatureSpec},
+    integer::IntegerNetwork,
     network::{Network, average},
     ragged::Inputs,
     schema::Schema,
@@ -53,6 +56,8 @@ pub struct Model {
     /// At least one. Their outputs are averaged.
     pub members: Vec<Member>,
     pub trees: Option<Trees>,
+    /// What runs in place of its one network, if that was quantised.
+    pub integer: Option<IntegerNetwork>,
     pub task: Task,
     /// For a regression that was backtested.
     pub widening: Option<Widening>,
@@ -119,7 +124,12 @@ impl Model {
 
     /// For inputs that have their derived columns after them. Intervals are not widened.
     pub fn outputs_of_columns(&self, columns: &Array2<f32>, width: usize) -> Vec<f32> {
-        mean_outputs(self.members.iter().map(|member| &member.network), self.trees.as_ref(), columns, width)
+        match &self.integer {
+            Some(integer) => integer.outputs(columns, width),
+            None => {
+                mean_outputs(self.members.iter().map(|member| &member.network), self.trees.as_ref(), columns, width)
+            }
+        }
     }
 
     /// Drops the generated columns that only other candidates of the scan took.

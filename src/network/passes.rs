@@ -19,6 +19,8 @@ use crate::{
 /// Few enough rows that a layer's values stay in the first-level cache.
 pub const PASS_ROWS: usize = 64;
 const PASS_GROUPS: usize = PASS_ROWS / LANES;
+/// With more columns than this for each feature, gathering is quicker than transposing them all.
+const SPARSE_COLUMNS: usize = 4;
 
 /// Room for one pass, so that a step allocates nothing.
 pub struct Workspace {
@@ -140,7 +142,12 @@ impl View<'_> {
         let (cells, width) = (inputs.as_slice().expect("samples are row-major"), inputs.ncols());
         let line = |place: usize| &cells[rows[place.min(rows.len() - 1)] as usize * width..][..width];
         for (group, values) in room.features.chunks_exact_mut(features.len()).take(groups_for(rows)).enumerate() {
-            for four in 0..4 {
+            // A student of a wide table reads few of its columns.
+            let is_sparse = self.architecture.link.is_none() && features.len() * SPARSE_COLUMNS < width;
+            for column in features.iter().take_while(|_| is_sparse).map(|feature| feature.column()) {
+                room.columns[column] = Lanes(std::array::from_fn(|lane| line(group * LANES + lane)[column]));
+            }
+            for four in (0..4).take_while(|_| !is_sparse) {
                 let first = group * LANES + 4 * four;
                 let lines = [line(first), line(first + 1), line(first + 2), line(first + 3)];
                 transpose::four_lines(simd, lines, four, &mut room.columns);

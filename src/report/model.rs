@@ -33,7 +33,7 @@ pub fn describe(model: &Model) -> String {
         alike => ("networks", format!("{alike} of {}", folds[0])),
     }));
     lines.extend(model.trees.iter().map(|Trees { forest, share }| {
-        ("trees", format!("{} of depth {}, weighted by {share}", count(forest.trees()), forest.depth))
+        ("trees", format!("{} of depth {}, weighted by {share:.2}", count(forest.trees()), forest.depth))
     }));
     lines.extend(super::timeline::lines(model));
     lines.extend(model.schema.inputs.iter().map(|input| {
@@ -126,7 +126,8 @@ pub fn outline(model: &Model) -> Value {
 pub fn size(model: &Model) -> String {
     let trees =
         model.trees.as_ref().map(|it| format!(" and {}", counted(it.forest.trees(), "tree"))).unwrap_or_default();
-    format!("{}{trees}, {}", counted(model.members.len(), "network"), counted(model.stored_weights(), "weight"))
+    let noun = if model.integer.is_some() { "8-bit integer network" } else { "network" };
+    format!("{}{trees}, {}", counted(model.members.len(), noun), counted(model.stored_weights(), "weight"))
 }
 
 /// Each headline figure's name, its value, and its 95% interval.

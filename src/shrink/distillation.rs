@@ -9,6 +9,7 @@ use crate::{
     notice::Notice,
     parallel::Machine,
     source::Source,
+    spec::Bits,
     spec::{AUTOMATIC_FRACTION, Choices, Job, MaxSamples, Objective, Spec, SplitSpec, Target, ValidationRule},
     split::{self, Dataset, Part},
     task::Task,
@@ -25,6 +26,8 @@ pub struct Distillation {
     /// Whether the teacher may have learned from the validation rows.
     pub is_optimistic: bool,
     pub notices: Vec<Notice>,
+    /// Whether its students are quantised.
+    pub is_integer: bool,
 }
 
 impl Distillation {
@@ -75,12 +78,16 @@ impl Distillation {
         };
         let problem = Problem::fitted(dataset, spec, encoder.clone(), task, Some(parent))?;
         encoder.keep_only_growth();
+        let is_integer = choices.bits == Some(Bits::Eight);
+        if is_integer {
+            notices.extend(super::integers::check(&teacher.schema)?);
+        }
         let is_optimistic = may_have_seen(teacher, &problem.dataset, &problem.folds[0].held_out);
         let test = problem.dataset.split.test.iter().find_map(|test| teacher.overlap(&problem.dataset, &test.rows));
         notices.extend(
             test.map(|it| Notice::Warning(format!("{}, so their metrics are optimistic", it.describe("test ")))),
         );
-        Ok(Self { teacher: Arc::clone(teacher), problem, encoder, is_optimistic, notices })
+        Ok(Self { teacher: Arc::clone(teacher), problem, encoder, is_optimistic, notices, is_integer })
     }
 }
 

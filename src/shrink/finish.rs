@@ -9,6 +9,7 @@ use super::{Distillation, Student, TransferSet};
 use crate::{
     Error, Result,
     encode::{Derived, Encoder, Encoding, FeatureSpec, MOST_BINS, Rule},
+    integer::IntegerNetwork,
     model::{Expectation, Forecast, History, Member, Model, Selection, Summary, Widening},
     notice::Notice,
     ragged::Inputs,
@@ -59,12 +60,32 @@ impl Shrunk {
         let network = student.network.with_features(encoder.features(spec)).with_link(link);
         let members = vec![Member { spec, network, gain: 1.0, origin: None }];
         let (task, tags) = (problem.task.clone(), teacher.tags.clone());
-        let mut model =
-            Model { schema, encoder, members, trees: None, task, widening: None, history: History::default(), tags };
+        let mut model = Model {
+            schema,
+            encoder,
+            members,
+            trees: None,
+            integer: None,
+            task,
+            widening: None,
+            history: History::default(),
+            tags,
+        };
 
-        let outputs = match link {
-            Some(_) => model.outputs(&kept.rows(&dataset.samples.inputs, &problem.folds[0].held_out), width),
-            None => transfer.validation_outputs(student.network.view(), width),
+        if transfer.distillation.is_integer {
+            let (rows, is_softmax) = (
+                kept.rows(&dataset.samples.inputs, &problem.folds[0].training),
+                model.task.kind() == TaskKind::Multiclass,
+            );
+            let integer =
+                IntegerNetwork::of(&model.members[0].network, &model.encoder.columns, &rows.cells, is_softmax);
+            model.integer = Some(integer.ok_or_else(|| {
+                Error::failure("the student's weights do not fit 8 bits").cure("Try another --seed.")
+            })?);
+        }
+        let outputs = match link.is_some() || model.integer.is_some() {
+            true => model.outputs(&kept.rows(&dataset.samples.inputs, &problem.folds[0].held_out), width),
+            false => transfer.validation_outputs(student.network.view(), width),
         };
         let mut held_out = BTreeMap::from([(Rows::Validation, Scored { outputs, truth: problem.truth.clone() })]);
         for (side, part) in [(Rows::Calibration, &dataset.split.calibration), (Rows::Test, &dataset.split.test)] {

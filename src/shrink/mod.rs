@@ -3,6 +3,7 @@
 mod distillation;
 mod finish;
 mod idle;
+mod integers;
 mod prune;
 mod race;
 mod schedule;
@@ -14,6 +15,6 @@ mod transfer;
 
 pub use distillation::Distillation;
 pub use finish::Shrunk;
-pub use race::{Journal, Race, Sizes, Stage};
+pub use race::{ByteLimit, Journal, Race, Sizes, Stage};
 pub use student::Student;
 pub use transfer::TransferSet;

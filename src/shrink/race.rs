@@ -10,6 +10,7 @@ use crate::{
         Activation,
         random::{Purpose, Stream},
     },
+    model::Model,
     network::{Network, Slopes, monotone_units},
     parallel::Machine,
     text::count,
@@ -41,6 +42,10 @@ pub enum Sizes {
     /// From about 100 up, but to no more than this.
     Frontier(u64),
 }
+
+/// The most bytes that a model may take, and what it takes.
+#[derive(Clone, Copy)]
+pub struct ByteLimit(pub u64, pub fn(&Model) -> Result<usize>);
 
 /// One student's way to one size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,10 +121,11 @@ impl Race {
     }
 
     /// The smallest first.
-    pub fn run(&self, machine: &Machine, journal: &impl Journal) -> Result<Vec<Shrunk>> {
+    pub fn run(&self, machine: &Machine, limit: Option<ByteLimit>, journal: &impl Journal) -> Result<Vec<Shrunk>> {
         let has_terms = self.transfer.distillation.encoder.bag_features().next().is_some();
         let (mut found, mut field, mut transfer) = (Vec::<Shrunk>::new(), Vec::new(), Arc::clone(&self.transfer));
-        for &size in &self.sizes {
+        let (mut sizes, mut excess) = (Vec::from_iter(self.sizes.iter().rev().copied()), None);
+        while let Some(size) = sizes.pop() {
             // Students cannot prune terms, so with those each size starts afresh.
             let is_first = has_terms || field.is_empty();
             if has_terms {
@@ -127,7 +133,7 @@ impl Race {
             }
             let distillation = &transfer.distillation;
             if is_first {
-                let encodings = Student::first_encodings(&distillation.teacher, &distillation.encoder);
+                let encodings = Student::first_encodings(distillation, size);
                 field = (0..self.shapes).map(|shape| (shape, self.first(&encodings, shape, size))).collect();
             }
             field = self.advance(
@@ -141,6 +147,20 @@ impl Race {
             let distances = fitting.map(|entrant| (transfer.distance(entrant.1.network.view()), entrant));
             let Some((_, winner)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
             let mut shrunk = Shrunk::new(&transfer, &winner.1)?;
+            if let Some(ByteLimit(most, bytes)) = limit
+                && let bytes = bytes(&shrunk.model)? as u64
+                && bytes > most
+            {
+                // Names and tables take bytes that no count of weights foresees.
+                let weights = shrunk.model.stored_weights().min(size);
+                sizes.extend(
+                    (!self.is_frontier)
+                        .then_some((weights * most / bytes * 49 / 50).max(1))
+                        .filter(|&less| less < size),
+                );
+                excess = Some(bytes);
+                continue;
+            }
             if !self.is_frontier {
                 journal.finished(&shrunk);
                 let trained = self.advance((&transfer, vec![winner.clone()]), size, Step::Final, machine, journal)?;
@@ -151,6 +171,11 @@ impl Race {
                 journal.finished(&shrunk);
                 found.push(shrunk);
             }
+        }
+        if let (true, Some(bytes)) = (found.is_empty(), excess) {
+            return Err(
+                Error::failure(format!("the smallest student has {} bytes", count(bytes))).cure("Raise --max-bytes.")
+            );
         }
         if found.is_empty() {
             let least = field
@@ -168,6 +193,7 @@ impl Race {
     /// Larger than the first size, so that pruning has a choice. A limit beyond the teacher's own size is not used up.
     fn first(&self, encodings: &[Option<Encoding>], shape: usize, size: u64) -> Student {
         let (distillation, (shares, activation)) = (&self.transfer.distillation, SHAPES[shape]);
+        let activation = if distillation.is_integer { Activation::Relu } else { activation };
         let size = size.min(distillation.teacher.stored_weights()) as f64;
         let wanted = (if self.is_frontier { 1.4 } else { 2.0 } * size).max(size + 8_000.0);
         let architecture = |width: usize| {

@@ -2,16 +2,18 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
+use super::Distillation;
 use crate::{
     encode::{self, Encoder, Encoding, Feature, FeatureSpec, MOST_BINS},
     math::{Activation, random::Stream},
-    model::Model,
     network::{Architecture, Kind, Layer, Network, Unit},
     spec::TextEncoding,
 };
 
 /// Pruning takes time by the cube of the features, so a wider table starts with the inputs that its teacher uses most.
 const MOST_FEATURES: usize = 1_000;
+/// A small student has room for fewer.
+const WEIGHTS_PER_FEATURE: usize = 10;
 const MOST_RAMPS: usize = 256;
 const FIRST_BINS: usize = 24;
 
@@ -50,7 +52,10 @@ impl Student {
     }
 
     /// Those that every student starts with.
-    pub fn first_encodings(teacher: &Model, encoder: &Encoder) -> Vec<Option<Encoding>> {
+    pub fn first_encodings(
+        Distillation { teacher, encoder, is_integer, .. }: &Distillation,
+        size: u64,
+    ) -> Vec<Option<Encoding>> {
         let has_knots = |encoding: &&Encoding| matches!(encoding, Encoding::Number(it) if !it.knots.is_empty());
         // The generated columns of one fold stand for those of all.
         let spec =
@@ -63,6 +68,9 @@ impl Student {
             encodings[column] = None;
         }
 
+        if *is_integer {
+            super::integers::keep_taken(&mut encodings, &teacher.schema);
+        }
         let (mut uses, mut counts) = (vec![0.0; encoder.inputs()], vec![0; encoder.inputs()]);
         features(&encodings).iter().flat_map(|it| encoder.inputs_of(it.column())).for_each(|input| counts[input] += 1);
         if counts.iter().sum::<usize>() > MOST_FEATURES {
@@ -75,9 +83,10 @@ impl Student {
             }
             let mut order = Vec::from_iter(0..uses.len());
             order.sort_by(|&a, &b| uses[b].partial_cmp(&uses[a]).unwrap_or(Ordering::Equal));
+            let most = (size as usize / WEIGHTS_PER_FEATURE).clamp(MOST_FEATURES / 10, MOST_FEATURES);
             let (mut taken, mut is_kept) = (0, vec![false; uses.len()]);
             for input in order {
-                is_kept[input] = taken < MOST_FEATURES || teacher.schema.exposure() == Some(input);
+                is_kept[input] = taken < most || teacher.schema.exposure() == Some(input);
                 taken += counts[input];
             }
             (0..)

@@ -2,7 +2,10 @@
 //! surgeon (Hassibi and Stork, 1993), with each layer's curvature as a product of its inputs' and its units'.
 
 use crate::{
-    math::vector::{LANES, Lanes},
+    math::{
+        inverse, subtract,
+        vector::{LANES, Lanes},
+    },
     network::Unit,
 };
 
@@ -89,31 +92,12 @@ impl Surgeon {
     }
 }
 
-fn subtract(values: &mut [f64], factor: f64, others: &[f64]) {
-    values.iter_mut().zip(others).for_each(|(value, other)| *value -= factor * other);
-}
-
 fn mean_product(one: &[Lanes], other: &[Lanes]) -> f64 {
     let mut sums = [0.0; LANES];
     for (one, other) in one.iter().zip(other) {
         sums.iter_mut().zip(one.0.iter().zip(&other.0)).for_each(|(sum, (one, other))| *sum += one * other);
     }
     sums.into_iter().map(f64::from).sum::<f64>() / (one.len() * LANES) as f64
-}
-
-/// Of a positive definite matrix, by Gauss and Jordan.
-fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for pivot in 0..matrix.len() {
-        let mut line = std::mem::take(&mut matrix[pivot]);
-        let size = std::mem::replace(&mut line[pivot], 1.0).max(RIDGE.1);
-        line.iter_mut().for_each(|value| *value /= size);
-        for other in matrix.iter_mut().filter(|other| !other.is_empty()) {
-            let factor = std::mem::take(&mut other[pivot]);
-            subtract(other, factor, &line);
-        }
-        matrix[pivot] = line;
-    }
-    matrix
 }
 
 #[cfg(test)]

@@ -68,3 +68,13 @@ impl TextEncoding {
         matches!(self, Self::Terms | Self::Both)
     }
 }
+
+named! {
+    /// The size of a small model's weights.
+    pub enum Bits {
+        /// An integer model, for processors without floating point
+        Eight = "8",
+        /// Floats
+        ThirtyTwo = "32",
+    }
+}

@@ -24,7 +24,7 @@ mod training;
 pub mod values;
 
 pub use choices::MaxSamples;
-pub use design::{Embedding, LabelTransform, Optimizer, TextEncoding};
+pub use design::{Bits, Embedding, LabelTransform, Optimizer, TextEncoding};
 pub use dims::{Dims, MOST_LAYERS, MOST_WEIGHTS, edges};
 pub use input::{DateOrder, Delimiter, InputSpec, LineNumbers};
 pub use input_flags::flag_with;

@@ -20,6 +20,8 @@ pub struct Search {
     pub keep: usize,
     /// The candidates whose networks make the model.
     pub ensemble: usize,
+    /// Whether the model leaves out those that are not worth their size.
+    pub prunes: bool,
     /// The most boosted trees of each fold that join them.
     pub trees: u32,
     /// A model of one network has no trees, though its ranking records them for a later ensemble.
@@ -63,6 +65,7 @@ impl Search {
                 rounds: None,
                 keep: ensemble,
                 ensemble,
+                prunes: false,
                 trees,
                 grows_trees,
                 time: None,
@@ -78,8 +81,17 @@ impl Search {
             },
         };
         let grows_trees = grows_trees && seeds.count() > 1;
-        let search =
-            Self { seeds, rounds, keep: choices.keep.unwrap_or(Self::KEEP), ensemble, trees, grows_trees, time, shard };
+        let search = Self {
+            seeds,
+            rounds,
+            keep: choices.keep.unwrap_or(Self::KEEP),
+            ensemble,
+            prunes: recipe.rounds_ensembles && choices.ensemble.is_none(),
+            trees,
+            grows_trees,
+            time,
+            shard,
+        };
         search.check(1).map(|()| search)
     }
 

@@ -5,9 +5,9 @@
 use std::{fmt::Display, time::Duration};
 
 use super::{
-    Dims, Embedding, HeldOut, InputSpec, LabelTransform, Loss, MaxSamples, Mode, ModeName, Named, Optimizer, RankBy,
-    Rates, Recipe, Search, Setting, Shard, Span, Spec, SplitOrder, Target, TaskKind, TestRule, TextEncoding, Units,
-    ValidationRule,
+    Bits, Dims, Embedding, HeldOut, InputSpec, LabelTransform, Loss, MaxSamples, Mode, ModeName, Named, Optimizer,
+    RankBy, Rates, Recipe, Search, Setting, Shard, Span, Spec, SplitOrder, Target, TaskKind, TestRule, TextEncoding,
+    Units, ValidationRule,
     ValueKind::{self, Column, Columns, Count, File, List, Number, Range, Switch, Text},
     knowledge,
     setting::settings,
@@ -26,6 +26,7 @@ const SPLIT: &str = "Split";
 const MODES: &str = "Blocks and modes";
 const SPACE: &str = "Search space (a RANGE is LOW..HIGH, or one value)";
 const SCAN: &str = "Scan";
+const SHRINK: &str = "Small model";
 const START: &str = "Start";
 const OUTPUT: &str = "Output";
 
@@ -306,7 +307,9 @@ settings! {
         row(SPACE, "density", Range, "The share of each hidden unit's connections that exist").or_else(|_| "1".into()) => reals;
     }
     max_weights: u64 { row(SPACE, "max-weights", Count("N"), "The most weights that a network may have") => count; }
-    bins: Span<usize> {
+    max_bytes: u64 { row(SHRINK, "max-bytes", Count("N"), "The most bytes of constants that the small model's C export may have") => count; }
+bits: Bits { row(SHRINK, "bits", ValueKind::word::<Bits>("BITS"), "The size of the small model's weights").or_else(|_| "32".into()) => Named::named; }
+bins: Span<usize> {
         row(SPACE, "bins", Range, "Bins or waves in the embedding of each numeric column, up to 64")
             .or_else(|recipe| recipe.bins.to_string()) => wholes;
     }

@@ -49,7 +49,8 @@ fn a_monotone_column_never_moves_the_output_the_other_way() {
             folder.write("s.csv", edited(&samples(600, seed as u64), amount));
             let scan = format!("scan s.csv {QUICK} --candidates 4 --ensemble 3 --seed {seed} {task} {design}");
             folder.ok(&format!("{scan} --increasing a --decreasing b --model m.json"));
-            folder.ok("shrink m.json s.csv --max-weights 60 --model small.json");
+            let bits = [8, 32][seed % 2];
+            folder.ok(&format!("shrink m.json s.csv --max-weights 60 --bits {bits} --model small.json"));
             for model in ["m.json", "small.json"] {
                 let (wrong, moving) = violations(&folder, model, output);
                 assert!(wrong == 0 && moving > 30, "{model} {task} {design}: {wrong} {moving}");
@@ -72,7 +73,7 @@ fn a_constraint_that_cannot_hold_is_a_usage_error() {
         ("--label a --exposure b --loss huber", "log link"),
         ("--label a --tweedie-power 2", "between 1 and 2"),
         ("--label a --quantiles 0.5,1", "between 0 and 1"),
-        ("--quantiles 0.5", "--quantiles"),
+        ("--task binary --quantiles 0.5", "--quantiles"),
     ] {
         folder.fails(&format!("scan s.csv {QUICK} {flags}"), 2, message);
     }

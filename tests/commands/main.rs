@@ -36,6 +36,7 @@ mod seen;
 mod segments;
 mod session;
 mod shrink;
+mod small;
 mod space;
 mod sparse;
 mod support;

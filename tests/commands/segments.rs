@@ -11,6 +11,7 @@ fn each_segment_has_the_figures_of_its_own_rows() {
         let (table, colour) = (folder.read("new.csv"), row.remove("segment").unwrap());
         let own = table.lines().filter(|line| line.contains("colour") || line.contains(&colour));
         folder.write("own.csv", own.collect::<Vec<_>>().join("\n"));
+        assert!(row.remove("positive_rate").and(row.remove("rate_ratio")).is_some());
         assert_eq!(row, folder.ok("evaluate m.json own.csv").row());
     }
     folder.fails("evaluate m.json new.csv --by shade", 1, "no column \"shade\" for --by");

@@ -180,7 +180,7 @@ impl Case {
     }
 
     pub fn shrunk_texts() -> Self {
-        Self::texts("", |amount| u8::from(amount > 0.0).to_string()).shrunk_to(300)
+        Self::texts("", |amount| u8::from(amount > 0.0).to_string()).shrunk_to("300")
     }
 
     /// Trained on LIBSVM. The new rows have the same pairs in one cell, with some indices that are new.
@@ -290,10 +290,16 @@ impl Case {
 
     /// A student, with fewer columns, categories and knots than its teacher.
     pub fn shrunk() -> Self {
-        Self::scanned(|row| mixed_cells(row)[1..].to_vec(), "--ensemble 2").shrunk_to(60)
+        Self::scanned(|row| mixed_cells(row)[1..].to_vec(), "--ensemble 2").shrunk_to("60")
     }
 
-    fn shrunk_to(self, weights: usize) -> Self {
+    /// The new rows have missing cells, new categories and numbers far out of range.
+    pub fn integers(flags: &str, label: fn(f64) -> String) -> Self {
+        Self::labelled(mixed_cells, &format!("--ensemble 2 --label-transforms none {flags}"), label)
+            .shrunk_to("300 --bits 8")
+    }
+
+    fn shrunk_to(self, weights: &str) -> Self {
         let case = self;
         case.run(&format!("shrink model train.csv --max-weights {weights} --model small"));
         fs::rename(case.path("small"), case.path("model")).unwrap();
@@ -359,7 +365,7 @@ impl Case {
         for (found, expected) in found.lines().zip(expected) {
             // The ends of an interval that is far wider than the label's spread agree to 1e-6 of its width.
             let ends: Vec<f64> = expected.iter().filter_map(|cell| cell.parse().ok()).collect();
-            let scale = if let [_, low, high] = ends[..] { (1e-6 * (high - low) / tolerance).max(1.0) } else { 1.0 };
+            let scale = if let [_, low, .., high] = ends[..] { (1e-6 * (high - low) / tolerance).max(1.0) } else { 1.0 };
             let mut cells = found.split('\t').zip(&expected).enumerate();
             assert!(
                 found.split('\t').count() == expected.len()

@@ -4,6 +4,7 @@ mod bbnet;
 mod c;
 mod cases;
 mod command;
+mod integers;
 mod monotone;
 mod onnx;
 mod spellings;

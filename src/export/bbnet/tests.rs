@@ -64,6 +64,7 @@ fn model(members: &[(usize, &[usize])], outputs: usize) -> Model {
     };
     Model {
         trees: None,
+        integer: None,
         widening: None,
         schema: Schema::positional(COLUMNS.len(), outputs),
         members: members.iter().map(member).collect(),

@@ -4,6 +4,7 @@ mod bags;
 mod columns;
 mod constants;
 mod function;
+mod integer;
 mod literals;
 mod plan;
 mod tasks;
@@ -42,15 +43,53 @@ pub fn check_prefix(prefix: &str) -> Result<()> {
     }
 }
 
+impl Linkage {
+    fn keywords(self) -> &'static str {
+        match self {
+            Self::External => "extern",
+            Self::Static => "static inline",
+        }
+    }
+}
+
 /// With the bytes of its constants.
 pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, usize)> {
     let mut constants = Constants::default();
-    columns::add(&model.schema, &mut constants)?;
-    let bags = has_terms(model).then(|| bags::add(model, &mut constants) + "\n" + bags::INTERFACE);
-    let task = tasks::parts(&model.task, &mut constants);
+    let (kind, (lines, body)) = match &model.integer {
+        Some(network) => ("An integer model", integer::text(model, network, linkage, &mut constants)),
+        None => ("A model", in_floats(model, linkage, &mut constants)?),
+    };
+    let first = [
+        format!(
+            "{kind} exported by seedscan {}. C99{}.",
+            env!("CARGO_PKG_VERSION"),
+            if model.integer.is_some() { "" } else { "; link with -lm" }
+        ),
+        "It allocates nothing and keeps no state, so any thread may call it.".to_owned(),
+        String::new(),
+    ];
+    let tags = model.tags.iter().map(|(key, value)| format!("Tag: {} = {}", string(key), string(value)));
+    let comment = String::from_iter(
+        first.into_iter().chain(tags).chain(lines).map(|line| format!(" * {line}").trim_end().to_owned() + "\n"),
+    );
+    // With a guard of its own, a second model of the same prefix in one source file fails to compile, and is not skipped.
+    let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
+    let text = format!("/*\n{comment} */\n\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n");
+    let parts: Vec<String> = text
+        .split("seedscan_")
+        .map(|part| part.replace("SEEDSCAN_", &format!("{}_", prefix.to_ascii_uppercase())))
+        .collect();
+    Ok((parts.join(&format!("{prefix}_")), constants.bytes))
+}
+
+/// The lines of the first comment, and the code after it.
+fn in_floats(model: &Model, linkage: Linkage, constants: &mut Constants) -> Result<(Vec<String>, String)> {
+    columns::add(&model.schema, constants)?;
+    let bags = has_terms(model).then(|| bags::add(model, constants) + "\n" + bags::INTERFACE);
+    let task = tasks::parts(&model.task, constants);
     let graph = Graph::default();
     model.graph(offsets::subtracted(&model.schema, graph.input("inputs", Element::F32, inputs(model))));
-    let function = function::text(&graph.finish(), &mut constants);
+    let function = function::text(&graph.finish(), constants);
     let sections: [&str; _] = [
         &definitions(model, linkage),
         include_str!("includes.c"),
@@ -65,14 +104,7 @@ pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, us
         &task.functions,
     ];
     let body = Vec::from_iter(sections.into_iter().filter(|it| !it.is_empty())).join("\n");
-    // With a guard of its own, a second model of the same prefix in one source file fails to compile, and is not skipped.
-    let guard = format!("SEEDSCAN_{}", hash_name('m', body.as_bytes()).to_ascii_uppercase());
-    let text = format!("{}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n", introduction(model, &task));
-    let parts: Vec<String> = text
-        .split("seedscan_")
-        .map(|part| part.replace("SEEDSCAN_", &format!("{}_", prefix.to_ascii_uppercase())))
-        .collect();
-    Ok((parts.join(&format!("{prefix}_")), constants.bytes))
+    Ok((introduction(model, &task), body))
 }
 
 fn has_terms(model: &Model) -> bool {
@@ -84,15 +116,8 @@ fn inputs(model: &Model) -> usize {
     model.schema.inputs.len() + model.encoder.bag_features().count()
 }
 
-fn introduction(model: &Model, task: &TaskParts) -> String {
-    let mut lines = vec![
-        format!("A {} exported by seedscan {}. C99; link with -lm.", task.noun, env!("CARGO_PKG_VERSION")),
-        "It allocates nothing and keeps no state, so any thread may call it.".to_owned(),
-        String::new(),
-        task.rule.clone(),
-    ];
-    lines.extend(model.tags.iter().map(|(key, value)| format!("Tag: {} = {}", string(key), string(value))));
-    lines.push("Inputs, unscaled, with NaN for a missing value:".to_owned());
+fn introduction(model: &Model, task: &TaskParts) -> Vec<String> {
+    let mut lines = vec![task.rule.clone(), "Inputs, unscaled, with NaN for a missing value:".to_owned()];
     lines.extend(model.schema.inputs.iter().enumerate().map(|(place, input)| {
         let kind = match input.kind {
             ColumnKind::Number { .. } if input.scale == NumberScale::Plain => "",
@@ -103,20 +128,15 @@ fn introduction(model: &Model, task: &TaskParts) -> String {
         };
         format!("{place:>5}  {}{kind}", string(&input.name))
     }));
-    let lines: String = lines.iter().map(|line| format!(" * {line}").trim_end().to_owned() + "\n").collect();
-    format!("/*\n{lines} */\n")
+    lines
 }
 
 fn definitions(model: &Model, linkage: Linkage) -> String {
-    let api = match linkage {
-        Linkage::External => "extern",
-        Linkage::Static => "static inline",
-    };
     let others = [
         ("INPUTS", inputs(model).to_string()),
         ("HAS_TERMS", u8::from(has_terms(model)).to_string()),
         ("OUTPUTS", model.task.outputs().to_string()),
-        ("API", api.to_owned()),
+        ("API", linkage.keywords().to_owned()),
     ];
     macros(columns::definitions(&model.schema).into_iter().chain(others))
 }

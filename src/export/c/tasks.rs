@@ -4,7 +4,6 @@ use super::{constants::Constants, function::field};
 use crate::{task::Task, text::exact};
 
 pub struct TaskParts {
-    pub noun: &'static str,
     /// A line for the comment at the top.
     pub rule: String,
     pub interface: &'static str,
@@ -18,7 +17,6 @@ pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
         Task::Binary(task) => {
             let further: String = (2..=task.outputs).map(|output| format!(", results.score_{output}[0]")).collect();
             TaskParts {
-                noun: "classifier",
                 rule: format!("Cutoff: {}", task.cutoff.map_or("none".to_owned(), |cutoff| exact(cutoff.score))),
                 interface: include_str!("tasks/binary.h"),
                 functions: format!(
@@ -31,7 +29,7 @@ pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
             constants.texts("seedscan_classes", task.classes.iter());
             let (interface, functions) =
                 (include_str!("tasks/multiclass.h"), include_str!("tasks/multiclass.c").into());
-            TaskParts { noun: "classifier", rule, interface, functions }
+            TaskParts { rule, interface, functions }
         }
         Task::Regression(task) => {
             let (interface, names) =
@@ -43,7 +41,7 @@ pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
                 include_str!("tasks/regression.c")
             );
             let rule = if names.is_empty() { rule } else { format!("{rule}; quantiles: {}", names.join(", ")) };
-            TaskParts { noun: "regression model", rule, interface, functions }
+            TaskParts { rule, interface, functions }
         }
     }
 }

@@ -3,6 +3,9 @@
 use super::proto::{self, Attribute, DataType};
 use crate::graph::{Binary, Element, Node, Op, Reduction, Unary};
 
+/// Integer weights are unsigned, since runtimes let products of signed bytes saturate on some processors.
+const ZERO_POINT: f64 = 128.0;
+
 impl From<Element> for DataType {
     fn from(element: Element) -> Self {
         match element {
@@ -31,6 +34,9 @@ impl proto::Graph {
         let axis = |axis| [Attribute::of_integer("axis", axis)];
         match &node.op {
             Op::Input(name) => name.clone(),
+            Op::Constant(weights) if node.element == Element::Integer && weights.shape.len() == 2 => {
+                self.bytes(&weights.shape, weights.numbers().map(|weight| weight + ZERO_POINT))
+            }
             Op::Constant(constant) => self.constant(node.element, &constant.shape, constant.numbers()),
             Op::Gather(places) => {
                 let places = self.constant(Element::Integer, &[places.len()], places.iter().map(|&it| it as f64));
@@ -39,6 +45,14 @@ impl proto::Graph {
             Op::LookUp if matches!(operands[0].1.op, Op::Constant(_)) => self.operator("Gather", &inputs, axis(0)),
             Op::LookUp => self.operator("GatherElements", &inputs, axis(1)),
             Op::Concatenate => self.operator("Concat", &inputs, axis(1)),
+            Op::Dense if node.element == Element::Integer => {
+                let to = |data_type: DataType| [Attribute::of_integer("to", data_type as i64)];
+                let (bytes, zero) =
+                    (self.operator("Cast", &inputs[..1], to(DataType::Uint8)), self.bytes(&[], [ZERO_POINT]));
+                let sums = self.operator("MatMulInteger", &[&bytes, inputs[1], "", &zero], []);
+                let sums = self.operator("Cast", &[&sums], to(DataType::Int64));
+                self.operator("Add", &[&sums, inputs[2]], [])
+            }
             Op::Dense => self.operator("Gemm", &inputs, []),
             Op::Unary(op) => self.unary(*op, inputs[0], node.element),
             Op::Binary(op) => self.operator(binary(*op), &inputs, []),
@@ -111,6 +125,12 @@ impl proto::Graph {
     /// The operator that was added last.
     pub fn last(&mut self) -> &mut proto::Node {
         self.nodes.last_mut().expect("an operator was just added")
+    }
+
+    fn bytes(&mut self, shape: &[usize], numbers: impl IntoIterator<Item = f64>) -> String {
+        let name = self.constant(Element::Bool, shape, numbers);
+        self.initializers.last_mut().expect("a constant was just added").data_type = DataType::Uint8 as i32;
+        name
     }
 
     pub fn constant(&mut self, element: Element, shape: &[usize], numbers: impl IntoIterator<Item = f64>) -> String {

@@ -8,6 +8,7 @@ use prost::Message;
 #[derive(Clone, Copy)]
 pub enum DataType {
     Float = 1,
+    Uint8 = 2,
     Int32 = 6,
     Int64 = 7,
     String = 8,

@@ -94,9 +94,9 @@ impl Page<'_> {
         let objective = self.scan.problem.spec.objective;
         html! {
             p {
-                @match model.members.len() / self.scan.problem.folds.len() {
+                @match model.members.chunk_by(|a, b| a.origin == b.origin).count() {
                     1 => { "The best of " (candidates) },
-                    members => { "The average of the best " (members) " of " (candidates) },
+                    members => { "The average of " (members) " of " (candidates) },
                 }
                 @if model.trees.is_some() { ", with boosted trees" }
                 @if cutoff.is_some() { ", at its cutoff for " code { (objective) } }

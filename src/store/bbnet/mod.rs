@@ -95,6 +95,7 @@ impl Net {
             encoder,
             members: vec![Member { spec: FeatureSpec::default(), network, gain: 1.0, origin: None }],
             trees: None,
+            integer: None,
             widening: None,
             task: Task::Binary(Binary { outputs: architecture.outputs(), scale: Scale::Raw, objective: None, cutoff }),
             history: History::default(),

@@ -9,6 +9,7 @@ use crate::{
     Error, Result,
     math::random::hash_name,
     scan::Scan,
+    shrink::Distillation,
     shrink::Sizes,
     spec::{EarlyStopping, Seeds, StoredSettings},
     train::{Problem, Run},
@@ -40,11 +41,12 @@ impl Setup {
         Self::new("train", problem, [("settings", settings), ("networks", networks)])
     }
 
-    pub fn of_shrinking(problem: &Problem, sizes: Sizes, seed: u64) -> Self {
+    pub fn of_shrinking(Distillation { problem, is_integer, .. }: &Distillation, sizes: Sizes, seed: u64) -> Self {
         let sizes = match sizes {
             Sizes::One(most) => most.to_string(),
             Sizes::Frontier(most) => format!("up to {most}"),
         };
+        let sizes = if *is_integer { sizes + " of 8 bits" } else { sizes };
         Self::new("shrink", problem, [("sizes", sizes), ("seed", seed.to_string())])
     }
 

@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    integer::IntegerNetwork,
     model::{Model, Widening},
     schema::Schema,
     task::Task,
@@ -41,10 +42,12 @@ pub struct File {
     pub trees: Option<StoredTrees>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     widening: Option<Widening>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    integer: Option<IntegerNetwork>,
 }
 
 impl File {
-    pub fn of(Model { schema, encoder, members, trees, task, widening, history, tags }: &Model) -> Self {
+    pub fn of(Model { schema, encoder, members, trees, integer, task, widening, history, tags }: &Model) -> Self {
         let (task, binary) = match task {
             Task::Binary(task) => (None, Some(task)),
             Task::Multiclass(task) => (Some(task.into()), None),
@@ -64,6 +67,7 @@ impl File {
             networks: members.iter().map(StoredNetwork::of).collect(),
             trees: trees.as_ref().map(StoredTrees::of),
             widening: *widening,
+            integer: integer.clone(),
         }
     }
 
@@ -76,6 +80,18 @@ impl File {
         };
         let (members, history) = (members(self.networks, &schema, &encoder, &task)?, self.history.into_history()?);
         let trees = self.trees.map(|it| it.into_trees(&schema, &encoder, &task)).transpose()?;
-        Ok(Model { members, trees, widening: self.widening, schema, encoder, task, history, tags: self.tags })
+        let is_sound = self.integer.as_ref().is_none_or(|it| it.is_sound(encoder.columns.len(), task.outputs()));
+        super::require(is_sound, || "its integer network does not fit its columns, or could overflow".into())?;
+        Ok(Model {
+            members,
+            trees,
+            integer: self.integer,
+            widening: self.widening,
+            schema,
+            encoder,
+            task,
+            history,
+            tags: self.tags,
+        })
     }
 }

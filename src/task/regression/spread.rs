@@ -99,7 +99,7 @@ impl Regression {
         (!self.quantiles.is_empty()).then(|| self.quantiles.iter().map(|it| it.level).collect())
     }
 
-    pub(super) fn fitted_quantiles(&self, outputs: &[f32], truth: &Truth) -> Arc<[Quantile]> {
+    pub fn fitted_quantiles(&self, outputs: &[f32], truth: &Truth) -> Arc<[Quantile]> {
         let residuals = Residuals::of(self, if self.quantiles.is_empty() { &[] } else { outputs }, truth);
         self.quantiles.iter().map(|it| Quantile { errors: residuals.at(it.level), ..*it }).collect()
     }
