@@ -212,7 +212,14 @@ class Estimator(Parameters, BaseEstimator):
             return self._with(work.calibrate(model, samples))
 
     def shrink(
-        self, X: Any, y: Any, max_weights: int | None = None, *, sample_weight: Any = None, groups: Any = None, **flags: Any
+        self,
+        X: Any,
+        y: Any,
+        max_weights: int | None = None,
+        *,
+        sample_weight: Any = None,
+        groups: Any = None,
+        **flags: Any,
     ) -> Self:
         """One small network that imitates this model. It takes the same `X`, but may read fewer of its columns.
 

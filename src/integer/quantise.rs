@@ -45,8 +45,8 @@ impl IntegerNetwork {
     /// `columns` are training rows, whose ranges become those of the inputs and units. With `is_softmax` the outputs
     /// share one scale. `None` unless each column is a number or a category, and the weights are of a usual size.
     pub fn of(network: &Network, encodings: &[Encoding], columns: &Array2<f32>, is_softmax: bool) -> Option<Self> {
-        let input = |(encoding, cells)| match encoding {
-            &Encoding::Number(ref scaling) => Some(IntegerInput::Number(Number::fit(scaling, cells))),
+        let input = |(encoding, cells): (&Encoding, _)| match encoding {
+            Encoding::Number(scaling) => Some(IntegerInput::Number(Number::fit(scaling, cells))),
             Encoding::Category { codes, .. } => Some(IntegerInput::Category(codes.clone())),
             _ => None,
         };

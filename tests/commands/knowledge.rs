@@ -42,7 +42,7 @@ fn a_monotone_column_never_moves_the_output_the_other_way() {
                 if let (true, Ok(a), Ok(b)) =
                     (line > 0 && !task.is_empty(), cells[0].parse::<f64>(), cells[1].parse::<f64>())
                 {
-                    cells[4] = format!("{:.3}", 12.0 + a - b + a * b + 2.0 * (3.0 * a).sin());
+                    cells[4] = format!("{:.3}", 12.0 + a - b + a * b + 2.0 * libm::sin(3.0 * a));
                 }
             };
             let folder = Folder::new();
@@ -84,9 +84,9 @@ fn claims(rows: usize, seed: u64) -> (String, f64) {
     let (mut draw, mut table, mut total) = (uniform(seed), "a,b,years,label\n".to_owned(), 0.0);
     for _ in 0..rows {
         let (a, b, years) = (draw(), draw(), 0.05 + (draw() * 300.0).round() / 100.0);
-        let (mean, mut time, mut cost) = (years * (1.5 * a - b).exp(), 0.0, 0.0);
+        let (mean, mut time, mut cost) = (years * libm::exp(1.5 * a - b), 0.0, 0.0);
         while {
-            time -= draw().ln();
+            time -= libm::log(draw());
             time < mean
         } {
             cost += 50.0 + 100.0 * draw();
@@ -130,11 +130,12 @@ fn a_prediction_is_proportional_to_its_exposure_and_the_total_is_right() {
 #[test]
 fn the_deviance_is_that_of_the_loss() {
     let folder = Folder::new();
-    folder.write("s.csv", labelled(600, 1, |_, [a, _, noise]| format!("{:.2}", 500.0 * (a + noise).exp())));
+    folder.write("s.csv", labelled(600, 1, |_, [a, _, noise]| format!("{:.2}", 500.0 * libm::exp(a + noise))));
     let labels = column(&crate::support::rows(&folder.read("s.csv")), "label");
-    let deviances: [(&str, fn(f64, f64) -> f64); 3] = [
-        ("--loss poisson", |y, mean| y * (y / mean).ln() - y + mean),
-        ("--loss gamma", |y, mean| y / mean - (y / mean).ln() - 1.0),
+    type Half = fn(f64, f64) -> f64;
+    let deviances: [(&str, Half); 3] = [
+        ("--loss poisson", |y, mean| y * libm::log(y / mean) - y + mean),
+        ("--loss gamma", |y, mean| y / mean - libm::log(y / mean) - 1.0),
         ("--tweedie-power 1.5", |y, mean| 2.0 * (y / mean.sqrt() + mean.sqrt()) - 4.0 * y.sqrt()),
     ];
     for (flag, half) in deviances {
@@ -155,7 +156,8 @@ fn skewed() -> Folder {
     let folder = Folder::new();
     for (name, seed) in [("s.csv", 1), ("new.csv", 2)] {
         let noise = Vec::from_iter(std::iter::repeat_with(normal(seed + 10)).take(8000));
-        folder.write(name, labelled(8000, seed, |row, [a, ..]| format!("{:.3}", (3.0 + a + 0.7 * noise[row]).exp())));
+        folder
+            .write(name, labelled(8000, seed, |row, [a, ..]| format!("{:.3}", libm::exp(3.0 + a + 0.7 * noise[row]))));
     }
     folder
 }

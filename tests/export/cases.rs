@@ -207,7 +207,7 @@ impl Case {
         let (case, names) = (Self::new(), ["a", "b", "years", "label"].map(String::from));
         let row = |row: usize| {
             let (a, b, years) = (noise(row, 0), noise(row, 1), 1.1 + noise(row, 2));
-            [a, b, years, years * (a - b + (5.0 * a * b).sin() + noise(row, 3)).max(0.0)]
+            [a, b, years, years * (a - b + libm::sin(5.0 * a * b) + noise(row, 3)).max(0.0)]
                 .map(|it| it.to_string())
                 .to_vec()
         };
@@ -336,7 +336,7 @@ impl Case {
     /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.
     pub fn other_tasks() -> [(Self, f64); 11] {
         [
-            (Self::amounts("--quantiles 0.05,0.5,0.975", |amount| amount.exp()), 1.3e-4),
+            (Self::amounts("--quantiles 0.05,0.5,0.975", libm::exp), 1.3e-4),
             (Self::claims("--loss tweedie --quantiles 0.9"), 2e-4),
             (Self::texts("--coverage 0.9", |amount| amount.to_string()), 0.88e-4),
             (Self::texts("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
@@ -365,7 +365,8 @@ impl Case {
         for (found, expected) in found.lines().zip(expected) {
             // The ends of an interval that is far wider than the label's spread agree to 1e-6 of its width.
             let ends: Vec<f64> = expected.iter().filter_map(|cell| cell.parse().ok()).collect();
-            let scale = if let [_, low, .., high] = ends[..] { (1e-6 * (high - low) / tolerance).max(1.0) } else { 1.0 };
+            let scale =
+                if let [_, low, .., high] = ends[..] { (1e-6 * (high - low) / tolerance).max(1.0) } else { 1.0 };
             let mut cells = found.split('\t').zip(&expected).enumerate();
             assert!(
                 found.split('\t').count() == expected.len()

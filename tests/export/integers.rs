@@ -32,7 +32,7 @@ fn rows(case: &Case, model: &Value) -> String {
             (_, None) => "-1".to_owned(),
             (_, Some(decimals)) => {
                 let number = cell.parse::<f64>().unwrap() - column["offset"].as_f64().unwrap();
-                (((number * 10_f64.powi(decimals as i32)).round() as i32).max(-i32::MAX)).to_string()
+                (((number * libm::exp10(decimals as f64)).round() as i32).max(-i32::MAX)).to_string()
             }
         }
     };
