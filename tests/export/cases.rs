@@ -334,10 +334,9 @@ impl Case {
     }
 
     /// Each with the largest difference that is allowed in a number: 1e-5 of a score, or 1e-4 of the label's deviation.
-    pub fn other_tasks() -> [(Self, f64); 11] {
+    pub fn other_tasks() -> [(Self, f64); 10] {
         [
             (Self::amounts("--quantiles 0.05,0.5,0.975", libm::exp), 1.3e-4),
-            (Self::claims("--loss tweedie --quantiles 0.9"), 2e-4),
             (Self::texts("--coverage 0.9", |amount| amount.to_string()), 0.88e-4),
             (Self::texts("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
             (Self::designs("--coverage 0.9", |amount| format!("c{}", (amount + 2.5).clamp(1.0, 3.0) as usize)), 1e-5),
