@@ -29,7 +29,7 @@ pub struct Link {
     pub log_ceiling: Option<f32>,
     pub level: Option<Level>,
     /// The column that holds the logarithm of the exposure, over the usual one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub exposure: Option<usize>,
     /// Weighs the outputs among those of other networks.
     pub gain: f32,
