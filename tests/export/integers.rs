@@ -99,18 +99,3 @@ fn onnx_agrees_with_predict() {
     }
     assert!(fs::read(binary.path("model.onnx")).unwrap().windows(13).any(|it| it == b"MatMulInteger"));
 }
-
-#[test]
-#[ignore = "needs avr-gcc and avr-libc"]
-fn on_avr_the_tables_take_no_ram() {
-    let case = Case::integers("", |amount| u8::from(amount > 0.0).to_string());
-    case.run("export model -o model.h");
-    let sketch = "#include \"model.h\"\nint32_t inputs[SEEDSCAN_INPUTS];\nint main() { return (int)seedscan_predict(inputs); }\n";
-    fs::write(case.path("sketch.cpp"), sketch).unwrap();
-    stdout_of(
-        &mut case.command("avr-g++", "-mmcu=atmega328p -std=gnu++11 -Os -Wall -Wextra -Werror sketch.cpp -o sketch"),
-    );
-    let sizes = stdout_of(&mut case.command("avr-size", "sketch"));
-    let sizes = Vec::from_iter(sizes.split_whitespace().filter_map(|word| word.parse::<u32>().ok()));
-    assert!(sizes[0] > 500 && sizes[1] == 0, "{sizes:?}");
-}

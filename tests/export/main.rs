@@ -4,6 +4,7 @@ mod bbnet;
 mod c;
 mod cases;
 mod command;
+mod flash;
 mod integers;
 mod monotone;
 mod onnx;

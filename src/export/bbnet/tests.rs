@@ -8,8 +8,7 @@ use crate::{
     math::random::{Purpose, Stream},
     model::Member,
     network::{Kind, Network, Unit},
-    schema::ColumnKind,
-    schema::Schema,
+    schema::{ColumnKind, Schema},
     store::bbnet::parse,
     task::{
         Binary,

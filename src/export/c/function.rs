@@ -136,13 +136,22 @@ impl Writer<'_> {
             return constant.numbers().map(|number| format!("({})", literal(node.element, number))).collect();
         }
         if self.plan.starts[place].is_some() || matches!(node.op, Op::Input(_) | Op::Constant(_)) {
-            return format!("{}[{}]", self.array(place), if node.width == 1 { "0" } else { "i" });
+            return self.item(place, if node.width == 1 { "0" } else { "i" });
         }
         if self.locals.iter().all(|&(known, _)| known != place) {
             let line = format!("        const {} v{place} = {};\n", c_type(node.element), self.formula(place));
             self.locals.push((place, line));
         }
         format!("v{place}")
+    }
+
+    /// One element of a node that is in memory.
+    fn item(&mut self, place: usize, index: &str) -> String {
+        let (node, array) = (&self.nodes[place], self.array(place));
+        match node.op {
+            Op::Constant(_) => format!("SEEDSCAN_AT({}, {array}, {index})", c_type(node.element)),
+            _ => format!("{array}[{index}]"),
+        }
     }
 
     /// A pointer to a node that is in memory.
@@ -162,8 +171,14 @@ impl Writer<'_> {
     fn formula(&mut self, place: usize) -> String {
         let Node { op, operands, element, .. } = &self.nodes[place];
         match op {
-            Op::Gather(places) => return format!("{}[{}]", self.array(operands[0]), self.index(places)),
-            Op::LookUp => return format!("{}[{}]", self.array(operands[0]), self.element(operands[1])),
+            Op::Gather(places) => {
+                let index = self.index(places);
+                return self.item(operands[0], &index);
+            }
+            Op::LookUp => {
+                let index = self.element(operands[1]);
+                return self.item(operands[0], &index);
+            }
             _ => {}
         }
         let x: Vec<String> = operands.iter().map(|&operand| self.element(operand)).collect();
@@ -188,13 +203,13 @@ impl Writer<'_> {
             Some(0..=0xffff) => ("uint16_t", 2),
             _ => ("uint32_t", 4),
         };
-        self.table(kind, size, places.iter().map(usize::to_string).collect()) + "[i]"
+        format!("SEEDSCAN_AT({kind}, {}, i)", self.table(kind, size, places.iter().map(usize::to_string).collect()))
     }
 
     fn table(&mut self, kind: &'static str, size: usize, items: Vec<String>) -> String {
         let name = format!("seedscan_table_{}", self.tables.len());
         let add = |(_, items): &(&str, Vec<String>)| {
-            self.constants.add(&format!("{kind} {name}"), size, items.iter().cloned());
+            self.constants.add(&format!("SEEDSCAN_FLASH {kind} {name}"), size, items.iter().cloned());
             name
         };
         self.tables.entry((kind, items)).or_insert_with_key(add).clone()

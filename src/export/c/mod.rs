@@ -84,9 +84,11 @@ pub fn text(model: &Model, linkage: Linkage, prefix: &str) -> Result<(String, us
 
 /// The lines of the first comment, and the code after it.
 fn in_floats(model: &Model, linkage: Linkage, constants: &mut Constants) -> Result<(Vec<String>, String)> {
-    columns::add(&model.schema, constants)?;
-    let bags = has_terms(model).then(|| bags::add(model, constants) + "\n" + bags::INTERFACE);
-    let task = tasks::parts(&model.task, constants);
+    let mut of_reader = Constants::default();
+    columns::add(&model.schema, &mut of_reader)?;
+    let bags = has_terms(model).then(|| bags::add(model, &mut of_reader) + "\n" + bags::INTERFACE);
+    let task = tasks::parts(&model.task, &mut of_reader);
+    constants.bytes += of_reader.bytes;
     let graph = Graph::default();
     model.graph(offsets::subtracted(&model.schema, graph.input("inputs", Element::F32, inputs(model))));
     let function = function::text(&graph.finish(), constants);
@@ -94,14 +96,18 @@ fn in_floats(model: &Model, linkage: Linkage, constants: &mut Constants) -> Resu
         &definitions(model, linkage),
         include_str!("includes.c"),
         task.interface,
+        include_str!("loops.c"),
+        &constants.text,
+        &function,
+        &task.functions,
+        "#if SEEDSCAN_READS_TEXT\n",
         include_str!("interface.c"),
         bags.as_deref().unwrap_or_default(),
-        &constants.text,
-        include_str!("loops.c"),
-        &function,
+        &of_reader.text,
         columns::FUNCTIONS,
         if bags.is_some() { bags::FUNCTIONS } else { "" },
-        &task.functions,
+        task.of_text,
+        "#endif\n",
     ];
     let body = Vec::from_iter(sections.into_iter().filter(|it| !it.is_empty())).join("\n");
     Ok((introduction(model, &task), body))
@@ -118,16 +124,21 @@ fn inputs(model: &Model) -> usize {
 
 fn introduction(model: &Model, task: &TaskParts) -> Vec<String> {
     let mut lines = vec![task.rule.clone(), "Inputs, unscaled, with NaN for a missing value:".to_owned()];
-    lines.extend(model.schema.inputs.iter().enumerate().map(|(place, input)| {
-        let kind = match input.kind {
-            ColumnKind::Number { .. } if input.scale == NumberScale::Plain => "",
-            ColumnKind::Number { .. } => ", from seedscan_value",
-            ColumnKind::Category { .. } => ", from seedscan_category",
-            ColumnKind::Date { .. } => ", from seedscan_time",
-            ColumnKind::Ragged(_) => ", set by seedscan_terms",
+    for (place, input) in model.schema.inputs.iter().enumerate() {
+        let (kind, values) = match &input.kind {
+            ColumnKind::Number { .. } if input.scale == NumberScale::Plain => (String::new(), &[][..]),
+            ColumnKind::Number { .. } => (", from seedscan_value".to_owned(), &[][..]),
+            ColumnKind::Category { values } => {
+                (format!(", from seedscan_category, or as a code; {} for any other value", values.len()), &values[..])
+            }
+            ColumnKind::Date { origin, .. } => {
+                (format!(", from seedscan_time, or as (seconds since 1970 - {origin}) / 60"), &[][..])
+            }
+            ColumnKind::Ragged(_) => (", set by seedscan_terms".to_owned(), &[][..]),
         };
-        format!("{place:>5}  {}{kind}", string(&input.name))
-    }));
+        lines.push(format!("{place:>5}  {}{kind}", string(&input.name)));
+        lines.extend((0..).zip(values).map(|(code, value)| format!("{code:>11}  {}", string(value))));
+    }
     lines
 }
 
@@ -137,6 +148,8 @@ fn definitions(model: &Model, linkage: Linkage) -> String {
         ("HAS_TERMS", u8::from(has_terms(model)).to_string()),
         ("OUTPUTS", model.task.outputs().to_string()),
         ("API", linkage.keywords().to_owned()),
+        // A header's unused functions cost nothing, and terms can only be read from text.
+        ("NEEDS_TEXT", u8::from(matches!(linkage, Linkage::Static) || has_terms(model)).to_string()),
     ];
     macros(columns::definitions(&model.schema).into_iter().chain(others))
 }

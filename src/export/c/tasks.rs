@@ -8,6 +8,8 @@ pub struct TaskParts {
     pub rule: String,
     pub interface: &'static str,
     pub functions: String,
+    /// Those that take or give text.
+    pub of_text: &'static str,
 }
 
 pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
@@ -19,6 +21,7 @@ pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
             TaskParts {
                 rule: format!("Cutoff: {}", task.cutoff.map_or("none".to_owned(), |cutoff| exact(cutoff.score))),
                 interface: include_str!("tasks/binary.h"),
+                of_text: include_str!("tasks/binary_text.c"),
                 functions: format!(
                     "#define SEEDSCAN_SCORES results.score[0]{further}\n\n{}",
                     include_str!("tasks/binary.c")
@@ -29,7 +32,7 @@ pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
             constants.texts("seedscan_classes", task.classes.iter());
             let (interface, functions) =
                 (include_str!("tasks/multiclass.h"), include_str!("tasks/multiclass.c").into());
-            TaskParts { rule, interface, functions }
+            TaskParts { rule, interface, functions, of_text: include_str!("tasks/multiclass_text.c") }
         }
         Task::Regression(task) => {
             let (interface, names) =
@@ -41,7 +44,7 @@ pub fn parts(task: &Task, constants: &mut Constants) -> TaskParts {
                 include_str!("tasks/regression.c")
             );
             let rule = if names.is_empty() { rule } else { format!("{rule}; quantiles: {}", names.join(", ")) };
-            TaskParts { rule, interface, functions }
+            TaskParts { rule, interface, functions, of_text: include_str!("tasks/regression_text.c") }
         }
     }
 }

@@ -8,8 +8,10 @@ SEEDSCAN_API void seedscan_scores(const float *inputs, float *scores);
  * has no scores, or the model has no coverage. */
 SEEDSCAN_API int seedscan_set(const float *inputs, int *classes);
 
+#if SEEDSCAN_READS_TEXT
 /* The name of a class, or NULL if there is no such class. */
 SEEDSCAN_API const char *seedscan_class_name(int number);
 
 /* seedscan_predict for a row of text, as seedscan_row takes it; -1 if that fails. */
 SEEDSCAN_API int seedscan_predict_row(const char *const *cells);
+#endif

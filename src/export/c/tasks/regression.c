@@ -22,8 +22,3 @@ SEEDSCAN_API double seedscan_quantiles(const float *inputs, double *quantiles) {
     SEEDSCAN_EACH(place, SEEDSCAN_QUANTILES) quantiles[place] = all[place];
     return results.predicted[0];
 }
-
-SEEDSCAN_API double seedscan_predict_row(const char *const *cells) {
-    float inputs[SEEDSCAN_INPUTS];
-    return seedscan_row(cells, inputs) == 0 ? seedscan_predict(inputs) : NAN;
-}

@@ -7,5 +7,7 @@ SEEDSCAN_API double seedscan_interval(const float *inputs, double *low, double *
 /* The same, with its SEEDSCAN_QUANTILES quantiles, from the lowest up. */
 SEEDSCAN_API double seedscan_quantiles(const float *inputs, double *quantiles);
 
+#if SEEDSCAN_READS_TEXT
 /* seedscan_predict for a row of text, as seedscan_row takes it; NaN if that fails. */
 SEEDSCAN_API double seedscan_predict_row(const char *const *cells);
+#endif
