@@ -1,6 +1,6 @@
 //! Whole commands, on one core and on two: `cargo bench --bench scale [-- NAME…]`, with `--features mpi` for ranks.
 //!
-//! `SEEDSCAN_SETS` names a folder that holds `letter` and `magic` as `NAME.train.csv.gz` and `NAME.test.csv.gz`.
+//! `SEEDSCAN_SETS` names a folder that holds `letter`, `magic` and `phoneme` as `NAME.train.csv.gz` and `NAME.test.csv.gz`.
 //! Needs an idle machine with two cores, and GNU `time`.
 
 mod common;
@@ -16,7 +16,10 @@ use std::{
 use common::{Result, SHAPES, at_least, at_most, gigaflops};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use seedscan::internal::stepping::kernels;
+use seedscan::{
+    Samples, Settings,
+    internal::{simulation::time_on, stepping::kernels},
+};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_seedscan");
 const LARGE: &str = SHAPES[2].1;
@@ -24,6 +27,7 @@ const LARGE: &str = SHAPES[2].1;
 fn main() -> Result<ExitCode> {
     common::run(&[
         ("scan", scan),
+        ("cores", cores),
         ("memory", memory),
         ("checkpoint", checkpoint),
         ("shards", shards),
@@ -54,6 +58,32 @@ fn scan(folder: &Path) -> Result<bool> {
     println!("scan of letter: {one:.1} s, {:.1} GFLOP/s; the large shape's step: {step:.1}", operations / one / 1e9);
     Ok(at_least("whole scan against the step", 100.0 * operations / one / 1e9 / step, "%", 70.0)
         & at_least("scan, two threads against one", one / two, "times", 1.8))
+}
+
+/// The default scan of a table with folds, and of one with a refit.
+fn cores(folder: &Path) -> Result<bool> {
+    let mut all_met = true;
+    for name in ["phoneme", "letter"] {
+        let file = set(&format!("{name}.train"))?;
+        let scan = |threads| format!("scan {file} --model m.json --threads {threads}");
+        let on = |threads| vec![seedscan(folder, &scan(threads))];
+        let ranks = || Vec::from_iter(cfg!(feature = "mpi").then(|| two_ranks(folder, &scan(1))));
+        let [one, two, ranks] = least_seconds(3, [&|| on(1), &|| on(2), &ranks])?;
+        println!("default scan of {name}: {one:.1} s on one thread");
+        all_met &= at_least("  two threads against one", one / two, "times", 1.9);
+        if cfg!(feature = "mpi") {
+            all_met &= at_least("  two ranks against one, launch included", one / ranks, "times", 1.7);
+        }
+        let samples = Samples::from_files(shlex::split(&file).unwrap_or_default());
+        let simulated = |cores| time_on(cores, |session| session.scan(&samples, &Settings::default()).map(drop));
+        all_met &= at_least(
+            "  16 cores against one, simulated",
+            simulated(1)?.div_duration_f64(simulated(16)?),
+            "times",
+            11.0,
+        );
+    }
+    Ok(all_met)
 }
 
 fn memory(folder: &Path) -> Result<bool> {

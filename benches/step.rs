@@ -7,7 +7,7 @@ mod common;
 use std::{path::Path, process::ExitCode};
 
 use common::{Result, SHAPES, at_least, gigaflops};
-use seedscan::internal::stepping::{kernels, level_name, peak, plain};
+use seedscan::internal::stepping::{kernels, kernels_of, level_name, peak, plain};
 
 const SHARES_OF_PEAK: [f64; 3] = [65.0, 78.0, 85.0];
 
@@ -18,7 +18,12 @@ fn main() -> Result<ExitCode> {
         println!("{}", gigaflops([&mut kernels(dims, activation)?])[0]);
         return Ok(ExitCode::SUCCESS);
     }
-    common::run(&[("step", step), ("classes", classes)])
+    common::run(&[("step", step), ("classes", classes), ("residual", residual)])
+}
+
+fn residual(_: &Path) -> Result<bool> {
+    let [peak, residual] = gigaflops([&mut peak(), &mut kernels_of("residual", "32x64x64x64x1", "swish")?]);
+    Ok(at_least("three residual layers against the FMA peak", 100.0 * residual / peak, "%", 60.0))
 }
 
 fn classes(_: &Path) -> Result<bool> {

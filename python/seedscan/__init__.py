@@ -8,11 +8,21 @@ from ._native import VERSION as __version__
 
 if TYPE_CHECKING:
     from ._classifier import SeedscanClassifier
+    from ._distillation import distill
     from ._loading import load
     from ._regressor import SeedscanRegressor
     from ._results import Frontier, Report
 
-__all__ = ["Frontier", "Report", "SeedscanClassifier", "SeedscanRegressor", "SeedscanWarning", "__version__", "load"]
+__all__ = [
+    "Frontier",
+    "Report",
+    "SeedscanClassifier",
+    "SeedscanRegressor",
+    "SeedscanWarning",
+    "__version__",
+    "distill",
+    "load",
+]
 
 # Imported when they are first used, so that the command starts without scikit-learn and pandas.
 _HOMES = {
@@ -20,6 +30,7 @@ _HOMES = {
     "Report": "._results",
     "SeedscanClassifier": "._classifier",
     "SeedscanRegressor": "._regressor",
+    "distill": "._distillation",
     "load": "._loading",
 }
 

@@ -24,7 +24,7 @@ use crate::{
         checkpoint::{Log, Setup},
     },
     text::counted,
-    train::{Candidate, Outcome, Problem, Row, ShardMark},
+    train::{Candidate, Growing, Outcome, Problem, Row, ShardMark},
 };
 
 impl Samples<'_> {
@@ -40,11 +40,14 @@ impl Session {
         self.guarded(|| {
             let started = Instant::now();
             let (scan, notices) = self.prepare_scan(samples, settings)?;
+            let forests = Growing::start([&scan.problem], None, &self.machine);
             let (mut outcome, census) = self.race(&scan)?;
             let is_part = scan.search().shard.is_some() && scan.search().time.is_none();
             outcome.ranking.chosen_from(if is_part { scan.search().seeds.count() } else { census.candidates() });
             let ensemble =
-                Ensemble::new(&scan.problem, &outcome, None, &self.machine).map_err(|error| match error.kind() {
+                Ensemble::new(&scan.problem, (&outcome, forests), None, &self.machine).map_err(|error| match error
+                    .kind()
+                {
                     ErrorKind::Interrupted => error.cure(self.save_partial(&scan, Some(&outcome))),
                     _ => error,
                 })?;

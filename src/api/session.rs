@@ -14,7 +14,7 @@ use crate::{
     Error, Result,
     math::vector,
     notice::Notice,
-    parallel::{Cluster, Machine, Stop, contain_panic, usable_cores},
+    parallel::{Cluster, Machine, Stop, Workers, contain_panic, usable_cores},
     report::{self, Line},
     schema,
     spec::Choices,
@@ -52,13 +52,14 @@ impl Cancel {
 impl Session {
     /// One process, by default with a thread for each core that it may use.
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        Self::on(threads, Cluster::alone())
+        Self::on(workers(threads)?, Cluster::alone())
     }
 
     /// One rank of the job of the MPI launcher that started this process, if one did. Every rank must then make the
     /// same calls from this thread, and end with [`Session::leave`].
     pub fn join(threads: Option<usize>) -> Result<Self> {
-        Self::on(threads, Cluster::join()?)
+        let cluster = Cluster::join()?;
+        Self::on(workers(threads)?, cluster)
     }
 
     /// Ends this rank's part. A `status` other than 0 ends the whole job, whose other ranks would wait for ever.
@@ -66,9 +67,9 @@ impl Session {
         Cluster::leave(status);
     }
 
-    fn on(threads: Option<usize>, cluster: Cluster) -> Result<Self> {
+    pub(crate) fn on(workers: Workers, cluster: Cluster) -> Result<Self> {
         vector::level_name()?;
-        let machine = Arc::new(Machine::new(threads.unwrap_or_else(usable_cores), cluster, Stop::default())?);
+        let machine = Arc::new(Machine::new(workers, cluster, Stop::default())?);
         Ok(Self { machine, checkpoint: None, autosave: None, partial: Default::default(), observer: Arc::new(|_| ()) })
     }
 
@@ -117,7 +118,7 @@ impl Session {
     /// The same session in one process, on other threads.
     pub fn with_threads(&self, threads: usize) -> Result<Self> {
         Ok(Self {
-            machine: Arc::new(Machine::new(threads, Cluster::alone(), self.machine.stop.clone())?),
+            machine: Arc::new(Machine::new(Workers::start(threads)?, Cluster::alone(), self.machine.stop.clone())?),
             ..self.clone()
         })
     }
@@ -166,6 +167,10 @@ impl Session {
             Notice::Warning(text) => self.emit(Event::Warning(text)),
         });
     }
+}
+
+fn workers(threads: Option<usize>) -> Result<Workers> {
+    Workers::start(threads.unwrap_or_else(usable_cores))
 }
 
 pub(super) fn pretty(value: &impl serde::Serialize) -> Result<String> {

@@ -12,16 +12,16 @@ use super::{
     event::{Goal, Meter},
 };
 use crate::{
-    Error, ErrorKind, Frame, Result,
+    Error, ErrorKind, Frame, Result, export,
     notice::Notice,
     report::{self, page},
-    shrink::{Distillation, Journal, Race, Shrunk, Sizes, Stage, Student},
+    shrink::{ByteLimit, Distillation, Journal, Oracle, Race, Shrunk, Sizes, Stage, Student},
+    spec::Bits,
     store::{
         self,
         checkpoint::{Setup, Students},
     },
     text::counted,
-    {export, shrink::ByteLimit, spec::Bits},
 };
 
 /// Unless a limit is given, the frontier ends here, or at the teacher's size.
@@ -65,9 +65,20 @@ impl std::fmt::Debug for Frontier {
 impl Session {
     /// One model with at most the settings' `max_weights` and `max_bytes`, as `seedscan shrink --model` makes it.
     pub fn shrink(&self, teacher: &Model, samples: &Samples<'_>, settings: &Settings) -> Result<Frontier> {
+        self.shrink_with(teacher, None, samples, settings)
+    }
+
+    /// The same. If there is an `oracle`, the student imitates that, and the `teacher` only lends its encoding.
+    pub(crate) fn shrink_with(
+        &self,
+        teacher: &Model,
+        oracle: Option<Oracle<'_>>,
+        samples: &Samples<'_>,
+        settings: &Settings,
+    ) -> Result<Frontier> {
         let most =
             most_weights(settings).ok_or_else(|| Error::usage("shrinking needs --max-weights or --max-bytes"))?;
-        self.distil(teacher, samples, settings, Sizes::One(most), None)
+        self.distil((teacher, oracle), samples, settings, Sizes::One(most), None)
     }
 
     /// Models from about 100 weights up, as `seedscan shrink --frontier` makes them. Each goes into the `folder`, if
@@ -80,12 +91,12 @@ impl Session {
         folder: Option<&Path>,
     ) -> Result<Frontier> {
         let most = most_weights(settings).unwrap_or(teacher.weights().clamp(100, LARGEST));
-        self.distil(teacher, samples, settings, Sizes::Frontier(most), folder)
+        self.distil((teacher, None), samples, settings, Sizes::Frontier(most), folder)
     }
 
     fn distil(
         &self,
-        teacher: &Model,
+        (teacher, oracle): (&Model, Option<Oracle<'_>>),
         samples: &Samples<'_>,
         settings: &Settings,
         sizes: Sizes,
@@ -98,7 +109,7 @@ impl Session {
             let distillation = Distillation::new(&teacher.inner, &hash, &samples.0, choices, machine)?;
             let mut notices = report::frontier::notices(&distillation, sizes);
             self.say(report::samples::summary(&distillation.problem.dataset));
-            self.say([("teacher", report::model::size(&teacher.inner))]);
+            self.say(oracle.is_none().then(|| ("teacher", report::model::size(&teacher.inner))));
             self.notify(&notices);
 
             let seed = choices.seed.unwrap_or(0);
@@ -107,7 +118,7 @@ impl Session {
             let log = self.checkpoint.as_deref().map(open).transpose()?;
             let stages = log.as_ref().map(|log| log.known.len()).filter(|&stages| stages > 0);
             self.say(stages.map(|stages| ("resumed", format!("{} in the checkpoint", counted(stages, "student")))));
-            let race = Race::new(distillation, sizes, seed, machine)?;
+            let race = Race::new(distillation, oracle, sizes, seed, machine)?;
             self.say([report::frontier::plan(&race)]);
 
             let meter = RefCell::new(Meter::new(Goal::Epochs(race.stages() as u64)));

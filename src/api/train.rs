@@ -16,7 +16,7 @@ use crate::{
     spec::Mode,
     store::checkpoint::Setup,
     text::{count, counted},
-    train::{Outcome, Run, Traffic},
+    train::{Growing, Outcome, Run, Traffic},
 };
 
 impl Samples<'_> {
@@ -36,12 +36,14 @@ impl Session {
 
             let mut outcome = run.outcome(&self.machine.workers)?;
             start.candidates().into_iter().for_each(|candidates| outcome.ranking.chosen_from(candidates));
-            let ensemble = Ensemble::new(&run.problem, &outcome, start.parent(), &self.machine).map_err(|error| {
-                match error.kind() {
-                    ErrorKind::Interrupted => autosave.interrupted(&run, error),
-                    _ => error,
-                }
-            })?;
+            let forests = Growing::start([&run.problem], None, &self.machine);
+            let ensemble =
+                Ensemble::new(&run.problem, (&outcome, forests), start.parent(), &self.machine).map_err(|error| {
+                    match error.kind() {
+                        ErrorKind::Interrupted => autosave.interrupted(&run, error),
+                        _ => error,
+                    }
+                })?;
             let Run { problem, .. } = run;
             let Outcome { mut ranking, warnings: mut findings, .. } = outcome;
             findings.extend(start.compare(&settings.choices, &mut ranking)?);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ExplainedRows;
+use super::{ExplainedRows, importance::MOST_SINGLE_COLUMNS};
 use crate::{
     Result,
     model::{Distribution, Model},
@@ -12,6 +12,8 @@ use crate::{
 };
 
 const ROWS: usize = 200;
+/// Each column takes time by the width of the table, so a wide one has the effects of only so many.
+const COLUMNS_IF_WIDE: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Effect {
@@ -22,7 +24,7 @@ pub struct Effect {
     pub effects: Vec<f64>,
 }
 
-/// For each of the `inputs` in turn: its quantiles or its commonest categories, and a missing cell if it has any.
+/// For each of the `inputs`, from the most important: its quantiles or its commonest categories, and a missing cell if it has any.
 /// A ragged input has the effects of its terms instead.
 pub fn effects(
     explained_rows: &Arc<ExplainedRows>,
@@ -33,6 +35,9 @@ pub fn effects(
     let (explained_rows, stop) = (Arc::clone(explained_rows), stop.clone());
     let rows = explained_rows.donors.select_rows(0..explained_rows.donors.nrows().min(ROWS));
     inputs.retain(|&input| explained_rows.model.schema.inputs[input].kind.vocabulary().is_none());
+    if inputs.len() > MOST_SINGLE_COLUMNS {
+        inputs.truncate(COLUMNS_IF_WIDE);
+    }
     let plain = means(&explained_rows, &rows);
     let all = workers.map_in_order(inputs, move |input| {
         let found =

@@ -13,7 +13,7 @@ use crate::{
 
 /// Fewer rows than are wanted are shuffled again, up to this many times.
 const MOST_SHUFFLES: usize = 10;
-const MOST_SINGLE_COLUMNS: usize = 512;
+pub(super) const MOST_SINGLE_COLUMNS: usize = 512;
 const GROUPS: usize = 64;
 const HALVED_GROUPS: usize = 24;
 

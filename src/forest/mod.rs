@@ -59,13 +59,6 @@ impl Forest {
         self.leaves.len() + 2 * self.splits.len()
     }
 
-    /// Of forests with their shares. There is at least one, and they differ only in their trees.
-    pub fn sum<'a>(forests: impl Iterator<Item = (&'a Self, f32)> + Clone) -> Self {
-        let leaves = forests.clone().flat_map(|(it, share)| it.leaves.iter().map(move |leaf| leaf * share)).collect();
-        let (first, _) = forests.clone().next().expect("there is a forest");
-        Self { splits: forests.flat_map(|(it, _)| &it.splits).copied().collect(), leaves, ..*first }
-    }
-
     /// (rows, its width), row-major.
     pub fn outputs(&self, columns: &Array2<f32>) -> Vec<f32> {
         let mut sums = vec![0.0; columns.nrows() * self.width()];

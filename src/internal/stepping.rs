@@ -17,9 +17,8 @@ use crate::{
     network::reference::Plain,
     parallel::Stop,
     source::Source,
-    spec::ValidationRule,
-    spec::{Choices, Dims, Job, Spec},
-    train::{Candidate, Plan, Problem, Replica},
+    spec::{Choices, Dims, Job, Spec, ValidationRule},
+    train::{Candidate, Design, Plan, Problem, Replica},
 };
 
 const BATCH: usize = 128;
@@ -52,7 +51,11 @@ pub fn peak() -> impl FnMut() -> f64 {
 
 /// An epoch as a scan trains it, on raw inputs: shuffling, gathering, forward, backward and the optimiser.
 pub fn kernels(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>> {
-    let plan = plan(dims, activation)?;
+    kernels_of("plain", dims, activation)
+}
+
+pub fn kernels_of(architecture: &str, dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>> {
+    let plan = plan(architecture, dims, activation)?;
     let (mut replica, mut scratch, mut epoch) = (Replica::new(plan.first_weights(0), 0, 0), plan.scratch(0), 0.0);
     Ok(move || {
         epoch += 1.0;
@@ -63,7 +66,7 @@ pub fn kernels(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use
 
 /// The same network on `ndarray`'s `dot`, with plain Adam, on batches that are ready.
 pub fn plain(dims: &str, activation: &str) -> Result<impl FnMut() -> f64 + use<>> {
-    let plan = plan(dims, activation)?;
+    let plan = plan("plain", dims, activation)?;
     let mut network = Plain::<f32>::new(&plan.folds[0].network(plan.first_weights(0)));
     let samples = &plan.problem.dataset.samples;
     let cut = |matrix: &Array2<f32>| -> Vec<_> {
@@ -99,7 +102,7 @@ fn operations(plan: &Plan, rows: usize) -> f64 {
     6.0 * plan.weights() as f64 * rows as f64
 }
 
-fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
+fn plan(architecture: &str, dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let (dims, activation) = (dims.parse::<Dims>().map_err(Error::usage)?, activation.parse().map_err(Error::usage)?);
     let (mut stream, rows) = (Stream::new(0, Purpose::Resampling), 2 * BATCH * BATCHES);
     let mut input = |_| Column::numbers((0..rows).map(|_| stream.unit() * 2.0 - 1.0));
@@ -114,7 +117,7 @@ fn plan(dims: &str, activation: &str) -> Result<std::sync::Arc<Plan>> {
     let problem = Problem::fitted(dataset.into(), spec, Encoder::raw(dims.inputs), task, None)?;
     let candidate = Candidate {
         seed: 0,
-        design: Default::default(),
+        design: Design { architecture: architecture.parse().map_err(Error::usage)?, ..Design::default() },
         dims,
         activation,
         density: 1.0,

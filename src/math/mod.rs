@@ -16,6 +16,7 @@ pub mod products;
 pub mod random;
 pub mod sparse;
 mod spread;
+pub mod tables;
 pub mod transpose;
 pub mod vector;
 

@@ -202,8 +202,18 @@ pub enum Sums {
 
 /// (inputs, rows) × (rows, units), and the column sums of the deltas for the biases.
 /// `by_row` is room for the deltas as `[panel][row]`.
+pub fn gradient(
+    size: LayerSize,
+    values: (&[Lanes], &[Lanes]),
+    by_row: &mut [Lanes],
+    gradient: &mut [Lanes],
+    sums: Sums,
+) {
+    vectorised!(simd => gradient_with(simd, size, values, by_row, gradient, sums));
+}
+
 #[inline(always)]
-pub fn gradient<S: Simd>(
+fn gradient_with<S: Simd>(
     simd: S,
     size: LayerSize,
     (inputs, deltas): (&[Lanes], &[Lanes]),

@@ -24,30 +24,37 @@ pub fn square<S: Simd>(simd: S, from: &[Lanes], to: &mut [Lanes; LANES]) {
     if from.len() < LANES {
         to.fill(Lanes::default());
     }
-    for (four, [a, b, c, d]) in fours.iter().enumerate() {
-        four_lines(simd, [&a.0, &b.0, &c.0, &d.0], four, to);
+    for (four, lines) in fours.iter().enumerate() {
+        for (block, to) in to.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let mut values = [f32x4::splat(simd, 0.0); 4];
+            for (values, line) in values.iter_mut().zip(lines) {
+                *values = f32x4::from_slice(simd, &line.0[4 * block..4 * block + 4]);
+            }
+            for (to, values) in to.iter_mut().zip(riffle(riffle(values))) {
+                values.store_slice(&mut to.0[4 * four..4 * four + 4]);
+            }
+        }
     }
     for (line, source) in (fours.len() * 4..).zip(rest) {
         to.iter_mut().zip(source.0).for_each(|(to, value)| to.0[line] = value);
     }
 }
 
-/// `to[column][4 × four + line] = lines[line][column]`, for as many columns as `to` has.
+/// `to[column][line] = lines[line][first + column]`
 #[inline(always)]
-pub fn four_lines<S: Simd>(simd: S, lines: [&[f32]; 4], four: usize, to: &mut [Lanes]) {
-    let (columns, lanes) = (to.len(), 4 * four..4 * four + 4);
-    let (blocks, rest) = to.as_chunks_mut::<4>();
-    for (block, to) in blocks.iter_mut().enumerate() {
-        let mut values = [f32x4::splat(simd, 0.0); 4];
-        for (values, line) in values.iter_mut().zip(lines) {
-            *values = f32x4::from_slice(simd, &line[4 * block..4 * block + 4]);
+pub fn four_columns<S: Simd>(simd: S, lines: &[&[f32]; LANES], first: usize, to: &mut [Lanes; 4]) {
+    let mut fours = [f32x16::splat(simd, 0.0); 4];
+    for (four, lines) in fours.iter_mut().zip(lines.as_chunks::<4>().0) {
+        let mut parts = [f32x4::splat(simd, 0.0); 4];
+        for (part, line) in parts.iter_mut().zip(lines) {
+            *part = f32x4::from_slice(simd, &line[first..first + 4]);
         }
-        for (to, values) in to.iter_mut().zip(riffle(riffle(values))) {
-            values.store_slice(&mut to.0[lanes.clone()]);
-        }
+        *four = parts[0].combine(parts[1]).combine(parts[2].combine(parts[3]));
     }
-    for (column, to) in (columns - rest.len()..).zip(rest) {
-        to.0[lanes.clone()].iter_mut().zip(lines).for_each(|(to, line)| *to = line[column]);
+    let (low, high) = (fours[0].deinterleave(fours[1]), fours[2].deinterleave(fours[3]));
+    let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
+    for (to, column) in to.iter_mut().zip([even.0, odd.0, even.1, odd.1]) {
+        to.store(column);
     }
 }
 

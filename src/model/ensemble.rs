@@ -16,7 +16,7 @@ use crate::{
     spec::{ReadingRules, SplitOrder},
     split::{Dataset, Part, SeenRecord},
     task::{Scored, Task},
-    train::{self, Backtest, Outcome, Problem, Rows},
+    train::{self, Backtest, Growing, Outcome, Problem, Rows},
 };
 
 pub struct Ensemble {
@@ -42,32 +42,27 @@ impl Ensemble {
         Self::of(fold_models, None, &[], outcome.ranking.candidates, parent, workers)
     }
 
-    /// The same, with what takes more training: boosted trees, a refit and backtests.
-    pub fn new(problem: &Arc<Problem>, outcome: &Outcome, parent: Option<&Model>, machine: &Machine) -> Result<Self> {
+    /// The same, with what takes more training: the problem's `forests`, a refit and backtests.
+    pub fn new(
+        problem: &Arc<Problem>,
+        (outcome, forests): (&Outcome, Growing),
+        parent: Option<&Model>,
+        machine: &Machine,
+    ) -> Result<Self> {
         let chosen = FoldModels::choose(problem, &outcome.winners, &machine.workers)?;
         let mut fold_models = FoldModels::new(problem, &chosen);
         fold_models.round(&machine.workers)?;
-        fold_models.add_trees(machine)?;
-
-        let mut refitted = Vec::new();
-        if problem.refits()
-            && let Some((whole, trained)) =
-                train::refit(problem, &Vec::from_iter(chosen.iter().map(|it| it.0)), machine)?
-        {
-            refitted.push(
-                FoldModels::new(&whole, &Chosen::from_iter(trained.iter().zip(chosen.iter().map(|it| it.1))))
-                    .rounded(fold_models.precision),
-            );
-        }
-        // No seed rebuilds the networks that came from a parent.
+        fold_models.add_trees(forests.finish(machine)?, &machine.workers)?;
         let rows = Vec::from_iter(chosen.iter().map(|it| &it.0.row));
+        let refitted = if problem.refits() { fold_models.refitted(&chosen, machine)? } else { None };
+        // No seed rebuilds the networks that came from a parent.
         let backtests = if parent.is_none() { train::backtest(problem, &rows, machine)? } else { Vec::new() };
         let of_origin =
             |it: &Backtest| FoldModels::new(&it.problem, &Chosen::from_iter(it.members.iter().map(|it| (it, 1.0))));
         let mut backtests = Vec::from_iter(backtests.iter().map(of_origin));
-        fold_models.pass_trees_on(&mut refitted, machine)?;
-        fold_models.pass_trees_on(&mut backtests, machine)?;
-        Self::of(fold_models, refitted.pop(), &backtests, outcome.ranking.candidates, parent, &machine.workers)
+        let forests = fold_models.grow_alike(backtests.iter().map(|it| &it.problem), machine);
+        fold_models.pass_trees_on(&mut backtests, forests.finish(machine)?);
+        Self::of(fold_models, refitted, &backtests, outcome.ranking.candidates, parent, &machine.workers)
     }
 
     /// The `fold_models` give the figures of the validation rows, and any `refitted` networks all else. A ranking of an
@@ -83,9 +78,8 @@ impl Ensemble {
         let (problem, kept) = (Arc::clone(&fold_models.problem), refitted.as_ref().unwrap_or(&fold_models));
         let (dataset, split) = (&problem.dataset, &problem.dataset.split);
         let validation = Scored { outputs: fold_models.outputs(workers)?, truth: problem.true_labels().clone() };
-        let pruned =
-            problem.spec.search.prunes.then(|| kept.pruned((&fold_models.rows(), &validation), workers)).transpose()?;
-        let (members, trees) = pruned.flatten().unwrap_or_else(|| (kept.members.concat(), kept.all_trees()));
+        let shares = kept.worth_keeping((&fold_models.rows(), &validation), workers)?;
+        let (members, trees) = shares.map_or_else(|| (kept.members.concat(), kept.all_trees()), |it| kept.pruned(&it));
         let mut model = Model {
             schema: dataset.schema.clone(),
             encoder: kept.problem.encoder.clone(),

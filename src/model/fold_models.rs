@@ -9,11 +9,10 @@ use crate::{
     Error, Result,
     encode::LabelledRows,
     forest::Forest,
-    math::halves,
     network::{Network, Precision, average},
     parallel::{Machine, Workers},
     task::Figure,
-    train::{Candidate, Problem, Trained, grow_forests},
+    train::{self, Candidate, Growing, Problem, Trained},
 };
 
 /// A few rows at a time, so that the members' outputs are never all held.
@@ -87,35 +86,45 @@ impl FoldModels {
         Self { problem: Arc::clone(&self.problem), members, trees: self.trees.clone(), precision }
     }
 
-    /// Grows a forest for each fold, and keeps them if they lower the validation loss.
-    pub fn add_trees(&mut self, machine: &Machine) -> Result<()> {
-        let Some(forests) = grow_forests(&[&self.problem], None, machine)? else { return Ok(()) };
-        if let Some(share) =
-            trees::best_share(&self.problem, &self.outputs(&machine.workers)?, &self.forest_outputs(&forests))
+    /// Keeps a forest for each fold, if they lower the validation loss.
+    pub fn add_trees(&mut self, forests: Vec<Forest>, workers: &Workers) -> Result<()> {
+        if !forests.is_empty()
+            && let Some(share) =
+                trees::best_share(&self.problem, &self.outputs(workers)?, &self.forest_outputs(&forests))
         {
             self.trees = forests.into_iter().map(|forest| Trees { forest, share }).collect();
         }
         Ok(())
     }
 
-    /// Gives `others`, which have one fold each, forests as large as its own, with the same share.
-    pub fn pass_trees_on(&self, others: &mut [Self], machine: &Machine) -> Result<()> {
-        let (Some(&Trees { share, .. }), false) = (self.trees.first(), others.is_empty()) else { return Ok(()) };
+    /// Starts forests as large as its own, for `others` that have one fold each.
+    pub fn grow_alike<'a>(&self, others: impl Iterator<Item = &'a Arc<Problem>>, machine: &Machine) -> Growing {
         let trees: usize = self.trees.iter().map(|it| it.forest.trees()).sum();
-        let problems = Vec::from_iter(others.iter().map(|it| &it.problem));
-        let forests = grow_forests(&problems, Some(trees / self.trees.len()), machine)?;
-        others
-            .iter_mut()
-            .zip(forests.into_iter().flatten())
-            .for_each(|(it, forest)| it.trees = vec![Trees { forest, share }]);
-        Ok(())
+        Growing::start(others.filter(|_| trees > 0), trees.checked_div(self.trees.len()), machine)
+    }
+
+    /// The models of those others, whose `forests` get the same share as its own.
+    pub fn pass_trees_on(&self, others: &mut [Self], forests: Vec<Forest>) {
+        let shared = forests.into_iter().map(|forest| Trees { forest, share: self.trees[0].share });
+        others.iter_mut().zip(shared).for_each(|(it, trees)| it.trees = vec![trees]);
+    }
+
+    /// The same model, trained on the validation rows too. Its members are the `chosen` candidates.
+    pub fn refitted(&self, chosen: &Chosen<'_>, machine: &Machine) -> Result<Option<Self>> {
+        let rows = Vec::from_iter(chosen.iter().map(|it| &it.0.row));
+        let whole = train::whole(&self.problem, &rows, machine)?;
+        let forests = self.grow_alike([&whole].into_iter(), machine);
+        let mut refitted = train::refit(&whole, &rows, machine)?.map(|trained| {
+            Self::new(&whole, &Chosen::from_iter(trained.iter().zip(chosen.iter().map(|it| it.1))))
+                .rounded(self.precision)
+        });
+        self.pass_trees_on(refitted.as_mut_slice(), forests.finish(machine)?);
+        Ok(refitted)
     }
 
     /// The mean of the folds' forests.
     pub fn all_trees(&self) -> Option<Trees> {
-        let share = self.trees.first()?.share;
-        let forest = Forest::sum(self.trees.iter().map(|it| (&it.forest, 1.0 / self.trees.len() as f32)));
-        Some(Trees { share, forest: Forest { leaves: halves::rounded(&forest.leaves), ..forest } })
+        Trees::mean(self.trees.iter().map(|it| (&it.forest, 1.0 / self.trees.len() as f32)), self.trees.first()?.share)
     }
 
     fn forest_outputs<'a>(&self, forests: impl IntoIterator<Item = &'a Forest>) -> Vec<f32> {

@@ -1,6 +1,6 @@
 //! Ensemble pruning: the default model keeps the few networks and forests whose weighted mean is nearest to that of all.
 //!
-//! Labels play no part in the choice, so it cannot fit the validation rows.
+//! Labels only set the scale of the loss, so the choice cannot fit the validation rows.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::{Member, Trees, fold_models::FoldModels, mean_outputs};
 use crate::{
     Result,
     forest::Forest,
-    math::{halves, inverse, random::mix},
+    math::{inverse, random::mix},
     network::Precision,
     parallel::Workers,
     task::{Figure, Scored, Task, multiclass},
@@ -26,7 +26,6 @@ const MOST_ROWS: usize = 4_096;
 /// The share of a part's deviation that new rows are taken not to repeat.
 const RIDGE: f64 = 0.02;
 
-#[derive(Clone)]
 enum Part {
     Network(Member),
     Forest(Forest),
@@ -63,16 +62,30 @@ impl Part {
 }
 
 impl FoldModels {
-    /// The members and trees of a smaller model, unless none is worth dropping. `validation` shows how sure the ensemble
-    /// is of new rows; `rows` are its rows.
-    pub(super) fn pruned(
+    /// The members and trees of the model, with only those `shares` of its parts.
+    pub(super) fn pruned(&self, shares: &[(usize, f64)]) -> (Vec<Member>, Option<Trees>) {
+        let parts = self.parts();
+        joined(shares.iter().map(|&(place, share)| (&parts[place], share as f32)).collect(), self.precision)
+    }
+
+    /// The networks, and then the forests.
+    fn parts(&self) -> Vec<Part> {
+        let forests = self.trees.iter().map(|it| Part::Forest(it.forest.clone()));
+        self.members.iter().flatten().cloned().map(Part::Network).chain(forests).collect()
+    }
+
+    /// The places and shares of the parts that are worth their size, unless all are or the model is not to be pruned.
+    /// `validation` shows how sure the ensemble is of new rows; `rows` are its rows.
+    pub(super) fn worth_keeping(
         &self,
         (rows, validation): (&[u32], &Scored),
         workers: &Workers,
-    ) -> Result<Option<(Vec<Member>, Option<Trees>)>> {
-        let (problem, members, precision) = (&self.problem, self.members.concat(), self.precision);
-        let forests = self.trees.iter().map(|it| Part::Forest(it.forest.clone()));
-        let parts = Vec::from_iter(members.iter().cloned().map(Part::Network).chain(forests));
+    ) -> Result<Option<Vec<(usize, f64)>>> {
+        if !self.problem.spec.search.prunes {
+            return Ok(None);
+        }
+        let (problem, parts, precision) = (&self.problem, self.parts(), self.precision);
+        let networks = Vec::from_iter(self.members.iter().flatten().map(|it| &it.network));
         let (bytes, width) =
             (Vec::from_iter(parts.iter().map(|it| it.bytes(precision))), problem.task.scored_outputs());
         let figure = if matches!(problem.task, Task::Regression(_)) { Figure::Error } else { Figure::Loss };
@@ -85,20 +98,18 @@ impl FoldModels {
         places.truncate(MOST_ROWS.min(MOST_CELLS / width));
         let inputs = problem.dataset.samples.inputs.select_rows(places.iter().map(|&place| rows[place] as usize));
         let columns = problem.encoder.derive(&inputs).into_owned();
-        let whole = mean_outputs(members.iter().map(|it| &it.network), self.all_trees().as_ref(), &columns, width);
+        let whole = mean_outputs(networks.iter().copied(), self.all_trees().as_ref(), &columns, width);
         let (task, fresh) = (problem.task.clone(), validation.select(&places).outputs);
-        let deviations = Arc::new(workers.map_in_order(parts.clone(), move |part| {
-            Ok(deviations(&task, &part.outputs(&columns, &whole), &whole, &fresh))
-        })?);
+        let deviations =
+            Arc::new(workers.map_in_order(parts, move |part| {
+                Ok(deviations(&task, &part.outputs(&columns, &whole), &whole, &fresh))
+            })?);
         let unit = places.len() as f64 * if figure == Figure::Error { error * error } else { error };
-        let products = workers.map_in_order((0..parts.len()).collect(), move |part: usize| {
+        let products = workers.map_in_order((0..bytes.len()).collect(), move |part: usize| {
             let product = |other: &Vec<f64>| deviations[part].iter().zip(other).map(|(a, b)| a * b).sum::<f64>() / unit;
             Ok(Vec::from_iter(deviations.iter().map(product)))
         })?;
-        let shares = eliminate(&products, &bytes, members.len()).filter(|shares| shares.len() < parts.len());
-        Ok(shares.map(|shares| {
-            joined(shares.into_iter().map(|(place, share)| (&parts[place], share as f32)).collect(), precision)
-        }))
+        Ok(eliminate(&products, &bytes, networks.len()).filter(|shares| shares.len() < bytes.len()))
     }
 }
 
@@ -168,10 +179,7 @@ fn joined(parts: Vec<(&Part, f32)>, precision: Option<Precision>) -> (Vec<Member
         let network = member.network.clone().with_gain(gain / member.gain);
         Member { network: precision.map(|to| network.rounded(to)).unwrap_or(network), gain, ..*member }
     };
-    let trees = (!forests.is_empty()).then(|| {
-        let forest = Forest::sum(forests.iter().map(|&(forest, own)| (forest, own / share)));
-        Trees { share, forest: Forest { leaves: halves::rounded(&forest.leaves), ..forest } }
-    });
+    let trees = Trees::mean(forests.iter().map(|&(forest, own)| (forest, own / share)), share);
     (members.iter().map(member).collect(), trees)
 }
 

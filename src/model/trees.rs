@@ -1,6 +1,6 @@
 //! Boosted trees as a part of a model, and their share of it.
 
-use crate::{forest::Forest, graph::Value, task::Figure, train::Problem};
+use crate::{forest::Forest, graph::Value, math::halves, task::Figure, train::Problem};
 
 /// Validation rows are scored by one fold's networks, which gain more than trees from joining the other folds'.
 const TRUST: f32 = 0.6;
@@ -34,6 +34,15 @@ pub fn best_share(problem: &Problem, networks: &[f32], forest: &[f32]) -> Option
 }
 
 impl Trees {
+    /// Of forests whose weights add up to 1, with leaves that a model file holds exactly. `None` if there are none.
+    pub(super) fn mean<'a>(forests: impl Iterator<Item = (&'a Forest, f32)> + Clone, share: f32) -> Option<Self> {
+        let (first, _) = forests.clone().next()?;
+        let leaves =
+            Vec::from_iter(forests.clone().flat_map(|(it, weight)| it.leaves.iter().map(move |leaf| leaf * weight)));
+        let splits = forests.flat_map(|(it, _)| &it.splits).copied().collect();
+        Some(Self { share, forest: Forest { splits, leaves: halves::rounded(&leaves), ..*first } })
+    }
+
     /// What [`blend`] makes of the networks' `outputs`.
     pub(super) fn graph<'g>(&self, outputs: Value<'g>, columns: Value<'g>) -> Value<'g> {
         let forest = self.forest.graph(columns);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Kind;
+use super::{Kind, lookups::Lookups};
 use crate::{
     encode::Feature,
     math::{Activation, products::LayerSize, vector::LANES},
@@ -17,6 +17,8 @@ pub struct Architecture {
     /// The hidden layers, then the output layer.
     pub layers: Vec<Layer>,
     pub link: Option<Link>,
+    /// Whether the first layer may look its bins and categories up, which is quicker and rounds otherwise.
+    pub has_lookups: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,20 +41,21 @@ impl Architecture {
             (inputs, start) = (layer.width(), layer.parameters().end);
             layer
         });
-        Self { layers: layers.collect(), kind, features, link: None }
+        Self { layers: layers.collect(), kind, features, link: None, has_lookups: false }
     }
 
     pub fn has_log_link(&self) -> bool {
         self.link.is_some_and(|link| link.log_ceiling.is_some())
     }
 
-    pub fn with_link(self, link: Option<Link>) -> Self {
-        Self { link, ..self }
-    }
-
     /// Its biases and edges, if each hidden unit has this share of its edges.
     pub fn weights(&self, density: f64) -> u64 {
         self.layers.iter().map(|it| (1 + it.edges(it.size.inputs, density) as u64) * it.size.units as u64).sum()
+    }
+
+    /// About how many multiply-adds a row takes.
+    pub fn cost(&self) -> u64 {
+        self.weights(1.0) - Lookups::of(self).map_or(0, |it| it.saved * self.layers[0].size.units) as u64
     }
 
     /// How many features come before those of the embedding, which are the last.

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod layers;
+mod lookups;
 mod monotone;
 mod passes;
 pub mod reference;
@@ -103,7 +104,13 @@ impl Network {
 
     /// One of the same kind, and with the same link.
     pub fn with_units(&self, features: Vec<Feature>, layers: &[Vec<Unit>]) -> Self {
-        Self::from_units(features, self.architecture.kind, layers).with_link(self.architecture.link)
+        let Architecture { kind, link, has_lookups, .. } = *self.architecture;
+        Self::from_units(features, kind, layers).with_link(link).with_lookups(has_lookups)
+    }
+
+    pub fn with_lookups(mut self, has_lookups: bool) -> Self {
+        Arc::make_mut(&mut self.architecture).has_lookups = has_lookups;
+        self
     }
 
     pub fn with_link(mut self, link: Option<Link>) -> Self {

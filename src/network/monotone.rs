@@ -89,11 +89,11 @@ impl Slopes {
 }
 
 impl Bounds {
-    /// A NaN stays, so that divergence shows.
-    pub fn project(&self, parameters: &mut [Lanes]) {
+    /// Of the `parameters` from the place `first` on. A NaN stays, so that divergence shows.
+    pub fn project(&self, first: usize, parameters: &mut [Lanes]) {
         use fearless_simd::prelude::*;
         let [low, high] = &self.0;
-        vectorised!(simd => for ((own, low), high) in parameters.iter_mut().zip(&low.parameters).zip(&high.parameters) {
+        vectorised!(simd => for ((own, low), high) in parameters.iter_mut().zip(&low.parameters[first..]).zip(&high.parameters[first..]) {
             let (value, low, high) = (own.load(simd), low.load(simd), high.load(simd));
             own.store(value.simd_lt(low).select(low, value.simd_gt(high).select(high, value)));
         });
@@ -102,9 +102,9 @@ impl Bounds {
     /// For random weights: one of the wrong sign changes it, where projecting would leave it at 0.
     pub fn reflect(&self, parameters: &mut [Lanes]) {
         let mut projected = parameters.to_vec();
-        self.project(&mut projected);
+        self.project(0, &mut projected);
         let pairs = parameters.iter_mut().zip(projected).flat_map(|(own, projected)| own.0.iter_mut().zip(projected.0));
         pairs.filter(|(own, projected)| **own != *projected).for_each(|(own, _)| *own = -*own);
-        self.project(parameters);
+        self.project(0, parameters);
     }
 }

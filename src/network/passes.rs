@@ -6,47 +6,56 @@ use ndarray::Array2;
 use super::{
     Architecture, Layer,
     layers::{Buffers, Gradient, Pass},
+    lookups::Lookups,
 };
 use crate::{
     math::{
         products::Sums,
-        transpose,
+        tables, transpose,
         vector::{LANES, Lanes, vectorised},
     },
     task::{LossRows, Rules},
 };
 
 /// Few enough rows that a layer's values stay in the first-level cache.
-pub const PASS_ROWS: usize = 64;
+pub const PASS_ROWS: usize = tables::MOST_ROWS;
 const PASS_GROUPS: usize = PASS_ROWS / LANES;
-/// With more columns than this for each feature, gathering is quicker than transposing them all.
-const SPARSE_COLUMNS: usize = 4;
 
 /// Room for one pass, so that a step allocates nothing.
 pub struct Workspace {
+    /// Where each run of four columns starts that the network reads from. A table has many that only others use.
+    blocks: Vec<usize>,
     columns: Vec<Lanes>,
     features: Vec<Lanes>,
     /// The columns that the link reads.
     levels: Vec<[Lanes; 2]>,
     layers: Vec<Buffers>,
     deltas_by_row: Vec<Lanes>,
+    lookups: Option<Lookups>,
 }
 
 impl Workspace {
     pub fn new(architecture: &Architecture, columns: usize) -> Self {
+        Self::with(architecture, columns, Lookups::of(architecture))
+    }
+
+    fn with(architecture: &Architecture, columns: usize, lookups: Option<Lookups>) -> Self {
         let room = |width: usize| Lanes::zeros(PASS_GROUPS * width);
         let buffers = |layer: &Layer| Buffers {
             values: room(layer.width()),
             slopes: room(layer.width()),
             scratch: room(layer.kind.scratch(layer)),
         };
+
         let panels = architecture.layers.iter().map(|layer| layer.size.panels()).max().unwrap_or_default();
         Self {
+            blocks: blocks(architecture, columns),
             columns: Lanes::zeros(columns),
-            features: room(architecture.features.len()),
+            features: room(lookups.as_ref().map_or(&architecture.features, |it| &it.dense).len()),
             levels: vec![Default::default(); PASS_GROUPS],
             layers: architecture.layers.iter().map(buffers).collect(),
             deltas_by_row: Lanes::zeros(panels * PASS_ROWS),
+            lookups,
         }
     }
 
@@ -54,6 +63,14 @@ impl Workspace {
     pub fn layer(&self, depth: usize) -> (&[Lanes], &[Lanes]) {
         (depth.checked_sub(1).map_or(&self.features, |below| &self.layers[below].values), &self.layers[depth].slopes)
     }
+}
+
+fn blocks(Architecture { features, link, .. }: &Architecture, columns: usize) -> Vec<usize> {
+    let linked = link.iter().flat_map(|link| link.columns()).flatten();
+    let mut starts = Vec::from_iter(features.iter().map(|it| it.column()).chain(linked));
+    starts.sort_unstable();
+    starts.dedup_by(|later, first| *later < *first + 4);
+    starts.into_iter().map(|first| first.min(columns.saturating_sub(4))).collect()
 }
 
 /// The kernels take groups in pairs.
@@ -73,6 +90,7 @@ impl View<'_> {
     pub fn outputs(&self, inputs: &Array2<f32>, rows: &[u32], width: usize) -> Vec<f32> {
         let mut room = Workspace::new(self.architecture, inputs.ncols());
         let (mut outputs, all) = (Vec::with_capacity(rows.len() * width), self.architecture.outputs());
+        self.load(&mut room);
         for rows in rows.chunks(PASS_ROWS) {
             self.forward(&mut room, inputs, rows);
             let values = &room.layers[self.architecture.layers.len() - 1].values;
@@ -85,7 +103,7 @@ impl View<'_> {
 
     /// What the first layer sees of the first row.
     pub fn features(&self, inputs: &Array2<f32>) -> Vec<f32> {
-        let mut room = Workspace::new(self.architecture, inputs.ncols());
+        let mut room = Workspace::with(self.architecture, inputs.ncols(), None);
         self.forward(&mut room, inputs, &[0]);
         room.features[..self.architecture.features.len()].iter().map(|lanes| lanes.0[0]).collect()
     }
@@ -99,6 +117,7 @@ impl View<'_> {
         slice: LossRows<'_>,
         gradient: &mut [Lanes],
     ) {
+        self.load(room);
         for (pass, rows) in slice.rows.chunks(PASS_ROWS).enumerate() {
             let (sums, groups) = (if pass == 0 { Sums::Start } else { Sums::Continue }, groups_for(rows));
             self.forward(room, inputs, rows);
@@ -113,16 +132,32 @@ impl View<'_> {
                 };
                 let gradient =
                     Gradient { parameters: &mut gradient[layer.parameters()], sums, by_row: &mut room.deltas_by_row };
-                layer.kind.backward(self.pass(layer, inputs, groups), &mut own[0], below, gradient);
+                let pass = self.pass(layer, inputs, groups);
+                match room.lookups.as_mut().filter(|_| depth == 0) {
+                    Some(lookups) => lookups.backward(pass, &own[0].slopes, gradient),
+                    None => layer.kind.backward(pass, &mut own[0], below, gradient),
+                }
             }
         }
+        room.lookups.iter().for_each(|it| it.store(&mut gradient[self.architecture.layers[0].parameters()]));
+    }
+
+    fn load(&self, room: &mut Workspace) {
+        room.lookups.iter_mut().for_each(|it| it.load(&self.parameters[self.architecture.layers[0].parameters()]));
     }
 
     fn forward(&self, room: &mut Workspace, inputs: &Array2<f32>, rows: &[u32]) {
         vectorised!(simd => self.encode(simd, room, inputs, rows));
-        let mut inputs = &room.features;
+        let (mut inputs, mut lookups) = (&room.features, room.lookups.as_ref());
         for (layer, own) in self.architecture.layers.iter().zip(&mut room.layers) {
-            layer.kind.forward(self.pass(layer, inputs, groups_for(rows)), own);
+            let pass = self.pass(layer, inputs, groups_for(rows));
+            match lookups.take() {
+                Some(lookups) => {
+                    lookups.forward(pass, &mut own.values, &mut room.deltas_by_row);
+                    pass.activate(&mut own.values, &mut own.slopes);
+                }
+                None => layer.kind.forward(pass, own),
+            }
             inputs = &own.values;
         }
         if let (Some(link), Some(last)) = (self.architecture.link, room.layers.last_mut()) {
@@ -131,32 +166,38 @@ impl View<'_> {
     }
 
     fn pass<'a>(&'a self, layer: &'a Layer, inputs: &'a [Lanes], groups: usize) -> Pass<'a> {
-        let (parameters, inputs) = (&self.parameters[layer.parameters()], &inputs[..groups * layer.size.inputs]);
+        let (parameters, inputs) =
+            (&self.parameters[layer.parameters()], &inputs[..inputs.len() / PASS_GROUPS * groups]);
         Pass { layer, parameters, inputs, groups }
     }
 
     /// Lanes past the last row repeat it; their deltas are zero.
     #[inline(always)]
     fn encode<S: Simd>(&self, simd: S, room: &mut Workspace, inputs: &Array2<f32>, rows: &[u32]) {
-        let features = &self.architecture.features;
+        let (features, dense) = (&self.architecture.features, room.features.len() / PASS_GROUPS);
         let (cells, width) = (inputs.as_slice().expect("samples are row-major"), inputs.ncols());
         let line = |place: usize| &cells[rows[place.min(rows.len() - 1)] as usize * width..][..width];
-        for (group, values) in room.features.chunks_exact_mut(features.len()).take(groups_for(rows)).enumerate() {
-            // A student of a wide table reads few of its columns.
-            let is_sparse = self.architecture.link.is_none() && features.len() * SPARSE_COLUMNS < width;
-            for column in features.iter().take_while(|_| is_sparse).map(|feature| feature.column()) {
-                room.columns[column] = Lanes(std::array::from_fn(|lane| line(group * LANES + lane)[column]));
+        for (group, values) in room.features.chunks_exact_mut(dense).take(groups_for(rows)).enumerate() {
+            let mut lines = [&cells[..width]; LANES];
+            for (lane, to) in lines.iter_mut().enumerate() {
+                *to = line(group * LANES + lane);
             }
-            for four in (0..4).take_while(|_| !is_sparse) {
-                let first = group * LANES + 4 * four;
-                let lines = [line(first), line(first + 1), line(first + 2), line(first + 3)];
-                transpose::four_lines(simd, lines, four, &mut room.columns);
+            for &first in &room.blocks {
+                match room.columns[first..].first_chunk_mut() {
+                    Some(to) => transpose::four_columns(simd, &lines, first, to),
+                    None => {
+                        (first..width).for_each(|column| room.columns[column] = Lanes(lines.map(|line| line[column])))
+                    }
+                }
             }
             if let Some(link) = &self.architecture.link {
                 room.levels[group] =
                     link.columns().map(|column| column.map_or_else(Lanes::default, |it| room.columns[it]));
             }
-            for (place, feature) in features.iter().enumerate() {
+            if let Some(lookups) = &mut room.lookups {
+                lookups.locate(simd, group, &room.columns);
+            }
+            for (place, feature) in room.lookups.as_ref().map_or(features, |it| &it.dense).iter().enumerate() {
                 let value = feature.compute(simd, &room.columns, &values[..place]);
                 values[place].store(value);
             }

@@ -2,7 +2,7 @@ use ndarray::{Array2, Zip};
 
 use super::{reference::Plain, *};
 use crate::{
-    encode::{Encoder, FeatureSpec},
+    encode::{Encoder, Encoding, FeatureSpec, Scaling},
     graph::{Element, Graph, interpreter},
     math::random::{Purpose, Stream},
     spec::{Loss, Named, Objective},
@@ -274,4 +274,52 @@ fn a_rows_output_does_not_depend_on_the_rows_around_it() {
         .flat_map(|&row| case.network.view().outputs(&case.inputs, &[row], case.targets.ncols()))
         .collect();
     assert_eq!(together, alone);
+}
+
+/// Numbers in 12 and in 3 bins, and categories, of which some cells are missing, unknown or far out of range.
+fn binned_case(units: usize, rows: usize, is_periodic: bool) -> Case {
+    let mut stream = Stream::new(units as u64, Purpose::Weights);
+    let number = |values: usize| {
+        Encoding::Number(Scaling::fit((0..400).map(|it| (it % values) as f32 * 12.0 / values as f32).collect(), true))
+    };
+    let category =
+        |known: u32| Encoding::Category { codes: (0..known).map(|code| 2 * code).collect(), marks_missing: false };
+    let columns = vec![number(200), category(9), number(4), category(1), number(50), category(20)];
+    let features =
+        Encoder { columns, derived: Vec::new() }.features(FeatureSpec { is_periodic, ..FeatureSpec::of_bins(12) });
+    let mut case = Case::new(Kind::PLAIN, &[features.len(), units, 3, 1], &[Activation::Tanh], 1.0, rows);
+    case.network = case.network.with_features(features);
+    case.inputs =
+        Array2::from_shape_fn((rows, 6), |(_, column)| match (stream.below(12), stream.unit() as f32 * 14.0 - 1.0) {
+            (0, _) => f32::NAN,
+            (1, cell) => cell * 1e6,
+            (_, cell) => {
+                if column % 2 == 1 {
+                    cell.abs().floor()
+                } else {
+                    cell
+                }
+            }
+        });
+    case
+}
+
+#[test]
+fn lookups_have_the_outputs_and_the_gradient_of_the_dense_product() {
+    let numbers = |network: Network| Vec::from_iter(network.parameters.iter().flat_map(|it| it.0).map(f64::from));
+    for (units, rows) in
+        [8, 16, 17, 40, 64, 80, 100].into_iter().flat_map(|units| [1, 33, 150].map(|rows| (units, rows)))
+    {
+        for is_periodic in [false, true] {
+            let (dense, mut case) = (binned_case(units, rows, is_periodic), binned_case(units, rows, is_periodic));
+            case.network = case.network.with_lookups(true);
+            assert!(case.network.architecture.cost() < dense.network.architecture.cost());
+            let outputs = |it: &Case| {
+                Vec::from_iter(it.network.view().outputs(&it.inputs, &it.rows, 1).into_iter().map(f64::from))
+            };
+            let what = format!("{units} units, {rows} rows");
+            assert_close(&outputs(&case), &outputs(&dense), &what);
+            assert_close(&numbers(case.gradient()), &numbers(dense.gradient()), &what);
+        }
+    }
 }

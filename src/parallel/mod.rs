@@ -6,6 +6,7 @@ mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod panics;
+pub mod pool;
 mod stop;
 mod workers;
 
@@ -34,9 +35,8 @@ pub fn usable_cores() -> usize {
 }
 
 impl Machine {
-    pub fn new(threads: usize, cluster: Cluster, stop: Stop) -> Result<Self> {
-        let workers = Workers::start(threads)?;
-        Ok(Self { cores: cluster.all_gather(threads)?.into_iter().sum(), workers, cluster, stop })
+    pub fn new(workers: Workers, cluster: Cluster, stop: Stop) -> Result<Self> {
+        Ok(Self { cores: cluster.all_gather(workers.threads())?.into_iter().sum(), workers, cluster, stop })
     }
 
     /// Threads over all ranks. Every rank has the same number, so it may decide how they divide their work.
@@ -50,9 +50,21 @@ impl Machine {
         T: Send + 'static,
         R: Serialize + DeserializeOwned + Send + 'static,
     {
+        self.gather(self.submit(items, job))
+    }
+
+    /// The first half of [`Machine::map`], which returns while this rank's jobs run.
+    pub fn submit<T: Send + 'static, R: Send + 'static>(
+        &self,
+        items: Vec<T>,
+        job: impl Fn(T) -> Result<R> + Send + Sync + 'static,
+    ) -> Pending<R> {
         let share = self.cluster.share(items.len());
-        let ours = items.into_iter().skip(share.start).take(share.len()).collect();
-        let results = self.workers.map_in_order(ours, job)?;
-        Ok(self.cluster.all_gather(results)?.into_iter().flatten().collect())
+        self.workers.submit(items.into_iter().skip(share.start).take(share.len()).collect(), job)
+    }
+
+    /// The second half.
+    pub fn gather<R: Serialize + DeserializeOwned + Send + 'static>(&self, pending: Pending<R>) -> Result<Vec<R>> {
+        Ok(self.cluster.all_gather(pending.gather(|_| Ok(()))?)?.into_iter().flatten().collect())
     }
 }

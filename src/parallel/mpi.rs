@@ -67,7 +67,7 @@ mod tests {
     fn a_rank_that_panics_ends_the_job() {
         let cluster = Cluster::join().unwrap();
         if cluster.ranks() > 1 {
-            let machine = Machine::new(1, cluster, Stop::default()).unwrap();
+            let machine = Machine::new(crate::parallel::Workers::start(1).unwrap(), cluster, Stop::default()).unwrap();
             let failure = machine.map(vec![0, 1, 2], |job| if job == 1 { panic!("job {job}") } else { Ok(job) });
             eprintln!("{}", failure.unwrap_err());
             return Cluster::leave(7);

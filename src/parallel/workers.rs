@@ -1,53 +1,27 @@
-//! Persistent threads that take jobs from one queue, and results gathered in job order.
+//! Jobs for a pool of threads, and their results: as they come, or gathered in job order.
 
-use std::{
-    any::Any,
-    marker::PhantomData,
-    sync::Arc,
-    thread::{self, JoinHandle},
-    time::{Duration, Instant},
+use std::{any::Any, marker::PhantomData, sync::Arc};
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+
+use super::{
+    Stop, contain_panic,
+    pool::{Pool, Threads},
 };
-
-use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
-
-use super::{Stop, contain_panic};
 use crate::{Error, ErrorKind, Result};
 
-const MOST_THREADS: usize = 4096;
-
-/// How long an idle thread keeps looking before it sleeps. Waking takes longer than the pause between two batches.
-const ALERT_TIME: Duration = Duration::from_micros(500);
-
-type Job = Box<dyn FnOnce() + Send>;
 /// Boxed, so that the channel is compiled once and not for each kind of job.
 type Outcome = Result<Box<dyn Any + Send>>;
 
-pub struct Workers {
-    queue: Option<Sender<Job>>,
-    threads: Vec<JoinHandle<()>>,
-}
+pub struct Workers(pub Arc<dyn Pool>);
 
 impl Workers {
     pub fn start(threads: usize) -> Result<Self> {
-        if !(1..=MOST_THREADS).contains(&threads) {
-            return Err(Error::usage(format!("--threads must be from 1 to {MOST_THREADS}")));
-        }
-        let (queue, jobs) = bounded::<Job>(1024.max(4 * threads));
-        let start = |_| {
-            let jobs = jobs.clone();
-            thread::Builder::new().name("worker".into()).spawn(move || {
-                while let Some(job) = next_job(&jobs) {
-                    job();
-                }
-            })
-        };
-        let threads = (0..threads).map(start).collect::<Result<_, _>>();
-        let refused = |cause| Error::failure(format!("cannot start a thread: {cause}")).cure("Use fewer --threads.");
-        Ok(Self { queue: Some(queue), threads: threads.map_err(refused)? })
+        Ok(Self(Arc::new(Threads::start(threads)?)))
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.len()
+        self.0.threads()
     }
 
     pub fn map_in_order<T: Send + 'static, R: Send + 'static>(
@@ -64,77 +38,98 @@ impl Workers {
         items: Vec<T>,
         job: impl Fn(T) -> Result<R> + Send + Sync + 'static,
     ) -> Pending<R> {
-        let (finished, results) = bounded(items.len());
-        let pending = Pending { results, count: items.len(), abandon: Stop::default(), kind: PhantomData };
-        let job = Arc::new(job);
-        for (place, item) in items.into_iter().enumerate() {
-            let (job, finished, abandon) = (Arc::clone(&job), finished.clone(), pending.abandon.clone());
-            let run = move || {
-                let result = abandon.check().and_then(|()| contain_panic(|| Ok(Box::new(job(item)?) as _)));
-                // What the job shares is released before its result is seen, so that the gatherer owns it again.
-                drop(job);
-                finished.send((place, result)).ok();
-            };
-            if let Some(queue) = &self.queue {
-                queue.send(Box::new(run)).ok();
-            }
+        let (mut pending, job) = (self.pending(), Arc::new(job));
+        for item in items {
+            let job = Arc::clone(&job);
+            pending.push(move || job(item));
         }
         pending
     }
-}
 
-fn next_job(jobs: &Receiver<Job>) -> Option<Job> {
-    let idle_since = Instant::now();
-    loop {
-        match jobs.try_recv() {
-            Err(TryRecvError::Empty) if idle_since.elapsed() < ALERT_TIME => thread::yield_now(),
-            Ok(job) => return Some(job),
-            Err(_) => return jobs.recv().ok(),
-        }
+    /// With no jobs as yet.
+    pub fn pending<R>(&self) -> Pending<R> {
+        let (finished, results) = unbounded();
+        let jobs =
+            Jobs { pool: Arc::clone(&self.0), finished, results, queued: 0, received: 0, abandon: Stop::default() };
+        Pending(jobs, PhantomData)
     }
 }
 
-impl Drop for Workers {
-    fn drop(&mut self) {
-        self.queue = None;
-        for thread in self.threads.drain(..) {
-            thread.join().ok();
-        }
-    }
-}
+/// Jobs that have been queued. If it is dropped, it waits for those that have started, and no others start.
+pub struct Pending<R>(Jobs, PhantomData<R>);
 
-/// Jobs that have been queued.
-pub struct Pending<R> {
+struct Jobs {
+    pool: Arc<dyn Pool>,
+    finished: Sender<(usize, Outcome)>,
     results: Receiver<(usize, Outcome)>,
-    count: usize,
+    queued: usize,
+    received: usize,
     abandon: Stop,
-    kind: PhantomData<R>,
 }
 
-impl<R: 'static> Pending<R> {
+impl Jobs {
+    fn push(&mut self, job: Box<dyn FnOnce() -> Outcome + Send>) {
+        let (place, finished, abandon) = (self.queued, self.finished.clone(), self.abandon.clone());
+        self.queued += 1;
+        self.pool.queue(Box::new(move || {
+            // What the job shares is released before its result is seen, so that the gatherer owns it again.
+            let result = abandon.check().and_then(|()| contain_panic(job));
+            Box::new(move || _ = finished.send((place, result)))
+        }));
+    }
+
+    fn next(&mut self) -> Option<(usize, Outcome)> {
+        (self.received < self.queued).then_some(())?;
+        self.received += 1;
+        self.pool.before_waiting(&|| !self.results.is_empty());
+        self.results.recv().ok()
+    }
+}
+
+impl Drop for Jobs {
+    fn drop(&mut self) {
+        self.abandon.request();
+        while self.next().is_some() {}
+    }
+}
+
+impl<R: Send + 'static> Pending<R> {
+    pub fn push(&mut self, job: impl FnOnce() -> Result<R> + Send + 'static) {
+        self.0.push(Box::new(move || Ok(Box::new(job()?) as _)));
+    }
+
+    /// How many results are still to be taken.
+    pub fn outstanding(&self) -> usize {
+        self.0.queued - self.0.received
+    }
+
+    /// Waits for whichever job ends next, and gives its place too. `None` if there are no more.
+    pub fn next_result(&mut self) -> Option<(usize, Result<R>)> {
+        let (place, result) = self.0.next()?;
+        Some((place, result.map(|boxed| *boxed.downcast::<R>().expect("`push` boxed one of these"))))
+    }
+
     /// Waits for every job. `arrived` sees results as they come; after a failure, jobs not yet started are dropped.
-    pub fn gather(self, mut arrived: impl FnMut(&R) -> Result<()>) -> Result<Vec<R>> {
-        let mut gathered: Vec<Option<R>> = (0..self.count).map(|_| None).collect();
+    pub fn gather(mut self, mut arrived: impl FnMut(&R) -> Result<()>) -> Result<Vec<R>> {
+        let mut gathered: Vec<Option<R>> = (0..self.0.queued).map(|_| None).collect();
         let mut failure: Option<Error> = None;
-        for (place, result) in self.results.iter().take(self.count) {
-            let result = result.map(|boxed| *boxed.downcast::<R>().expect("`submit` boxed one of these"));
+        while let Some((place, result)) = self.next_result() {
             match result.and_then(|result| arrived(&result).map(|()| result)) {
                 Ok(result) => gathered[place] = Some(result),
                 Err(error) => {
-                    self.abandon.request();
+                    self.0.abandon.request();
                     failure = failure.filter(|first| first.kind() != ErrorKind::Interrupted).or(Some(error));
                 }
             }
         }
-        match failure {
-            Some(error) => Err(error),
-            None => gathered.into_iter().collect::<Option<_>>().ok_or_else(|| Error::failure("a worker was lost")),
-        }
+        failure.map_or_else(|| Ok(gathered.into_iter().flatten().collect()), Err)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use crossbeam_channel::bounded;
+
     use super::*;
 
     #[test]

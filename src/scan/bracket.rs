@@ -1,36 +1,16 @@
 //! One bracket: everyone trains briefly, and the best third train three times as long.
-
-use std::{cmp::Reverse, sync::Arc};
+//!
+//! A candidate goes on, or leaves, as soon as no result that is still to come could change that.
 
 use super::{Census, Scan, schedule::Round, top::TopRows};
 use crate::{
-    Result,
     math::vector::Lanes,
-    parallel::Machine,
+    spec::RankBy,
     task::Figures,
-    train::{Candidate, Plan, Row, Trial},
+    train::{Candidate, Row, Trial},
 };
 
-/// How a candidate ended a round.
-#[derive(Clone, Copy)]
-pub struct RoundResult<'a> {
-    pub candidate: &'a Candidate,
-    pub round: Round,
-    /// `None` if it diverged.
-    pub row: Option<&'a Row>,
-    /// For each fold, unless it is recalled.
-    pub parameters: Option<&'a [Vec<Lanes>]>,
-    pub is_recalled: bool,
-}
-
-/// Hears every result, and may know some from an earlier run. Promotion is replayed from those.
-pub trait Journal: Sync {
-    /// `Some(None)` for a candidate that is known to diverge.
-    fn recall(&self, candidate: &Candidate, epochs: u32) -> Option<Option<Row>>;
-    fn record(&self, result: RoundResult<'_>);
-}
-
-/// What a scanner thread keeps of the brackets that it ran.
+/// What a rank keeps of the candidates that have left their brackets.
 pub struct Standings {
     pub rows: TopRows<()>,
     /// Each fold's parameters, for those of the best candidates whose networks were at hand.
@@ -38,88 +18,89 @@ pub struct Standings {
     pub census: Census,
 }
 
-/// What all the brackets of a scan share.
-pub struct Race<'a> {
-    pub scan: &'a Scan,
-    pub machine: &'a Machine,
-    pub journal: &'a dyn Journal,
+pub struct Entrant {
+    pub candidate: Candidate,
+    pub bracket: u64,
+    /// The one that it is in.
+    pub round: Round,
+    /// How long an epoch takes, beside those of the others.
+    pub cost: u64,
+    /// `None` until it has to train here. It lags behind `row` while results are recalled.
+    pub trial: Option<Trial>,
+    /// Its result in that round. `None` until then, or if it diverged.
+    pub row: Option<Row>,
+    pub curve: Vec<Figures>,
 }
 
-struct Entrant {
-    candidate: Candidate,
-    /// `None` until it has to train. It lags behind `row` while results are recalled.
-    trial: Option<Trial>,
-    /// `None` before the first round, and after diverging.
-    row: Option<Row>,
-    curve: Vec<Figures>,
+pub struct Bracket {
+    candidates: usize,
+    fields: Vec<Field>,
+    by: RankBy,
 }
 
-impl Race<'_> {
-    pub fn run(&self, bracket: u64, standings: &mut Standings) -> Result<()> {
-        let entrant = |candidate| Entrant { candidate, trial: None, row: None, curve: Vec::new() };
-        let mut field: Vec<Entrant> = self.scan.candidates(bracket).into_iter().map(entrant).collect();
-        for &round in self.scan.schedule.rounds() {
-            field = self.train(field, round)?;
-            self.eliminate(&mut field, round, standings);
-        }
-        standings.census.trim();
-        Ok(())
-    }
+/// Those who have ended one round.
+struct Field {
+    round: Round,
+    diverged: usize,
+    /// The best first, each with its entrant until its fate is known.
+    ranked: Vec<(Row, Option<Box<Entrant>>)>,
+}
 
-    fn train(&self, field: Vec<Entrant>, round: Round) -> Result<Vec<Entrant>> {
-        let record = |Entrant { candidate, row, trial, .. }: &Entrant, is_recalled: bool| {
-            let parameters = trial
-                .as_ref()
-                .and_then(|it| it.state.best.as_ref())
-                .filter(|_| !is_recalled)
-                .map(|it| &it.parameters[..]);
-            self.journal.record(RoundResult { candidate, round, row: row.as_ref(), parameters, is_recalled });
+impl Bracket {
+    /// With those who are to train first.
+    pub fn new(scan: &Scan, bracket: u64) -> (Self, Vec<Entrant>) {
+        let rounds = scan.schedule.rounds();
+        let entrant = |candidate: Candidate| {
+            let cost = candidate.architecture(&scan.problem, 0).cost();
+            Entrant { candidate, bracket, round: rounds[0], cost, trial: None, row: None, curve: Vec::new() }
         };
-        let (mut scored, mut waiting) = (Vec::new(), Vec::new());
-        for entrant in field {
-            match self.journal.recall(&entrant.candidate, round.epochs) {
-                Some(row) => scored.push(Entrant { row, ..entrant }),
-                None => waiting.push(entrant),
-            }
-        }
-        scored.iter().for_each(|entrant| record(entrant, true));
-        // The longest jobs go first, so that the workers finish together.
-        waiting.sort_by_cached_key(|entrant| Reverse(entrant.candidate.dense_weights(&self.scan.problem)));
-        let (problem, stop) = (Arc::clone(&self.scan.problem), self.machine.stop.clone());
-        let jobs = self.machine.workers.submit(waiting, move |mut entrant: Entrant| {
-            let trial =
-                entrant.trial.get_or_insert_with(|| Trial::new(Plan::new(&problem, entrant.candidate.clone()), 0));
-            trial.train_until(round.epochs, &stop)?;
-            entrant.row = if trial.state.has_diverged { None } else { trial.row() };
-            Ok(entrant)
-        });
-        scored.extend(jobs.gather(|entrant| {
-            record(entrant, false);
-            Ok(())
-        })?);
-        Ok(scored)
+        let entrants = Vec::from_iter(scan.candidates(bracket).into_iter().map(entrant));
+        let fields = rounds.iter().map(|&round| Field { round, diverged: 0, ranked: Vec::new() }).collect();
+        (Self { candidates: entrants.len(), fields, by: scan.problem.rank_by }, entrants)
     }
 
-    fn eliminate(&self, field: &mut Vec<Entrant>, round: Round, standings: &mut Standings) {
-        let entered = field.len();
-        let mut ranked: Vec<(Row, Entrant)> = field.drain(..).filter_map(|mut it| Some((it.row.take()?, it))).collect();
-        let count = &mut standings.census.rounds[round.number];
-        count.entered += entered as u64;
-        count.diverged += (entered - ranked.len()) as u64;
-
-        ranked.sort_by(|(a, _), (b, _)| a.compare(b, self.scan.problem.rank_by));
-        for (place, (row, mut entrant)) in ranked.into_iter().enumerate() {
+    /// Takes an entrant that has ended its round, and gives those who are now sure of their next.
+    pub fn report(&mut self, mut entrant: Entrant, standings: &mut Standings) -> Vec<Entrant> {
+        let (field, count) =
+            (&mut self.fields[entrant.round.number], &mut standings.census.rounds[entrant.round.number]);
+        count.entered += 1;
+        if let Some(row) = entrant.row.take() {
             entrant.curve.push(row.figures);
-            if place < round.survivors(entered) {
-                field.push(entrant);
-                continue;
-            }
-            standings.census.add(&row, entrant.curve);
-            if let Some(best) = entrant.trial.and_then(|it| it.state.best).filter(|best| best.epoch == row.best_epoch) {
-                standings.networks.offer(row.clone(), best.parameters);
-            }
-            standings.rows.offer(row, ());
+            let place = field.ranked.partition_point(|(other, _)| other.compare(&row, self.by).is_lt());
+            field.ranked.insert(place, (row, Some(Box::new(entrant))));
+        } else {
+            (field.diverged, count.diverged) = (field.diverged + 1, count.diverged + 1);
         }
+        let mut promoted = Vec::new();
+        for (number, [survivors, unfinished]) in self.prospects().into_iter().enumerate() {
+            let next = self.fields.get(number + 1).map(|field| field.round);
+            for (place, (row, waiting)) in self.fields[number].ranked.iter_mut().enumerate() {
+                let Some(entrant) = waiting.take_if(|_| place >= survivors || place + unfinished < survivors) else {
+                    continue;
+                };
+                match next.filter(|_| place < survivors) {
+                    Some(round) => promoted.push(Entrant { round, ..*entrant }),
+                    None => standings.add(row, *entrant),
+                }
+            }
+        }
+        promoted
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.prospects().iter().all(|&[_, unfinished]| unfinished == 0)
+    }
+
+    /// For each round, the most who may survive it and who may still end it. If one fewer enters a round, because
+    /// others diverged, at most one fewer survives it; so whoever is sure by these numbers stays so.
+    fn prospects(&self) -> Vec<[usize; 2]> {
+        let mut entering = self.candidates;
+        let of_field = |Field { round, diverged, ranked }: &Field| {
+            let (survivors, ranking) = (round.survivors(entering), entering - diverged);
+            entering = survivors.min(ranking);
+            [survivors, ranking - ranked.len()]
+        };
+        self.fields.iter().map(of_field).collect()
     }
 }
 
@@ -133,10 +114,11 @@ impl Standings {
         }
     }
 
-    pub fn merge(mut self, other: Self) -> Self {
-        self.rows.merge(other.rows);
-        self.networks.merge(other.networks);
-        self.census.merge(other.census);
-        self
+    fn add(&mut self, row: &Row, Entrant { trial, curve, .. }: Entrant) {
+        self.census.add(row, curve);
+        if let Some(best) = trial.and_then(|it| it.state.best).filter(|best| best.epoch == row.best_epoch) {
+            self.networks.offer(row.clone(), best.parameters);
+        }
+        self.rows.offer(row.clone(), ());
     }
 }

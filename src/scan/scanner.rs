@@ -1,40 +1,38 @@
-//! A whole scan: scanner threads take brackets in turn, and what they keep is merged.
+//! A whole scan: each rank runs its brackets, and what they keep is merged.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-    thread,
-    time::Instant,
-};
+use std::{collections::HashMap, sync::Arc, time::Instant};
 
 use super::{
     Census, Journal,
-    bracket::{Race, Standings},
+    bracket::{Bracket, Standings},
+    dispatcher::Dispatcher,
     schedule::Schedule,
     strategy::{RandomSearch, Strategy},
     top::TopRows,
     winners,
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     notice::Notice,
-    parallel::{Cluster, Machine, contain_panic},
+    parallel::{Cluster, Machine},
     spec::{BRACKET, Search},
     text::{count, counted},
     train::{Candidate, Footprint, Outcome, Problem, Ranking},
 };
 
-/// The jobs of a bracket's last round, which is its longest.
-const JOBS_PER_BRACKET: usize = 10;
+/// The candidates of a bracket's last round, which is its longest.
+const FINALISTS: usize = 10;
+/// Ranks share a scan of up to so many brackets, with networks of so many bytes: all of them receive each that moves.
+const MOST_SHARED: (u64, f64) = (8, 4e9);
 
 pub struct Scan {
     pub problem: Arc<Problem>,
     pub schedule: Schedule,
     strategy: Box<dyn Strategy>,
-    /// The brackets that run at once.
+    /// The most brackets that run at once.
     in_flight: usize,
+    /// Whether all ranks run each bracket together.
+    is_shared: bool,
 }
 
 impl Scan {
@@ -45,12 +43,17 @@ impl Scan {
             problem,
             strategy: Box::new(RandomSearch),
             in_flight: 1,
+            is_shared: false,
         };
         let first = scan.candidates(0);
-        let fitting = Footprint::of(&scan.problem, first.iter()).brackets(machine)?;
+        let footprint = Footprint::of(&scan.problem, first.iter());
         // One more bracket than fills the workers covers the ends of rounds.
         let threads = machine.workers.threads();
-        scan.in_flight = fitting.min(threads.div_ceil(JOBS_PER_BRACKET) + usize::from(threads > 1));
+        scan.in_flight = footprint.brackets(machine)?.min(threads.div_ceil(FINALISTS) + usize::from(threads > 1));
+        let brackets = scan.search().brackets();
+        scan.is_shared = !brackets.is_multiple_of(machine.cluster.ranks() as u64)
+            && brackets <= MOST_SHARED.0
+            && brackets as f64 * footprint.training() <= MOST_SHARED.1;
         Ok(scan)
     }
 
@@ -62,9 +65,15 @@ impl Scan {
         self.strategy.candidates(&self.problem, bracket)
     }
 
-    /// The epochs that this rank will train, if none diverges.
+    /// Those that this rank has a part in.
+    fn brackets(&self, cluster: &Cluster) -> impl Iterator<Item = u64> + Clone {
+        let (first, step) = if self.is_shared { (0, 1) } else { (cluster.rank(), cluster.ranks()) };
+        (first as u64..self.search().brackets()).step_by(step)
+    }
+
+    /// The epochs that this rank will hear of, if none diverges.
     pub fn work(&self, cluster: &Cluster) -> u64 {
-        let ours = (cluster.rank() as u64..self.search().brackets()).step_by(cluster.ranks());
+        let ours = self.brackets(cluster);
         let size = |bracket| self.search().positions(bracket).count();
         let (full, last) = (ours.clone().count().saturating_sub(1) as u64, ours.last().map_or(0, size));
         full.saturating_mul(self.schedule.work(BRACKET as usize)).saturating_add(self.schedule.work(last))
@@ -73,11 +82,18 @@ impl Scan {
     /// Says when cores or ranks would stand idle.
     pub fn advice(&self, machine: &Machine) -> Option<Notice> {
         let (brackets, ranks) = (self.search().brackets(), machine.cluster.ranks() as u64);
-        let per_rank = (machine.cores() / ranks as usize).div_ceil(JOBS_PER_BRACKET) as u64;
+        let jobs = FINALISTS * self.problem.folds.len();
+        let per_rank = (machine.cores() / ranks as usize).div_ceil(jobs) as u64;
+        if self.is_shared
+            && brackets * FINALISTS as u64 >= ranks * per_rank
+            && brackets as usize * jobs >= machine.cores()
+        {
+            return None;
+        }
         let filling = ranks * per_rank * BRACKET * self.search().shard.map_or(1, |shard| shard.count);
         let cure = format!("--candidates {filling} would fill them");
         let has = counted(brackets, "bracket");
-        if brackets < ranks {
+        if brackets < ranks && !self.is_shared {
             Some(Notice::Warning(format!("{ranks} ranks share {has}, so some have no work; {cure}")))
         } else {
             let cores = count(machine.cores());
@@ -88,7 +104,8 @@ impl Scan {
 
     /// Every rank gets the whole result.
     pub fn run(&self, machine: &Machine, journal: &dyn Journal) -> Result<(Outcome, Census)> {
-        let Standings { rows, networks, census } = self.race(&Race { scan: self, machine, journal })?;
+        let race = if self.is_shared { Self::race_together } else { Self::race };
+        let Standings { rows, networks, census } = race(self, machine, journal)?;
         let rows: Vec<_> = rows.into_sorted().into_iter().map(|(row, ())| row).collect();
         let (Search { keep, ensemble, .. }, by) = (self.search(), self.problem.rank_by);
         let (mut best, mut whole) = (TopRows::new(*keep.max(ensemble), by), Census::new(&self.schedule, by));
@@ -113,28 +130,30 @@ impl Scan {
     }
 
     /// Ranks take brackets in turn. They start in order and all finish, so `--time` runs the first so many.
-    fn race(&self, race: &Race) -> Result<Standings> {
-        let (started, cluster) = (Instant::now(), &race.machine.cluster);
-        let next = AtomicU64::new(cluster.rank() as u64);
-        let scanner = || {
-            let mut standings = Standings::new(self);
-            while self.search().time.is_none_or(|time| started.elapsed() < time) || next.load(Ordering::Relaxed) == 0 {
-                let bracket = next.fetch_add(cluster.ranks() as u64, Ordering::Relaxed);
-                if bracket >= self.search().brackets() {
-                    break;
-                }
-                race.machine.stop.check()?;
-                race.run(bracket, &mut standings)?;
+    fn race(&self, machine: &Machine, journal: &dyn Journal) -> Result<Standings> {
+        let (started, mut standings, mut running) = (Instant::now(), Standings::new(self), HashMap::new());
+        let is_in_time =
+            |&bracket: &u64| bracket == 0 || self.search().time.is_none_or(|time| started.elapsed() < time);
+        let mut brackets = self.brackets(&machine.cluster).take_while(is_in_time);
+        let mut dispatcher = Dispatcher::new(&self.problem, machine, journal);
+        loop {
+            while running.len() < self.in_flight
+                && dispatcher.is_short()
+                && let Some(number) = brackets.next()
+            {
+                machine.stop.check()?;
+                let (bracket, entrants) = Bracket::new(self, number);
+                running.insert(number, bracket);
+                entrants.into_iter().for_each(|entrant| dispatcher.add(entrant));
             }
-            Ok(standings)
-        };
-        let guarded = || contain_panic(scanner).inspect_err(|_| race.machine.stop.request());
-        let mut all: Vec<Result<Standings>> = thread::scope(|scope| {
-            let others: Vec<_> = (1..self.in_flight).map(|_| scope.spawn(guarded)).collect();
-            [guarded()].into_iter().chain(others.into_iter().filter_map(|thread| thread.join().ok())).collect()
-        });
-        // The failure that stopped the others is the one to report.
-        all.sort_by_key(|standings| standings.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted));
-        all.into_iter().try_fold(Standings::new(self), |merged, standings| Ok(merged.merge(standings?)))
+            let Some(entrant) = dispatcher.next_entrant()? else { return Ok(standings) };
+            let number = entrant.bracket;
+            let bracket = running.get_mut(&number).expect("it ends with its last entrant");
+            bracket.report(entrant, &mut standings).into_iter().for_each(|entrant| dispatcher.add(entrant));
+            if bracket.has_ended() {
+                running.remove(&number);
+                standings.census.trim();
+            }
+        }
     }
 }

@@ -21,10 +21,6 @@ impl<T> TopRows<T> {
         }
     }
 
-    pub fn merge(&mut self, other: Self) {
-        other.rows.into_iter().for_each(|(row, attached)| self.offer(row, attached));
-    }
-
     /// The best first.
     pub fn into_sorted(mut self) -> Vec<(Row, T)> {
         self.trim();

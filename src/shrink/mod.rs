@@ -4,6 +4,7 @@ mod distillation;
 mod finish;
 mod idle;
 mod integers;
+mod oracle;
 mod prune;
 mod race;
 mod schedule;
@@ -15,6 +16,7 @@ mod transfer;
 
 pub use distillation::Distillation;
 pub use finish::Shrunk;
+pub use oracle::{Blend, Oracle};
 pub use race::{ByteLimit, Journal, Race, Sizes, Stage};
 pub use student::Student;
 pub use transfer::TransferSet;

@@ -80,7 +80,7 @@ impl Student {
         *self = pruner.finish(&self.network.units());
         // Least squares knows nothing of the weights' signs.
         if let Some((before, features)) = before.zip(transfer.slopes(&self.network.architecture)) {
-            before.pruned(features, &kept).bounds(&self.network.architecture).project(&mut self.network.parameters);
+            before.pruned(features, &kept).bounds(&self.network.architecture).project(0, &mut self.network.parameters);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Distillation, Shrunk, Student, TransferSet, schedule::DistillSchedule};
+use super::{Distillation, Oracle, Shrunk, Student, TransferSet, schedule::DistillSchedule};
 use crate::{
     Error, Result,
     encode::Encoding,
@@ -83,7 +83,13 @@ pub struct Race {
 }
 
 impl Race {
-    pub fn new(distillation: Distillation, sizes: Sizes, seed: u64, machine: &Machine) -> Result<Self> {
+    pub fn new(
+        distillation: Distillation,
+        oracle: Option<Oracle<'_>>,
+        sizes: Sizes,
+        seed: u64,
+        machine: &Machine,
+    ) -> Result<Self> {
         let (rows, outputs) =
             (distillation.problem.folds[0].training.len(), distillation.problem.task.outputs() as u64);
         // The outputs of one scaled number, or of a date's.
@@ -102,11 +108,12 @@ impl Race {
         };
         let (synthetic, steps) = match is_frontier {
             true => ((5 * rows).clamp(20_000, 60_000), (rows as u64 / 4).clamp(1_300, 4_000)),
-            false => ((5 * rows).clamp(200_000, 300_000), 2_500),
+            // With hundreds of classes a step is slow, and few rows do not repay so many.
+            false => ((5 * rows).clamp(200_000, 300_000), (250_000 / outputs).max(rows as u64 / 8).min(2_500)),
         };
         let shapes = if is_frontier { FRONTIER_SHAPES } else { SHAPES.len() };
         Ok(Self {
-            transfer: Arc::new(TransferSet::new(distillation, synthetic, seed, machine)?),
+            transfer: Arc::new(TransferSet::new(distillation, oracle, synthetic, seed, machine)?),
             sizes,
             shapes,
             seed,

@@ -41,26 +41,31 @@ impl<'a> Mixer<'a> {
         one.iter().zip(other).zip(&self.scales).map(gap).sum()
     }
 
-    /// Adds a row's columns to `cells`, and gives the real row that it started from.
-    pub fn add(&self, stream: &mut Stream, cells: &mut Vec<f32>) -> u32 {
+    /// Adds a row's columns to `cells`, and how far each input went to `shares`. Gives the real row that it started from,
+    /// and its partner.
+    pub fn add(&self, stream: &mut Stream, cells: &mut Vec<f32>, shares: &mut Vec<f32>) -> [u32; 2] {
         let mut draw = || self.rows[stream.below(self.rows.len())];
         let row = draw();
         let own = self.cells(row);
-        let partners = (0..PARTNERS).map(|_| self.cells(draw())).map(|other| (self.distance(own, other), other));
-        let partner = partners.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(own, |(_, other)| other);
+        let partners = (0..PARTNERS).map(|_| draw()).map(|other| (self.distance(own, self.cells(other)), other));
+        let nearest = partners.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(row, |(_, other)| other);
+        let partner = self.cells(nearest);
 
         let (first, share) = (cells.len(), stream.unit() * MOST_MIXED);
         cells.extend(own);
         let (cells, taken) = (&mut cells[first..], Vec::from_iter(self.scales.iter().map(|_| stream.unit() < share)));
+        shares.resize(taken.len(), 0.0);
         for input in (0..taken.len()).filter(|&input| taken[input]) {
             let has_bins = matches!(&self.encoder.columns[input], Encoding::Number(it) if it.knots.len() > 8);
-            let between = own[input] + (partner[input] - own[input]) * stream.unit().sqrt() as f32;
-            cells[input] = if has_bins && between.is_finite() { between } else { partner[input] };
+            let share = stream.unit().sqrt() as f32;
+            let between = own[input] + (partner[input] - own[input]) * share;
+            (cells[input], shares[input]) =
+                if has_bins && between.is_finite() { (between, share) } else { (partner[input], 1.0) };
         }
         for (column, _) in (taken.len()..).zip(&self.encoder.derived).filter(|(_, derived)| taken[derived.inputs[0]]) {
             cells[column] = partner[column];
         }
         self.encoder.derive_joint(cells);
-        row
+        [row, nearest]
     }
 }

@@ -4,7 +4,12 @@ use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
 use ndarray::Array2;
 
-use super::{Distillation, synthetic::Mixer, terms::with_fewer_terms};
+use super::{
+    Distillation,
+    oracle::{Blend, Oracle, relabel},
+    synthetic::Mixer,
+    terms::with_fewer_terms,
+};
 use crate::{
     Error, Result,
     encode::Slope,
@@ -37,6 +42,7 @@ struct Part {
     cells: Vec<f32>,
     targets: Vec<f32>,
     weights: Vec<f32>,
+    blends: Vec<Blend>,
 }
 
 enum Job {
@@ -46,24 +52,33 @@ enum Job {
 }
 
 impl TransferSet {
-    pub fn new(distillation: Distillation, synthetic: usize, seed: u64, machine: &Machine) -> Result<Self> {
+    pub fn new(
+        distillation: Distillation,
+        oracle: Option<Oracle<'_>>,
+        synthetic: usize,
+        seed: u64,
+        machine: &Machine,
+    ) -> Result<Self> {
         let (distillation, stop) = (Arc::new(distillation), machine.stop.clone());
         let (fold, width) =
             (&distillation.problem.folds[0], distillation.encoder.columns.len() + distillation.problem.task.outputs());
         let real = [&fold.held_out[..], &fold.training].concat();
         let synthetic = (0..synthetic.min(MOST_CELLS / width).div_ceil(PART_ROWS) as u64).map(Job::Synthetic);
         let jobs = real.chunks(PART_ROWS).map(|rows| Job::Real(rows.to_vec())).chain(synthetic).collect();
-        let shared = Arc::clone(&distillation);
+        let (shared, keeps_blends) = (Arc::clone(&distillation), oracle.is_some());
         let mut all = Part::default();
-        for part in
-            machine.workers.map_in_order(jobs, move |job| stop.check().and_then(|()| label(&shared, job, seed)))?
+        for part in machine
+            .workers
+            .map_in_order(jobs, move |job| stop.check().and_then(|()| label(&shared, job, seed, keeps_blends)))?
         {
             all.cells.extend(part.cells);
             all.targets.extend(part.targets);
             all.weights.extend(part.weights);
+            all.blends.extend(part.blends);
         }
         let (rows, validation) = (all.weights.len(), fold.held_out.len() as u32);
-        let (columns, targets) = (matrix(rows, all.cells), matrix(rows, all.targets));
+        let (columns, mut targets) = (matrix(rows, all.cells), matrix(rows, all.targets));
+        oracle.map(|it| relabel(it, &all.blends, &distillation.problem.task, &mut targets)).transpose()?;
         Ok(Self { distillation, columns, targets, weights: all.weights, validation, real: real.len() as u32 })
     }
 
@@ -123,12 +138,24 @@ impl TransferSet {
     }
 }
 
-fn label(Distillation { teacher, problem, encoder, .. }: &Distillation, job: Job, seed: u64) -> Result<Part> {
-    let (columns, mut cells) = (problem.columns(0), Vec::new());
+fn label(
+    Distillation { teacher, problem, encoder, .. }: &Distillation,
+    job: Job,
+    seed: u64,
+    keeps_blends: bool,
+) -> Result<Part> {
+    let (columns, mut cells, mut blends) = (problem.columns(0), Vec::new(), Vec::new());
+    let mut keep = |rows: [u32; 2], shares| {
+        blends.extend(
+            keeps_blends
+                .then(|| Blend { rows: rows.map(|row| problem.dataset.samples.origins[row as usize] - 1), shares }),
+        );
+        rows[0]
+    };
     let rows = match job {
         Job::Real(rows) => {
             rows.iter().for_each(|&row| cells.extend(columns.row(row as usize)));
-            rows
+            Vec::from_iter(rows.into_iter().map(|row| keep([row; 2], Vec::new())))
         }
         Job::Synthetic(place) => {
             let mut stream = Stream::at(seed, Purpose::SyntheticRows, [place, 0]);
@@ -141,7 +168,11 @@ fn label(Distillation { teacher, problem, encoder, .. }: &Distillation, job: Job
                 Cow::Borrowed(&fold.training)
             };
             let mixer = Mixer::new(columns, &rows, &problem.encoder);
-            (0..PART_ROWS).map(|_| mixer.add(&mut stream, &mut cells)).collect()
+            let add = |_| {
+                let mut shares = Vec::new();
+                keep(mixer.add(&mut stream, &mut cells, &mut shares), shares)
+            };
+            (0..PART_ROWS).map(add).collect()
         }
     };
     let (mut part, width) = (matrix(rows.len(), cells), teacher.task.outputs());
@@ -161,5 +192,5 @@ fn label(Distillation { teacher, problem, encoder, .. }: &Distillation, job: Job
     let weights = rows
         .iter()
         .map(|&row| problem.dataset.samples.weights.as_ref().map_or(1.0, |_| problem.loss_weights[row as usize]));
-    Ok(Part { cells: part.into_raw_vec_and_offset().0, targets, weights: weights.collect() })
+    Ok(Part { cells: part.into_raw_vec_and_offset().0, targets, weights: weights.collect(), blends })
 }

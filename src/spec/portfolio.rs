@@ -1,7 +1,7 @@
 //! The fixed candidates that lead each recipe's scan.
 
 use super::{
-    Embedding, LabelTransform, Optimizer, TextEncoding, Units,
+    Embedding, LabelTransform, TextEncoding, Units,
     recipe::{RELU, SWISH},
 };
 
@@ -11,7 +11,7 @@ pub struct Preset {
     pub architecture: &'static str,
     pub embedding: Embedding,
     pub features: &'static str,
-    pub optimizer: Optimizer,
+
     pub label_transform: LabelTransform,
     pub text_encoding: TextEncoding,
     pub layers: usize,
@@ -33,7 +33,7 @@ const fn plain(
         architecture: "plain",
         embedding: Embedding::Bins,
         features: "none",
-        optimizer: Optimizer::AdamW,
+
         label_transform: LabelTransform::None,
         text_encoding: TextEncoding::Both,
         layers,
@@ -76,7 +76,7 @@ pub(super) const THIRD: &[Preset] = &[
     plain([3, 64], SWISH, 24, [0.0057, 0.06, 0.008]).with(BOTH),
     Preset { embedding: Embedding::Periodic, ..plain([3, 80], RELU, 14, [0.007, 0.1, 0.02]).with("arithmetic") },
     plain([3, 48], Units::Mixed, 8, [0.01, 0.04, 0.18]).with(BOTH),
-    Preset { optimizer: Optimizer::Muon, ..plain([3, 32], RELU, 0, [0.0064, 0.013, 0.12]).with("arithmetic") },
+    plain([3, 32], RELU, 0, [0.0064, 0.013, 0.12]).with("arithmetic"),
     Preset { architecture: "residual", ..plain([3, 64], SWISH, 24, [0.015, 0.016, 0.0045]).with("crosses") },
     SECOND[2],
     Preset { features: "crosses", ..plain([2, 32], Units::Mixed, 8, [0.0044, 0.015, 0.0045]) },
@@ -85,6 +85,6 @@ pub(super) const THIRD: &[Preset] = &[
         embedding: Embedding::Periodic,
         ..plain([3, 64], Units::Mixed, 10, [0.015, 0.12, 0.016]).with("arithmetic")
     },
-    Preset { optimizer: Optimizer::Muon, features: BOTH, ..plain([2, 64], Units::Mixed, 8, [0.016, 0.08, 0.005]) },
+    Preset { features: BOTH, ..plain([2, 64], Units::Mixed, 8, [0.016, 0.08, 0.005]) },
     SECOND[6],
 ];

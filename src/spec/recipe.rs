@@ -34,6 +34,8 @@ pub struct Recipe {
     pub refits_large_tables: bool,
     /// Whether the weights of an ensemble are rounded, to make its file small.
     pub rounds_ensembles: bool,
+    /// Whether a first layer looks its bins and categories up in tables.
+    pub has_lookups: bool,
     /// The most boosted trees that a scan's model is averaged with.
     pub trees: u32,
     pub architectures: &'static [&'static str],
@@ -94,6 +96,7 @@ const FIRST: Recipe = Recipe {
     follows_time: false,
     refits_large_tables: false,
     rounds_ensembles: false,
+    has_lookups: false,
     trees: 0,
     architectures: &["plain"],
     embeddings: &[Embedding::Bins],
@@ -154,16 +157,17 @@ const THIRD: Recipe = Recipe {
     follows_time: true,
     refits_large_tables: true,
     rounds_ensembles: true,
+    has_lookups: true,
     trees: 1_000,
     // A value that is listed again is drawn more often.
     architectures: &["plain", "plain", "plain", "residual"],
     embeddings: &[Embedding::Bins, Embedding::Bins, Embedding::Bins, Embedding::Periodic, Embedding::None],
     features: &["none", "arithmetic", "crosses", "arithmetic+crosses"],
-    optimizers: &[Optimizer::AdamW, Optimizer::AdamW, Optimizer::AdamW, Optimizer::Muon],
+
     label_transforms: &[LabelTransform::None, LabelTransform::Log],
     text_encodings: &[TextEncoding::Linear, TextEncoding::Svd, TextEncoding::Terms, TextEncoding::Both],
     portfolio: portfolio::THIRD,
-    survivors: &[10, 9, 7],
+    candidates: 24,
     ..SECOND
 };
 

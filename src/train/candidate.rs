@@ -56,17 +56,16 @@ impl Candidate {
         let hidden = hidden.map(|units| monotone_units(&problem.dataset.schema, units));
         let layers = hidden.chain([vec![Activation::Linear; problem.task.outputs()]]).collect();
         let link = problem.encoder.link(&problem.task, self.design.label_transform == LabelTransform::Log);
-        Architecture::new(problem.encoder.features(self.feature_spec(fold)), kind, layers).with_link(link)
+        // Interpolation could round a monotone network out of order.
+        let has_lookups = problem.spec.recipe.has_lookups && !problem.dataset.schema.is_monotone();
+        let mut architecture = Architecture::new(problem.encoder.features(self.feature_spec(fold)), kind, layers);
+        (architecture.link, architecture.has_lookups) = (link, has_lookups);
+        architecture
     }
 
     /// Biases and present edges.
     pub fn weights(&self, problem: &Problem) -> u64 {
         self.architecture(problem, 0).weights(self.density)
-    }
-
-    /// What decides the time and the memory: absent edges are stored too.
-    pub fn dense_weights(&self, problem: &Problem) -> u64 {
-        self.architecture(problem, 0).weights(1.0)
     }
 
     /// Brings the way that it learns into the ranges that were given.

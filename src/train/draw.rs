@@ -8,14 +8,12 @@ use crate::{
     encode::{FeatureSet, FeatureSpec},
     math::random::{Purpose, Stream},
     network::Kind,
-    spec::{Dims, Embedding, LabelTransform, Loss, Optimizer, Preset, Shape, Space, Span, TextEncoding},
+    spec::{Dims, Embedding, LabelTransform, Loss, Preset, Shape, Space, Span, TextEncoding},
     text::{count, quoted, significant},
 };
 
 /// Ramps beyond this many slow a network more than they help it, so wide tables get fewer bins.
 const MOST_RAMPS: usize = 256;
-/// With fewer rows a Muon step takes several times as long as an AdamW step, which its gain does not repay.
-const LEAST_MUON_BATCH: usize = 128;
 const TWEEDIE_POWERS: [f64; 5] = [1.1, 1.3, 1.5, 1.7, 1.9];
 
 /// What the names in `--architectures` and `--features` stand for.
@@ -57,7 +55,8 @@ impl Problem {
     /// Those of the space that suit the label, if any does.
     fn label_transforms(&self) -> Vec<LabelTransform> {
         let all = &self.spec.space.label_transforms;
-        let is_refused = !self.task.takes_log_link() && all.contains(&LabelTransform::None);
+        let is_refused =
+            !(self.task.takes_log_link() && self.encoder.allows_log_link()) && all.contains(&LabelTransform::None);
         if is_refused { vec![LabelTransform::None] } else { all.clone() }
     }
 
@@ -162,10 +161,6 @@ impl Problem {
         if self.dataset.schema.is_monotone() {
             embeddings.iter_mut().filter(|it| **it == Embedding::Periodic).for_each(|it| *it = Embedding::Bins);
         }
-        let mut optimizers = space.optimizers.clone();
-        if preset.is_none() && self.batch < LEAST_MUON_BATCH && optimizers.contains(&Optimizer::AdamW) {
-            optimizers = vec![Optimizer::AdamW];
-        }
         Design {
             architecture: pick(
                 &self.designs.architectures,
@@ -178,7 +173,7 @@ impl Problem {
                 preset.and_then(|it| it.features.parse().ok()),
                 stream(Purpose::Features),
             ),
-            optimizer: pick(&optimizers, preset.map(|it| it.optimizer), stream(Purpose::Optimizer)),
+            optimizer: pick(&space.optimizers, None, stream(Purpose::Optimizer)),
             label_transform: pick(
                 &self.label_transforms(),
                 preset.map(|it| it.label_transform),

@@ -50,7 +50,8 @@ impl<'a> Footprint<'a> {
         self.times_in_memory(bytes, ("--candidates", self.networks.len()))
     }
 
-    fn training(&self) -> f64 {
+    /// Of all the candidates at once.
+    pub fn training(&self) -> f64 {
         let (folds, replicas) = (&self.problem.folds, self.problem.spec.training.mode.replicas() as f64);
         let row_order = (folds[0].training.len() * size_of::<u32>()) as f64;
         let trial = |network: &f64| replicas * (COPIES_IN_REPLICA * network + row_order) + COPIES_IN_FOLD * network;

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Candidate, Learner, Problem, Row, Scratch, Trained};
+use super::{Candidate, Learner, Problem, Replica, Row, Scratch, Trained};
 use crate::{
     encode::FeatureSpec,
     math::{
@@ -106,6 +106,14 @@ impl Plan {
             row,
             networks: self.folds.iter().zip(parameters).map(|(fold, it)| (fold.spec, fold.network(it))).collect(),
         }
+    }
+
+    /// The network that one fold's replicas would be saved as.
+    pub(super) fn finished(&self, replicas: &[Replica]) -> Network {
+        let mut network =
+            self.folds[replicas[0].fold].network(vector::mean(replicas.iter().map(|replica| &replica.average[..])));
+        network.shift_outputs(self.problem.thinning_shift.iter().copied());
+        network
     }
 
     /// Biases and present edges.

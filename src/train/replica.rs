@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Plan;
+use super::{Plan, shard::Shard};
 use crate::{
     Result,
     math::{
-        adam::{self, Moments, Step},
+        adam::{Moments, Step},
         muon,
         random::{Purpose, Stream},
         vector::{self, Lanes},
@@ -128,31 +128,14 @@ impl Replica {
     }
 
     pub fn apply(&mut self, learner: &impl Learner, gradient: &mut [Lanes]) {
-        if let Some(mask) = learner.mask(self.fold) {
-            vector::multiply(gradient, &mask.parameters);
-        }
         self.steps += 1;
-        for (run, step) in learner.steps(self.fold, self.steps) {
-            let (moments, weights) = (&mut self.moments[run.clone()], &mut self.weights[run.clone()]);
-            adam::update(step, &gradient[run.clone()], moments, weights, &mut self.average[run]);
-        }
-        for (layer, step) in learner.muon_steps(self.fold, self.steps) {
-            let direction =
-                self.muon.direction(layer.size, &gradient[layer.weights()], &mut self.moments[layer.weights()]);
-            let mask = learner.mask(self.fold).map(|mask| &mask.parameters[layer.weights()]);
-            muon::update(
-                step,
-                layer.size,
-                direction,
-                mask,
-                &mut self.weights[layer.weights()],
-                &mut self.average[layer.weights()],
-            );
-        }
-        if let Some(bounds) = learner.bounds(self.fold) {
-            bounds.project(&mut self.weights);
-            bounds.project(&mut self.average);
-        }
+        let Self { weights, average, moments, muon, .. } = self;
+        Shard { range: 0..weights.len(), weights, average, moments }.step(
+            learner,
+            (self.fold, self.steps),
+            gradient,
+            muon,
+        );
     }
 
     fn draw_order(&mut self, plan: &Plan) -> Vec<u32> {

@@ -13,7 +13,7 @@ use crate::{
         halves,
         random::{Purpose, Stream},
     },
-    parallel::{Machine, Stop},
+    parallel::{Machine, Pending, Stop},
     spec::{Loss, TextEncoding},
     task::{LossRows, Task},
 };
@@ -111,20 +111,26 @@ impl Problem {
     }
 }
 
-/// One for each fold of each problem in turn, or `None` if any has none. They have `exactly` so many trees, if that is given.
-pub fn grow_forests(
-    problems: &[&Arc<Problem>],
-    exactly: Option<usize>,
-    machine: &Machine,
-) -> Result<Option<Vec<Forest>>> {
-    let most = exactly.unwrap_or(problems[0].spec.search.trees as usize);
-    if !problems[0].spec.search.grows_trees || !problems[0].takes_trees() {
-        return Ok(None);
+/// Forests that grow while other work goes on.
+pub struct Growing(Pending<Option<Forest>>);
+
+impl Growing {
+    /// One for each fold of each problem in turn. They have `exactly` so many trees, if that is given.
+    pub fn start<'a>(
+        problems: impl IntoIterator<Item = &'a Arc<Problem>>,
+        exactly: Option<usize>,
+        machine: &Machine,
+    ) -> Self {
+        let problems = problems.into_iter().filter(|it| it.spec.search.grows_trees && it.takes_trees());
+        let jobs = problems.flat_map(|problem| (0..problem.folds.len()).map(move |fold| (Arc::clone(problem), fold)));
+        let stop = machine.stop.clone();
+        Self(machine.submit(jobs.collect(), move |(problem, fold)| {
+            problem.forest(fold, exactly.unwrap_or(problem.spec.search.trees as usize), exactly.is_none(), &stop)
+        }))
     }
-    let jobs =
-        problems.iter().flat_map(|&problem| (0..problem.folds.len()).map(move |fold| (Arc::clone(problem), fold)));
-    let stop = machine.stop.clone();
-    let forests =
-        machine.map(jobs.collect(), move |(problem, fold)| problem.forest(fold, most, exactly.is_none(), &stop))?;
-    Ok(forests.into_iter().collect())
+
+    /// There are none if any fold has none.
+    pub fn finish(self, machine: &Machine) -> Result<Vec<Forest>> {
+        Ok(machine.gather(self.0)?.into_iter().collect::<Option<_>>().unwrap_or_default())
+    }
 }

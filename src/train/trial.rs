@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Executor, Plan, Replica, Row, Trained, fit::fit};
 use crate::{
     Result,
-    math::vector::{self, Lanes},
+    math::vector::Lanes,
     network::{Network, average},
     parallel::Stop,
     spec::{EarlyStopping, Training},
@@ -92,35 +92,46 @@ impl Trial {
         fit(std::slice::from_mut(self), Executor::Thread(stop), |_| Ok(())).map(drop)
     }
 
-    pub(super) fn has_finished(&self) -> bool {
-        let Training { block, early_stopping: EarlyStopping { error, patience, .. }, .. } = self.training();
-        let (state, Some(best)) = (&self.state, &self.state.best) else { return true };
-        state.has_diverged
-            || state.epoch >= self.epochs
-            || self.has_stalled()
-            || error.is_some_and(|enough| best.figures.value(Figure::Error) <= enough)
-            || patience.is_some_and(|blocks| (state.epoch - best.epoch) / block >= blocks)
+    pub fn has_finished(&self) -> bool {
+        self.ends_at(self.state.epoch)
     }
 
-    fn has_stalled(&self) -> bool {
-        let is_past = |best: &BestEpoch| self.state.epoch >= best.epoch.saturating_add(best.epoch / 2 + STALL_EPOCHS);
+    /// Whether it would end at this epoch, if it gained nothing before.
+    pub(super) fn ends_at(&self, epoch: u32) -> bool {
+        let Training { block, early_stopping: EarlyStopping { error, patience, .. }, .. } = self.training();
+        let Some(best) = &self.state.best else { return true };
+        self.state.has_diverged
+            || epoch >= self.epochs
+            || self.stalls_at(epoch)
+            || error.is_some_and(|enough| best.figures.value(Figure::Error) <= enough)
+            || patience.is_some_and(|blocks| (epoch - best.epoch) / block >= blocks)
+    }
+
+    pub fn has_stalled(&self) -> bool {
+        self.stalls_at(self.state.epoch)
+    }
+
+    fn stalls_at(&self, epoch: u32) -> bool {
+        let is_past = |best: &BestEpoch| epoch >= best.epoch.saturating_add(best.epoch / 2 + STALL_EPOCHS);
         self.training().early_stopping.when_stalled && self.state.best.as_ref().is_some_and(is_past)
     }
 
     /// The epoch at which its next block ends.
     pub(super) fn goal(&self) -> u32 {
-        self.state.epoch.saturating_add(self.training().block).min(self.epochs)
+        self.goal_after(self.state.epoch)
+    }
+
+    pub(super) fn goal_after(&self, epoch: u32) -> u32 {
+        epoch.saturating_add(self.training().block).min(self.epochs)
     }
 
     /// Each fold's network as it would be saved now.
     pub(super) fn networks(&self) -> Vec<Network> {
-        let finished = |replicas: &[Replica]| {
-            let mut network = self.plan.folds[replicas[0].fold]
-                .network(vector::mean(replicas.iter().map(|replica| &replica.average[..])));
-            network.shift_outputs(self.plan.problem.thinning_shift.iter().copied());
-            network
-        };
-        self.state.replicas.chunks(self.training().mode.replicas()).map(finished).collect()
+        self.state
+            .replicas
+            .chunks(self.training().mode.replicas())
+            .map(|replicas| self.plan.finished(replicas))
+            .collect()
     }
 
     /// Scores [`Trial::networks`] by their outputs for the held-out rows, and keeps them if they are the best yet.

@@ -191,7 +191,7 @@ fn interrupted_shrinking_goes_on_to_the_same_bytes() {
     assert!((resumed, folder.read("small.json")) == (folder.ok(line).out, folder.read("small.json")));
 }
 
-/// As `docs/file-formats.md` defines it.
+/// Written out again, since stored checkpoints depend on it.
 fn checksum(bytes: &[u8]) -> u64 {
     let mix = |word: u64| {
         let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

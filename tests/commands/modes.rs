@@ -23,6 +23,17 @@ fn sync_and_average_do_not_depend_on_the_threads() {
 }
 
 #[test]
+fn threads_that_each_step_a_range_of_the_weights_change_nothing() {
+    let (folder, wide) =
+        (folder(), TRAIN.replace("--width 20 --epochs 4", "--width 112 --layers 3 --epochs 2 --batch 800"));
+    for flags in ["", "--optimizers muon --density 0.6", "--increasing a"] {
+        let outputs = [1, 3]
+            .map(|threads| (folder.ok(&format!("{wide} {flags} --threads {threads}")).out, folder.read("m.json")));
+        assert!(outputs[0] == outputs[1], "{flags}");
+    }
+}
+
+#[test]
 fn a_shared_batch_trains_as_it_does_in_a_scan() {
     let folder = folder();
     let scanned = folder.ok(&format!("{} --batch 900 --candidates 1", TRAIN.replace("train", "scan"))).out;

@@ -80,6 +80,16 @@ fn so_do_trees_and_backtests() {
 }
 
 #[test]
+fn ranks_share_one_bracket_and_hand_its_networks_on() {
+    let folder = Folder::new();
+    let line = "scan s.csv --width 8..16 --epochs 27 --folds 2 --keep 24 --learning-rate 0.01..1e6 --model out";
+    let expected = (folder.ok(line).out, folder.read("out"));
+    let ran = run(&folder, &[(2, &format!("{line} --threads 2 --checkpoint work"))]).ends_with(0);
+    assert!((ran.out, folder.read("out")) == expected);
+    assert!((0..2).all(|rank| folder.read(&format!("work/seedscan-{rank}.log")).lines().count() > 10));
+}
+
+#[test]
 fn ranks_may_have_different_numbers_of_threads() {
     let folder = Folder::new();
     let train = "train s.csv --width 8 --epochs 2 --folds 3 --batch 1024 --model m.json";
@@ -104,9 +114,9 @@ fn a_checkpoint_goes_on_at_another_rank_count() {
 #[test]
 fn idle_ranks_are_warned_of_and_what_cannot_be_shared_is_refused() {
     let folder = Folder::new();
-    run(&folder, &[(3, &format!("scan s.csv {QUICK} --candidates 5"))])
+    run(&folder, &[(2, &format!("scan s.csv {QUICK} --candidates 5 --threads 20"))])
         .ends_with(0)
-        .says("--candidates 300 would fill");
+        .says("--candidates 400 would fill");
     for (line, reason) in [
         ("train s.csv --mode server --model m.json", "--mode sync or --mode average"),
         ("scan s.csv --time 1s", "--time cannot be used"),

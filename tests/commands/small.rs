@@ -95,7 +95,11 @@ fn the_columns_that_matter_in_a_wide_table_are_found_singly() {
     folder.ok(
         "train s.csv --task regression --plain --width 8 --bins 0 --epochs 30 --validation-fraction 0.1 --model m.json",
     );
-    let rows = folder.ok("explain m.json s.csv").rows();
+    let rows = folder.ok("explain m.json s.csv --effects e.csv").rows();
+    let mut drawn =
+        Vec::from_iter(folder.read("e.csv").lines().skip(1).map(|it| it.split(',').next().unwrap().to_owned()));
+    drawn.dedup();
+    assert_eq!((drawn.len(), &*drawn[0]), (64, "x699"));
     assert_eq!((rows.len(), [0, 1, 2].map(|place| &*rows[place]["column"])), (700, ["x699", "x5", "x6"]));
     assert!(number(&rows[2], "importance_low") > 0.0);
 }

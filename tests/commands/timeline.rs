@@ -219,3 +219,17 @@ fn a_student_follows_the_trend_and_keeps_wide_intervals() {
     folder.ok("train s.csv --init m.json --epochs 2 --model on.json").says("it knows nothing of later days");
     assert!(figure(&folder, "on.json", "rmse") < 4.0);
 }
+
+#[test]
+fn a_level_that_is_added_takes_no_log_link() {
+    let folder = Folder::new();
+    // The weekend's dip stays the same while the level rises.
+    folder.write("s.csv", series(TWO_YEARS, 1, |day| line(day) - if day % 7 < 2 { 80.0 } else { 0.0 }));
+    for transforms in ["none,log", "log"] {
+        folder.ok(&format!("scan s.csv --candidates 4 --epochs 3 --label-transforms {transforms} --model m.json"));
+        let model: Value = serde_json::from_str(&folder.read("m.json")).unwrap();
+        for network in model["networks"].as_array().unwrap() {
+            assert!(network["link"]["level"]["is_factor"] == false && network["link"]["log_ceiling"].is_null());
+        }
+    }
+}

@@ -2,11 +2,17 @@
 
 mod supervise;
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
-use numpy::{IntoPyArray, PyArray2};
+use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2, ndarray::Array2};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
-use seedscan::{Comparison, ExportFormat, ExportOptions, Frame, Kept, Measurement, Session, Settings};
+use seedscan::{
+    Comparison, ExportFormat, ExportOptions, Frame, Kept, Measurement, Session, Settings,
+    internal::{self, Blend},
+};
 
 use self::supervise::supervise;
 use crate::{
@@ -86,6 +92,15 @@ type GivenRival<'py> = Option<(PyRef<'py, Model>, PyRefMut<'py, Samples>, Flags)
 
 fn rival(given: GivenRival<'_>) -> Option<Rival> {
     given.map(|(model, mut samples, flags)| (model.0.clone(), samples.take_samples(), flags))
+}
+
+fn ask(teacher: &Bound<'_, PyAny>, blends: &[Blend], inputs: usize) -> PyResult<Array2<f64>> {
+    let rows = Array2::from_shape_fn((blends.len(), 2), |(blend, side)| blends[blend].rows[side] as i64);
+    let shares = Array2::from_shape_fn((blends.len(), inputs), |(blend, input)| {
+        blends[blend].shares.get(input).copied().unwrap_or(0.0)
+    });
+    let answers = teacher.call1((rows.into_pyarray(teacher.py()), shares.into_pyarray(teacher.py())))?;
+    Ok(answers.extract::<PyReadonlyArray2<'_, f64>>()?.to_owned_array())
 }
 
 fn settings(flags: &Flags) -> seedscan::Result<Settings> {
@@ -191,6 +206,24 @@ impl Work {
             false => session.shrink(&model, &samples, &settings),
         };
         self.on(py, (model, samples), shrink).map(Frontier)
+    }
+
+    /// `teacher` takes the two rows and the shares of every blend, and gives its answers.
+    fn distill(&self, py: Python<'_>, model: &Model, samples: &mut Samples, teacher: Py<PyAny>) -> PyResult<Frontier> {
+        let raised = Arc::new(OnceLock::new());
+        let kept = Arc::clone(&raised);
+        let distill = move |Job { session, model, samples, settings }: Job<'_>| {
+            let oracle = |blends: &[Blend]| {
+                Python::attach(|py| ask(teacher.bind(py), blends, model.inputs().len())).map_err(|error| {
+                    kept.set(error).ok();
+                    internal::failure("the teacher raised an exception".to_owned())
+                })
+            };
+            internal::distill(session, (&model, &oracle), &samples, &settings)
+        };
+        self.on(py, (model, samples), distill)
+            .map(Frontier)
+            .map_err(|error| raised.get().map_or(error, |it| it.clone_ref(py)))
     }
 
     fn export(

@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 
 pub use number::{MOST_BINS, Scaling};
 
-use super::{Feature, Rule, derived::cycle::WEEK_DAYS, derived::exposure::Exposure};
+use super::{
+    Feature, Rule,
+    derived::{cycle::WEEK_DAYS, exposure::Exposure},
+};
 use crate::{schema::ColumnKind, spec::Recipe, split::Dataset};
 
 /// An input's own encoding, and the columns that are derived from it.

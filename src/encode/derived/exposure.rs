@@ -55,6 +55,11 @@ impl Encoder {
 
     /// For a network that reads its columns.
     pub fn link(&self, task: &Task, is_log: bool) -> Option<Link> {
-        task.link(is_log, self.level(), self.exposure())
+        task.link(is_log && self.allows_log_link(), self.level(), self.exposure())
+    }
+
+    /// A label less a level that is added may be negative. No log link reaches that, and its weights would run away.
+    pub fn allows_log_link(&self) -> bool {
+        self.level().is_none_or(|level| level.is_factor)
     }
 }

@@ -39,9 +39,13 @@ pub struct Gradient<'a> {
 impl Pass<'_> {
     /// `activation(inputs × weights + biases)`, and its slopes.
     pub fn activated_sums(self, values: &mut [Lanes], slopes: &mut [Lanes]) {
-        let Self { layer, parameters, inputs, groups } = self;
-        let values = &mut values[..groups * layer.size.units];
-        products::forward(layer.size, parameters, inputs, values);
+        products::forward(self.layer.size, self.parameters, self.inputs, values);
+        self.activate(values, slopes);
+    }
+
+    /// Replaces sums by their values.
+    pub fn activate(self, values: &mut [Lanes], slopes: &mut [Lanes]) {
+        let (layer, values) = (self.layer, &mut values[..self.groups * self.layer.size.units]);
         // The loss writes the output's deltas over its slopes.
         if !layer.is_output || layer.activations.iter().any(|&it| it != Activation::Linear) {
             vectorised!(simd => activate(simd, &layer.activations, values, slopes));
@@ -51,7 +55,7 @@ impl Pass<'_> {
     /// `deltas` are the loss's gradient at the sums, here and below.
     pub fn gradient(self, deltas: &[Lanes], Gradient { parameters, sums, by_row }: Gradient<'_>) {
         let (size, deltas) = (self.layer.size, &deltas[..self.groups * self.layer.size.units]);
-        vectorised!(simd => products::gradient(simd, size, (self.inputs, deltas), by_row, parameters, sums));
+        products::gradient(size, (self.inputs, deltas), by_row, parameters, sums);
     }
 
     /// Multiplies `slopes`, one for each input, by the gradient that comes to it through the weights.

@@ -1,4 +1,7 @@
-//! Files of text. The `csv` crate cannot read them: see `docs/architecture.md`.
+//! Files of text.
+//!
+//! The `csv` crate cannot read them. Detecting a dialect splits the same first lines of a pipe by several delimiters,
+//! runs of spaces among them, and that crate silently reads an unclosed quote to the end of the file.
 
 mod arff;
 mod buffer;

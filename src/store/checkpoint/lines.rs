@@ -1,4 +1,7 @@
 //! A log that lines are added to, even after its last was cut short.
+//!
+//! A line is a checksum in 16 hexadecimal digits, a space, and JSON. The first has the format, and the setup that a
+//! resumed run must match. One that passes its checksum but cannot be read is an error, and is left in place.
 
 use std::{fs::File, io::Write, path::PathBuf};
 

@@ -9,8 +9,7 @@ use crate::{
     Error, Result,
     math::random::hash_name,
     scan::Scan,
-    shrink::Distillation,
-    shrink::Sizes,
+    shrink::{Distillation, Sizes},
     spec::{EarlyStopping, Seeds, StoredSettings},
     train::{Problem, Run},
 };

@@ -1,4 +1,6 @@
 //! A training run's checkpoint: its whole state, in two files in turn, so that damage to the newer loses little.
+//!
+//! Each has a header line, a checksum of 8 bytes, and the state in `postcard` encoding.
 
 use std::io::Write;
 

@@ -12,8 +12,10 @@ use crate::{
     network::{Kind, Network},
     schema::Schema,
     spec::{MOST_LAYERS, Named, Optimizer, TextEncoding},
-    store::model::{convert, layers::StoredLayer, require},
-    store::unless_default,
+    store::{
+        model::{convert, layers::StoredLayer, require},
+        unless_default,
+    },
     task::{Link, Task},
 };
 
@@ -36,6 +38,9 @@ pub struct StoredNetwork {
     /// Whether the bins are waves.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     periodic: bool,
+    /// Whether its first layer is summed from tables.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lookups: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     link: Option<Link>,
     /// It is in the layers or the link already.
@@ -77,6 +82,7 @@ impl StoredNetwork {
             text_encoding: (member.spec.text != TextEncoding::None).then(|| member.spec.text.name().to_owned()),
             bins: member.spec.bins,
             periodic: member.spec.is_periodic,
+            lookups: member.network.architecture.has_lookups,
             link: member.network.architecture.link,
             gain: Some(member.gain).filter(|&gain| gain != 1.0),
             layers,
@@ -107,7 +113,7 @@ impl StoredNetwork {
         require(self.link.is_none_or(|link| link.suits(task, encoder.columns.len())), || {
             "its link is out of range".into()
         })?;
-        let network = Network::from_units(features, kind, &layers).with_link(self.link);
+        let network = Network::from_units(features, kind, &layers).with_link(self.link).with_lookups(self.lookups);
         require(network.is_finite(), || "a weight is too large".into())?;
         let gain = self.gain.unwrap_or(1.0);
         require((1e-6..1e6).contains(&gain), || "its gain is out of range".into())?;

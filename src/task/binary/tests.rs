@@ -1,13 +1,12 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::math::Spread;
-use crate::math::{
-    logit,
-    random::{Purpose, Stream},
-    sigmoid,
-};
 use crate::{
+    math::{
+        Spread, logit,
+        random::{Purpose, Stream},
+        sigmoid,
+    },
     spec::Rates,
     task::{
         Figure::{Auc, Error, Fnr, Fpr, Loss, RawCutoff},
