@@ -9,9 +9,11 @@ from pathlib import Path
 
 from .boosters import BOOSTERS
 from .bootstrap import compare_resampled
+from .distilling import compare_distilled
 from .estimators import compare_estimators
 from .explaining import compare_explaining
 from .figures import Figures
+from .flash import compare_flash
 from .loading import compare_loading
 from .ours import Seedscan
 from .parquet import compare_parquet
@@ -34,7 +36,7 @@ def speed(comparison: Comparison) -> list[Lead]:
     return [*leads, Lead("pandas in reading", loading.speedup)]
 
 
-PARTS_OF_ANY_TASK = ["tasks", "bootstrap", "sizes", "rows", "curves", "explain", "python"]
+PARTS_OF_ANY_TASK = ["tasks", "bootstrap", "sizes", "flash", "distill", "rows", "curves", "explain", "python"]
 # A part that compares seedscan with itself has no target.
 PARTS: dict[str, Callable[[Comparison], list[Lead] | None]] = {
     "quality": Comparison.quality,
@@ -79,6 +81,10 @@ def main() -> None:
         leads += compare_resampled(sets, options.seeds, seedscan)
     if "sizes" in options.parts:
         leads += compare_sizes(sets, seedscan, record)
+    if "flash" in options.parts:
+        leads += compare_flash(sets, seedscan, record)
+    if "distill" in options.parts:
+        leads += compare_distilled(sets)
     if "rows" in options.parts:
         leads += compare_rows(sets, seedscan)
     if "curves" in options.parts:

@@ -88,20 +88,25 @@ def compare_sizes(sets: list[TableSet], seedscan: Seedscan, record: Record[Outco
 
 
 def compare_rows(sets: list[TableSet], seedscan: Seedscan) -> list[Lead]:
+    """For the smallest student that is as accurate as the trees. If none is, the best is timed, and gets a star."""
     rows = []
     for table_set in sets:
         with tempfile.TemporaryDirectory() as name:
-            teacher, small, source = (Path(name) / file for file in ("teacher.json", "small.json", "model.c"))
+            teacher, source = Path(name) / "teacher.json", Path(name) / "model.c"
+            trees, inputs, error = small_lightgbm(table_set, SIZE)
             seedscan.run("scan", table_set.train, "--model", teacher)
-            seedscan.run("shrink", teacher, table_set.train, "--max-weights", SIZE, "--model", small)
+            sizes = pd.read_csv(io.StringIO(seedscan.run("shrink", teacher, table_set.train, "--frontier", name)))
+            errors = {model: seedscan.error(model, table_set) for model in sizes["model"]}
+            small = next(model for model, own in errors.items() if own <= max(error, min(errors.values())))
             seedscan.run("export", small, "-o", source)
             columns = [column["name"] for column in json.loads(seedscan.run("inspect", small, "--json"))["inputs"]]
             cells = pd.read_csv(table_set.test, dtype=str, keep_default_na=False)[columns]
-            trees, inputs, _ = small_lightgbm(table_set, SIZE)
-            rows.append((table_set.name, *nanoseconds(source, cells, trees.booster_, inputs)))
+            rows.append(
+                (table_set.name + "*" * (errors[small] > error), *nanoseconds(source, cells, trees.booster_, inputs))
+            )
     table = [[name, f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs:.2f}"] for name, ours, theirs in rows]
     print_table(["nanoseconds a row", "seedscan", "LightGBM by tl2cgen", "ratio"], table)
-    return [Lead("tl2cgen for one row", median(theirs / ours for _, ours, theirs in rows))]
+    return [Lead("twice tl2cgen's time, on the worst set", min(2 * theirs / ours for _, ours, theirs in rows))]
 
 
 def draw_curves(sets: list[TableSet], seedscan: Seedscan, picture: Path) -> None:
