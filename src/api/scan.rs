@@ -1,9 +1,6 @@
 //! A scan, from samples to a model.
 
-use std::{
-    sync::{Mutex, Once},
-    time::Instant,
-};
+use std::{cell::RefCell, sync::Once, time::Instant};
 
 use super::{
     Event, Found, Samples, Session, Settings,
@@ -44,13 +41,11 @@ impl Session {
             let (mut outcome, census) = self.race(&scan)?;
             let is_part = scan.search().shard.is_some() && scan.search().time.is_none();
             outcome.ranking.chosen_from(if is_part { scan.search().seeds.count() } else { census.candidates() });
-            let ensemble =
-                Ensemble::new(&scan.problem, (&outcome, forests), None, &self.machine).map_err(|error| match error
-                    .kind()
-                {
-                    ErrorKind::Interrupted => error.cure(self.save_partial(&scan, Some(&outcome))),
-                    _ => error,
-                })?;
+            let ensemble = Ensemble::new(&scan.problem, (&outcome, forests), None, &self.machine);
+            let ensemble = ensemble.map_err(|error| match error.kind() {
+                ErrorKind::Interrupted => error.cure(self.save_partial(&scan, Some(&outcome))),
+                _ => error,
+            })?;
             let Outcome { mut ranking, winners, warnings: mut findings } = outcome;
 
             let (search, name) = (scan.search(), format!("{} {}", Setup::of_scan(&scan), scan.search().seeds));
@@ -106,7 +101,7 @@ impl Session {
             scan,
             log,
             failure: Once::new(),
-            state: Mutex::new((meter, None, Finished::default())),
+            state: RefCell::new((meter, None, Finished::default())),
         };
         let outcome = scan.run(&self.machine, &watcher);
         self.emit(Event::Trained);
@@ -114,8 +109,7 @@ impl Session {
             if error.kind() != ErrorKind::Interrupted {
                 return error;
             }
-            let (best, finished) =
-                watcher.state.into_inner().map(|(_, best, finished)| (best, finished)).unwrap_or_default();
+            let (_, best, finished) = watcher.state.into_inner();
             self.say(best.iter().flat_map(|row| report::scan::row("best so far", row, &scan.problem)));
             let mut outcome = finished.outcome(&scan.problem);
             outcome.iter_mut().for_each(|it| it.ranking.chosen_from(scan.search().seeds.count().min(BRACKET)));
@@ -166,7 +160,7 @@ struct Watcher<'a> {
     log: Option<Log>,
     failure: Once,
     /// With the best row so far.
-    state: Mutex<(Meter, Option<Row>, Finished)>,
+    state: RefCell<(Meter, Option<Row>, Finished)>,
 }
 
 impl Journal for Watcher<'_> {
@@ -180,7 +174,7 @@ impl Journal for Watcher<'_> {
         {
             self.failure.call_once(|| self.session.warn_of_failed_save(&error));
         }
-        let Ok(mut state) = self.state.lock() else { return };
+        let mut state = self.state.borrow_mut();
         let ((meter, best, finished), by) = (&mut *state, self.scan.problem.rank_by);
         finished.add(self.scan, result);
         // By figures alone: in the ranking's order, the first result of each round would displace a better one.

@@ -81,25 +81,15 @@ impl Scan {
 
     /// Says when cores or ranks would stand idle.
     pub fn advice(&self, machine: &Machine) -> Option<Notice> {
-        let (brackets, ranks) = (self.search().brackets(), machine.cluster.ranks() as u64);
-        let jobs = FINALISTS * self.problem.folds.len();
-        let per_rank = (machine.cores() / ranks as usize).div_ceil(jobs) as u64;
-        if self.is_shared
-            && brackets * FINALISTS as u64 >= ranks * per_rank
-            && brackets as usize * jobs >= machine.cores()
-        {
-            return None;
-        }
-        let filling = ranks * per_rank * BRACKET * self.search().shard.map_or(1, |shard| shard.count);
-        let cure = format!("--candidates {filling} would fill them");
-        let has = counted(brackets, "bracket");
+        let (brackets, ranks, cores) = (self.search().brackets(), machine.cluster.ranks() as u64, machine.cores());
+        let needed = ranks * (cores / ranks as usize).div_ceil(FINALISTS * self.problem.folds.len()) as u64;
+        let filling = needed * BRACKET * self.search().shard.map_or(1, |shard| shard.count);
+        let (has, cure) = (counted(brackets, "bracket"), format!("--candidates {filling} would fill them"));
         if brackets < ranks && !self.is_shared {
-            Some(Notice::Warning(format!("{ranks} ranks share {has}, so some have no work; {cure}")))
-        } else {
-            let cores = count(machine.cores());
-            (brackets < ranks * per_rank)
-                .then(|| Notice::Note(format!("{has} cannot keep {cores} threads busy; {cure}")))
+            return Some(Notice::Warning(format!("{ranks} ranks share {has}, so some have no work; {cure}")));
         }
+        let is_enough = brackets >= needed || (self.is_shared && brackets as usize * FINALISTS >= cores);
+        (!is_enough).then(|| Notice::Note(format!("{has} cannot keep {} threads busy; {cure}", count(cores))))
     }
 
     /// Every rank gets the whole result.

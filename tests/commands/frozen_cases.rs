@@ -1,7 +1,7 @@
 //! Runs that were stored in each format, those of format 1 by version 0.1. They are never regenerated: if a test fails, mend the program.
 //!
 //! A case is a folder that holds `commands.txt` and every file that those commands wrote. Its `work` is the checkpoint
-//! of a run that a signal stopped part of the way.
+//! of a run that went part of the way.
 
 use std::{
     fs,
@@ -63,13 +63,24 @@ cases! {
     second_resumed_scan: "2/resumed-scan" recipe 2 resumed "22 results in the checkpoint",
     second_resumed_shrink: "2/resumed-shrink" recipe 2 resumed "4 students in the checkpoint",
     second_resumed_train: "2/resumed-train" recipe 2 resumed "after 2 epochs",
+    third_defaults: "3/defaults" recipe 3,
+    third_designs: "3/designs" recipe 3,
+    third_exposure: "3/exposure" recipe 3,
+    third_quantiles: "3/quantiles" recipe 3,
+    third_resumed_scan: "3/resumed-scan" recipe 3 resumed "17 results in the checkpoint",
+    third_resumed_shrink: "3/resumed-shrink" recipe 3 resumed "3 students in the checkpoint",
+    third_resumed_train: "3/resumed-train" recipe 3 resumed "after 4 epochs",
+    third_sparse: "3/sparse" recipe 3,
+    third_text: "3/text" recipe 3,
+    third_timeline: "3/timeline" recipe 3,
+    third_trees: "3/trees" recipe 3,
 }
 
 #[test]
 fn every_stored_case_is_listed() {
     let cases =
         |format: &str| fs::read_dir(Path::new(STORED).join(format).join("cases")).unwrap().map(|it| it.unwrap().path());
-    let mut found: Vec<_> = cases("1").chain(cases("2")).collect();
+    let mut found: Vec<_> = ["1", "2", "3"].into_iter().flat_map(cases).collect();
     found.sort();
     assert_eq!(found, CASES.iter().map(|case| place(case)).collect::<Vec<_>>());
 }
