@@ -32,6 +32,8 @@ pub struct Recipe {
     pub follows_time: bool,
     /// Whether a scan that holds validation rows out unasked trains its model on them afterwards.
     pub refits_large_tables: bool,
+    /// Whether a refit goes back to an earlier epoch if its training loss has spiked.
+    pub guards_refits: bool,
     /// Whether the weights of an ensemble are rounded, to make its file small.
     pub rounds_ensembles: bool,
     /// Whether a first layer looks its bins and categories up in tables.
@@ -95,6 +97,7 @@ const FIRST: Recipe = Recipe {
     ranks_designs: false,
     follows_time: false,
     refits_large_tables: false,
+    guards_refits: false,
     rounds_ensembles: false,
     has_lookups: false,
     trees: 0,
@@ -156,6 +159,7 @@ const THIRD: Recipe = Recipe {
     ranks_designs: true,
     follows_time: true,
     refits_large_tables: true,
+    guards_refits: true,
     rounds_ensembles: true,
     has_lookups: true,
     trees: 1_000,

@@ -233,3 +233,13 @@ fn a_level_that_is_added_takes_no_log_link() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_refit_whose_training_spikes_keeps_an_earlier_epoch() {
+    let (folder, bikes) =
+        (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/future/bikes.train.csv.gz"));
+    // By its last epoch, this network has an RMSE of 186 on its own training rows.
+    folder.ok(&format!("scan {bikes} --time-column date --seeds 6974132118 --model m.json"));
+    assert!(number(&folder.ok(&format!("evaluate m.json {bikes}")).row(), "rmse") < 80.0);
+}
