@@ -16,13 +16,16 @@ fn sizes(case: &Case, tools: &str, compile: &str) -> [u32; 2] {
 #[ignore = "needs avr-gcc and avr-libc"]
 fn on_avr_the_tables_take_no_ram() {
     let integers = Case::integers("", |amount| u8::from(amount > 0.0).to_string());
-    for (case, kind) in [(integers, "int32_t"), (Case::mixed_table(), "float"), (Case::classes(), "float")] {
+    let floats = Case::mixed_table();
+    floats.run("shrink model train.csv --max-weights 500 --model small");
+    fs::rename(floats.path("small"), floats.path("model")).unwrap();
+    for (case, kind) in [(integers, "int32_t"), (floats, "float")] {
         case.run("export model -o model.h");
         let main = format!(
             "#include \"model.h\"\n{kind} inputs[SEEDSCAN_INPUTS];\nint main() {{ return (int)seedscan_predict(inputs); }}\n"
         );
         fs::write(case.path("sketch.cpp"), main).unwrap();
-        let [flash, ram] = sizes(&case, "avr", "-mmcu=atmega2560 -std=gnu++11 sketch.cpp");
+        let [flash, ram] = sizes(&case, "avr", "-mmcu=atmega328p -std=gnu++11 sketch.cpp");
         assert!(flash > 500 && ram == 0, "{flash} {ram}");
     }
 }

@@ -1,6 +1,9 @@
 /* On AVR the tables stay in flash. */
 #ifdef __AVR__
 #include <avr/pgmspace.h>
+#if SEEDSCAN_TABLE_BYTES > 60000L
+#error "AVR's pointers reach only 64 kB of flash: make the model smaller with `seedscan shrink`."
+#endif
 #define SEEDSCAN_FLASH PROGMEM
 #define SEEDSCAN_AT(type, table, place) __extension__({ type item; memcpy_P(&item, &table[place], sizeof item); item; })
 #else

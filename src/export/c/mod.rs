@@ -88,14 +88,17 @@ fn in_floats(model: &Model, linkage: Linkage, constants: &mut Constants) -> Resu
     columns::add(&model.schema, &mut of_reader)?;
     let bags = has_terms(model).then(|| bags::add(model, &mut of_reader) + "\n" + bags::INTERFACE);
     let task = tasks::parts(&model.task, &mut of_reader);
-    constants.bytes += of_reader.bytes;
+
     let graph = Graph::default();
     model.graph(offsets::subtracted(&model.schema, graph.input("inputs", Element::F32, inputs(model))));
     let function = function::text(&graph.finish(), constants);
+    let table_bytes = macros([("TABLE_BYTES", format!("{}L", constants.bytes))].into_iter());
+    constants.bytes += of_reader.bytes;
     let sections: [&str; _] = [
         &definitions(model, linkage),
         include_str!("includes.c"),
         task.interface,
+        &table_bytes,
         include_str!("loops.c"),
         &constants.text,
         &function,
