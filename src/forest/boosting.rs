@@ -1,10 +1,11 @@
 //! Growing a forest a tree at a time, each by a Newton step on a random part of the rows and the columns.
 
 use ndarray::Array2;
+use std::array::from_fn;
 
 use super::{
     Binned, Forest, monotone,
-    splitting::{Sample, Splitter},
+    splitting::{Merged, Sample, Splitter, TOGETHER},
 };
 use crate::{
     math::{
@@ -41,6 +42,8 @@ pub struct Booster<'a> {
     /// The forest's sums so far, as `[group of 16 rows][output]`, and the level of each group.
     sums: Vec<Lanes>,
     levels: Vec<[Lanes; 2]>,
+    /// Of each group's rows.
+    weights: Vec<Lanes>,
     priors: Vec<f32>,
 }
 
@@ -48,12 +51,15 @@ impl<'a> Booster<'a> {
     /// The `columns` have a bin for each of the `rows`, and at least one varies.
     pub fn new(columns: &'a [Binned], task: &'a Task, rows: LossRows<'a>, growth: Growth, stream: Stream) -> Self {
         let (groups, priors) = (rows.rows.len().div_ceil(LANES), task.priors(rows));
+        let weights =
+            |group: &[u32]| Lanes(from_fn(|lane| group.get(lane).map_or(0.0, |&row| rows.weights[row as usize])));
         Self {
             forest: Forest { depth: growth.depth, splits: Vec::new(), leaves: Vec::new(), link: None },
             gains: vec![0.0; columns.len()],
             sums: Vec::from_iter(priors.iter().map(|&prior| Lanes([prior; LANES]))).repeat(groups),
             levels: vec![Default::default(); groups],
             splitter: Splitter::new(LEAF_PENALTY),
+            weights: rows.rows.chunks(LANES).map(weights).collect(),
             columns,
             task,
             rows,
@@ -82,53 +88,60 @@ impl<'a> Booster<'a> {
         self
     }
 
-    /// The slope and the curvature of each row's loss: (outputs that stand for the label, rows).
-    fn slopes(&self) -> Vec<Vec<[f32; 2]>> {
+    /// The slope and the curvature of each row's loss: `[group of 16 rows][output that stands for the label]`.
+    fn slopes(&self) -> Vec<[Lanes; 2]> {
         let (mut outputs, mut deltas, all) = (self.sums.clone(), self.sums.clone(), self.task.outputs());
         self.forest.link.inspect(|link| link.apply(&mut outputs, &self.levels));
         self.task.deltas(self.rows, &outputs, &mut deltas);
         self.forest.link.inspect(|link| link.backward(&mut deltas, &self.levels));
+        let (width, mut both) = (self.task.label_outputs(), Vec::with_capacity(deltas.len()));
+        for (group, deltas) in deltas.chunks_exact(all).enumerate() {
+            both.extend(
+                deltas[..width].iter().map(|slopes| [*slopes, self.curvatures(group, slopes, &outputs[group * all])]),
+            );
+        }
+        both
+    }
+
+    fn curvatures(&self, group: usize, Lanes(slopes): &Lanes, Lanes(values): &Lanes) -> Lanes {
+        let (weights, levels) = (&self.weights[group].0, &self.levels[group][0].0);
         let is_factor = self.forest.link.and_then(|link| link.level).is_some_and(|level| level.is_factor);
-        let of_row = |output: usize, place: usize, row: u32| {
-            let (slope, weight) =
-                (deltas[place / LANES * all + output].0[place % LANES], self.rows.weights[row as usize]);
-            let curvature = match self.task {
-                Task::Regression(task) if task.loss == Loss::Gamma => weight.max(weight - slope),
-                Task::Regression(task) if task.loss.is_logarithmic() => {
-                    // The expected curvature, or more where the label is far above the value.
-                    let value = outputs[place / LANES * all].0[place % LANES].min(Regression::LARGEST_LOG);
-                    (weight * libm::expf((2.0 - task.power as f32) * value)).max(slope.abs() / 4.0)
-                }
-                Task::Regression(_) if is_factor => {
-                    weight * libm::expf(2.0 * self.levels[place / LANES][0].0[place % LANES])
-                }
-                Task::Regression(_) => weight,
-                // p (1 − p), where the slope is the weight times p or p − 1.
-                _ => slope.abs() * (1.0 - slope.abs() / weight).max(0.0),
-            };
-            [slope, curvature]
-        };
-        let rows = || self.rows.rows.iter().enumerate();
-        (0..self.task.label_outputs())
-            .map(|output| rows().map(|(place, &row)| of_row(output, place, row)).collect())
-            .collect()
+        Lanes(match self.task {
+            Task::Regression(task) if task.loss == Loss::Gamma => {
+                from_fn(|it| weights[it].max(weights[it] - slopes[it]))
+            }
+            // The expected curvature, or more where the label is far above the value.
+            Task::Regression(task) if task.loss.is_logarithmic() => from_fn(|it| {
+                let value = values[it].min(Regression::LARGEST_LOG);
+                (weights[it] * libm::expf((2.0 - task.power as f32) * value)).max(slopes[it].abs() / 4.0)
+            }),
+            Task::Regression(_) if is_factor => from_fn(|it| weights[it] * libm::expf(2.0 * levels[it])),
+            Task::Regression(_) => *weights,
+            // p (1 − p), where the slope is the weight times p or p − 1.
+            _ => from_fn(|it| slopes[it].abs() * (1.0 - slopes[it].abs() / weights[it]).max(0.0)),
+        })
     }
 
     pub fn grow(&mut self) {
-        let slopes = self.slopes();
-        let (nodes, signs) = self.choose_splits(&slopes);
-        let (width, all, first) = (slopes.len(), self.task.outputs(), self.forest.leaves.len());
-        self.forest.leaves.resize(first + (width << self.growth.depth), 0.0);
-        for (output, slopes) in slopes.iter().enumerate() {
-            let mut totals = vec![[0.0, self.splitter.penalty]; 1 << self.growth.depth];
-            for (&node, [slope, curvature]) in nodes.iter().zip(slopes) {
-                let total = &mut totals[usize::from(node)];
-                *total = [total[0] + slope, total[1] + curvature];
+        let (slopes, width, all) = (self.slopes(), self.task.label_outputs(), self.task.outputs());
+        let samples = self.draw_samples(&slopes);
+        let ((nodes, signs), first, leaves) =
+            (self.choose_splits(samples), self.forest.leaves.len(), 1 << self.growth.depth);
+        self.forest.leaves.resize(first + width * leaves, 0.0);
+        for output in 0..width {
+            // With room for any byte, no leaf's number needs a bounds check.
+            let (mut totals, mut steps) = ([[0.0, self.splitter.penalty]; 256], [0.0; 256]);
+            for (nodes, [slopes, curvatures]) in nodes.chunks(LANES).zip(slopes[output..].iter().step_by(width)) {
+                for ((&node, slope), curvature) in nodes.iter().zip(slopes.0).zip(curvatures.0) {
+                    let total = &mut totals[usize::from(node)];
+                    *total = [total[0] + slope, total[1] + curvature];
+                }
             }
-            let mut steps =
-                Vec::from_iter(totals.iter().map(|[slope, curvature]| -self.growth.learning_rate * slope / curvature));
-            monotone::order(&mut steps, &totals, &signs);
-            for (sums, nodes) in self.sums.iter_mut().skip(output).step_by(all).zip(nodes.chunks(LANES)) {
+            for (step, [slope, curvature]) in steps.iter_mut().zip(&totals[..leaves]) {
+                *step = -self.growth.learning_rate * slope / curvature;
+            }
+            monotone::order(&mut steps[..leaves], &totals[..leaves], &signs);
+            for (sums, nodes) in self.sums[output..].iter_mut().step_by(all).zip(nodes.chunks(LANES)) {
                 sums.0.iter_mut().zip(nodes).for_each(|(sum, &node)| *sum += steps[usize::from(node)]);
             }
             // The first tree carries the prior.
@@ -141,31 +154,48 @@ impl<'a> Booster<'a> {
         }
     }
 
-    /// Adds a tree's questions to the forest, and gives each row's leaf, and the sign of each question's column.
-    fn choose_splits(&mut self, slopes: &[Vec<[f32; 2]>]) -> (Vec<u8>, Vec<f32>) {
-        let (rows, key) = (self.rows.rows.len(), self.stream.word());
+    /// The rows that choose the next tree's questions.
+    fn draw_samples(&mut self, slopes: &[[Lanes; 2]]) -> Vec<Sample> {
+        let (width, key) = (self.task.label_outputs(), self.stream.word());
         // Many classes choose by a sum of their slopes with random signs (Iosipoi and Vakhrushev, 2022).
-        let signs = Vec::from_iter(slopes.iter().map(|_| if self.stream.below(2) == 0 { 1.0 } else { -1.0 }));
-        let summed = |row: usize| {
-            slopes
-                .iter()
-                .zip(&signs)
-                .fold([0.0; 2], |sum, (it, sign)| [sum[0] + sign * it[row][0], sum[1] + it[row][1]])
+        let signs = Vec::from_iter((0..width).map(|_| if self.stream.below(2) == 0 { 1.0 } else { -1.0 }));
+        let add = |sums: [Lanes; 2], (own, sign): (&[Lanes; 2], &f32)| {
+            [
+                Lanes(from_fn(|it| sums[0].0[it] + sign * own[0].0[it])),
+                Lanes(from_fn(|it| sums[1].0[it] + own[1].0[it])),
+            ]
         };
-        let bound = (self.growth.rows * u64::MAX as f64) as u64;
-        let drawn = (0..rows).filter(|&row| mix(key ^ row as u64) <= bound);
-        let mut samples = Vec::from_iter(drawn.map(|row| Sample { row: row as u32, node: 0, slopes: summed(row) }));
-        let (mut nodes, mut order) = (vec![0; rows], Vec::from_iter(0..self.columns.len()));
+        let (bound, rows, mut samples) =
+            ((self.growth.rows * u64::MAX as f64) as u64, self.rows.rows.len(), Vec::new());
+        for (first, slopes) in (0..rows).step_by(LANES).zip(slopes.chunks_exact(width)) {
+            let [slopes, curvatures] = slopes.iter().zip(&signs).fold(Default::default(), add);
+            let (mut drawn, mut count) = ([Sample::default(); LANES], 0);
+            // A row that is not drawn is written over, which is quicker than a branch that cannot be foreseen.
+            for (lane, row) in (first..rows).take(LANES).enumerate() {
+                drawn[count] = Sample { row: row as u32, node: 0, slopes: [slopes.0[lane], curvatures.0[lane]] };
+                count += usize::from(mix(key ^ row as u64) <= bound);
+            }
+            samples.extend_from_slice(&drawn[..count]);
+        }
+        samples
+    }
+
+    /// Adds a tree's questions to the forest, and gives each row's leaf, and the sign of each question's column.
+    fn choose_splits(&mut self, mut samples: Vec<Sample>) -> (Vec<u8>, Vec<f32>) {
+        let (mut nodes, mut order) = (vec![0; self.rows.rows.len()], Vec::from_iter(0..self.columns.len()));
         let mut orders = Vec::new();
         for bit in 0..self.growth.depth {
-            // A depth that no column divides asks whether a cell is there at all.
-            let mut best = (f32::MIN, 0, 1);
-            for turn in 0..self.growth.columns.min(order.len()) {
-                let drawn = turn + self.stream.below(order.len() - turn);
+            let draw = |turn| {
+                let drawn = turn + self.stream.below(self.columns.len() - turn);
                 order.swap(turn, drawn);
-                let found = self.splitter.best(&self.columns[order[turn]], &samples, 1 << bit, &mut self.stream);
-                best = found.filter(|&(gain, _)| gain > best.0).map_or(best, |(gain, bin)| (gain, order[turn], bin));
-            }
+                Merged::draw(&self.columns[order[turn]], &mut self.stream)
+            };
+            let tried = Vec::from_iter((0..self.growth.columns.min(self.columns.len())).map(draw));
+            let found = tried.chunks(TOGETHER).flat_map(|columns| self.splitter.best(columns, &samples, 1 << bit));
+            // A depth that no column divides asks whether a cell is there at all.
+            let best = found.zip(&order).fold((f32::MIN, 0, 1), |best, (found, &place)| {
+                found.filter(|&(gain, _)| gain > best.0).map_or(best, |(gain, bin)| (gain, place, bin))
+            });
             let ((gain, place, bin), column) = (best, &self.columns[best.1]);
             self.gains[place] += f64::from(gain.max(0.0));
             self.forest.splits.push(column.split(bin));

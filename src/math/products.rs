@@ -234,7 +234,42 @@ fn gradient_with<S: Simd>(
         }
         bias.store(sum);
     }
+    if is_wide::<S>() && size.units == 1 {
+        return gradient_of_few::<S, 1>(simd, (inputs, deltas), gradient, sums);
+    } else if is_wide::<S>() && size.units == 2 {
+        return gradient_of_few::<S, 2>(simd, (inputs, deltas), gradient, sums);
+    }
     cover(simd, &mut Gradient { size, rows, inputs, by_row, gradient, sums }, size.inputs, size.panels());
+}
+
+/// A layer of few units would leave most lanes of a panel idle, so here the lanes are 16 of its inputs.
+#[inline(always)]
+fn gradient_of_few<S: Simd, const UNITS: usize>(
+    simd: S,
+    (inputs, deltas): (&[Lanes], &[Lanes]),
+    gradient: &mut [Lanes],
+    sums: Sums,
+) {
+    let (width, mut turned) = (gradient.len(), [Lanes::default(); LANES]);
+    for (block, gradient) in gradient.chunks_mut(LANES).enumerate() {
+        let mut totals = [f32x16::splat(simd, 0.0); UNITS];
+        if sums == Sums::Continue {
+            transpose::square(simd, gradient, &mut turned);
+            totals.iter_mut().zip(&turned).for_each(|(total, from)| *total = from.load(simd));
+        }
+        for (inputs, deltas) in inputs.chunks_exact(width).zip(deltas.as_chunks::<UNITS>().0) {
+            transpose::square(simd, &inputs[block * LANES..][..gradient.len()], &mut turned);
+            for (row, values) in turned.iter().enumerate() {
+                for (total, deltas) in totals.iter_mut().zip(deltas) {
+                    *total = values.load(simd).fma(deltas.0[row], *total);
+                }
+            }
+        }
+        let mut lines = [Lanes::default(); UNITS];
+        lines.iter_mut().zip(totals).for_each(|(line, total)| line.store(total));
+        transpose::square(simd, &lines, &mut turned);
+        gradient.copy_from_slice(&turned[..gradient.len()]);
+    }
 }
 
 struct Gradient<'a> {

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use ndarray::Array2;
+use std::hint::black_box;
 
 use super::{
     Architecture, Layer,
@@ -73,6 +74,15 @@ fn blocks(Architecture { features, link, .. }: &Architecture, columns: usize) ->
     starts.into_iter().map(|first| first.min(columns.saturating_sub(4))).collect()
 }
 
+/// Reads from each cache line that the `blocks` of some shuffled `rows` lie in, so that all are waited for at once.
+fn prefetch(inputs: &Array2<f32>, rows: &[u32], blocks: &[usize]) {
+    let (cells, width) = (inputs.as_slice().expect("samples are row-major"), inputs.ncols());
+    let last = blocks.last().map_or(0, |first| width.min(first + 4) - 1);
+    for column in (0..last).step_by(LANES).chain([last]) {
+        black_box(rows.iter().fold(0, |all, &row| all ^ cells[row as usize * width + column].to_bits()));
+    }
+}
+
 /// The kernels take groups in pairs.
 fn groups_for(rows: &[u32]) -> usize {
     rows.len().div_ceil(2 * LANES) * 2
@@ -117,6 +127,7 @@ impl View<'_> {
         slice: LossRows<'_>,
         gradient: &mut [Lanes],
     ) {
+        prefetch(inputs, slice.rows, &room.blocks);
         self.load(room);
         for (pass, rows) in slice.rows.chunks(PASS_ROWS).enumerate() {
             let (sums, groups) = (if pass == 0 { Sums::Start } else { Sums::Continue }, groups_for(rows));

@@ -21,6 +21,13 @@ impl LossRows<'_> {
     #[inline(always)]
     pub(super) fn group<S: Simd>(self, simd: S, group: usize, column: usize) -> (f32x16<S>, f32x16<S>) {
         let (cells, width) = (self.targets.as_slice().expect("targets are row-major"), self.targets.ncols());
+        // A whole group is gathered in registers: a vector cannot be loaded until its lanes' stores have ended.
+        if let Some(rows) = self.rows.as_chunks::<LANES>().0.get(group) {
+            return (
+                f32x16::from_fn(simd, |lane| cells[rows[lane] as usize * width + column]),
+                f32x16::from_fn(simd, |lane| self.weights[rows[lane] as usize]),
+            );
+        }
         let (mut targets, mut weights) = (Lanes::default(), Lanes::default());
         for (lane, &row) in self.rows.get(group * LANES..).unwrap_or_default().iter().take(LANES).enumerate() {
             targets.0[lane] = cells[row as usize * width + column];

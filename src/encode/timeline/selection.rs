@@ -42,6 +42,8 @@ struct Forecast {
     /// The observation less the level at the origin.
     change: f64,
     slope: f64,
+    /// How much of the slope is left to add by then.
+    reach: f64,
     weight: f64,
 }
 
@@ -70,6 +72,7 @@ fn forecasts(smoothing: Smoothing, all: &[&[Observation]], size: impl Fn(f64) ->
                             horizon: ahead as f64 / last as f64,
                             change: value - level,
                             slope,
+                            reach: 0.0,
                             weight: weight * size(value) / (ahead as f64 + NEAR * furthest as f64),
                         }
                     }),
@@ -79,12 +82,17 @@ fn forecasts(smoothing: Smoothing, all: &[&[Observation]], size: impl Fn(f64) ->
     forecasts
 }
 
+fn with_reaches(smoothing: Smoothing, forecasts: &mut [Forecast]) -> &[Forecast] {
+    forecasts.iter_mut().for_each(|it| it.reach = smoothing.damped(it.horizon));
+    forecasts
+}
+
 fn mean(forecasts: &[Forecast], term: impl Fn(&Forecast) -> f64) -> f64 {
     forecasts.iter().map(|it| it.weight * term(it)).sum::<f64>() / forecasts.iter().map(|it| it.weight).sum::<f64>()
 }
 
 fn squared_error(smoothing: Smoothing, it: &Forecast) -> f64 {
-    let miss = it.change - smoothing.share * it.slope * smoothing.damped(it.horizon);
+    let miss = it.change - smoothing.share * it.slope * it.reach;
     miss * miss
 }
 
@@ -97,12 +105,13 @@ pub fn choose(all: &[&[Observation]], size: impl Fn(f64) -> f64 + Copy) -> Optio
         SLOPES.into_iter().flat_map(|it| LEVEL_VARIANCES.map(|level| (it, level)))
     {
         let held = Smoothing { level, slope, first_slope, ..Smoothing::CONSTANT };
-        let forecasts = forecasts(held, all, size);
+        let mut forecasts = forecasts(held, all, size);
         for damped in DAMPINGS.map(|damping| Smoothing { damping, ..held }) {
-            let lead = |it: &Forecast| it.slope * damped.damped(it.horizon);
-            let share = mean(&forecasts, |it| lead(it) * it.change) / mean(&forecasts, |it| lead(it) * lead(it));
+            let forecasts = with_reaches(damped, &mut forecasts);
+            let lead = |it: &Forecast| it.slope * it.reach;
+            let share = mean(forecasts, |it| lead(it) * it.change) / mean(forecasts, |it| lead(it) * lead(it));
             let tried = Smoothing { share: if share > 0.0 { share.min(1.0) } else { 0.0 }, ..damped };
-            let own = mean(&forecasts, |it| squared_error(tried, it));
+            let own = mean(forecasts, |it| squared_error(tried, it));
             if own / margin < least && (tried.share > 0.0 || first_slope == 0.0) {
                 (smoothing, error, least) = (tried, own, own / margin);
             }
@@ -115,10 +124,11 @@ pub fn choose(all: &[&[Observation]], size: impl Fn(f64) -> f64 + Copy) -> Optio
 
 /// A few long horizons say little, so it is no less than what the level's own steps add up to.
 fn drift(smoothing: Smoothing, all: &[&[Observation]]) -> f64 {
-    let forecasts = forecasts(smoothing, all, |_| 1.0);
-    let (error, usual) = (|it: &Forecast| squared_error(smoothing, it), mean(&forecasts, |it| growth(it.horizon)));
+    let mut forecasts = forecasts(smoothing, all, |_| 1.0);
+    let forecasts = with_reaches(smoothing, &mut forecasts);
+    let (error, usual) = (|it: &Forecast| squared_error(smoothing, it), mean(forecasts, |it| growth(it.horizon)));
     let apart = |it: &Forecast| growth(it.horizon) - usual;
-    let seen = mean(&forecasts, |it| apart(it) * error(it)) / mean(&forecasts, |it| apart(it) * apart(it));
+    let seen = mean(forecasts, |it| apart(it) * error(it)) / mean(forecasts, |it| apart(it) * apart(it));
     let steps = all.iter().flat_map(|series| smoothing.filter(series)).filter(|it| it.variance.is_finite());
     let (count, sum) =
         steps.fold((0.0, 0.0), |(count, sum), it| (count + 1.0, sum + it.innovation * it.innovation / it.variance));
