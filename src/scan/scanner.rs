@@ -20,8 +20,6 @@ use crate::{
     train::{Candidate, Footprint, Outcome, Problem, Ranking},
 };
 
-/// The candidates of a bracket's last round, which is its longest.
-const FINALISTS: usize = 10;
 /// Ranks share a scan of up to so many brackets, with networks of so many bytes: all of them receive each that moves.
 const MOST_SHARED: (u64, f64) = (8, 4e9);
 
@@ -49,7 +47,8 @@ impl Scan {
         let footprint = Footprint::of(&scan.problem, first.iter());
         // One more bracket than fills the workers covers the ends of rounds.
         let threads = machine.workers.threads();
-        scan.in_flight = footprint.brackets(machine)?.min(threads.div_ceil(FINALISTS) + usize::from(threads > 1));
+        scan.in_flight =
+            footprint.brackets(machine)?.min(threads.div_ceil(scan.finalists()) + usize::from(threads > 1));
         let brackets = scan.search().brackets();
         scan.is_shared = !brackets.is_multiple_of(machine.cluster.ranks() as u64)
             && brackets <= MOST_SHARED.0
@@ -63,6 +62,11 @@ impl Scan {
 
     pub(super) fn candidates(&self, bracket: u64) -> Vec<Candidate> {
         self.strategy.candidates(&self.problem, bracket)
+    }
+
+    /// The candidates of a full bracket's last round, which is its longest.
+    fn finalists(&self) -> usize {
+        self.schedule.finalists(BRACKET as usize)
     }
 
     /// Those that this rank has a part in.
@@ -82,13 +86,13 @@ impl Scan {
     /// Says when cores or ranks would stand idle.
     pub fn advice(&self, machine: &Machine) -> Option<Notice> {
         let (brackets, ranks, cores) = (self.search().brackets(), machine.cluster.ranks() as u64, machine.cores());
-        let needed = ranks * (cores / ranks as usize).div_ceil(FINALISTS * self.problem.folds.len()) as u64;
+        let needed = ranks * (cores / ranks as usize).div_ceil(self.finalists() * self.problem.folds.len()) as u64;
         let filling = needed * BRACKET * self.search().shard.map_or(1, |shard| shard.count);
         let (has, cure) = (counted(brackets, "bracket"), format!("--candidates {filling} would fill them"));
         if brackets < ranks && !self.is_shared {
             return Some(Notice::Warning(format!("{ranks} ranks share {has}, so some have no work; {cure}")));
         }
-        let is_enough = brackets >= needed || (self.is_shared && brackets as usize * FINALISTS >= cores);
+        let is_enough = brackets >= needed || (self.is_shared && brackets as usize * self.finalists() >= cores);
         (!is_enough).then(|| Notice::Note(format!("{has} cannot keep {} threads busy; {cure}", count(cores))))
     }
 

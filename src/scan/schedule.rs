@@ -46,6 +46,11 @@ impl Schedule {
         &self.0
     }
 
+    /// How many of a bracket's candidates enter its last round, if none diverges.
+    pub fn finalists(&self, field: usize) -> usize {
+        self.0[..self.0.len() - 1].iter().fold(field, |field, round| round.survivors(field))
+    }
+
     /// The epochs that a bracket of this many candidates trains in all, if none diverges.
     pub fn work(&self, mut field: usize) -> u64 {
         let mut total = 0;

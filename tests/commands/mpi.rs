@@ -114,9 +114,13 @@ fn a_checkpoint_goes_on_at_another_rank_count() {
 #[test]
 fn idle_ranks_are_warned_of_and_what_cannot_be_shared_is_refused() {
     let folder = Folder::new();
-    run(&folder, &[(2, &format!("scan s.csv {QUICK} --candidates 5 --threads 20"))])
+    let scan = "scan s.csv --validation-fraction 0.2 --width 2 --bins 0 --features none";
+    run(&folder, &[(2, &format!("{scan} --candidates 5 --threads 10"))])
         .ends_with(0)
         .says("--candidates 400 would fill");
+    run(&folder, &[(10, &format!("{scan} --candidates 801 --epochs 1 --threads 1"))])
+        .ends_with(0)
+        .says("10 ranks share 9 brackets, so some have no work");
     for (line, reason) in [
         ("train s.csv --mode server --model m.json", "--mode sync or --mode average"),
         ("scan s.csv --time 1s", "--time cannot be used"),

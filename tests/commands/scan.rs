@@ -150,7 +150,10 @@ fn a_timed_scan_names_the_candidates_that_repeat_it() {
 
 #[test]
 fn idle_threads_are_told_which_candidates_fill_them() {
-    Folder::new().ok(&format!("scan s.csv {QUICK} --candidates 10 --threads 32")).says("--candidates 400 would fill");
+    // Of a bracket's 100 candidates, 5 reach the fourth round, and 11 the third.
+    let scan = "scan s.csv --validation-fraction 0.2 --width 4 --bins 0 --features none --candidates 2 --threads 32";
+    Folder::new().ok(scan).says("--candidates 700 would fill");
+    Folder::new().ok(&format!("{scan} --epochs 27")).says("--candidates 300 would fill");
 }
 
 #[test]
