@@ -37,7 +37,7 @@ impl Session {
         self.guarded(|| {
             let started = Instant::now();
             let (scan, notices) = self.prepare_scan(samples, settings)?;
-            let forests = Growing::start([&scan.problem], None, &self.machine);
+            let forests = Growing::start(&scan.problem, None, &self.machine);
             let (mut outcome, census) = self.race(&scan)?;
             let is_part = scan.search().shard.is_some() && scan.search().time.is_none();
             outcome.ranking.chosen_from(if is_part { scan.search().seeds.count() } else { census.candidates() });

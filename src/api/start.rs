@@ -52,9 +52,7 @@ impl<'a> Start<'a> {
                 .cure(format!("Leave {shaping} out, or start from a --seed.")));
         }
         if choices.refit == Some(true) && self.parent().is_some() {
-            return Err(
-                Error::usage("--refit trains from seeds, and so cannot be used with --init").cure("Leave it out.")
-            );
+            return Err(Error::usage("--refit cannot be used with --init").cure("Leave it out."));
         }
         let fixed = [("--increasing", &choices.increasing), ("--decreasing", &choices.decreasing)]
             .map(|(flag, it)| (flag, it.is_some()));
@@ -98,7 +96,7 @@ impl<'a> Start<'a> {
         if let Some(Task::Regression(task)) = self.parent().map(|model| &model.task) {
             earlier.quantiles = task.levels();
         }
-        // Only seeds can be trained again.
+        // A refit may have to start from the seeds.
         let refit = if self.parent().is_some() { Some(false) } else { choices.refit };
         earlier.trees = match self {
             Self::Ranking(ranking) => Some(ranking.inner.trees),

@@ -36,7 +36,7 @@ impl Session {
 
             let mut outcome = run.outcome(&self.machine.workers)?;
             start.candidates().into_iter().for_each(|candidates| outcome.ranking.chosen_from(candidates));
-            let forests = Growing::start([&run.problem], None, &self.machine);
+            let forests = Growing::start(&run.problem, None, &self.machine);
             let ensemble =
                 Ensemble::new(&run.problem, (&outcome, forests), start.parent(), &self.machine).map_err(|error| {
                     match error.kind() {

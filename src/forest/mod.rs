@@ -8,6 +8,7 @@ mod splitting;
 
 pub use binning::Binned;
 pub use boosting::{Booster, Growth};
+use fearless_simd::Simd;
 use std::ops::Range;
 
 use ndarray::Array2;
@@ -15,13 +16,28 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     graph::{Element, Reduction, Value},
-    math::vector::{LANES, Lanes},
+    math::vector::{LANES, Lanes, vectorised},
     task::{Link, Task},
 };
 
 pub const MOST_DEPTH: usize = 8;
-/// Rows go through each tree this many at a time.
-const BLOCK_ROWS: usize = 64;
+
+/// Rows that go through each tree together, by column.
+pub struct Block(Vec<[f32; Self::ROWS]>);
+
+impl Block {
+    pub const ROWS: usize = 64;
+
+    pub fn all(columns: &Array2<f32>) -> impl Iterator<Item = Self> {
+        columns.axis_chunks_iter(ndarray::Axis(0), Self::ROWS).map(|rows| {
+            let mut block = vec![[0.0; Self::ROWS]; rows.ncols()];
+            for (row, cells) in rows.outer_iter().enumerate() {
+                block.iter_mut().zip(cells).for_each(|(column, &cell)| column[row] = cell);
+            }
+            Self(block)
+        })
+    }
+}
 
 /// A question about one column, to which a missing value answers no.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,40 +78,32 @@ impl Forest {
     /// (rows, its width), row-major.
     pub fn outputs(&self, columns: &Array2<f32>) -> Vec<f32> {
         let mut sums = vec![0.0; columns.nrows() * self.width()];
-        self.add_trees(0..self.trees(), columns, &mut sums);
+        for (block, sums) in Block::all(columns).zip(sums.chunks_mut(Block::ROWS * self.width())) {
+            self.add_trees(0..self.trees(), &block, sums);
+        }
         self.linked(sums, columns)
     }
 
-    /// Adds the leaves of some trees to each row's sums.
-    pub fn add_trees(&self, trees: Range<usize>, columns: &Array2<f32>, outputs: &mut [f32]) {
-        let (width, mut block) = (self.width(), vec![[0.0; BLOCK_ROWS]; columns.ncols()]);
-        for (rows, sums) in
-            columns.axis_chunks_iter(ndarray::Axis(0), BLOCK_ROWS).zip(outputs.chunks_mut(BLOCK_ROWS * width))
-        {
-            rows.indexed_iter().for_each(|((row, column), &cell)| block[column][row] = cell);
-            for (splits, leaves) in self
-                .splits
-                .chunks(self.depth)
-                .zip(self.leaves.chunks(width << self.depth))
-                .take(trees.end)
-                .skip(trees.start)
-            {
-                let mut numbers = [0; BLOCK_ROWS];
-                for (bit, split) in splits.iter().enumerate() {
-                    let most = if split.is_category { split.value } else { f32::INFINITY };
-                    for (number, &cell) in numbers[..rows.nrows()].iter_mut().zip(&block[split.column]) {
-                        *number |= u32::from((cell >= split.value) & (cell <= most)) << bit;
-                    }
-                }
-                if width == 1 {
-                    sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += leaves[number as usize]);
-                    continue;
-                }
-                for (sums, number) in sums.chunks_exact_mut(width).zip(numbers) {
-                    sums.iter_mut().zip(&leaves[number as usize * width..]).for_each(|(sum, leaf)| *sum += leaf);
+    /// Adds the leaves of some trees to the sums of a block's rows.
+    pub fn add_trees(&self, trees: Range<usize>, Block(block): &Block, sums: &mut [f32]) {
+        let width = self.width();
+        let splits = self.splits[trees.start * self.depth..trees.end * self.depth].chunks(self.depth);
+        vectorised!(_simd => for (splits, leaves) in splits.zip(self.leaves[(trees.start * width) << self.depth..].chunks(width << self.depth)) {
+            let mut numbers = [0; Block::ROWS];
+            for (bit, split) in splits.iter().enumerate() {
+                let most = if split.is_category { split.value } else { f32::INFINITY };
+                for (number, &cell) in numbers.iter_mut().zip(&block[split.column]) {
+                    *number |= u32::from((cell >= split.value) & (cell <= most)) << bit;
                 }
             }
-        }
+            if width == 1 {
+                sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += leaves[number as usize]);
+                continue;
+            }
+            for (sums, number) in sums.chunks_exact_mut(width).zip(numbers) {
+                sums.iter_mut().zip(&leaves[number as usize * width..]).for_each(|(sum, leaf)| *sum += leaf);
+            }
+        });
     }
 
     pub fn linked(&self, mut outputs: Vec<f32>, columns: &Array2<f32>) -> Vec<f32> {

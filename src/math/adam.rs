@@ -10,6 +10,9 @@ const SQUARE_KEPT: f32 = 0.99;
 /// The average covers about the last twelfth of the steps, however many there have been.
 const AVERAGE_PACE: f32 = 12.0;
 
+/// After so many steps, the average is long enough to take only every few.
+const DENSE_STEPS: u64 = 512;
+
 /// What the optimiser remembers about 16 parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
@@ -42,6 +45,16 @@ impl Step {
             shrink: 0.0,
         }
     }
+
+    /// The same step `number`, if only one in each `period` goes into the average, which is slow to fetch.
+    pub fn averaging_every(self, period: u64, number: u64) -> Self {
+        let times = match number {
+            ..=DENSE_STEPS => 1,
+            _ if number.is_multiple_of(period) => period,
+            _ => 0,
+        };
+        Self { average_rate: self.average_rate * times as f32, ..self }
+    }
 }
 
 pub fn update(step: Step, gradient: &[Lanes], moments: &mut [Moments], weights: &mut [Lanes], average: &mut [Lanes]) {
@@ -66,8 +79,10 @@ fn update_with<S: Simd>(
         let moved = (mean * -step.size).fma(rough_inverse_root(square), weights.load(simd) * step.kept);
         let size = moved.abs() - step.shrink;
         let weight = size.simd_lt(1e-12).select(f32x16::splat(simd, 0.0), size.copysign(moved));
-        let past = average.load(simd);
-        average.store(flush((weight - past).fma(step.average_rate, past), 1e-12));
+        if step.average_rate > 0.0 {
+            let past = average.load(simd);
+            average.store(flush((weight - past).fma(step.average_rate, past), 1e-12));
+        }
         weights.store(weight);
         moments.mean.store(mean);
         moments.square.store(square);
@@ -94,6 +109,21 @@ mod tests {
         random::{Purpose, Stream},
         vector::LANES,
     };
+
+    #[test]
+    fn an_average_of_every_fourth_step_lags_as_that_of_all_does() {
+        let lag = |period| {
+            let (mut moments, mut weights, mut average) =
+                ([Moments::default()], [Lanes::default()], [Lanes::default()]);
+            for number in 1..=4_000 {
+                let step = Step::new(number, 0.001).averaging_every(period, number);
+                update(step, &[Lanes([-1.0; LANES])], &mut moments, &mut weights, &mut average);
+            }
+            weights[0].0[0] - average[0].0[0]
+        };
+        // The weight rises evenly to 4, and the average is a thirteenth of the way behind.
+        assert!((lag(1) - 4.0 / 13.0).abs() < 0.01 && (lag(4) - lag(1)).abs() < 0.005, "{} {}", lag(1), lag(4));
+    }
 
     #[test]
     fn the_kernel_follows_plain_adamw() {

@@ -4,8 +4,10 @@ use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use super::{
     Expectation, Forecast, History, Model, Summary, Widening,
-    fold_models::{Chosen, FoldModels, PART_ROWS},
+    fold_models::FoldModels,
+    fold_outputs::Scoring,
     later::Backtests,
+    retrained::Retrained,
     seen::FEWEST_FRESH_ROWS,
     withholding::{many_values, useless_inputs},
 };
@@ -16,7 +18,7 @@ use crate::{
     spec::{ReadingRules, SplitOrder},
     split::{Dataset, Part, SeenRecord},
     task::{Scored, Task},
-    train::{self, Backtest, Growing, Outcome, Problem, Rows},
+    train::{Growing, Outcome, Problem, Rows},
 };
 
 pub struct Ensemble {
@@ -53,15 +55,8 @@ impl Ensemble {
         let mut fold_models = FoldModels::new(problem, &chosen);
         fold_models.round(&machine.workers)?;
         fold_models.add_trees(forests.finish(machine)?, &machine.workers)?;
-        let rows = Vec::from_iter(chosen.iter().map(|it| &it.0.row));
-        let refitted = if problem.refits() { fold_models.refitted(&chosen, machine)? } else { None };
         // No seed rebuilds the networks that came from a parent.
-        let backtests = if parent.is_none() { train::backtest(problem, &rows, machine)? } else { Vec::new() };
-        let of_origin =
-            |it: &Backtest| FoldModels::new(&it.problem, &Chosen::from_iter(it.members.iter().map(|it| (it, 1.0))));
-        let mut backtests = Vec::from_iter(backtests.iter().map(of_origin));
-        let forests = fold_models.grow_alike(backtests.iter().map(|it| &it.problem), machine);
-        fold_models.pass_trees_on(&mut backtests, forests.finish(machine)?);
+        let Retrained { refitted, backtests } = fold_models.retrained(&chosen, parent.is_none(), machine)?;
         Self::of(fold_models, refitted, &backtests, outcome.ranking.candidates, parent, &machine.workers)
     }
 
@@ -78,8 +73,8 @@ impl Ensemble {
         let (problem, kept) = (Arc::clone(&fold_models.problem), refitted.as_ref().unwrap_or(&fold_models));
         let (dataset, split) = (&problem.dataset, &problem.dataset.split);
         let validation = Scored { outputs: fold_models.outputs(workers)?, truth: problem.true_labels().clone() };
-        let shares = kept.worth_keeping((&fold_models.rows(), &validation), workers)?;
-        let (members, trees) = shares.map_or_else(|| (kept.members.concat(), kept.all_trees()), |it| kept.pruned(&it));
+        let pruned = kept.pruned((&fold_models.rows(), &validation), workers)?;
+        let (members, trees) = pruned.unwrap_or_else(|| (kept.members.concat(), kept.all_trees()));
         let mut model = Model {
             schema: dataset.schema.clone(),
             encoder: kept.problem.encoder.clone(),
@@ -194,12 +189,11 @@ fn check_finite(held_out: &BTreeMap<Rows, (Vec<u32>, Scored)>) -> Result<()> {
 }
 
 pub(super) fn outputs(model: Arc<Model>, dataset: &Arc<Dataset>, rows: &[u32], workers: &Workers) -> Result<Vec<f32>> {
-    let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect()).collect();
     let dataset = Arc::clone(dataset);
-    let score = move |rows: Vec<usize>| {
-        Ok(model.outputs(&dataset.samples.inputs.select_rows(rows), model.task.scored_outputs()))
+    let score = move |_, rows: &[usize]| {
+        model.outputs(&dataset.samples.inputs.select_rows(rows.iter().copied()), model.task.scored_outputs())
     };
-    Ok(workers.map_in_order(parts, score)?.concat())
+    Scoring::start(&[rows], score, workers).finish()
 }
 
 /// From those of the validation rows that no earlier model has seen, with the places of the ones whose categories are known.

@@ -2,23 +2,16 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, Axis};
-
-use super::{Member, Model, Origin, Trees, forecast::Selection, mean_outputs, trees, weighing};
+use super::{Member, Model, Origin, Trees, fold_outputs::Scoring, trees, weighing};
 use crate::{
-    Error, Result,
+    Result,
     encode::LabelledRows,
     forest::Forest,
-    network::{Network, Precision, average},
-    parallel::{Machine, Workers},
-    task::Figure,
-    train::{self, Candidate, Growing, Problem, Trained},
+    network::Precision,
+    parallel::Workers,
+    train::{Candidate, Problem, Trained},
 };
 
-/// A few rows at a time, so that the members' outputs are never all held.
-pub const PART_ROWS: usize = 512;
-/// More folds' deviations than these add nothing to a forecast.
-const MOST_DEVIATIONS: usize = 5;
 /// The share by which rounding may raise one fold's loss. In the mean of the folds most of that cancels.
 const ROUNDING_COST: f64 = 0.003;
 /// An ensemble of fewer weights makes a small file as it is.
@@ -62,13 +55,10 @@ impl FoldModels {
         if !self.problem.spec.recipe.rounds_ensembles || self.members.len() == 1 || weights < FEWEST_ROUNDED {
             return Ok(());
         }
-        let loss = |it: &Self| {
-            let figures = it.problem.task.figures(&it.outputs(workers)?, &it.problem.truth, None);
-            Ok::<_, Error>(figures.map_or(f64::INFINITY, |it| it.value(Figure::Loss)))
-        };
+        let loss = |it: &Self| it.outputs(workers).map(|outputs| it.problem.loss(&outputs));
         let most = loss(self)? * (1.0 + ROUNDING_COST);
         for precision in [Precision::Octets, Precision::Halves] {
-            let rounded = self.rounded(Some(precision));
+            let rounded = self.rounded(precision, workers)?;
             if loss(&rounded)? <= most {
                 *self = rounded;
                 break;
@@ -77,49 +67,24 @@ impl FoldModels {
         Ok(())
     }
 
-    pub fn rounded(&self, precision: Option<Precision>) -> Self {
-        let member = |it: &Member| Member {
-            network: precision.map_or_else(|| it.network.clone(), |to| it.network.rounded(to)),
-            ..*it
-        };
-        let members = self.members.iter().map(|folds| folds.iter().map(member).collect()).collect();
-        Self { problem: Arc::clone(&self.problem), members, trees: self.trees.clone(), precision }
+    pub fn rounded(&self, precision: Precision, workers: &Workers) -> Result<Self> {
+        let member = move |it: Member| Ok(Member { network: it.network.rounded(precision), ..it });
+        let mut rounded = workers.map_in_order(self.members.concat(), member)?.into_iter();
+        let members = self.members.iter().map(|folds| rounded.by_ref().take(folds.len()).collect()).collect();
+        Ok(Self { problem: Arc::clone(&self.problem), members, trees: self.trees.clone(), precision: Some(precision) })
     }
 
     /// Keeps a forest for each fold, if they lower the validation loss.
     pub fn add_trees(&mut self, forests: Vec<Forest>, workers: &Workers) -> Result<()> {
-        if !forests.is_empty()
-            && let Some(share) =
-                trees::best_share(&self.problem, &self.outputs(workers)?, &self.forest_outputs(&forests))
-        {
+        if forests.is_empty() {
+            return Ok(());
+        }
+        let outputs = [self.start_outputs(workers), self.start_forest_outputs(&forests, workers)];
+        let [networks, trees] = outputs.map(Scoring::finish);
+        if let Some(share) = trees::best_share(&self.problem, networks?, trees?, workers)? {
             self.trees = forests.into_iter().map(|forest| Trees { forest, share }).collect();
         }
         Ok(())
-    }
-
-    /// Starts forests as large as its own, for `others` that have one fold each.
-    pub fn grow_alike<'a>(&self, others: impl Iterator<Item = &'a Arc<Problem>>, machine: &Machine) -> Growing {
-        let trees: usize = self.trees.iter().map(|it| it.forest.trees()).sum();
-        Growing::start(others.filter(|_| trees > 0), trees.checked_div(self.trees.len()), machine)
-    }
-
-    /// The models of those others, whose `forests` get the same share as its own.
-    pub fn pass_trees_on(&self, others: &mut [Self], forests: Vec<Forest>) {
-        let shared = forests.into_iter().map(|forest| Trees { forest, share: self.trees[0].share });
-        others.iter_mut().zip(shared).for_each(|(it, trees)| it.trees = vec![trees]);
-    }
-
-    /// The same model, trained on the validation rows too. Its members are the `chosen` candidates.
-    pub fn refitted(&self, chosen: &Chosen<'_>, machine: &Machine) -> Result<Option<Self>> {
-        let rows = Vec::from_iter(chosen.iter().map(|it| &it.0.row));
-        let whole = train::whole(&self.problem, &rows, machine)?;
-        let forests = self.grow_alike([&whole].into_iter(), machine);
-        let mut refitted = train::refit(&whole, &rows, machine)?.map(|trained| {
-            Self::new(&whole, &Chosen::from_iter(trained.iter().zip(chosen.iter().map(|it| it.1))))
-                .rounded(self.precision)
-        });
-        self.pass_trees_on(refitted.as_mut_slice(), forests.finish(machine)?);
-        Ok(refitted)
     }
 
     /// The mean of the folds' forests.
@@ -127,21 +92,15 @@ impl FoldModels {
         Trees::mean(self.trees.iter().map(|it| (&it.forest, 1.0 / self.trees.len() as f32)), self.trees.first()?.share)
     }
 
-    fn forest_outputs<'a>(&self, forests: impl IntoIterator<Item = &'a Forest>) -> Vec<f32> {
-        let of_fold = |(fold, forest): (usize, &Forest)| {
-            let rows = Vec::from_iter(self.problem.folds[fold].held_out.iter().map(|&row| row as usize));
-            forest.outputs(&self.problem.columns(fold).select(Axis(0), &rows))
-        };
-        forests.into_iter().enumerate().flat_map(of_fold).collect()
-    }
-
     /// Weighs the winners, and leaves out those that get no share.
     pub fn choose<'a>(problem: &Arc<Problem>, winners: &'a [Trained], workers: &Workers) -> Result<Chosen<'a>> {
         if !problem.spec.recipe.weighs_members || !(2..=weighing::MOST_MEMBERS).contains(&winners.len()) {
             return Ok(winners.iter().map(|winner| (winner, 1.0)).collect());
         }
-        let outputs = winners.iter().map(|winner| Self::new(problem, &[(winner, 1.0)]).outputs(workers));
-        let shares = weighing::shares(problem, &outputs.collect::<Result<Vec<_>>>()?);
+        let outputs =
+            Vec::from_iter(winners.iter().map(|winner| Self::new(problem, &[(winner, 1.0)]).start_outputs(workers)));
+        let shares =
+            weighing::shares(problem, outputs.into_iter().map(Scoring::finish).collect::<Result<_>>()?, workers)?;
         let kept = shares.iter().filter(|&&share| share > 0.0).count() as f64;
         let shared = winners.iter().zip(shares).filter(|&(_, share)| share > 0.0);
         Ok(shared.map(|(it, share)| (it, (share * kept) as f32)).collect())
@@ -155,88 +114,6 @@ impl FoldModels {
     /// The fold of each of those rows.
     pub fn folds(&self) -> Vec<usize> {
         self.problem.folds.iter().enumerate().flat_map(|(number, fold)| vec![number; fold.held_out.len()]).collect()
-    }
-
-    /// For those rows.
-    pub fn outputs(&self, workers: &Workers) -> Result<Vec<f32>> {
-        self.outputs_of(|_| (), workers)
-    }
-
-    /// The same, with each part of the rows' columns changed by `edit` first.
-    pub fn outputs_of(
-        &self,
-        edit: impl Fn(&mut Array2<f32>) + Clone + Send + Sync + 'static,
-        workers: &Workers,
-    ) -> Result<Vec<f32>> {
-        let of_fold = |fold: usize| {
-            let (problem, edit) = (Arc::clone(&self.problem), edit.clone());
-            let columns = move |rows: &[usize]| {
-                let mut columns = problem.columns(fold).select(Axis(0), rows);
-                edit(&mut columns);
-                columns
-            };
-            self.mean(fold, &self.problem.folds[fold].held_out, columns, workers)
-        };
-        Ok((0..self.problem.folds.len()).map(of_fold).collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    fn mean(
-        &self,
-        fold: usize,
-        rows: &[u32],
-        columns: impl Fn(&[usize]) -> Array2<f32> + Send + Sync + 'static,
-        workers: &Workers,
-    ) -> Result<Vec<f32>> {
-        let networks: Vec<Network> = self.members.iter().map(|folds| folds[fold].network.clone()).collect();
-        let (trees, width) = (self.trees.get(fold).cloned(), self.problem.task.scored_outputs());
-        let score = move |rows: Vec<usize>| Ok(mean_outputs(networks.iter(), trees.as_ref(), &columns(&rows), width));
-        let parts = rows.chunks(PART_ROWS).map(|rows| rows.iter().map(|&row| row as usize).collect());
-        Ok(workers.map_in_order(parts.collect(), score)?.concat())
-    }
-
-    /// The first members stand for all in a large ensemble.
-    pub fn selection(&self, candidates: u64, workers: &Workers) -> Result<Selection> {
-        let shown = &self.members[..self.members.len().min(weighing::MOST_MEMBERS)];
-        let gains: f32 = shown.iter().map(|folds| folds[0].gain).sum();
-        let share = self.trees.first().map_or(0.0, |it| it.share);
-        let member = |folds: &Vec<Member>| {
-            let alone = Self {
-                problem: Arc::clone(&self.problem),
-                members: vec![folds.clone()],
-                trees: Vec::new(),
-                precision: None,
-            };
-            let (outputs, gain) = (alone.outputs(workers)?, folds[0].gain);
-            Ok((f64::from(gain / gains * (1.0 - share)), outputs.into_iter().map(|output| output / gain).collect()))
-        };
-        let mut members: Vec<(f64, Vec<f32>)> = shown.iter().map(member).collect::<Result<_>>()?;
-        if share > 0.0 {
-            let (mut outputs, forest) =
-                (members[0].1.clone(), self.forest_outputs(self.trees.iter().map(|it| &it.forest)));
-            trees::blend(&mut outputs, &forest, self.problem.truth.targets.len(), 1.0);
-            members.push((share.into(), outputs));
-        }
-        Ok(Selection { members, candidates, deviations: self.deviations(workers)? })
-    }
-
-    /// A row that trained all the folds but one shows their disagreement much as a new row would.
-    fn deviations(&self, workers: &Workers) -> Result<Vec<Vec<f32>>> {
-        let (folds, rows) = (self.problem.folds.len(), self.rows());
-        if folds == 1 {
-            return Ok(Vec::new());
-        }
-        let of_fold = |fold: usize| {
-            let problem = Arc::clone(&self.problem);
-            let columns = move |rows: &[usize]| {
-                problem.encoder.derive(&problem.dataset.samples.inputs.select_rows(rows.iter().copied())).into_owned()
-            };
-            self.mean(fold, &rows, columns, workers)
-        };
-        let mut outputs = (0..folds).map(of_fold).collect::<Result<Vec<_>>>()?;
-        let mean = average(outputs.iter().cloned());
-        outputs.truncate(MOST_DEVIATIONS);
-        outputs.iter_mut().for_each(|cells| cells.iter_mut().zip(&mean).for_each(|(cell, mean)| *cell -= mean));
-        Ok(outputs)
     }
 
     /// For each fold, the `model` as it would be if only that fold had trained.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{Member, Trees, fold_models::FoldModels, mean_outputs};
+use super::{Member, Trees, fold_models::FoldModels, mean_outputs, trees::blend};
 use crate::{
     Result,
     forest::Forest,
     math::{inverse, random::mix},
-    network::Precision,
+    network::{Precision, average},
     parallel::Workers,
     task::{Figure, Scored, Task, multiclass},
 };
@@ -45,47 +45,41 @@ impl Part {
         }
     }
 
-    /// A forest has no error output, and takes that of the `whole` ensemble.
-    fn outputs(&self, columns: &Array2<f32>, whole: &[f32]) -> Vec<f32> {
+    /// Those of a forest stand only for the label.
+    fn outputs(&self, columns: &Array2<f32>, width: usize) -> Vec<f32> {
         match self {
-            Self::Network(it) => {
-                let outputs = mean_outputs([&it.network].into_iter(), None, columns, whole.len() / columns.nrows());
-                outputs.into_iter().map(|output| output / it.gain).collect()
-            }
-            Self::Forest(it) => {
-                let mut outputs = whole.to_vec();
-                super::trees::blend(&mut outputs, &it.outputs(columns), columns.nrows(), 1.0);
-                outputs
-            }
+            Self::Network(it) => mean_outputs([&it.network].into_iter(), None, columns, width),
+            Self::Forest(it) => it.outputs(columns),
         }
+    }
+
+    /// Its `own` outputs as those of a model. A forest has no error output, and takes that of the `whole` ensemble.
+    fn alone(&self, own: Vec<f32>, whole: &[f32], rows: usize) -> Vec<f32> {
+        let Self::Network(member) = self else {
+            let mut outputs = whole.to_vec();
+            blend(&mut outputs, &own, rows, 1.0);
+            return outputs;
+        };
+        own.into_iter().map(|output| output / member.gain).collect()
     }
 }
 
 impl FoldModels {
-    /// The members and trees of the model, with only those `shares` of its parts.
-    pub(super) fn pruned(&self, shares: &[(usize, f64)]) -> (Vec<Member>, Option<Trees>) {
-        let parts = self.parts();
-        joined(shares.iter().map(|&(place, share)| (&parts[place], share as f32)).collect(), self.precision)
-    }
-
-    /// The networks, and then the forests.
-    fn parts(&self) -> Vec<Part> {
-        let forests = self.trees.iter().map(|it| Part::Forest(it.forest.clone()));
-        self.members.iter().flatten().cloned().map(Part::Network).chain(forests).collect()
-    }
-
-    /// The places and shares of the parts that are worth their size, unless all are or the model is not to be pruned.
+    /// The members and trees that are worth their size, unless all are or the model is not to be pruned.
     /// `validation` shows how sure the ensemble is of new rows; `rows` are its rows.
-    pub(super) fn worth_keeping(
+    pub(super) fn pruned(
         &self,
         (rows, validation): (&[u32], &Scored),
         workers: &Workers,
-    ) -> Result<Option<Vec<(usize, f64)>>> {
+    ) -> Result<Option<(Vec<Member>, Option<Trees>)>> {
         if !self.problem.spec.search.prunes {
             return Ok(None);
         }
-        let (problem, parts, precision) = (&self.problem, self.parts(), self.precision);
-        let networks = Vec::from_iter(self.members.iter().flatten().map(|it| &it.network));
+        let (problem, precision) = (&self.problem, self.precision);
+        let forests = self.trees.iter().map(|it| Part::Forest(it.forest.clone()));
+        let parts =
+            Vec::from_iter(self.members.iter().flatten().cloned().map(Part::Network).chain(forests).map(Arc::new));
+        let networks = parts.len() - self.trees.len();
         let (bytes, width) =
             (Vec::from_iter(parts.iter().map(|it| it.bytes(precision))), problem.task.scored_outputs());
         let figure = if matches!(problem.task, Task::Regression(_)) { Figure::Error } else { Figure::Loss };
@@ -98,18 +92,24 @@ impl FoldModels {
         places.truncate(MOST_ROWS.min(MOST_CELLS / width));
         let inputs = problem.dataset.samples.inputs.select_rows(places.iter().map(|&place| rows[place] as usize));
         let columns = problem.encoder.derive(&inputs).into_owned();
-        let whole = mean_outputs(networks.iter().copied(), self.all_trees().as_ref(), &columns, width);
+
+        let jobs = parts.iter().cloned().chain(self.all_trees().map(|it| Arc::new(Part::Forest(it.forest)))).collect();
+        let own = workers.map_in_order(jobs, move |part| Ok(part.outputs(&columns, width)))?;
+        let (mut whole, count) = (average(own[..networks].iter().cloned()), places.len());
+        self.trees.first().inspect(|it| blend(&mut whole, &own[parts.len()], count, it.share));
         let (task, fresh) = (problem.task.clone(), validation.select(&places).outputs);
         let deviations =
-            Arc::new(workers.map_in_order(parts, move |part| {
-                Ok(deviations(&task, &part.outputs(&columns, &whole), &whole, &fresh))
+            Arc::new(workers.map_in_order(parts.iter().cloned().zip(own).collect(), move |(part, own)| {
+                Ok(deviations(&task, &part.alone(own, &whole, count), &whole, &fresh))
             })?);
         let unit = places.len() as f64 * if figure == Figure::Error { error * error } else { error };
         let products = workers.map_in_order((0..bytes.len()).collect(), move |part: usize| {
             let product = |other: &Vec<f64>| deviations[part].iter().zip(other).map(|(a, b)| a * b).sum::<f64>() / unit;
             Ok(Vec::from_iter(deviations.iter().map(product)))
         })?;
-        Ok(eliminate(&products, &bytes, networks.len()).filter(|shares| shares.len() < bytes.len()))
+        let shares = eliminate(&products, &bytes, networks).filter(|shares| shares.len() < bytes.len());
+        Ok(shares
+            .map(|it| joined(it.into_iter().map(|(place, share)| (&*parts[place], share as f32)).collect(), precision)))
     }
 }
 

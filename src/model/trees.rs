@@ -1,10 +1,12 @@
 //! Boosted trees as a part of a model, and their share of it.
 
-use crate::{forest::Forest, graph::Value, math::halves, task::Figure, train::Problem};
+use super::weighing;
+use crate::{Result, forest::Forest, graph::Value, math::halves, parallel::Workers, train::Problem};
+use std::sync::Arc;
 
 /// Validation rows are scored by one fold's networks, which gain more than trees from joining the other folds'.
 const TRUST: f32 = 0.6;
-const SHARES: [f32; 8] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
+const SHARES: [f32; 9] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trees {
@@ -23,14 +25,20 @@ pub fn blend(outputs: &mut [f32], forest: &[f32], rows: usize, share: f32) {
 }
 
 /// A part of the share with the least loss on the validation rows, given their outputs. `None` if that is none.
-pub fn best_share(problem: &Problem, networks: &[f32], forest: &[f32]) -> Option<f32> {
-    let loss = |share: f32| {
-        let mut outputs = networks.to_vec();
-        blend(&mut outputs, forest, problem.truth.targets.len(), share);
-        problem.task.figures(&outputs, &problem.truth, None).map_or(f64::INFINITY, |it| it.value(Figure::Loss))
+pub fn best_share(
+    problem: &Arc<Problem>,
+    networks: Vec<f32>,
+    forest: Vec<f32>,
+    workers: &Workers,
+) -> Result<Option<f32>> {
+    let problem = Arc::clone(problem);
+    let loss = move |&share: &f32| {
+        let mut outputs = networks.clone();
+        blend(&mut outputs, &forest, problem.truth.targets.len(), share);
+        problem.loss(&outputs)
     };
-    let best = [0.0].into_iter().chain(SHARES).map(|share| (loss(share), share)).min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map(|(_, share)| (share * TRUST * 100.0).round() / 100.0).filter(|&share| share > 0.0)
+    let best = SHARES[weighing::least(SHARES.to_vec(), loss, workers)?];
+    Ok((best > 0.0).then(|| (best * TRUST * 100.0).round() / 100.0))
 }
 
 impl Trees {

@@ -1,6 +1,7 @@
 //! Each member's share of a model: greedy selection with replacement (Caruana et al., 2004), by the loss on validation rows.
 
-use crate::{task::Figure, train::Problem};
+use crate::{Result, parallel::Workers, train::Problem};
+use std::sync::Arc;
 
 /// More than these are averaged as they are: choosing among them would take long, and fit the validation rows.
 pub const MOST_MEMBERS: usize = 32;
@@ -9,22 +10,28 @@ const SURE_MEMBERS: usize = 5;
 const PICKS: usize = 8;
 
 /// They add up to 1. `outputs` are each member's.
-pub fn shares(problem: &Problem, outputs: &[Vec<f32>]) -> Vec<f64> {
+pub fn shares(problem: &Arc<Problem>, outputs: Vec<Vec<f32>>, workers: &Workers) -> Result<Vec<f64>> {
     let (mut picks, mut sums) = (vec![0.0; outputs.len()], vec![0.0; outputs[0].len()]);
-    let sure = outputs.len().min(SURE_MEMBERS);
+    let (sure, outputs) = (outputs.len().min(SURE_MEMBERS), Vec::from_iter(outputs.into_iter().map(Arc::new)));
     for picked in 1..=sure + PICKS {
-        let loss = |outputs: &Vec<f32>| {
-            let mean: Vec<f32> = sums.iter().zip(outputs).map(|(sum, output)| (sum + output) / picked as f32).collect();
+        let (problem, earlier) = (Arc::clone(problem), sums.clone());
+        let loss = move |own: &Arc<Vec<f32>>| {
             problem
-                .task
-                .figures(&mean, &problem.truth, None)
-                .map_or(f64::INFINITY, |figures| figures.value(Figure::Loss))
+                .loss(&Vec::from_iter(earlier.iter().zip(&**own).map(|(sum, output)| (sum + output) / picked as f32)))
         };
-        let best =
-            || outputs.iter().map(loss).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(best, _)| best);
-        let best = if picked <= sure { picked - 1 } else { best() };
-        sums.iter_mut().zip(&outputs[best]).for_each(|(sum, output)| *sum += output);
+        let best = if picked <= sure { picked - 1 } else { least(outputs.clone(), loss, workers)? };
+        sums.iter_mut().zip(&*outputs[best]).for_each(|(sum, output)| *sum += output);
         picks[best] += 1.0 / (sure + PICKS) as f64;
     }
-    picks
+    Ok(picks)
+}
+
+/// The place of the first of the `options` with the least `loss`.
+pub fn least<T: Send + 'static>(
+    options: Vec<T>,
+    loss: impl Fn(&T) -> f64 + Send + Sync + 'static,
+    workers: &Workers,
+) -> Result<usize> {
+    let losses = workers.map_in_order(options, move |it| Ok(loss(&it)))?;
+    Ok(losses.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |(place, _)| place))
 }

@@ -43,7 +43,7 @@ pub fn useless_inputs(fold_models: &FoldModels, outputs: &[f32], workers: &Worke
                 hidden.iter().for_each(|&(input, values)| shared.encoder.hide(input, values, row.view_mut()));
             }
         };
-        let without = losses(&fold_models.outputs_of(hide, workers)?);
+        let without = losses(&fold_models.start_outputs_of(hide, workers).finish()?);
         let with = plain.get_or_insert_with(|| losses(outputs));
         let rises = || without.iter().zip(&*with).map(|(without, with)| without - with);
         let mut means = problem

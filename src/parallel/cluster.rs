@@ -67,6 +67,18 @@ impl Cluster {
         self.ranks
     }
 
+    /// This rank's items and the others, the costliest first. Each goes to the rank with the least work so far.
+    pub fn divide<T>(&self, mut items: Vec<T>, cost: impl Fn(&T) -> u64) -> [Vec<T>; 2] {
+        items.sort_by_cached_key(|item| std::cmp::Reverse(cost(item)));
+        let mut loads = Vec::from_iter((0..self.ranks()).map(|rank| (0_u128, rank)));
+        let is_ours = |item: &T| {
+            let (load, rank) = loads.iter_mut().min().expect("there is a rank");
+            *load += u128::from(cost(item));
+            *rank == self.rank()
+        };
+        items.into_iter().partition(is_ours).into()
+    }
+
     /// Every rank works; the leader also writes.
     pub fn is_leader(&self) -> bool {
         self.rank == 0

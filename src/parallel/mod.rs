@@ -53,6 +53,23 @@ impl Machine {
         self.gather(self.submit(items, job))
     }
 
+    /// The same for jobs of unequal `cost`, so that the threads and the ranks end together.
+    pub fn map_longest_first<T, R>(
+        &self,
+        items: Vec<T>,
+        cost: impl Fn(&T) -> u64,
+        job: impl Fn(T) -> Result<R> + Send + Sync + 'static,
+    ) -> Result<Vec<R>>
+    where
+        T: Send + 'static,
+        R: Serialize + DeserializeOwned + Send + 'static,
+    {
+        let [ours, _] = self.cluster.divide(items.into_iter().enumerate().collect(), |(_, item)| cost(item));
+        let mut results = self.gather(self.workers.submit(ours, move |(place, item)| Ok((place, job(item)?))))?;
+        results.sort_by_key(|&(place, _)| place);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
     /// The first half of [`Machine::map`], which returns while this rank's jobs run.
     pub fn submit<T: Send + 'static, R: Send + 'static>(
         &self,

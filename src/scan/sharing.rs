@@ -1,6 +1,6 @@
 //! Too few brackets to go round: all ranks run them together, a round at a time.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::collections::HashMap;
 
 use super::{
     Census, Journal, Scan,
@@ -42,15 +42,10 @@ impl Scan {
         Ok(standings)
     }
 
-    /// This rank's entrants and the others. Each goes to the rank with the least work so far, and its trial follows it.
+    /// This rank's entrants and the others. Each one's trial follows it.
     fn divide(&self, mut field: Vec<Entrant>, cluster: &Cluster) -> Result<(Vec<Entrant>, Vec<Entrant>)> {
-        field.sort_by_key(|entrant| (Reverse(entrant.cost), entrant.candidate.seed));
-        let mut loads = Vec::from_iter((0..cluster.ranks()).map(|rank| (0, rank)));
-        let (mut ours, mut theirs): (Vec<_>, Vec<_>) = field.into_iter().partition(|entrant| {
-            let (load, rank) = loads.iter_mut().min().expect("there is a rank");
-            *load += entrant.cost;
-            *rank == cluster.rank()
-        });
+        field.sort_by_key(|entrant| entrant.candidate.seed);
+        let [mut ours, mut theirs] = cluster.divide(field, |entrant| entrant.cost);
         let leaving =
             Vec::from_iter(theirs.iter_mut().filter_map(|it| Some((it.candidate.seed, it.trial.take()?.state))));
         let mut states: HashMap<_, _> = cluster.all_gather(leaving)?.into_iter().flatten().collect();

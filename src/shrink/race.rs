@@ -109,7 +109,10 @@ impl Race {
         let (synthetic, steps) = match is_frontier {
             true => ((5 * rows).clamp(20_000, 60_000), (rows as u64 / 4).clamp(1_300, 4_000)),
             // With hundreds of classes a step is slow, and few rows do not repay so many.
-            false => ((5 * rows).clamp(200_000, 300_000), (250_000 / outputs).max(rows as u64 / 8).min(2_500)),
+            false => (
+                (5 * rows).clamp(200_000, 300_000),
+                (distillation.problem.spec.recipe.student_output_steps / outputs).max(rows as u64 / 8).min(2_500),
+            ),
         };
         let shapes = if is_frontier { FRONTIER_SHAPES } else { SHAPES.len() };
         Ok(Self {

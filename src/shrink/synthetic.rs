@@ -41,9 +41,9 @@ impl<'a> Mixer<'a> {
         one.iter().zip(other).zip(&self.scales).map(gap).sum()
     }
 
-    /// Adds a row's columns to `cells`, and how far each input went to `shares`. Gives the real row that it started from,
+    /// Adds a row's columns to `cells`, and sets `shares` to how far each input went. Gives the real row that it started from,
     /// and its partner.
-    pub fn add(&self, stream: &mut Stream, cells: &mut Vec<f32>, shares: &mut Vec<f32>) -> [u32; 2] {
+    pub fn add(&self, stream: &mut Stream, cells: &mut Vec<f32>, shares: &mut [f32]) -> [u32; 2] {
         let mut draw = || self.rows[stream.below(self.rows.len())];
         let row = draw();
         let own = self.cells(row);
@@ -54,7 +54,7 @@ impl<'a> Mixer<'a> {
         let (first, share) = (cells.len(), stream.unit() * MOST_MIXED);
         cells.extend(own);
         let (cells, taken) = (&mut cells[first..], Vec::from_iter(self.scales.iter().map(|_| stream.unit() < share)));
-        shares.resize(taken.len(), 0.0);
+        shares.fill(0.0);
         for input in (0..taken.len()).filter(|&input| taken[input]) {
             let has_bins = matches!(&self.encoder.columns[input], Encoding::Number(it) if it.knots.len() > 8);
             let share = stream.unit().sqrt() as f32;

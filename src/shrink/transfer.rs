@@ -145,17 +145,17 @@ fn label(
     keeps_blends: bool,
 ) -> Result<Part> {
     let (columns, mut cells, mut blends) = (problem.columns(0), Vec::new(), Vec::new());
-    let mut keep = |rows: [u32; 2], shares| {
-        blends.extend(
-            keeps_blends
-                .then(|| Blend { rows: rows.map(|row| problem.dataset.samples.origins[row as usize] - 1), shares }),
-        );
+    let mut keep = |rows: [u32; 2], shares: &[f32]| {
+        blends.extend(keeps_blends.then(|| Blend {
+            rows: rows.map(|row| problem.dataset.samples.origins[row as usize] - 1),
+            shares: shares.to_vec(),
+        }));
         rows[0]
     };
     let rows = match job {
         Job::Real(rows) => {
             rows.iter().for_each(|&row| cells.extend(columns.row(row as usize)));
-            Vec::from_iter(rows.into_iter().map(|row| keep([row; 2], Vec::new())))
+            Vec::from_iter(rows.into_iter().map(|row| keep([row; 2], &[])))
         }
         Job::Synthetic(place) => {
             let mut stream = Stream::at(seed, Purpose::SyntheticRows, [place, 0]);
@@ -168,11 +168,8 @@ fn label(
                 Cow::Borrowed(&fold.training)
             };
             let mixer = Mixer::new(columns, &rows, &problem.encoder);
-            let add = |_| {
-                let mut shares = Vec::new();
-                keep(mixer.add(&mut stream, &mut cells, &mut shares), shares)
-            };
-            (0..PART_ROWS).map(add).collect()
+            let mut shares = vec![0.0; problem.encoder.inputs()];
+            (0..PART_ROWS).map(|_| keep(mixer.add(&mut stream, &mut cells, &mut shares), &shares)).collect()
         }
     };
     let (mut part, width) = (matrix(rows.len(), cells), teacher.task.outputs());

@@ -34,6 +34,8 @@ pub struct Recipe {
     pub refits_large_tables: bool,
     /// Whether a refit goes back to an earlier epoch if its training loss has spiked.
     pub guards_refits: bool,
+    /// From so many rows, a refit goes on from the best weights, unless the split is by time.
+    pub warm_refit_rows: Option<usize>,
     /// Whether the weights of an ensemble are rounded, to make its file small.
     pub rounds_ensembles: bool,
     /// Whether a first layer looks its bins and categories up in tables.
@@ -62,10 +64,14 @@ pub struct Recipe {
     pub batch: Steps<usize>,
     /// By the training rows of all folds.
     pub epochs: Steps<u32>,
+    /// One step in this many goes into the running average of the weights.
+    pub average_period: u64,
     pub candidates: u64,
     /// The training rows that a scan keeps, and the networks that its model averages.
     pub scan_rows: u64,
     pub scan_ensemble: usize,
+    /// The steps of a student's stage times its outputs, beyond which only many rows earn it more steps.
+    pub student_output_steps: u64,
     pub calibration_fraction: f64,
     pub replicas: usize,
     pub sync_every: f64,
@@ -98,6 +104,7 @@ const FIRST: Recipe = Recipe {
     follows_time: false,
     refits_large_tables: false,
     guards_refits: false,
+    warm_refit_rows: None,
     rounds_ensembles: false,
     has_lookups: false,
     trees: 0,
@@ -122,9 +129,11 @@ const FIRST: Recipe = Recipe {
     batch: Steps(&[(0, 32), (1_000, 64), (5_000, 128), (20_000, 256)]),
     // Powers of three keep a scan's first round at 3 epochs.
     epochs: Steps(&[(0, 81), (16_001, 27), (500_001, 9)]),
+    average_period: 1,
     candidates: 100,
     scan_rows: 100_000,
     scan_ensemble: 5,
+    student_output_steps: u64::MAX,
     calibration_fraction: 0.2,
     replicas: 4,
     sync_every: 0.25,
@@ -160,6 +169,7 @@ const THIRD: Recipe = Recipe {
     follows_time: true,
     refits_large_tables: true,
     guards_refits: true,
+    warm_refit_rows: Some(10_000),
     rounds_ensembles: true,
     has_lookups: true,
     trees: 1_000,
@@ -171,7 +181,9 @@ const THIRD: Recipe = Recipe {
     label_transforms: &[LabelTransform::None, LabelTransform::Log],
     text_encodings: &[TextEncoding::Linear, TextEncoding::Svd, TextEncoding::Terms, TextEncoding::Both],
     portfolio: portfolio::THIRD,
+    average_period: 4,
     candidates: 24,
+    student_output_steps: 250_000,
     ..SECOND
 };
 

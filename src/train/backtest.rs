@@ -1,8 +1,11 @@
 //! Backtests: the best networks train again on the rows before some day, and predict the rows after it.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
-use super::{Problem, Row, Trained, refit::retrain};
+use super::{
+    Problem, Trained,
+    refit::{Retraining, cold},
+};
 use crate::{Result, encode::Later, math::random::mix, parallel::Machine, spec::TaskKind};
 
 /// The last day that each trains on, as a share of the span. The first leaves a quarter of its own span to predict.
@@ -17,33 +20,24 @@ const FEWEST_CLASS_ROWS: usize = 5;
 /// Where rows are grouped, one group in this many is kept out of training, and only those are predicted.
 const GROUPS_PER_NEW: u64 = 3;
 
-/// From one origin. Its problem holds the later rows out.
-pub struct Backtest {
-    pub problem: Arc<Problem>,
-    pub members: Vec<Trained>,
-}
-
-/// None if the history is too short. `rows` are those of the model's members.
-pub fn backtest(problem: &Problem, rows: &[&Row], machine: &Machine) -> Result<Vec<Backtest>> {
-    let (each, mut origins) = (if problem.folds.len() > 1 { MEMBERS.min(rows.len()) } else { 1 }, Vec::new());
-    let mut had_season = None;
-    for (turn, origin) in ORIGINS.into_iter().enumerate() {
-        let Some([past, later]) = divide(problem, origin) else { break };
-        let members = Vec::from_iter(rows.iter().copied().cycle().skip(turn * each).take(each));
-        let earlier = problem.resplit(members.iter().copied(), [&past, &later], machine)?;
-        // With too little history for the season, a model is much worse than the one that it stands for.
-        let has_season = earlier.encoder.has_season();
-        if *had_season.get_or_insert(has_season) && !has_season {
-            break;
+impl<'a> Retraining<'a> {
+    /// One from each origin, whose problem holds the later rows out. There are none if the history is too short.
+    pub fn backtests(problem: &Problem, members: &[&'a Trained], machine: &Machine) -> Result<Vec<Self>> {
+        let each = if problem.folds.len() > 1 { MEMBERS.min(members.len()) } else { 1 };
+        let (mut origins, mut had_season) = (Vec::new(), None);
+        for (turn, origin) in ORIGINS.into_iter().enumerate() {
+            let Some([past, later]) = divide(problem, origin) else { break };
+            let rows = members.iter().map(|it| &it.row).cycle().skip(turn * each).take(each);
+            let earlier = problem.resplit(rows.clone(), [&past, &later], machine)?;
+            // With too little history for the season, a model is much worse than the one that it stands for.
+            let has_season = earlier.encoder.has_season();
+            if *had_season.get_or_insert(has_season) && !has_season {
+                break;
+            }
+            origins.push(Self { trials: rows.map(|row| (cold(&earlier, row), row)).collect(), problem: earlier });
         }
-        origins.push((earlier, members));
+        Ok(origins)
     }
-    let jobs = Vec::from_iter(origins.iter().flat_map(|(problem, rows)| rows.iter().map(move |&row| (problem, row))));
-    let mut trained = retrain(&jobs, machine)?.into_iter();
-    let backtests = origins
-        .into_iter()
-        .map(|(problem, _)| Backtest { problem, members: trained.by_ref().take(each).flatten().collect() });
-    Ok(backtests.filter(|it| !it.members.is_empty()).collect())
 }
 
 /// The rows up to an origin, and those of the horizon after it.

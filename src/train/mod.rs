@@ -21,7 +21,6 @@ mod stretch;
 mod trees;
 mod trial;
 
-pub use backtest::{Backtest, backtest};
 pub use candidate::Candidate;
 pub use design::Design;
 pub use executor::Executor;
@@ -30,7 +29,7 @@ pub use modes::Traffic;
 pub use plan::{FoldPlan, Plan};
 pub use problem::{Parent, Problem, Rows};
 pub use ranking::{Outcome, RankedRow, Ranking, Row, ShardMark, Trained};
-pub use refit::{refit, whole};
+pub use refit::Retraining;
 pub use replica::{Batch, Learner, Replica, SLICE_ROWS, Scratch};
 pub use run::Run;
 pub use stretch::Stretch;

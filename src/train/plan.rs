@@ -121,6 +121,11 @@ impl Plan {
         self.folds[0].mask.as_ref().map_or_else(|| self.folds[0].architecture.weights(1.0), Network::weights)
     }
 
+    /// With no decay or lasso.
+    fn step(&self, number: u64) -> Step {
+        Step::new(number, self.candidate.learning_rate).averaging_every(self.problem.spec.recipe.average_period, number)
+    }
+
     pub fn scratch(&self, fold: usize) -> Scratch {
         Scratch::new(&self.folds[fold].architecture, self.problem.encoder.columns.len())
     }
@@ -166,13 +171,13 @@ impl Learner for Plan {
             .iter()
             .filter(move |it| !it.is_output && design.optimizer == Optimizer::Muon);
         let kept = (1.0 - learning_rate * weight_decay) as f32;
-        inner.map(move |layer| (layer, Step { size: learning_rate as f32, kept, ..Step::new(number, learning_rate) }))
+        inner.map(move |layer| (layer, Step { size: learning_rate as f32, kept, ..self.step(number) }))
     }
 
     /// Biases do not decay.
     fn steps(&self, fold: usize, number: u64) -> impl Iterator<Item = (Range<usize>, Step)> {
         let Candidate { learning_rate, weight_decay, lasso, .. } = self.candidate;
-        let plain = Step::new(number, learning_rate);
+        let plain = self.step(number);
         let decayed = |lasso: f64| Step {
             kept: (1.0 - learning_rate * weight_decay) as f32,
             shrink: (learning_rate * lasso) as f32,

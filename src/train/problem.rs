@@ -8,7 +8,7 @@ use super::{Row, design::Power, draw::Designs, fold::Fold};
 use crate::{
     Result,
     encode::{Encoder, Feature, FeatureSet, LabelledRows, Slope},
-    network::View,
+    network::{Network, View},
     parallel::Machine,
     spec::{Dims, Hashes, Loss, Objective, RankBy, Spec, StoredSettings, Training, named},
     split::{Dataset, Part, Validation},
@@ -146,12 +146,7 @@ impl Problem {
             Some(_) if keeps_target_encodings => encoder.reaching(labelled),
             Some(_) => encoder.reaching(labelled).refitted(labelled),
         };
-        if let (Task::Regression(task), Some((_, trend))) = (&mut task, encoder.trend()) {
-            task.scale.margins = trend.margins(task);
-        }
-        if let (Task::Regression(task), Some(_)) = (&mut task, encoder.exposure()) {
-            task.scale = task.scale.unbounded();
-        }
+        scale_for(&encoder, &mut task);
         Fold::derive(&mut folds, &dataset, &task, &encoder, parent)?;
         let held_out: Vec<u32> = folds.iter().flat_map(|fold| &fold.held_out).copied().collect();
         let loss_weights = loss_weights(&dataset, &task, spec.training.balance);
@@ -205,16 +200,15 @@ impl Problem {
 
     /// The same, but training on the held-out rows too, and never stopping early.
     pub(super) fn with_validation_rows(&self) -> Result<Arc<Self>> {
-        let (dataset, task, mut spec) = (Arc::clone(&self.dataset), self.task.clone(), self.spec.clone());
+        let (dataset, mut task, mut spec) = (Arc::clone(&self.dataset), self.task.clone(), self.spec.clone());
         (spec.training.early_stopping, spec.training.block) = (Default::default(), u32::MAX);
         let (whole, (mut folds, _)) = (dataset.split.learned_part(), Fold::all(&dataset));
         folds[0].training = self.learnable_rows();
-        let encoder = self.encoder.clone().with_label_statistics(LabelledRows {
-            dataset: &dataset,
-            task: &task,
-            rows: &folds[0].training,
-        });
+        let labelled = LabelledRows { dataset: &dataset, task: &task, rows: &folds[0].training };
+        let encoder = self.encoder.clone().reaching(labelled).refitted(labelled);
+        scale_for(&encoder, &mut task);
         Fold::derive(&mut folds, &dataset, &task, &encoder, None)?;
+
         let thinning_shift = if spec.training.balance { Vec::new() } else { task.thinning_shift(&inflation(&whole)) };
         let (settings, truth, loss_weights, priors) =
             (self.settings.clone(), self.truth.clone(), self.loss_weights.clone(), self.priors.clone());
@@ -250,6 +244,13 @@ impl Problem {
         network.outputs(self.columns(fold), rows, self.task.scored_outputs())
     }
 
+    /// A finished network as it was in training.
+    pub(super) fn unshifted(&self, network: &Network) -> Network {
+        let mut network = network.clone();
+        network.shift_outputs(self.thinning_shift.iter().map(|shift| -shift));
+        network
+    }
+
     /// The rows that candidates are validated on.
     pub fn validated_on(&self) -> Rows {
         if self.folds.len() > 1 { Rows::OutOfFold } else { Rows::Validation }
@@ -264,6 +265,11 @@ impl Problem {
         let winsorised = self.task.figures(outputs, &self.truth, None)?;
         let Some(truth) = &self.wild_truth else { return Some(winsorised) };
         Some(self.task.figures(outputs, truth, None)?.iter().chain(winsorised.only(&[Figure::Loss]).iter()).collect())
+    }
+
+    /// Of outputs for the validation rows. Infinite unless they are numbers.
+    pub fn loss(&self, outputs: &[f32]) -> f64 {
+        self.task.figures(outputs, &self.truth, None).map_or(f64::INFINITY, |it| it.value(Figure::Loss))
     }
 
     /// The part of [`Problem::truth`] that is of one fold.
@@ -295,6 +301,17 @@ impl Problem {
 
     pub fn truth_of(&self, part: &Part) -> Truth {
         truth(&self.dataset, &part.rows, part)
+    }
+}
+
+/// A trend or an exposure takes predictions beyond the labels.
+fn scale_for(encoder: &Encoder, task: &mut Task) {
+    let Task::Regression(task) = task else { return };
+    if let Some((_, trend)) = encoder.trend() {
+        task.scale.margins = trend.margins(task);
+    }
+    if encoder.exposure().is_some() {
+        task.scale = task.scale.unbounded();
     }
 }
 

@@ -8,7 +8,7 @@ use super::Problem;
 use crate::{
     Result,
     encode::{FeatureSet, FeatureSpec},
-    forest::{Booster, Forest, Growth},
+    forest::{Block, Booster, Forest, Growth},
     math::{
         halves,
         random::{Purpose, Stream},
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Trees between measurements.
-const BLOCK: usize = 10;
+const BLOCK_TREES: usize = 10;
 /// A forest stops once it has gone without gain for these trees and a quarter of those that led to its best.
 const STALL_TREES: usize = 40;
 /// Over all folds and outputs, which bounds the size of a model.
@@ -32,6 +32,7 @@ const LEAST_PROGRESS: f64 = 20.0;
 const COLUMN_SHARE: f64 = 0.2;
 const MOST_COLUMNS: usize = 8;
 const ROW_SHARE: f64 = 0.6;
+const MOST_SPLIT_ROWS: f64 = 6_000.0;
 
 impl Problem {
     fn takes_trees(&self) -> bool {
@@ -62,7 +63,7 @@ impl Problem {
             depth,
             learning_rate: (LEAST_PROGRESS / room.max(1) as f64).clamp(LEARNING_RATES[0], LEARNING_RATES[1]) as f32,
             columns: ((columns.len() as f64 * COLUMN_SHARE).ceil() as usize).clamp(2, MOST_COLUMNS),
-            rows: ROW_SHARE,
+            rows: ROW_SHARE.min(MOST_SPLIT_ROWS / rows.training.len() as f64),
         };
         let training = LossRows {
             targets: &self.dataset.samples.targets,
@@ -75,19 +76,22 @@ impl Problem {
             Booster::new(&columns, task, training, growth, stream).with_link(self.encoder.link(task, false), cells);
 
         let held_out = cells.select(Axis(0), &Vec::from_iter(rows.held_out.iter().map(|&row| row as usize)));
+        let blocks = Vec::from_iter(Block::all(&held_out));
         let (truth, mut sums) = (self.truth_of_fold(fold), vec![0.0; held_out.nrows() * width]);
         sums.chunks_mut(width)
             .for_each(|sums| sums.iter_mut().zip(&self.thinning_shift).for_each(|(sum, shift)| *sum = *shift));
         let (weights, most, mut best) = (task.row_weights(&truth), most.min(room.max(1)), (f64::INFINITY, 0));
-        for first in (0..most).step_by(BLOCK) {
+        for first in (0..most).step_by(BLOCK_TREES) {
             stop.check()?;
-            let trees = first..most.min(first + BLOCK);
+            let trees = first..most.min(first + BLOCK_TREES);
             trees.clone().for_each(|_| booster.grow());
             if !stops_early {
                 best.1 = trees.end;
                 continue;
             }
-            booster.forest.add_trees(trees.clone(), &held_out, &mut sums);
+            for (block, sums) in blocks.iter().zip(sums.chunks_mut(Block::ROWS * width)) {
+                booster.forest.add_trees(trees.clone(), block, sums);
+            }
             let outputs = booster.forest.linked(sums.clone(), &held_out);
             let losses = outputs
                 .chunks(width)
@@ -115,16 +119,11 @@ impl Problem {
 pub struct Growing(Pending<Option<Forest>>);
 
 impl Growing {
-    /// One for each fold of each problem in turn. They have `exactly` so many trees, if that is given.
-    pub fn start<'a>(
-        problems: impl IntoIterator<Item = &'a Arc<Problem>>,
-        exactly: Option<usize>,
-        machine: &Machine,
-    ) -> Self {
-        let problems = problems.into_iter().filter(|it| it.spec.search.grows_trees && it.takes_trees());
-        let jobs = problems.flat_map(|problem| (0..problem.folds.len()).map(move |fold| (Arc::clone(problem), fold)));
-        let stop = machine.stop.clone();
-        Self(machine.submit(jobs.collect(), move |(problem, fold)| {
+    /// One for each fold. They have `exactly` so many trees, if that is given.
+    pub fn start(problem: &Arc<Problem>, exactly: Option<usize>, machine: &Machine) -> Self {
+        let folds = if problem.spec.search.grows_trees && problem.takes_trees() { problem.folds.len() } else { 0 };
+        let (problem, stop) = (Arc::clone(problem), machine.stop.clone());
+        Self(machine.submit((0..folds).collect(), move |fold| {
             problem.forest(fold, exactly.unwrap_or(problem.spec.search.trees as usize), exactly.is_none(), &stop)
         }))
     }

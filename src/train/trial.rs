@@ -66,6 +66,12 @@ impl Trial {
         Self { state: TrialState { replicas: replicas.collect(), ..TrialState::default() }, plan, epochs }
     }
 
+    /// About how long its epochs take, beside those of others.
+    pub fn work(&self) -> u64 {
+        let rows = self.plan.problem.folds[0].training.len() as u64;
+        self.plan.folds[0].architecture.cost().saturating_mul(rows.saturating_mul(self.epochs.into()))
+    }
+
     pub fn training(&self) -> Training {
         self.plan.problem.spec.training
     }

@@ -54,9 +54,18 @@ fn a_member_that_is_far_worse_counts_for_little() {
 
 #[test]
 fn refitting_learns_from_the_validation_rows() {
+    refit(1_000);
+}
+
+#[test]
+fn a_large_tables_refit_goes_on_from_the_best_weights_and_learns_them_too() {
+    refit(8_000);
+}
+
+fn refit(training_rows: usize) {
     let folder = Folder::new();
     // Only the validation rows have a `b` that matters, and it is large.
-    folder.write("s.csv", labelled(1000, 1, |_, [a, ..]| format!("{a:.3}")));
+    folder.write("s.csv", labelled(training_rows, 1, |_, [a, ..]| format!("{a:.3}")));
     let large = |line: usize, cells: &mut Vec<String>| {
         if line > 0 && line.is_multiple_of(10) {
             cells[2] = format!("{:.3}", -cells[0].parse::<f64>().unwrap());

@@ -239,7 +239,7 @@ fn a_level_that_is_added_takes_no_log_link() {
 fn a_refit_whose_training_spikes_keeps_an_earlier_epoch() {
     let (folder, bikes) =
         (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/future/bikes.train.csv.gz"));
-    // By its last epoch, this network has an RMSE of 186 on its own training rows.
+    // By its last epoch, this network has an RMSE of 167 on its own training rows.
     folder.ok(&format!("scan {bikes} --time-column date --seeds 6974132118 --model m.json"));
     assert!(number(&folder.ok(&format!("evaluate m.json {bikes}")).row(), "rmse") < 80.0);
 }
