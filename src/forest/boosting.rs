@@ -1,7 +1,8 @@
 //! Growing a forest a tree at a time, each by a Newton step on a random part of the rows and the columns.
 
-use ndarray::Array2;
 use std::array::from_fn;
+
+use ndarray::Array2;
 
 use super::{
     Binned, Forest, monotone,

@@ -6,11 +6,11 @@ mod boosting;
 mod monotone;
 mod splitting;
 
+use std::ops::Range;
+
 pub use binning::Binned;
 pub use boosting::{Booster, Growth};
 use fearless_simd::Simd;
-use std::ops::Range;
-
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 

@@ -1,11 +1,12 @@
 //! The best question about each of some columns, for all the nodes at one depth of a tree.
 
-use super::{Binned, MOST_DEPTH, binning::MOST_BINS};
-use crate::math::random::Stream;
 use std::{
     array::from_fn,
     iter::{once, repeat_n},
 };
+
+use super::{Binned, MOST_DEPTH, binning::MOST_BINS};
+use crate::math::random::Stream;
 
 /// A number's bins are merged into about this many, from a random start. Trees then differ more, and grow sooner.
 const MERGED_BINS: usize = 32;

@@ -24,13 +24,12 @@ mod withholding;
 
 use std::collections::BTreeMap;
 
-use ndarray::Array2;
-
 pub use ensemble::Ensemble;
 pub use evaluate::{Retention, ScoredSamples};
 pub use expected::{Estimate, Expectation};
 pub use forecast::{Forecast, Selection};
 pub use later::Widening;
+use ndarray::Array2;
 pub use subset::Subset;
 pub use summary::{Distribution, Summary};
 pub use trees::Trees;

@@ -1,8 +1,9 @@
 //! Boosted trees as a part of a model, and their share of it.
 
+use std::sync::Arc;
+
 use super::weighing;
 use crate::{Result, forest::Forest, graph::Value, math::halves, parallel::Workers, train::Problem};
-use std::sync::Arc;
 
 /// Validation rows are scored by one fold's networks, which gain more than trees from joining the other folds'.
 const TRUST: f32 = 0.6;

@@ -1,7 +1,8 @@
 //! Each member's share of a model: greedy selection with replacement (Caruana et al., 2004), by the loss on validation rows.
 
-use crate::{Result, parallel::Workers, train::Problem};
 use std::sync::Arc;
+
+use crate::{Result, parallel::Workers, train::Problem};
 
 /// More than these are averaged as they are: choosing among them would take long, and fit the validation rows.
 pub const MOST_MEMBERS: usize = 32;

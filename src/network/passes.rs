@@ -1,8 +1,9 @@
 //! The forward and backward passes, a few groups of 16 rows at a time.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 use ndarray::Array2;
-use std::hint::black_box;
 
 use super::{
     Architecture, Layer,

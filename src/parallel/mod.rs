@@ -10,12 +10,11 @@ pub mod pool;
 mod stop;
 mod workers;
 
-use serde::{Serialize, de::DeserializeOwned};
-
 pub use cluster::Cluster;
 pub use launch::is_output_relayed;
 pub use memory::times_in_memory;
 pub use panics::*;
+use serde::{Serialize, de::DeserializeOwned};
 pub use stop::Stop;
 pub use workers::{Pending, Workers};
 

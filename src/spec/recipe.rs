@@ -34,7 +34,7 @@ pub struct Recipe {
     pub refits_large_tables: bool,
     /// Whether a refit goes back to an earlier epoch if its training loss has spiked.
     pub guards_refits: bool,
-    /// From so many rows, a refit goes on from the best weights, unless the split is by time.
+    /// From so many rows, a refit goes on from the best weights, unless the validation rows are of other days.
     pub warm_refit_rows: Option<usize>,
     /// Whether the weights of an ensemble are rounded, to make its file small.
     pub rounds_ensembles: bool,

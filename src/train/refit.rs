@@ -8,6 +8,8 @@ use crate::{Result, math::vector::Lanes, parallel::Machine, task::Figure};
 /// A rise of the training loss by this share of the validation loss is a spike.
 const SPIKE: f64 = 0.2;
 const WATCHED_ROWS: usize = 1_024;
+/// The share of its span by which a timeline may grow in a warm refit.
+const TIME_MARGIN: f64 = 0.02;
 
 /// Networks that are to train on a problem of one fold, each with the row that it stands for.
 pub struct Retraining<'a> {
@@ -19,8 +21,8 @@ impl<'a> Retraining<'a> {
     /// With the validation rows too. Networks that start afresh get a timeline whose columns are chosen anew.
     pub fn refit(problem: &Problem, members: &[&'a Trained], machine: &Machine) -> Result<Self> {
         let rows = problem.learnable_rows();
-        let is_warm =
-            !is_by_time(problem) && problem.spec.recipe.warm_refit_rows.is_some_and(|fewest| rows.len() >= fewest);
+        let is_large = problem.spec.recipe.warm_refit_rows.is_some_and(|fewest| rows.len() >= fewest);
+        let is_warm = is_large && !is_by_time(problem) && !validates_on_other_days(problem);
         let whole = match problem.dataset.timeline {
             Some(_) if !is_warm => {
                 problem.resplit(members.iter().map(|it| &it.row), [&rows, &problem.folds[0].held_out], machine)
@@ -54,6 +56,16 @@ impl<'a> Retraining<'a> {
 
 fn is_by_time(problem: &Problem) -> bool {
     problem.dataset.timeline.is_some() && problem.spec.split.time_column.is_some()
+}
+
+/// Whether the validation rows lie beyond the timeline that the networks know.
+fn validates_on_other_days(Problem { encoder, dataset, folds, .. }: &Problem) -> bool {
+    encoder.timeline().is_some_and(|(input, times)| {
+        folds[0]
+            .held_out
+            .iter()
+            .any(|&row| (times.position(dataset.samples.row(row)[input]) - 0.5).abs() > 0.5 + TIME_MARGIN)
+    })
 }
 
 /// From its seed, for the epochs at which the row was best, since no rows are left to tell when to stop. On later rows

@@ -32,7 +32,6 @@ const LEAST_PROGRESS: f64 = 20.0;
 const COLUMN_SHARE: f64 = 0.2;
 const MOST_COLUMNS: usize = 8;
 const ROW_SHARE: f64 = 0.6;
-const MOST_SPLIT_ROWS: f64 = 6_000.0;
 
 impl Problem {
     fn takes_trees(&self) -> bool {
@@ -63,7 +62,7 @@ impl Problem {
             depth,
             learning_rate: (LEAST_PROGRESS / room.max(1) as f64).clamp(LEARNING_RATES[0], LEARNING_RATES[1]) as f32,
             columns: ((columns.len() as f64 * COLUMN_SHARE).ceil() as usize).clamp(2, MOST_COLUMNS),
-            rows: ROW_SHARE.min(MOST_SPLIT_ROWS / rows.training.len() as f64),
+            rows: ROW_SHARE,
         };
         let training = LossRows {
             targets: &self.dataset.samples.targets,

@@ -58,7 +58,7 @@ fn refitting_learns_from_the_validation_rows() {
 }
 
 #[test]
-fn a_large_tables_refit_goes_on_from_the_best_weights_and_learns_them_too() {
+fn so_does_the_refit_of_a_large_table() {
     refit(8_000);
 }
 

@@ -68,6 +68,14 @@ fn a_straight_trend_is_followed_past_the_largest_label_and_a_year_ahead() {
 }
 
 #[test]
+fn the_refit_of_a_large_table_follows_its_trend_whichever_days_validated_it() {
+    for split in ["", "--split ordered --refit"] {
+        let (folder, summary) = scanned(TWO_YEARS.flat_map(|day| [day; 14]), &format!("--epochs 3 {split}"), line);
+        assert!(folder.read("r.csv").contains("refit") && figure(&folder, "m.json", "rmse") < 3.6, "{summary}");
+    }
+}
+
+#[test]
 fn a_trend_that_has_ended_is_not_followed() {
     let (folder, _) = scanned(TWO_YEARS, "", |day| line(day.min(520)));
     assert!(figure(&folder, "m.json", "rmse") < 5.0);
