@@ -79,7 +79,7 @@ impl FoldModels {
         if forests.is_empty() {
             return Ok(());
         }
-        let outputs = [self.start_outputs(workers), self.start_forest_outputs(&forests, workers)];
+        let outputs = [self.start_outputs(workers), self.start_forest_outputs(forests.clone(), workers)];
         let [networks, trees] = outputs.map(Scoring::finish);
         if let Some(share) = trees::best_share(&self.problem, networks?, trees?, workers)? {
             self.trees = forests.into_iter().map(|forest| Trees { forest, share }).collect();

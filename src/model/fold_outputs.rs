@@ -82,8 +82,7 @@ impl FoldModels {
     }
 
     /// There is one of the `forests` for each fold.
-    pub(super) fn start_forest_outputs(&self, forests: &[Forest], workers: &Workers) -> Scoring {
-        let forests = forests.to_vec();
+    pub(super) fn start_forest_outputs(&self, forests: Vec<Forest>, workers: &Workers) -> Scoring {
         held_out(&self.problem, move |fold, columns| forests[fold].outputs(&columns), workers)
     }
 
@@ -108,7 +107,7 @@ impl FoldModels {
         let mut members: Vec<(f64, Vec<f32>)> = started.into_iter().map(member).collect::<Result<_>>()?;
         if share > 0.0 {
             let forests = Vec::from_iter(self.trees.iter().map(|it| it.forest.clone()));
-            let (mut outputs, forest) = (members[0].1.clone(), self.start_forest_outputs(&forests, workers).finish()?);
+            let (mut outputs, forest) = (members[0].1.clone(), self.start_forest_outputs(forests, workers).finish()?);
             trees::blend(&mut outputs, &forest, self.problem.truth.targets.len(), 1.0);
             members.push((share.into(), outputs));
         }

@@ -37,7 +37,8 @@ impl<'a> Retraining<'a> {
     pub fn train_all(all: Vec<Self>, machine: &Machine) -> Result<Vec<Vec<Option<Trained>>>> {
         let ends = |it: &Self| Vec::from_iter(it.trials.iter().map(|&(ref trial, row)| (Arc::clone(&trial.plan), row)));
         let (ends, trials) = (Vec::from_iter(all.iter().map(ends)), all.into_iter().flat_map(|it| it.trials));
-        let mut jobs = Vec::from_iter(trials.map(|(trial, row)| (trial, row.figures.value(Figure::Loss))));
+        let mut jobs =
+            Vec::from_iter(trials.map(|(trial, row)| (trial, row.figures.get(Figure::Loss).unwrap_or(f64::INFINITY))));
         let mut trained = if jobs.len() == 1 {
             vec![guarded(jobs.remove(0), Executor::Machine(machine))?]
         } else {

@@ -75,7 +75,7 @@ impl Problem {
             Booster::new(&columns, task, training, growth, stream).with_link(self.encoder.link(task, false), cells);
 
         let held_out = cells.select(Axis(0), &Vec::from_iter(rows.held_out.iter().map(|&row| row as usize)));
-        let blocks = Vec::from_iter(Block::all(&held_out));
+        let blocks = if stops_early { Vec::from_iter(Block::all(&held_out)) } else { Vec::new() };
         let (truth, mut sums) = (self.truth_of_fold(fold), vec![0.0; held_out.nrows() * width]);
         sums.chunks_mut(width)
             .for_each(|sums| sums.iter_mut().zip(&self.thinning_shift).for_each(|(sum, shift)| *sum = *shift));
